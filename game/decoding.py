@@ -1,0 +1,82 @@
+"""Bytes to text, however the file was saved."""
+
+import codecs
+import io
+import re
+from collections.abc import Iterator
+from itertools import chain
+from typing import BinaryIO
+
+from game import limits
+from game.errors import InputError
+
+_CHUNK_BYTES = 64 * 1024
+_BYTE_ORDER_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",  # before UTF-16, whose mark it starts with
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+_SIGNATURES = {
+    b"PK\x03\x04": "a zip archive, or a Word or Excel document",
+    b"%PDF-": "a PDF document",
+    b"{\\rtf": "a rich text document",
+    b"\x7fELF": "a compiled program",
+    b"\x89PNG": "a picture",
+}
+
+
+def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+
+
+# Falling back byte by byte means that a stream never has to be read twice.
+codecs.register_error("windows-1252-fallback", _as_windows_1252)
+
+
+def _decoder_for(start: bytes) -> codecs.IncrementalDecoder:
+    for mark, encoding in _BYTE_ORDER_MARKS.items():
+        if start.startswith(mark):
+            return codecs.getincrementaldecoder(encoding)("replace")
+    for signature, kind in _SIGNATURES.items():
+        if start.startswith(signature):
+            raise InputError(f"This is {kind}: a binary file, not text. Save it as plain text.")
+    if re.match(rb"(?:[^\0]\0){2}|(?:\0[^\0]){2}", start):
+        raise InputError(
+            "This is a binary file, or UTF-16 text without a byte-order mark. Save it as UTF-8."
+        )
+    if b"\0" in start:
+        raise InputError("This is a binary file, not text. Save it as plain text.")
+    return codecs.getincrementaldecoder("utf-8")("windows-1252-fallback")
+
+
+def _decode_chunks(stream: BinaryIO) -> Iterator[str]:
+    chunk = stream.read(_CHUNK_BYTES)
+    decoder = io.IncrementalNewlineDecoder(_decoder_for(chunk), translate=True)
+    yield decoder.decode(chunk).removeprefix("\ufeff")
+    while chunk := stream.read(_CHUNK_BYTES):
+        yield decoder.decode(chunk)
+    yield decoder.decode(b"", final=True)
+
+
+def decode(data: bytes) -> str:
+    """The whole text, with every line end as a line feed."""
+    if len(data) > limits.UPLOAD_BYTES:
+        raise InputError("This is larger than the limit of 1 MB.")
+    return "".join(_decode_chunks(io.BytesIO(data)))
+
+
+def stream_lines(stream: BinaryIO) -> Iterator[str]:
+    """The lines of a file of any size. A line past the length limit may be cut, and the last."""
+
+    def batches() -> Iterator[list[str]]:
+        unfinished = ""
+        for text in _decode_chunks(stream):
+            *lines, unfinished = (unfinished + text).split("\n")
+            yield lines
+            if len(unfinished) > limits.LINE_CHARACTERS:
+                break
+        yield [unfinished]
+
+    return chain.from_iterable(batches())

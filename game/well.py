@@ -1,0 +1,89 @@
+"""A well as one integer, with a bit for each square.
+
+The floor's row is in the lowest bits. Each row ends in a spare bit that is always 0, so in a
+well 3 wide
+
+    #..    is    0b_0001_0111
+    ###
+
+Integers are immutable, and one `&` tests a whole piece against the whole well.
+"""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from game import limits
+from game.shapes import Place
+
+Well = int
+EMPTY_WELL: Well = 0
+
+
+class Grid(NamedTuple):
+    """The size of a well, and the bit patterns that follow from it."""
+
+    width: int
+    height: int
+    stride: int  # bits from one row to the next
+    first_column: int
+    spare_column: int
+    ceiling: int  # the lowest bit above the well
+
+    @classmethod
+    def of(cls, width: int, height: int) -> "Grid":
+        stride = width + 1
+        first_column = sum(1 << row * stride for row in range(height + limits.PIECE_SIDE))
+        return cls(width, height, stride, first_column, first_column << width, 1 << height * stride)
+
+
+def to_bits(grid: Grid, places: Iterable[Place]) -> int:
+    return sum(1 << row * grid.stride + column for column, row in places)
+
+
+def to_places(grid: Grid, bits: int) -> list[Place]:
+    return [
+        (index % grid.stride, index // grid.stride)
+        for index, digit in enumerate(reversed(f"{bits:b}"))
+        if digit == "1"
+    ]
+
+
+def stack_height(grid: Grid, well: Well) -> int:
+    return -(-well.bit_length() // grid.stride)
+
+
+def landing_row(grid: Grid, well: Well, piece: int) -> int:
+    """The row in which the bottom of a falling piece comes to rest."""
+    stride = grid.stride
+    row = well.bit_length() // stride  # nothing higher up can stop it
+    while row >= 0 and not well & piece << row * stride:
+        row -= 1
+    return row + 1
+
+
+def full_rows(grid: Grid, well: Well) -> tuple[int, ...]:
+    """The full rows, highest first."""
+    # Adding 1 to a row carries into its spare bit only if every square is filled.
+    carries = (well + grid.first_column) & grid.spare_column
+    rows: tuple[int, ...] = ()
+    while carries:
+        highest = carries.bit_length() - 1
+        rows += (highest // grid.stride,)
+        carries ^= 1 << highest
+    return rows
+
+
+def remove_row(grid: Grid, well: Well, row: int) -> Well:
+    """Take one row out. The rows above move down whole, and those below stay."""
+    start = row * grid.stride
+    below = well & (1 << start) - 1
+    above = well >> start + grid.stride
+    return above << start | below
+
+
+def row_pictures(grid: Grid, well: Well, filled: str, empty: str) -> list[str]:
+    """The rows as text, from the top."""
+    size = grid.height * grid.stride
+    digits = f"{well:0{size}b}"[::-1]
+    squares = digits.translate({ord("1"): filled, ord("0"): empty})
+    return [squares[start : start + grid.width] for start in range(0, size, grid.stride)][::-1]

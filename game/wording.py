@@ -1,0 +1,33 @@
+"""Small helpers for writing sentences."""
+
+from collections.abc import Iterable
+
+QUOTED_CHARACTERS = 80
+
+
+def printable(text: str) -> str:
+    """Spell out control characters, so that a user's text cannot drive a terminal."""
+    return "".join(
+        character if character.isprintable() else ascii(character)[1:-1] for character in text
+    )
+
+
+def quoted(text: str) -> str:
+    text = text.strip().replace("\t", " ").replace("\N{NO-BREAK SPACE}", " ")
+    ellipsis = "..." if len(text) > QUOTED_CHARACTERS else ""
+    return f"`{printable(text[:QUOTED_CHARACTERS])}{ellipsis}`"
+
+
+def listed(items: Iterable[object], conjunction: str = "and") -> str:
+    *others, last = map(str, items)
+    return f"{', '.join(others)} {conjunction} {last}" if others else last
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def numbered(noun: str, numbers: Iterable[int]) -> str:
+    """For example "row 3" or "rows 3 and 4"."""
+    numbers = list(numbers)
+    return f"{noun}{'' if len(numbers) == 1 else 's'} {listed(numbers)}"

@@ -1,0 +1,68 @@
+"""Helpers that several test files share."""
+
+import html
+import re
+import subprocess
+import sysconfig
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+CASES = ROOT / "tests" / "cases"
+DROPWELL = str(Path(sysconfig.get_path("scripts")) / "dropwell")
+
+T_SAMPLE = (CASES / "exact/t-sample.in").read_text()
+T_SAMPLE_OUTPUT = (CASES / "exact/t-sample.ans").read_text()
+TWO_ROWS = (CASES / "exact/p-two-rows-at-once.in").read_text()
+CYCLE = (CASES / "cycle.in").read_text()
+
+DOMINOES = """\
+name = "Dominoes"
+width = 4
+height = 3
+clears_rows = true
+
+[pieces]
+I = "##"
+"""
+
+
+def each_case(pattern):
+    paths = sorted(CASES.glob(pattern))
+    assert paths, pattern
+    return pytest.mark.parametrize("path", paths, ids=lambda path: path.stem)
+
+
+def long_game(moves):
+    return "".join((CYCLE.splitlines(keepends=True) * (moves // 12 + 1))[:moves])
+
+
+def dropwell(*arguments, stdin=b"", **options):
+    result = subprocess.run(
+        [DROPWELL, *map(str, arguments)], input=stdin, capture_output=True, timeout=240, **options
+    )
+    assert b"Traceback" not in result.stderr, result.stderr.decode()
+    return result
+
+
+def picture(rows):
+    """A frame's squares as `#` and `.`."""
+    return ["".join("#" if "filled" in square.states else "." for square in row) for row in rows]
+
+
+def well_in(response):
+    """The board in a page's HTML as `#` and `.`."""
+    body = re.search(r'id="board".*?<tbody class="well">(.*?)</tbody>', response.text, re.S)[1]
+    return [
+        "".join("#" if 'class="filled' in cell else "." for cell in re.findall("<td[^>]*>", row))
+        for row in body.split("</tr>")[:-1]
+    ]
+
+
+def words_in(response):
+    return " ".join(html.unescape(re.sub("<[^>]+>", "", response.text)).split())
+
+
+def editor_text(response):
+    return html.unescape(re.search(r"<textarea[^>]*>\n(.*?)</textarea>", response.text, re.S)[1])
