@@ -1,0 +1,93 @@
+// What every page shares: the address bar, the alert, dialogs and keys.
+
+export const find = (selector) => document.querySelector(selector);
+
+export function warn(message) {
+  find("#alert").textContent = message;
+}
+
+/** Calls `setUp` now, and whenever htmx has swapped in a whole new page. */
+export function onPage(setUp) {
+  document.addEventListener("htmx:afterSwap", ({ target }) => target === document.body && setUp());
+  setUp();
+}
+
+/** Calls `handle` whenever a new board has been swapped in. */
+export function onFrame(handle) {
+  document.addEventListener("htmx:afterSwap", ({ target }) => target.id === "stage" && handle());
+}
+
+export function onFailure(handle) {
+  for (const name of ["htmx:sendError", "htmx:timeout", "htmx:responseError"]) {
+    document.addEventListener(name, handle);
+  }
+}
+
+/** Offers `handle` each key that is not meant for something else. It returns true if it used it. */
+export function onKey(handle) {
+  document.addEventListener("keydown", (event) => {
+    const taken = event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey;
+    if (!taken && !find("dialog[open]") && !belongsToFocus(event) && handle(event.key, event)) {
+      event.preventDefault();
+    }
+  });
+}
+
+function belongsToFocus({ key, target }) {
+  if (target.matches("textarea, input[type=text], .upload select")) return true;
+  if (target.matches("select")) return !/^(Arrow(Left|Right)|Page)/.test(key);
+  if (target.matches("button, summary, input[type=file]")) return key === " " || key === "Enter";
+  return target.matches("a") && key === "Enter";
+}
+
+let addressRetry;
+
+/** Makes the address bar, and the links to other views, lead to the step on show. */
+function showAddress() {
+  clearTimeout(addressRetry);
+  const { address, step } = find("#frame")?.dataset ?? {};
+  if (!address) return;
+  const path = find("form[data-link]").getAttribute("action");
+  try {
+    // Replaced, not pushed: Back leaves the run in one press.
+    history.replaceState(history.state, "", path + address);
+  } catch {
+    // Browsers limit how often the address may change: some throw, and some ignore the call.
+  }
+  if (location.search !== address) addressRetry = setTimeout(showAddress, 250);
+
+  const frame = new URLSearchParams(address).get("frame");
+  for (const link of document.querySelectorAll("a[data-follows-step]")) {
+    const url = new URL(link.href);
+    url.pathname = url.pathname.replace(/^.*\/runs\/[\w-]+/, path);
+    url.searchParams.set("step", step);
+    frame ? url.searchParams.set("frame", frame) : url.searchParams.delete("frame");
+    link.href = url;
+  }
+}
+
+function explainFailure({ detail: { xhr } }) {
+  const cause = new DOMParser().parseFromString(xhr.responseText, "text/html").querySelector("#cause");
+  if (cause) return warn(cause.textContent);
+  if (xhr.status === 413) return warn("This is larger than the limit of 1 MB.");
+  warn("The server cannot be reached. Check that Dropwell is still running, then try again.");
+}
+
+onFrame(showAddress);
+onFailure(explainFailure);
+document.addEventListener("htmx:beforeSwap", ({ detail }) => detail.shouldSwap && warn(""));
+// A long link would be sent twice, and the second copy can overflow a server's header limit.
+document.addEventListener("htmx:configRequest", ({ detail }) => delete detail.headers["HX-Current-URL"]);
+
+document.addEventListener("click", (event) => {
+  const button = event.target.closest("button");
+  // After a click by pointer, Space should play, not press the button again.
+  if (event.detail && button?.closest("[data-transport], .controls, #hands")) button.blur();
+  if (button?.dataset.opens) document.getElementById(button.dataset.opens).showModal();
+});
+
+onKey((key) => {
+  const help = key === "?" && find("#help");
+  if (help) help.showModal();
+  return Boolean(help);
+});

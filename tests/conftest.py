@@ -1,0 +1,24 @@
+import pytest
+from hypothesis import settings
+
+from app import create_app
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def client():
+    app = create_app()
+    app.testing = True
+    return app.test_client()
+
+
+@pytest.fixture(scope="session")
+def link_to(client):
+    def send(moves, **fields):
+        response = client.post("/runs", data={"moves": moves, **fields})
+        assert response.status_code == 303
+        return response.location
+
+    return send

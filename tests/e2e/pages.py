@@ -1,0 +1,65 @@
+"""What a user does and sees, for the browser tests."""
+
+import re
+import subprocess
+import time
+from contextlib import contextmanager
+
+from playwright.sync_api import expect
+
+from tests.support import DROPWELL
+
+READ_ROWS = """([selector, state]) => [...document.querySelectorAll(selector)].map((row) =>
+  [...row.querySelectorAll("td")].map((td) => (td.classList.contains(state) ? "#" : ".")).join(""))
+"""
+
+
+@contextmanager
+def serving():
+    with subprocess.Popen([DROPWELL, "serve", "--port", "0"], stdout=subprocess.PIPE) as server:
+        try:
+            yield (
+                re.search(r"http://127\.0\.0\.1:\d+", server.stdout.readline().decode())[0],
+                server,
+            )
+        finally:
+            server.terminate()
+
+
+def squares(page, state="filled", rows="table#board tbody.well tr"):
+    """Rows from the top, with `#` where a square has the class `state`."""
+    return page.evaluate(READ_ROWS, [rows, state])
+
+
+def expect_well(page, expected, state="filled"):
+    """Wait for the well to show `expected`, which may leave out empty rows at the top."""
+    deadline = time.monotonic() + 10
+    while True:
+        found = squares(page, state)
+        padded = ["." * len(expected[0])] * (len(found) - len(expected)) + expected
+        if found == padded or time.monotonic() > deadline:
+            break
+        page.wait_for_timeout(20)
+    assert found == padded
+
+
+def expect_address(page, query):
+    expect(page).to_have_url(re.compile(re.escape(query) + "$"), timeout=15_000)
+
+
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)
+
+
+def upload(page, path):
+    page.goto("/")
+    page.set_input_files("input[type=file]", path)
+    expect(page.locator("#board")).to_be_visible()
+
+
+def slow_down(page, milliseconds):
+    devtools = page.context.new_cdp_session(page)
+    devtools.send("Network.enable")
+    conditions = {"offline": False, "downloadThroughput": -1, "uploadThroughput": -1}
+    devtools.send("Network.emulateNetworkConditions", {**conditions, "latency": milliseconds})

@@ -1,0 +1,84 @@
+from playwright.sync_api import expect
+
+from tests.e2e.pages import expect_address, expect_well, press, squares, upload
+from tests.support import CASES, T_SAMPLE, T_SAMPLE_OUTPUT
+
+FILE_IN_HAND = """(text) => {
+  const transfer = new DataTransfer();
+  transfer.items.add(new File([text], "tetris1.txt"));
+  return transfer;
+}"""
+
+
+def test_a_dropped_file_loads(page):
+    page.goto("/")
+    page.dispatch_event("h1", "drop", {"dataTransfer": page.evaluate_handle(FILE_IN_HAND, "5 4")})
+    expect(page.get_by_role("heading", level=1)).to_have_text("tetris1.txt T blocks")
+    press(page, "End")
+    expect_well(page, [".....###", "......#."])
+
+
+def test_an_example_opens_in_one_click(page):
+    page.goto("/")
+    page.locator(".lessons li", has_text="An overhang").click()
+    page.wait_for_url("**/runs/*")
+    press(page, "ArrowRight")
+    expect_well(page, ["#.......", "##......", "#......."])
+
+
+def test_a_bad_line_can_be_found_stepped_up_to_and_mended(page):
+    upload(page, CASES / "refused/p-past-the-wall-line-3.txt")
+    expect(page.locator("#problems")).to_contain_text("its column can be 0 to 6")
+    expect_well(page, [".#........", "###.......", ".#........"])
+    press(page, "Home")
+    expect_well(page, ["." * 10])
+    page.reload()
+
+    page.get_by_role("button", name="Line 3").click()
+    page.keyboard.type("D r1 c6")
+    page.get_by_role("button", name="Run again").click()
+    expect(page.locator("#problems")).to_have_count(0)
+    press(page, "End")
+    expect_well(page, [".#........", "###...#...", ".#....####"])
+    expect_address(page, "?step=2")
+
+
+def test_an_overflow_shows_the_piece_sticking_out(page):
+    upload(page, CASES / "refused/t-overflow-line-3.txt")
+    assert squares(page, "overflow", "#board .sky tr") == ["........", "........", "#......."]
+    expect(page.locator("#sentence")).to_contain_text("overflows")
+
+
+def test_refused_files_keep_what_was_typed(page):
+    page.goto("/")
+    page.get_by_role("textbox").fill("5 1")
+    for data, where, cause in [
+        (b"\0\1\2", "#problems", "binary"),
+        (b"x" * 2**21, "#alert", "1 MB"),
+    ]:
+        page.set_input_files("input[type=file]", {"name": "a", "mimeType": "a/b", "buffer": data})
+        expect(page.locator(where)).to_contain_text(cause)
+        expect(page.get_by_role("textbox")).to_have_value("5 1")
+
+
+def test_the_output_can_be_seen_copied_and_downloaded(page, link_to):
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page.goto(link_to(T_SAMPLE))
+    page.get_by_role("link", name="Output", exact=True).click()
+    page.wait_for_load_state()
+    page.get_by_role("button", name="Copy").first.click()
+    assert page.evaluate("navigator.clipboard.readText()") == T_SAMPLE_OUTPUT
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download").first.click()
+    assert download.value.path().read_text() == T_SAMPLE_OUTPUT
+
+
+def test_the_rules_show_every_rotation(page):
+    page.goto("/games/t-blocks")
+    drawn = [
+        squares(page, rows=f"[aria-label='T rotation {number}'] tr") for number in (1, 2, 3, 4)
+    ]
+    assert drawn == [[".#.", "###"], ["#.", "##", "#."], [".#", "##", ".#"], ["###", ".#."]]
+    page.goto("/games/pentominoes")
+    expect(page.locator(".piece-list table")).to_have_count(24)
+    assert squares(page, rows="[aria-label='H r1'] tr") == ["##..", ".###"]

@@ -1,0 +1,126 @@
+import gzip
+import io
+import re
+
+import pytest
+
+from tests import naive
+from tests.support import (
+    T_SAMPLE,
+    T_SAMPLE_OUTPUT,
+    TWO_ROWS,
+    editor_text,
+    long_game,
+    well_in,
+    words_in,
+)
+
+MARKUP = "<img src=x onerror=alert(1)>"
+
+
+def upload(client, data, name="moves.txt", **fields):
+    return client.post("/runs", data={"file": (io.BytesIO(data), name), **fields})
+
+
+def test_every_step_of_a_link_shows_its_well(client, link_to):
+    link = link_to(TWO_ROWS)
+    for step, well in enumerate(naive.wells(naive.PENTOMINOES, TWO_ROWS.splitlines())):
+        assert well_in(client.get(f"{link}?step={step}")) == well
+
+
+def test_htmx_gets_a_fragment_and_caches_are_told(client, link_to):
+    response = client.get(f"{link_to(T_SAMPLE)}?step=2", headers={"HX-Request": "true"})
+    assert "<html" not in response.text
+    assert well_in(response)[-1] == "###..###"
+    assert "HX-Request" in response.vary
+
+
+def test_bad_lines_are_listed_and_the_text_is_kept(client):
+    response = client.post("/runs", data={"moves": "\r\n0 1\r\n9 1\r\n3 7"})
+    assert response.status_code == 422
+    assert "Line 3: 9 1: in rotation 1, T is 3 wide" in words_in(response)
+    assert "Line 4: 3 7: there is no such rotation" in words_in(response)
+    assert editor_text(response) == "\n0 1\n9 1\n3 7"
+    assert well_in(response)[-2:] == [".#......", "###....."]
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"", "empty"),
+        (b"\x7fELF\0\0", "compiled program"),
+        (b"#include <stdio.h>\n", "C program"),
+        (b"\n" * (2**20 + 1), "1 MB"),
+        (long_game(5_001).encode(), "dropwell run"),
+    ],
+    ids=range(5),
+)
+def test_a_file_that_cannot_be_played_gets_its_cause(client, data, cause):
+    response = upload(client, data)
+    assert response.status_code == 422
+    assert cause in words_in(response)
+
+
+def test_typed_moves_outlive_a_failed_upload(client):
+    assert editor_text(upload(client, b"\0\0\0", moves="5 1")) == "5 1"
+
+
+def test_a_pasted_megabyte_is_accepted(client):
+    text = "5 1" + ("\r\n" + "#" * 1_023) * 1_023
+    response = client.post("/runs", data={"moves": text}, content_type="multipart/form-data")
+    assert response.status_code == 303
+
+
+def test_a_huge_request_is_refused_unread(client):
+    response = client.post("/runs", data={"moves": "x" * 9_000_000})
+    assert response.status_code == 413
+    assert "1 MB" in words_in(response)
+
+
+@pytest.mark.parametrize(
+    ("suffix", "cause"),
+    [
+        ("?step=-1", "whole number"),
+        ("?step=abc", "whole number"),
+        ("?step=" + "9" * 5_000, "whole number"),
+        ("?step=7", "0 to 6"),
+        ("?step=6&frame=1", "no frame 1"),
+        ("?step=1.5", "whole number"),
+        ("AAAA", "damaged"),
+    ],
+    ids=range(7),
+)
+def test_a_bad_address_is_explained(client, link_to, suffix, cause):
+    response = client.get(link_to(T_SAMPLE) + suffix)
+    assert response.status_code == 400
+    assert cause in words_in(response)
+
+
+def test_a_users_text_stays_text(client):
+    response = upload(client, f"# {MARKUP}\n5 1\n</textarea>{MARKUP}".encode(), name=MARKUP)
+    assert "<img src=x" not in response.text
+    assert words_in(response).count(MARKUP) >= 4
+
+
+def test_downloads_are_exact_and_tidy(client, link_to):
+    link = link_to("Title\n" + T_SAMPLE.replace(" ", ";"))
+    assert client.get(f"{link}/output.txt").text == T_SAMPLE_OUTPUT
+    moves = client.get(f"{link}/moves.txt")
+    assert moves.text == T_SAMPLE
+    assert moves.headers["Content-Disposition"] == "attachment; filename=tetris1.txt"
+
+
+@pytest.mark.parametrize("path", ["/", "/games/t-blocks", "/nowhere"])
+def test_the_security_policy_is_strict(client, path):
+    policy = client.get(path).headers["Content-Security-Policy"]
+    assert "default-src 'none'" in policy
+    assert "frame-ancestors 'none'" in policy
+    assert "unsafe" not in policy
+
+
+def test_static_files_are_compressed_and_cached(client):
+    for address in set(re.findall(r'"(/static/[^"]+\.(?:css|js))"', client.get("/").text)):
+        with client.get(address) as plain:
+            packed = client.get(address, headers={"Accept-Encoding": "gzip"})
+            assert gzip.decompress(packed.data) == plain.data
+        assert packed.cache_control.max_age >= 86_400

@@ -1,0 +1,88 @@
+"""Running the app on waitress, sized for a lecture hall."""
+
+import errno
+import ipaddress
+import logging
+import socket
+import sys
+from contextlib import suppress
+
+import ifaddr
+from flask import Flask
+from waitress.server import create_server
+
+from game import limits
+from game.errors import InputError
+from game.wording import printable
+
+_CONNECTIONS = 2_000  # a browser keeps up to six open
+_WINDOWS_CONNECTIONS = 500  # its select() takes 512 sockets
+
+
+def serve_forever(app: Flask, host: str, port: int) -> None:
+    listener = _listen(host, port)
+    address, port = listener.getsockname()[:2]
+    everywhere = ipaddress.ip_address(address).is_unspecified
+    class_urls = [_url(ip, port) for ip in _network_addresses()] if everywhere else []
+    app.config["CLASS_URL"] = class_urls[0] if class_urls else None
+
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a short queue is normal
+    server = create_server(
+        app,
+        sockets=[listener],
+        connection_limit=_connection_limit(),
+        asyncore_use_poll=True,
+        # Well past the app's own limit, whose message is the clearer one.
+        max_request_body_size=4 * limits.REQUEST_BYTES,
+    )
+    local = ("::1" if ":" in address else "127.0.0.1") if everywhere else address
+    print(f"Dropwell is at {_url(local, port)}/ (Ctrl-C stops it)", flush=True)
+    for url in class_urls:
+        print(f"Other machines can use {url}/", flush=True)
+    server.run()
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    if not 0 <= port <= 65_535:
+        raise InputError(f"there is no port {port}; it can be 0 to 65535.")
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family)
+    except (OSError, TypeError) as error:
+        if isinstance(error, OSError) and error.errno == errno.EADDRINUSE:
+            raise InputError(
+                f"port {port} is already in use, perhaps by another Dropwell. "
+                f"Stop that, or try `dropwell serve --port {port % 65_535 + 1}`."
+            ) from None
+        raise InputError(f"cannot listen on {printable(f'{host}:{port}: {error}')}") from None
+
+
+def _network_addresses() -> list[str]:
+    addresses = (
+        ipaddress.ip_address(ip.ip)
+        for adapter in ifaddr.get_adapters()
+        for ip in adapter.ips
+        if isinstance(ip.ip, str)  # IPv4
+    )
+    return [str(ip) for ip in addresses if not (ip.is_loopback or ip.is_link_local)]
+
+
+def _url(address: str, port: int) -> str:
+    return f"http://[{address}]:{port}" if ":" in address else f"http://{address}:{port}"
+
+
+def _connection_limit() -> int:
+    """Each connection is an open file, and macOS allows only 256 until asked for more."""
+    if sys.platform == "win32":
+        return _WINDOWS_CONNECTIONS
+    import resource
+
+    wanted = 2 * _CONNECTIONS
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if 0 <= soft < wanted:
+        with suppress(ValueError, OSError):
+            resource.setrlimit(
+                resource.RLIMIT_NOFILE, (wanted if hard < 0 else min(wanted, hard), hard)
+            )
+        return min(_CONNECTIONS, resource.getrlimit(resource.RLIMIT_NOFILE)[0] * 3 // 4)
+    return _CONNECTIONS
