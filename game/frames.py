@@ -10,10 +10,12 @@ from typing import NamedTuple
 from game import narration
 from game.boards import Board, Square, colour_of, draw_rows
 from game.errors import InputError
+from game.outputs import well_text
 from game.rules import Game, Move, overflows
 from game.runs import Drop, Run
 from game.shapes import Place
 from game.stacks import Stack, with_piece
+from game.well import to_bits
 from game.wording import counted
 
 
@@ -71,6 +73,13 @@ def frame_at(run: Run, step: int, tick: int = 0) -> Frame:
         )
         sentence = narration.rows_vanish(game, drop)
     return Frame(step, tick, number, drop, board, sentence)
+
+
+def frame_text(run: Run, frame: Frame) -> str:
+    """The part of a frame that is inside the well, in the exercise's own characters."""
+    rows = enumerate(reversed(frame.board.well))
+    places = ((x, y) for y, row in rows for x, square in enumerate(row) if square.piece)
+    return well_text(run.game, to_bits(run.game.grid, places))
 
 
 def falling_board(

@@ -37,12 +37,14 @@ def stops(run: Run, number: int) -> str:
     columns_on: dict[int, list[int]] = {}
     for place in supports(run, number):
         columns_on.setdefault(owner(run.stacks[number - 1], place), []).append(place[0])
-    reasons = [
-        f"{numbered('column', columns)} {'rests' if len(columns) == 1 else 'rest'} on "
-        f"{_name(run.drops[support - 1]) if support else 'the floor'}"
-        for support, columns in columns_on.items()
-    ]
-    return f"{run.drops[number - 1].move.piece} stops here: {', and '.join(reasons)}"
+    reasons: list[str] = []
+    for support, columns in columns_on.items():
+        verb = "" if reasons else " rests" if len(columns) == 1 else " rest"
+        name = _name(run.drops[support - 1]) if support else "the floor"
+        reasons.append(f"{numbered('column', columns)}{verb} on {name}")
+    if len(reasons) > 1:
+        reasons[-1] = f"and {reasons[-1]}"
+    return f"{run.drops[number - 1].move.piece} stops here: {', '.join(reasons)}"
 
 
 def lands(run: Run, number: int) -> str:

@@ -15,7 +15,7 @@ _NUMBER_WORDS = "zero|one|two|three|four|five|six|seven|eight|nine"
 _OTHER_FILES = {
     r'#\s*include\s*[<"]|(?:int|void)\s+main\s*\(': "a C program",
     r"\w block dropped at position|\|[ #]+\|$": "a program's output",
-    r"\[pieces\]|clears_rows\s*=": "a game file",
+    r"\[pieces\]|clears_rows\s*=": "a game file, which goes under Your own game, or after --game",
 }
 
 

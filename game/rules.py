@@ -39,6 +39,15 @@ class Game(NamedTuple):
         """The rows that a piece needs above the well."""
         return max(shape.height for shapes in self.pieces.values() for shape in shapes)
 
+    @property
+    def turns_clockwise(self) -> bool:
+        """Whether each rotation of a piece is the one before, turned."""
+        return all(
+            after == before.turned()
+            for shapes in self.pieces.values()
+            for before, after in zip(shapes, (*shapes[1:], shapes[0]), strict=True)
+        )
+
 
 class Move(NamedTuple):
     piece: str

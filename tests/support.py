@@ -27,6 +27,20 @@ clears_rows = true
 I = "##"
 """
 
+L_BLOCKS = """\
+name = "L blocks"
+width = 4
+height = 4
+clears_rows = false
+notation = "position-rotation"
+output = "every-drop"
+filled = "@"
+empty = "-"
+
+[pieces]
+L = ["#.\\n#.\\n##", "..#\\n###"]
+"""
+
 
 def each_case(pattern):
     paths = sorted(CASES.glob(pattern))

@@ -85,7 +85,7 @@ def test_a_huge_request_is_refused_unread(client):
         ("?step=" + "9" * 5_000, "whole number"),
         ("?step=7", "0 to 6"),
         ("?step=6&frame=1", "no frame 1"),
-        ("?step=1.5", "whole number"),
+        ("?view=sideways", "no view"),
         ("AAAA", "damaged"),
     ],
     ids=range(7),
@@ -122,5 +122,7 @@ def test_static_files_are_compressed_and_cached(client):
     for address in set(re.findall(r'"(/static/[^"]+\.(?:css|js))"', client.get("/").text)):
         with client.get(address) as plain:
             packed = client.get(address, headers={"Accept-Encoding": "gzip"})
-            assert gzip.decompress(packed.data) == plain.data
+            unpack = gzip.decompress if len(plain.data) > 1_000 else bytes
+            assert unpack(packed.data) == plain.data
+            packed.close()
         assert packed.cache_control.max_age >= 86_400

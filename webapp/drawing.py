@@ -1,5 +1,6 @@
 """The filters and names that templates use."""
 
+import colorsys
 import re
 
 from flask import Flask
@@ -16,8 +17,14 @@ def with_code(message: object) -> Markup:
     return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(str(message)))))
 
 
+def hex_colour(colour: int, lightness: float) -> str:
+    """A piece's colour for an SVG file: slide programs do not all read hsl()."""
+    channels = colorsys.hls_to_rgb(HUES[colour] / 360, lightness, 0.75)
+    return "#" + bytes(round(channel * 255) for channel in channels).hex()
+
+
 def init_app(app: Flask) -> None:
     jinja = app.jinja_env
     jinja.trim_blocks = jinja.lstrip_blocks = True
-    jinja.filters.update(with_code=with_code, counted=counted)
+    jinja.filters.update(with_code=with_code, counted=counted, hex_colour=hex_colour)
     jinja.globals.update(hues=HUES, limits=limits, shape_board=shape_board, tidy_line=tidy_line)

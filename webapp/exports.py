@@ -1,23 +1,19 @@
 """What can be taken away from a run."""
 
-from collections.abc import Iterable
+from typing import Any
 
-from flask import Blueprint, Response, render_template
+from flask import Blueprint, Response, render_template, request, url_for
 
+from game.frames import check_position, frame_at, frame_text
 from game.runs import Run
-from webapp.loading import load_run
+from game.worksheets import worksheet
+from webapp.loading import load_run, position, whole_number
+from webapp.responses import download
+from webapp.sharing import class_address, qr_code
 
 blueprint = Blueprint("exports", __name__, url_prefix="/runs/<link>")
 
 _MOST_SHOWN_CHARACTERS = 200_000
-
-
-def download(
-    content: str | bytes | Iterable[str], name: str, mimetype: str = "text/plain"
-) -> Response:
-    response = Response(content, mimetype=mimetype)
-    response.headers.set("Content-Disposition", "attachment", filename=name)
-    return response
 
 
 @blueprint.get("/moves.txt")
@@ -44,3 +40,57 @@ def _output_if_short(run: Run) -> str | None:
         if len(text) > _MOST_SHOWN_CHARACTERS:
             return None
     return text
+
+
+@blueprint.get("/share")
+def share(link: str) -> str:
+    run = load_run(link)
+    frame = frame_at(run, *position(run))
+    return render_template(
+        "share.html",
+        run=run,
+        link=link,
+        frame=frame,
+        text=frame_text(run, frame),
+        **_for_class(link),
+    )
+
+
+@blueprint.get("/qr")
+def qr(link: str) -> str:
+    return render_template("partials/qr.html", **_for_class(link))
+
+
+@blueprint.get("/board.txt")
+def board_text(link: str) -> Response:
+    run = load_run(link)
+    frame = frame_at(run, *position(run))
+    return download(frame_text(run, frame), f"board-{frame.step}.txt")
+
+
+@blueprint.get("/board.svg")
+def board_svg(link: str) -> Response:
+    run = load_run(link)
+    frame = frame_at(run, *position(run))
+    svg = render_template("board.svg", frame=frame)
+    return download(svg, f"board-{frame.step}.svg", "image/svg+xml")
+
+
+@blueprint.get("/worksheet")
+def worksheet_page(link: str) -> str:
+    run, start = load_run(link), whole_number("start")
+    check_position(run, start)
+    answers = "answers" in request.args
+    sheet = worksheet(run, start, answers)
+    return render_template("worksheet.html", run=run, link=link, sheet=sheet, answers=answers)
+
+
+def _for_class(link: str) -> dict[str, Any]:
+    step, tick = position(load_run(link))
+    path = url_for("runs.show", link=link, step=step, frame=tick or None)
+    address = class_address(path)
+    return {
+        "address": address or request.host_url.rstrip("/") + path,
+        "reachable": bool(address),
+        "qr_code": address and qr_code(address),
+    }

@@ -1,10 +1,15 @@
-"""A game's rules."""
+"""A game's rules, and the editor for a game of one's own."""
 
-from flask import Blueprint, render_template
+from flask import Blueprint, Response, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
 
-from game.rules import legal_moves
+from game.errors import InputError
+from game.gamefile import read_game
+from game.links import link_to_moves
+from game.rules import Game, legal_moves
 from game.runs import play_text
-from webapp.loading import load_game
+from webapp.loading import game_key, load_game, sent_text
+from webapp.responses import download, refused
 
 blueprint = Blueprint("games", __name__, url_prefix="/games")
 
@@ -15,3 +20,36 @@ def rules(key: str) -> str:
     moves = legal_moves(game)
     sample = play_text(moves[len(moves) // 2].text, game)
     return render_template("rules.html", game=game, key=key, sample=sample)
+
+
+@blueprint.get("/<key>/edit")
+def edit(key: str) -> str:
+    game = load_game(key)
+    return render_template("game_editor.html", game=game, key=key, text=game.text)
+
+
+@blueprint.get("/<key>/game.toml")
+def game_file(key: str) -> Response:
+    game = load_game(key)
+    return download(game.text, f"{game.slug or 'game'}.toml")
+
+
+@blueprint.get("")
+def start_editing() -> ResponseReturnValue:
+    return redirect(url_for(".edit", key="pentominoes"))
+
+
+@blueprint.post("")
+def create() -> ResponseReturnValue:
+    text = request.form.get("text", "")
+    try:
+        text, _ = sent_text("text")
+        game = read_game(text)
+    except InputError as error:
+        return refused(render_template("game_editor.html", text=text, problems=[error.problem]))
+    return redirect(url_for(".edit", key=game_key(game)), 303)
+
+
+@blueprint.app_template_global()
+def build_address(game: Game) -> str:
+    return url_for("runs.show", link=link_to_moves(game, []), view="build")

@@ -1,6 +1,7 @@
 """What all responses share: security headers, compression, and a page for every error."""
 
 import gzip
+from collections.abc import Iterable
 
 from flask import Flask, Response, render_template, request
 from werkzeug.exceptions import HTTPException, NotFound, RequestEntityTooLarge
@@ -34,6 +35,14 @@ def wants_fragment() -> bool:
 def refused(page: str) -> tuple[str, int, dict[str, str]]:
     """A form sent back with its problems. Its POST address is no use in the address bar."""
     return page, 422, {"HX-Push-Url": "false"}
+
+
+def download(
+    content: str | bytes | Iterable[str], name: str, mimetype: str = "text/plain"
+) -> Response:
+    response = Response(content, mimetype=mimetype)
+    response.headers.set("Content-Disposition", "attachment", filename=name)
+    return response
 
 
 def _protect(response: Response) -> Response:

@@ -1,5 +1,7 @@
 """The start page, sending in moves, and the page behind a run's link."""
 
+from collections.abc import Callable
+
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
@@ -11,13 +13,20 @@ from game.links import make_link
 from game.rules import Game
 from game.runs import Run, play_text
 from game.wording import listed, quoted
-from webapp import player
+from webapp import hands_on, player
 from webapp.loading import game_key, load_game, load_run, sent_text
 from webapp.responses import refused
+from webapp.sharing import pasted_address
 
 blueprint = Blueprint("runs", __name__)
 
-VIEWS = {"": player.show}
+VIEWS: dict[str, Callable[[Run, str, str], ResponseReturnValue]] = {
+    "": player.show,
+    "present": player.show,
+    "embed": player.show,
+    "predict": hands_on.predict,
+    "build": hands_on.build,
+}
 
 
 @blueprint.get("/")
@@ -37,6 +46,8 @@ def create() -> ResponseReturnValue:
         if key := request.form.get("game"):
             game = load_game(key)
         text, name = sent_text("moves")
+        if address := pasted_address(text):
+            return redirect(address, 303)
         run = play_text(text, game, name)
         link = make_link(run)
         linked_run = load_run(link)
@@ -65,8 +76,13 @@ def _with_problems(run: Run, linked_run: Run, link: str) -> ResponseReturnValue:
 
 
 @blueprint.app_template_global()
+def built_in_games() -> list[Game]:
+    return [built_in_game(slug) for slug in BUILT_IN]
+
+
+@blueprint.app_template_global()
 def game_choices(current: Game | None) -> dict[str, str]:
-    games = [*map(built_in_game, BUILT_IN), *([current] if current else [])]
+    games = [*built_in_games(), *([current] if current else [])]
     return {game_key(game): game.name for game in games}
 
 

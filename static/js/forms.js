@@ -1,4 +1,4 @@
-// Uploading by picker or by drag and drop, finding a bad line, and copying text.
+// Uploading by picker or by drag and drop, finding a bad line, copying and printing.
 import { find, onFailure, warn } from "./page.js";
 
 document.addEventListener("change", ({ target }) => {
@@ -72,6 +72,7 @@ async function copy(button, source) {
 
 document.addEventListener("click", ({ target }) => {
   const { line, copy: source } = target.dataset;
+  if (target.id === "print") print();
   if (line) selectLine(find("textarea"), Number(line));
   if (source) copy(target, document.getElementById(source));
 });

@@ -82,7 +82,7 @@ document.addEventListener("htmx:configRequest", ({ detail }) => delete detail.he
 document.addEventListener("click", (event) => {
   const button = event.target.closest("button");
   // After a click by pointer, Space should play, not press the button again.
-  if (event.detail && button?.closest("[data-transport], .controls, #hands")) button.blur();
+  if (event.detail && button?.closest("[data-transport], .controls, .presenter-tools, #hands")) button.blur();
   if (button?.dataset.opens) document.getElementById(button.dataset.opens).showModal();
 });
 

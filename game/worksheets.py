@@ -1,0 +1,33 @@
+"""A run as an exercise on paper, in parts that are small enough to print."""
+
+from typing import NamedTuple
+
+from game.boards import Board
+from game.frames import draw
+from game.runs import Drop, Run
+
+_MOST_DROPS = 48
+_MOST_SQUARES = 16_000
+
+
+class Worksheet(NamedTuple):
+    start: int  # the drops made before this part
+    size: int  # the drops in a whole part
+    total: int
+    start_board: Board
+    questions: list[tuple[Drop, Board]]
+
+
+def worksheet(run: Run, start: int, with_answers: bool) -> Worksheet:
+    grid, drops = run.game.grid, run.legal_drops
+    size = min(_MOST_DROPS, _MOST_SQUARES // (grid.width * grid.height))
+
+    def board_after(step: int, newest: int = 0) -> Board:
+        return draw(run, run.stacks[step], newest)._replace(sky=[])
+
+    start = min(start, len(drops))
+    questions = [
+        (drop, board_after(number, number) if with_answers else board_after(0))
+        for number, drop in enumerate(drops[start : start + size], start + 1)
+    ]
+    return Worksheet(start, size, len(drops), board_after(start), questions)

@@ -1,0 +1,66 @@
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.e2e.pages import press
+from tests.support import CYCLE, TWO_ROWS
+
+PAGES = [
+    "/",
+    "/nowhere",
+    "/games/t-blocks",
+    "/games/pentominoes/edit",
+    "{run}?step=7",
+    "{run}?step=7&frame=3&view=present",
+    "{run}?view=present",
+    "{run}?step=7&view=embed",
+    "{run}?step=7&view=predict&guess=0",
+    "{run}?step=7&view=predict&guess=0&answered=1",
+    "{run}?step=12&view=build",
+    "{run}/output",
+    "{run}/share?step=7",
+    "{clears}?step=4&frame=14",
+    "{clears}/worksheet",
+    "{clears}/worksheet?answers=1",
+]
+
+
+@pytest.fixture(params=["light", "dark"])
+def inspect(page, request):
+    page.emulate_media(color_scheme=request.param)
+
+    def check():
+        for width, height in ((1280, 720), (390, 844)):
+            page.set_viewport_size({"width": width, "height": height})
+            assert page.evaluate("document.documentElement.scrollWidth") == width
+            results = Axe().run(page)
+            assert results.violations_count == 0, results.generate_report()
+
+    return check
+
+
+@pytest.mark.parametrize("address", PAGES)
+def test_no_violation_and_no_sideways_scrolling(page, link_to, inspect, address):
+    page.goto(address.format(run=link_to(f"Title\n{CYCLE}"), clears=link_to(TWO_ROWS)))
+    inspect()
+
+
+def test_problems_the_editor_and_help(page, link_to, inspect):
+    page.goto(link_to(CYCLE))
+    page.get_by_text("Edit the moves").click()
+    inspect()
+    page.get_by_role("textbox").fill("0 2\n0 2\n0 2\n" + "x" * 200)
+    page.get_by_role("button", name="Run again").click()
+    expect(page.locator("#problems")).to_be_visible()
+    inspect()
+    press(page, "?")
+    inspect()
+
+
+def test_a_screen_reader_hears_the_sentence_and_can_read_the_board(page, link_to):
+    page.goto(link_to("D r0 c6\nH r1 c6"))
+    status = page.get_by_role("status").element_handle()
+    press(page, "End")
+    expect(page.get_by_role("cell", name="H filled, newest")).to_have_count(5)
+    expect(page.get_by_role("cell", name="D filled, blocking")).to_have_text("D")
+    assert "rests on the D from line 1" in status.inner_text()  # the same element, changed
