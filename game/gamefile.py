@@ -77,7 +77,8 @@ def _parse(text: str) -> Table:
                 f"a line can have {limits.LINE_CHARACTERS:,} characters.", number, line
             )
     try:
-        return tomllib.loads(text)
+        # A file copied from a web page has no-break spaces, which look right and are not TOML.
+        return tomllib.loads(text.replace("\N{NO-BREAK SPACE}", " "))
     except RecursionError:
         raise InputError("This is not a game file: its brackets nest too deeply.") from None
     except ValueError as error:
@@ -96,15 +97,17 @@ def _refuse_unknown_keys(table: Table, known: Collection[str], prefix: str = "")
 def _size(table: Table, key: str, largest: int) -> int:
     size = table[key]
     if type(size) is not int or not 1 <= size <= largest:
-        raise _wrong(key, f"must be a whole number from 1 to {largest}.")
+        raise _wrong(key, f"must be a whole number from 1 to {largest}, without quotes.")
     return size
 
 
 def _text(table: Table, key: str, longest: int) -> str:
     text = table[key]
-    if not (isinstance(text, str) and 1 <= len(text) <= longest and text.isprintable()):
-        length = "one printable character" if longest == 1 else f"1 to {longest} characters"
+    if not (isinstance(text, str) and 1 <= len(text) <= longest):
+        length = "one character" if longest == 1 else f"1 to {longest} characters"
         raise _wrong(key, f"must be {length} in quotes.")
+    if unseen := [character for character in text if not character.isprintable()]:
+        raise _wrong(key, f"holds {unseen[0]!a}, which is not a printable character.")
     return text
 
 

@@ -31,6 +31,11 @@ def test_the_smallest_game_file_uses_the_pentomino_notation_and_output():
     )
 
 
+def test_a_game_file_copied_from_a_web_page():
+    copied = DOMINOES.replace(" ", "\N{NO-BREAK SPACE}")
+    assert expected_output("I r0 c1", copied) == "|    |\n|    |\n| ## |\n+----+\n"
+
+
 def test_tetrominoes():
     rows = expected_output("I r0 c0\nI r0 c4\nO r0 c8\nS r0 c0", "tetrominoes").split("\n")
     assert rows[-5:-2] == ["|          |", "| ##       |", "|##      ##|"]
@@ -48,7 +53,7 @@ def test_tetrominoes():
         ("true", '"yes"', "`clears_rows` must be true or false"),
         ("true", 'true\nnotation = "chess"', "`notation` must be"),
         ("true", 'true\nfilled = " "', "`filled` must differ"),
-        ("true", 'true\nempty = "\\n"', "`empty` must be one printable character"),
+        ("true", 'true\nempty = "\\n"', "`empty` holds '\\n', which is not a printable"),
         ('"##"', '".."', "`pieces.I` is empty"),
         ('"##"', '"#.\\n.#"', "`pieces.I` is disconnected"),
         ('"##"', '"#########"', "`pieces.I` is too big: 9 by 1"),
