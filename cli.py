@@ -4,24 +4,19 @@ import argparse
 import io
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from typing import BinaryIO
+from collections.abc import Callable, Sequence
 
-from game import __version__, limits
-from game.builtin import BUILT_IN, built_in_game
-from game.decoding import decode, stream_lines
+from game import __version__
+from game.builtin import BUILT_IN
+from game.decoding import stream_lines
 from game.errors import InputError, Problem
-from game.gamefile import read_game
 from game.movefile import open_moves
 from game.outputs import print_steps
 from game.playback import Playback
-from game.rules import Game
-from game.wording import listed, printable
+from terminal.files import BAD_INPUT, GOOD, load_game, reading, report
 
 Command = Callable[[argparse.Namespace], int]
 
-GOOD, WRONG, BAD_INPUT = 0, 1, 2
 INTERRUPTED, PIPE_CLOSED = 130, 141  # as a shell reports SIGINT and SIGPIPE
 
 
@@ -76,7 +71,34 @@ def make_parser() -> argparse.ArgumentParser:
         metavar="FILE",
         help="the moves file, or - for standard input (default: %(default)s)",
     )
+
+    command = add(check, "compare a program's output with the right one, and name the mistake")
+    command.add_argument("moves", metavar="MOVES", help="the moves file")
+    command.add_argument(
+        "output", metavar="OUTPUT", help="what it printed, or - for standard input"
+    )
+    command.add_argument("--json", action="store_true", help="print JSON")
+
+    command = add(cases, "write test cases, as NAME.in and NAME.ans pairs")
+    command.add_argument("--out", required=True, metavar="DIR", help="the folder to write them in")
+    add_seed(command)
+
+    command = add(grade, "run a program on those cases, with your rights and no sandbox")
+    command.add_argument(
+        "program", nargs="+", metavar="PROGRAM", help="SOURCE.c to build, or -- COMMAND..."
+    )
+    style = command.add_mutually_exclusive_group()
+    style.add_argument("--json", action="store_true", help="print JSON")
+    style.add_argument("--gradescope", action="store_true", help="print Gradescope's results.json")
+    command.add_argument(
+        "--timeout", type=float, default=2, metavar="SECONDS", help="for each case (default: 2)"
+    )
+    add_seed(command)
     return parser
+
+
+def add_seed(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--seed", type=int, default=0, metavar="N", help="picks the cases")
 
 
 def serve(options: argparse.Namespace) -> int:
@@ -100,33 +122,19 @@ def run(options: argparse.Namespace) -> int:
     return BAD_INPUT if playback.problems else GOOD
 
 
-def load_game(name: str) -> Game:
-    if name in BUILT_IN:
-        return built_in_game(name)
-    if not name.endswith(".toml") and not os.path.exists(name):
-        choices = listed([*BUILT_IN, "a game file"], "or")
-        raise InputError(f"there is no game `{printable(name)}`; --game can be {choices}.")
-    with reading(name) as stream:
-        return read_game(read_text(stream))
+def check(options: argparse.Namespace) -> int:
+    from terminal.checking import check_output
+
+    return check_output(options)
 
 
-def read_text(stream: BinaryIO) -> str:
-    return decode(stream.read(limits.UPLOAD_BYTES + 1))
+def cases(options: argparse.Namespace) -> int:
+    from terminal.checking import write_cases
+
+    return write_cases(options)
 
 
-@contextmanager
-def reading(path: str) -> Iterator[BinaryIO]:
-    """Open a user's file. Bad input found meanwhile is blamed on it, and ends the command."""
-    try:
-        with sys.stdin.buffer if path == "-" else open(path, "rb") as stream:
-            yield stream
-    except InputError as error:
-        report(path, [error.problem])
-        raise SystemExit(BAD_INPUT) from None
+def grade(options: argparse.Namespace) -> int:
+    from terminal.checking import grade_program
 
-
-def report(path: str, problems: Iterable[Problem], label: str = "") -> None:
-    name = "<stdin>" if path == "-" else printable(path)
-    for problem in problems:
-        place = f"{name}:{problem.line}" if problem.line else name
-        print(f"{place}: {label}{problem.message}", file=sys.stderr)
+    return grade_program(options)

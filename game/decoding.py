@@ -35,36 +35,39 @@ def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
 codecs.register_error("windows-1252-fallback", _as_windows_1252)
 
 
-def _decoder_for(start: bytes) -> codecs.IncrementalDecoder:
+def _decoder_for(start: bytes, allow_nul: bool) -> codecs.IncrementalDecoder:
     for mark, encoding in _BYTE_ORDER_MARKS.items():
         if start.startswith(mark):
             return codecs.getincrementaldecoder(encoding)("replace")
     for signature, kind in _SIGNATURES.items():
         if start.startswith(signature):
             raise InputError(f"This is {kind}: a binary file, not text. Save it as plain text.")
-    if re.match(rb"(?:[^\0]\0){2}|(?:\0[^\0]){2}", start):
+    if re.match(rb"(?:[^\0]\0){3}|(?:\0[^\0]){3}", start):
         raise InputError(
             "This is a binary file, or UTF-16 text without a byte-order mark. Save it as UTF-8."
         )
-    if b"\0" in start:
+    if b"\0" in start and not allow_nul:
         raise InputError("This is a binary file, not text. Save it as plain text.")
     return codecs.getincrementaldecoder("utf-8")("windows-1252-fallback")
 
 
-def _decode_chunks(stream: BinaryIO) -> Iterator[str]:
+def _decode_chunks(stream: BinaryIO, allow_nul: bool = False) -> Iterator[str]:
     chunk = stream.read(_CHUNK_BYTES)
-    decoder = io.IncrementalNewlineDecoder(_decoder_for(chunk), translate=True)
+    decoder = io.IncrementalNewlineDecoder(_decoder_for(chunk, allow_nul), translate=True)
     yield decoder.decode(chunk).removeprefix("\ufeff")
     while chunk := stream.read(_CHUNK_BYTES):
         yield decoder.decode(chunk)
     yield decoder.decode(b"", final=True)
 
 
-def decode(data: bytes) -> str:
-    """The whole text, with every line end as a line feed."""
+def decode(data: bytes, allow_nul: bool = False) -> str:
+    """The whole text, with every line end as a line feed.
+
+    A zero byte marks a binary file, except in the output of a C program that printed one.
+    """
     if len(data) > limits.UPLOAD_BYTES:
         raise InputError("This is larger than the limit of 1 MB.")
-    return "".join(_decode_chunks(io.BytesIO(data)))
+    return "".join(_decode_chunks(io.BytesIO(data), allow_nul))
 
 
 def stream_lines(stream: BinaryIO) -> Iterator[str]:

@@ -12,6 +12,13 @@ def printable(text: str) -> str:
     )
 
 
+def visible(line: str) -> str:
+    """A line with its white space and its end shown."""
+    return (
+        printable(line.replace(" ", "\N{MIDDLE DOT}").replace("\t", "\N{RIGHTWARDS ARROW}")) + "¶"
+    )
+
+
 def quoted(text: str) -> str:
     text = text.strip().replace("\t", " ").replace("\N{NO-BREAK SPACE}", " ")
     ellipsis = "..." if len(text) > QUOTED_CHARACTERS else ""

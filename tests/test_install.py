@@ -7,8 +7,8 @@ from tests.support import ROOT
 
 VISIT_EVERYTHING = """
 import re, sys
-import dropwell.app, dropwell.cli, game, webapp
-for module in (dropwell.app, dropwell.cli, game, webapp):
+import dropwell.app, dropwell.cli, game, terminal, webapp
+for module in (dropwell.app, dropwell.cli, game, terminal, webapp):
     assert module.__file__.startswith(sys.argv[1]), module
 client = dropwell.app.app.test_client()
 addresses = set(re.findall('(?:href|src)="(/[^"]*)"', client.get("/").text))

@@ -1,0 +1,1 @@
+"""Finding what is wrong with a student's program. The engine knows nothing of this."""

@@ -1,0 +1,39 @@
+"""A right C program for each exercise, with mistakes that can be switched on."""
+
+import subprocess
+from pathlib import Path
+
+HERE = Path(__file__).parent
+SOURCES = {"t-blocks": "tetris.c", "pentominoes": "pentominoes.c"}
+
+IN_BOTH = ["anticlockwise", "upside-down", "column-from-one", "padded-column", "tunnels",
+           "bounding-box", "sinks", "last-line-twice", "last-line-missing"]  # fmt: skip
+IN_PENTOMINOES = ["no-clearing", "one-row-only", "skips-shifted-row", "cascade", "fills-lowest-gap",
+                  "one-digit-turns", "case-sensitive"]  # fmt: skip
+KNOWN_MISTAKES = [
+    *(("t-blocks", mistake) for mistake in [*IN_BOTH, "t-rotation-order", "clears-rows"]),
+    *(("pentominoes", mistake) for mistake in [*IN_BOTH, *IN_PENTOMINOES]),
+]
+
+
+def write_source(folder, game, *mistakes):
+    switches = "".join(f"#define {name.upper().replace('-', '_')}\n" for name in mistakes)
+    code = (HERE / SOURCES[game]).read_text()
+    path = folder / SOURCES[game]
+    path.write_text(switches + code.replace('#include "well.h"', (HERE / "well.h").read_text()))
+    return path
+
+
+def build(folder, game, *mistakes):
+    """A function from a moves file's text to what the program prints."""
+    program = folder / "program"
+    subprocess.run(["gcc", write_source(folder, game, *mistakes), "-o", program], check=True)
+
+    def run(moves):
+        (folder / "tetris1.txt").write_text(moves)
+        result = subprocess.run(
+            [program, "tetris1.txt"], cwd=folder, capture_output=True, timeout=9
+        )
+        return result.stdout.decode()
+
+    return run
