@@ -7,7 +7,7 @@ from flask import Flask
 
 from game import limits
 from game.errors import InputError
-from webapp import assets, drawing, exports, games, responses, runs
+from webapp import assets, checking, drawing, exports, games, responses, runs
 from webapp.server import serve_forever
 
 
@@ -23,7 +23,7 @@ def create_app() -> Flask:
     drawing.init_app(app)
     assets.init_app(app)
     responses.init_app(app)
-    for pages in (runs, exports, games):
+    for pages in (runs, exports, games, checking):
         app.register_blueprint(pages.blueprint)
     return app
 

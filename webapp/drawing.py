@@ -9,7 +9,7 @@ from markupsafe import Markup, escape
 from game import limits
 from game.boards import HUES, shape_board
 from game.rules import tidy_line
-from game.wording import counted
+from game.wording import counted, visible
 
 
 def with_code(message: object) -> Markup:
@@ -26,5 +26,7 @@ def hex_colour(colour: int, lightness: float) -> str:
 def init_app(app: Flask) -> None:
     jinja = app.jinja_env
     jinja.trim_blocks = jinja.lstrip_blocks = True
-    jinja.filters.update(with_code=with_code, counted=counted, hex_colour=hex_colour)
+    jinja.filters.update(
+        with_code=with_code, counted=counted, hex_colour=hex_colour, visible=visible
+    )
     jinja.globals.update(hues=HUES, limits=limits, shape_board=shape_board, tidy_line=tidy_line)

@@ -63,10 +63,11 @@ def position(run: Run) -> tuple[int, int]:
     return step, frame
 
 
-def sent_text(field: str) -> tuple[str, str]:
+def sent_text(field: str, allow_nul: bool = False) -> tuple[str, str]:
     """The text and name of the uploaded file, or else of what was typed into `field`."""
     upload = request.files.get("file") or request.files.get(field)
     if upload:
-        return decode(upload.read(limits.UPLOAD_BYTES + 1)), short_name(upload.filename or "")
+        data = upload.read(limits.UPLOAD_BYTES + 1)
+        return decode(data, allow_nul), short_name(upload.filename or "")
     typed = request.form.get(field, "").replace("\r\n", "\n")
-    return decode(typed.encode()), short_name(request.form.get("name", ""))
+    return decode(typed.encode(), allow_nul), short_name(request.form.get("name", ""))

@@ -8,6 +8,8 @@ from werkzeug.exceptions import HTTPException, NotFound, RequestEntityTooLarge
 
 from game.errors import InputError
 
+STAY_AT_ADDRESS = {"HX-Push-Url": "false"}  # for a page that only a POST can bring back
+
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
     "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors "
@@ -33,8 +35,8 @@ def wants_fragment() -> bool:
 
 
 def refused(page: str) -> tuple[str, int, dict[str, str]]:
-    """A form sent back with its problems. Its POST address is no use in the address bar."""
-    return page, 422, {"HX-Push-Url": "false"}
+    """A form sent back with its problems."""
+    return page, 422, STAY_AT_ADDRESS
 
 
 def download(

@@ -3,7 +3,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.e2e.pages import press
-from tests.support import CYCLE, TWO_ROWS
+from tests.support import CASES, CYCLE, TWO_ROWS
 
 PAGES = [
     "/",
@@ -17,6 +17,9 @@ PAGES = [
     "{run}?step=7&view=predict&guess=0",
     "{run}?step=7&view=predict&guess=0&answered=1",
     "{run}?step=12&view=build",
+    "{run}/check",
+    "{run}/check?wrong=9",
+    "{run}/coverage",
     "{run}/output",
     "{run}/share?step=7",
     "{clears}?step=4&frame=14",
@@ -54,6 +57,17 @@ def test_problems_the_editor_and_help(page, link_to, inspect):
     expect(page.locator("#problems")).to_be_visible()
     inspect()
     press(page, "?")
+    inspect()
+
+
+@pytest.mark.parametrize("name", ["sinks", "squares-fall"])
+def test_a_verdict(page, link_to, inspect, name):
+    moves = (CASES / "wrong-outputs/squares-fall.in").read_text()
+    output = (CASES / f"wrong-outputs/{name}.out").read_text()
+    page.goto(link_to(moves) + "/check")
+    page.get_by_role("textbox").fill("x" * 200 + "\n" + output.replace("|\n", "| \n"))
+    page.get_by_role("button", name="Check my output").click()
+    expect(page.locator("#faults")).to_be_visible()
     inspect()
 
 

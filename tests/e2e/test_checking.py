@@ -1,0 +1,80 @@
+import zipfile
+
+from playwright.sync_api import expect
+
+from tests import naive, programs
+from tests.e2e.pages import squares
+from tests.support import CASES, CYCLE, T_SAMPLE, T_SAMPLE_OUTPUT
+
+EXPECTED, YOURS = (f"#difference figure:nth-child({n}) tbody.well tr" for n in (1, 2))
+
+
+def paste(page, output):
+    page.get_by_role("textbox").fill(output)
+    with page.expect_response("**/check*"):
+        page.get_by_role("button", name="Check my output").click()
+    expect(page.locator("form.htmx-request")).to_have_count(0)
+
+
+def test_from_a_run_to_the_first_wrong_drop_and_back(page, link_to, tmp_path):
+    moves = "0 2\n1 1\n2 1\n5 1\n"
+    page.goto(link_to(moves))
+    page.get_by_role("link", name="Check").click()
+    paste(page, programs.build(tmp_path, "t-blocks", "tunnels")(moves))
+
+    expect(page.locator("#verdict")).to_have_text("The board after drop 2 is wrong.")
+    assert squares(page, rows=EXPECTED) == naive.wells(naive.T_BLOCKS, moves.splitlines())[2]
+    assert squares(page, "extra", YOURS)[-2:] == ["..#.....", ".###...."]
+    assert "".join(squares(page, "missing", YOURS)).count("#") == 4
+    expect(page.get_by_role("cell", name="+ filled, extra")).to_have_count(4)
+    expect(page.locator(".mistake")).to_have_attribute("data-mistake", "tunnels")
+    page.get_by_role("link", name="Watch drop 2").click()
+    expect(page.locator(".move")).to_have_text("1 1")
+
+
+def test_an_upload_with_a_tie_and_its_smallest_file(page, link_to):
+    case = CASES / "wrong-outputs/full-row-stays"
+    page.goto(link_to(case.with_suffix(".in").read_text()) + "/check")
+    page.set_input_files("input[type=file]", case.with_suffix(".out"))
+    expect(page.locator(".finding")).to_have_count(2)
+    expect(page.get_by_role("textbox")).to_have_value(case.with_suffix(".out").read_text())
+    lines = page.locator(".mistake pre").first.inner_text().split("\n")
+    page.get_by_role("link", name="Open this file").first.click()
+    expect(page.locator("#moves")).to_contain_text("clears 2 rows")
+    assert squares(page) == naive.wells(naive.PENTOMINOES, lines)[-1]
+
+
+def test_a_format_fault_and_then_a_right_output(page, link_to):
+    page.goto(link_to(T_SAMPLE) + "/check")
+    paste(page, "\n" + T_SAMPLE_OUTPUT.replace(":\n", ": \n"))
+    expect(page.locator("#verdict")).to_contain_text("Every board is right")
+    expect(page.locator("#faults")).to_contain_text("rotation·1:·¶")
+    expect(page.locator("#faults")).to_contain_text("blank line too many")
+    paste(page, T_SAMPLE_OUTPUT.rstrip())
+    expect(page.locator("#verdict")).to_have_text("Your output is right.")
+
+
+def test_shortened_files_lead_to_the_first_wrong_drop(page, link_to, tmp_path):
+    program = programs.build(tmp_path, "pentominoes", "refuses-right-wall")
+    page.goto(link_to(CYCLE) + "/check")
+    paste(page, program(CYCLE))
+    expect(page.locator("#evidence")).to_contain_text("No known mistake")
+    for _ in range(4):
+        if not page.get_by_role("link", name="Try the first").count():
+            break
+        page.get_by_role("link", name="Try the first").click()
+        with page.expect_download() as download:
+            page.get_by_role("link", name="Download").click()
+        paste(page, program(download.value.path().read_text()))
+    assert CYCLE.splitlines()[3] == "G r2 c8"  # the first to touch the right wall
+    expect(page.locator("#halving")).to_contain_text("goes wrong at drop 4")
+
+
+def test_a_lecturer_sees_what_the_handouts_sample_misses(page, link_to):
+    page.goto(link_to(T_SAMPLE) + "/check")
+    page.get_by_role("link", name="would not catch").click()
+    expect(page.locator("#missed code")).to_have_text(["tunnels"])
+    expect(page.locator("#caught [data-mistake=t-rotation-order]")).to_be_visible()
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download test cases").click()
+    assert any("tunnels.in" in name for name in zipfile.ZipFile(download.value.path()).namelist())
