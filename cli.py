@@ -5,6 +5,7 @@ import io
 import os
 import sys
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from game import __version__
 from game.builtin import BUILT_IN
@@ -18,6 +19,8 @@ from terminal.files import BAD_INPUT, GOOD, load_game, reading, report
 Command = Callable[[argparse.Namespace], int]
 
 INTERRUPTED, PIPE_CLOSED = 130, 141  # as a shell reports SIGINT and SIGPIPE
+# Asking for the terminal's width would import shutil, a tenth of the time of a short run.
+HELP_STYLE = partial(argparse.HelpFormatter, width=80)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -45,6 +48,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def make_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="dropwell",
+        formatter_class=HELP_STYLE,
         description="Replay and check the T-block and pentomino exercises. "
         "With no command, serve the pages.",
         epilog="Exit status: 0 good, 1 the output or program is wrong, 2 bad input or usage.",
@@ -53,7 +57,9 @@ def make_parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
 
     def add(command: Command, summary: str) -> argparse.ArgumentParser:
-        subparser = commands.add_parser(command.__name__, help=summary, description=summary)
+        subparser = commands.add_parser(
+            command.__name__, help=summary, description=summary, formatter_class=HELP_STYLE
+        )
         subparser.set_defaults(command=command)
         if command is not serve:
             subparser.add_argument("--game", help=f"{', '.join(BUILT_IN)} or FILE.toml")

@@ -41,7 +41,7 @@ def read_game(text: str) -> Game:
     if not isinstance(table["clears_rows"], bool):
         raise _wrong("clears_rows", "must be true or false, without quotes.")
 
-    grid = Grid.of(
+    grid = Grid(
         _size(table, "width", limits.WELL_WIDTH), _size(table, "height", limits.WELL_HEIGHT)
     )
     game = Game(

@@ -6,7 +6,7 @@ from game import limits
 from game.errors import Problem
 from game.movefile import MoveFile
 from game.outputs import Step
-from game.rules import Move, drop, overflows
+from game.rules import Move, drop
 from game.well import EMPTY_WELL, stack_height
 from game.wording import counted
 
@@ -21,10 +21,11 @@ class Playback:
 
     def __iter__(self) -> Iterator[Step]:
         game, well = self.file.game, EMPTY_WELL
+        ceiling = game.grid.ceiling
         for line, entry in self.file.entries:
             if isinstance(entry, Move):
                 well, row, cleared = drop(game, well, entry)
-                if overflows(game, well):
+                if well >= ceiling:  # `overflows`, without the call
                     self._note_overflow((entry, well, row, cleared, line))
                     break
                 yield entry, well, row, cleared, line

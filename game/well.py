@@ -10,7 +10,7 @@ Integers are immutable, and one `&` tests a whole piece against the whole well.
 """
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Final
 
 from game import limits
 from game.shapes import Place
@@ -19,21 +19,23 @@ Well = int
 EMPTY_WELL: Well = 0
 
 
-class Grid(NamedTuple):
+class Grid:
     """The size of a well, and the bit patterns that follow from it."""
 
-    width: int
-    height: int
-    stride: int  # bits from one row to the next
-    first_column: int
-    spare_column: int
-    ceiling: int  # the lowest bit above the well
+    # Slots are read faster than a named tuple's fields, and each drop reads these many times.
+    __slots__ = ("ceiling", "first_column", "height", "spare_column", "stride", "width")
 
-    @classmethod
-    def of(cls, width: int, height: int) -> "Grid":
-        stride = width + 1
-        first_column = sum(1 << row * stride for row in range(height + limits.PIECE_SIDE))
-        return cls(width, height, stride, first_column, first_column << width, 1 << height * stride)
+    def __init__(self, width: int, height: int) -> None:
+        rows = range(height + limits.PIECE_SIDE)
+        self.width: Final = width
+        self.height: Final = height
+        self.stride: Final = width + 1  # bits from one row to the next
+        self.first_column: Final = sum(1 << row * self.stride for row in rows)
+        self.spare_column: Final = self.first_column << width
+        self.ceiling: Final = 1 << height * self.stride  # the lowest bit above the well
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Grid) and (self.width, self.height) == (other.width, other.height)
 
 
 def to_bits(grid: Grid, places: Iterable[Place]) -> int:
@@ -56,7 +58,9 @@ def landing_row(grid: Grid, well: Well, piece: int) -> int:
     """The row in which the bottom of a falling piece comes to rest."""
     stride = grid.stride
     row = well.bit_length() // stride  # nothing higher up can stop it
-    while row >= 0 and not well & piece << row * stride:
+    while not well >> row * stride & piece:
+        if row == 0:
+            return 0
         row -= 1
     return row + 1
 
@@ -76,9 +80,9 @@ def full_rows(grid: Grid, well: Well) -> tuple[int, ...]:
 def remove_row(grid: Grid, well: Well, row: int) -> Well:
     """Take one row out. The rows above move down whole, and those below stay."""
     start = row * grid.stride
-    below = well & (1 << start) - 1
-    above = well >> start + grid.stride
-    return above << start | below
+    from_row_up = well >> start
+    changes = from_row_up ^ from_row_up >> grid.stride
+    return well ^ changes << start
 
 
 def row_pictures(grid: Grid, well: Well, filled: str, empty: str) -> list[str]:

@@ -16,7 +16,7 @@ from game.rules import Game
 from game.runs import Run
 from game.wording import quoted
 
-CACHE_BYTES = 128 * 1024 * 1024
+CACHE_BYTES = 256 * 1024 * 1024
 
 
 def _bytes_held(run: Run) -> int:

@@ -1,6 +1,6 @@
 """What all responses share: security headers, compression, and a page for every error."""
 
-import gzip
+import zlib
 from collections.abc import Iterable
 
 from flask import Flask, Response, render_template, request
@@ -16,6 +16,7 @@ _POLICY = (
 )
 _TEXT_TYPES = ("text/", "image/svg", "application/javascript")
 _WORTH_COMPRESSING_BYTES = 1_000
+_GZIP_FORMAT = 16 + zlib.MAX_WBITS
 _PLAINER_DESCRIPTIONS = {
     NotFound.description: "There is no page at this address.",
     RequestEntityTooLarge.description: "This is larger than the limit of 1 MB.",
@@ -68,7 +69,8 @@ def _compress(response: Response) -> Response:
         and request.accept_encodings["gzip"]
     ):
         response.direct_passthrough = False
-        response.set_data(gzip.compress(response.get_data(), 6))
+        effort = 1 if wants_fragment() else 6  # a step fits one packet either way
+        response.set_data(zlib.compress(response.get_data(), effort, _GZIP_FORMAT))
         response.content_encoding = "gzip"
         del response.headers["ETag"]  # it described the plain bytes
     return response

@@ -9,7 +9,8 @@ from contextlib import suppress
 
 import ifaddr
 from flask import Flask
-from waitress.server import create_server
+from waitress.channel import HTTPChannel
+from waitress.server import BaseWSGIServer, create_server
 
 from game import limits
 from game.errors import InputError
@@ -17,6 +18,19 @@ from game.wording import printable
 
 _CONNECTIONS = 2_000  # a browser keeps up to six open
 _WINDOWS_CONNECTIONS = 500  # its select() takes 512 sockets
+_SMALL_ANSWER_BYTES = 256 * 1024
+
+
+class _PatientChannel(HTTPChannel):
+    """Leaves a small answer to the worker that is sending it.
+
+    Otherwise waitress's main loop spins on that socket. With hundreds of connections it then
+    keeps the workers from the interpreter lock, and the server falls ever further behind.
+    """
+
+    def writable(self) -> bool:
+        being_sent = self.requests and 0 < self.total_outbufs_len < _SMALL_ANSWER_BYTES
+        return bool(super().writable() and not being_sent)
 
 
 def serve_forever(app: Flask, host: str, port: int) -> None:
@@ -35,6 +49,8 @@ def serve_forever(app: Flask, host: str, port: int) -> None:
         # Well past the app's own limit, whose message is the clearer one.
         max_request_body_size=4 * limits.REQUEST_BYTES,
     )
+    assert isinstance(server, BaseWSGIServer)  # one socket, so one server
+    server.channel_class = _PatientChannel
     local = ("::1" if ":" in address else "127.0.0.1") if everywhere else address
     print(f"Dropwell is at {_url(local, port)}/ (Ctrl-C stops it)", flush=True)
     for url in class_urls:

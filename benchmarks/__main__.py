@@ -1,0 +1,26 @@
+import argparse
+import os
+import platform
+
+from benchmarks import browser, checker, commands, lecture_hall, memory, pages
+
+GROUPS = {
+    "pages": pages.measure,
+    "browser": browser.measure,
+    "lecture-hall": lecture_hall.measure,
+    "commands": commands.measure,
+    "checker": checker.measure,
+    "memory": memory.measure,
+}
+
+parser = argparse.ArgumentParser("python -m benchmarks", description="Measure Dropwell on Linux.")
+parser.add_argument("--only", choices=GROUPS)
+only = parser.parse_args().only
+
+print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
+print("| Measure | Result | Target | Met |\n| --- | --- | --- | --- |")
+for name, measure in GROUPS.items():
+    if only in (None, name):
+        for figure in measure():
+            met = {True: "yes", False: "NO", None: ""}[figure.is_met]
+            print(f"| {figure.measure} | {figure.result} | {figure.target} | {met} |", flush=True)

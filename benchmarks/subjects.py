@@ -1,0 +1,60 @@
+"""The runs and servers that are measured."""
+
+import re
+import subprocess
+import sysconfig
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from itertools import count
+from pathlib import Path
+from string import ascii_uppercase
+
+from game.builtin import built_in_game
+from game.checking.searching import Searcher
+from game.gamefile import read_game
+from game.links import link_to_moves
+from game.rules import Game, Move, make_move
+
+DROPWELL = str(Path(sysconfig.get_path("scripts")) / "dropwell")
+PENTOMINOES = built_in_game("pentominoes")
+
+
+def find_game(length: int, seed: int, slug: str = "pentominoes") -> list[Move]:
+    """Moves found by search, so they clear rows and do not repeat. It may stop short."""
+    return Searcher(built_in_game(slug), seed).long_game(length)
+
+
+@cache
+def long_game(length: int, slug: str = "pentominoes") -> list[Move]:
+    games = (find_game(length, seed, slug) for seed in count())
+    return next(moves for moves in games if len(moves) == length)
+
+
+def largest_run(length: int) -> tuple[Game, list[Move]]:
+    """26 pieces of 8 by 8 in a well 40 by 100, which stays nine tenths full."""
+    block = "\\n".join(["#" * 8] * 8)
+    pieces = "".join(f'{letter} = "{block}"\n' for letter in ascii_uppercase)
+    game = read_game(f'name="Largest"\nwidth=40\nheight=100\nclears_rows=true\n[pieces]\n{pieces}')
+    columns = [0, 8, 16, 24] * 11 + [32, 0, 8, 16, 24] * (length // 5)
+    return game, [
+        make_move(game, ascii_uppercase[index % 26], index % 4, column)
+        for index, column in enumerate(columns[:length])
+    ]
+
+
+def address(moves: Sequence[Move], game: Game = PENTOMINOES) -> str:
+    return f"/runs/{link_to_moves(game, moves)}"
+
+
+@contextmanager
+def serving(
+    command: Sequence[str] = (DROPWELL, "serve", "--port", "0"),
+) -> Iterator[tuple[int, int]]:
+    """A server on loopback: its port and its process id."""
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            assert server.stdout
+            yield int(re.findall(r"127\.0\.0\.1:(\d+)", server.stdout.readline())[0]), server.pid
+        finally:
+            server.terminate()

@@ -1,0 +1,28 @@
+// An htmx swap that changes only what differs. A step changes a few squares, and styling and
+// painting a whole new table took most of the time between a key press and the picture.
+
+function patch(shown, wanted) {
+  if (shown.isEqualNode(wanted)) return;
+  if (shown.nodeName !== wanted.nodeName || !shown.attributes) return shown.replaceWith(wanted);
+  for (const name of shown.getAttributeNames()) {
+    if (!wanted.hasAttribute(name)) shown.removeAttribute(name);
+  }
+  for (const { name, value } of wanted.attributes) {
+    if (shown.getAttribute(name) !== value) shown.setAttribute(name, value);
+  }
+  patchChildren(shown, wanted);
+}
+
+function patchChildren(shown, wanted) {
+  const [before, after] = [[...shown.childNodes], [...wanted.childNodes]];
+  if (before.length !== after.length) return shown.replaceChildren(...after);
+  before.forEach((child, index) => patch(child, after[index]));
+}
+
+htmx.defineExtension("patch", {
+  handleSwap(style, stage, answer) {
+    if (style !== "patch") return false;
+    patch(stage.firstElementChild, answer.firstElementChild);
+    return true;
+  },
+});
