@@ -73,9 +73,7 @@ def _parse(text: str) -> Table:
     lines = text.split("\n")
     for number, line in enumerate(lines, 1):
         if len(line) > limits.LINE_CHARACTERS:
-            raise InputError(
-                f"a line can have {limits.LINE_CHARACTERS:,} characters.", number, line
-            )
+            raise InputError(limits.LINE_TOO_LONG, number, line)
     try:
         # A file copied from a web page has no-break spaces, which look right and are not TOML.
         return tomllib.loads(text.replace("\N{NO-BREAK SPACE}", " "))

@@ -15,7 +15,6 @@ from game.rules import Game, Move, make_move, tidy_line
 _MOST_TITLES = 10
 _LINES_TO_RECOGNISE_BY = 100
 _REMEMBERED_LINES = 4_096
-_TOO_LONG = f"this line is longer than the limit of {limits.LINE_CHARACTERS:,} characters."
 
 Entry = Move | Problem | None
 """What a line holds. None is a blank line or a comment."""
@@ -70,7 +69,7 @@ def _read_preamble(lines: Iterator[str]) -> tuple[list[tuple[int, str]], int, li
         if not line:
             continue
         if len(line) > limits.LINE_CHARACTERS:
-            raise InputError(_TOO_LONG, number, line)
+            raise InputError(limits.LINE_TOO_LONG, number, line)
         refuse_other_files(line, number)
         if fields := split_fields(line):
             if len(titles) == _MOST_TITLES or not is_title(fields):
@@ -112,7 +111,7 @@ def _forms(game: Game | None) -> str:
 
 def _read_line(game: Game, line: str, order: list[int] | None) -> Entry:
     if len(line) > limits.LINE_CHARACTERS:
-        return Problem(_TOO_LONG, text=line[: limits.LINE_CHARACTERS])
+        return Problem(limits.LINE_TOO_LONG, text=line[: limits.LINE_CHARACTERS])
     fields = split_fields(line)
     if not fields:
         return None

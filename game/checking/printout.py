@@ -41,11 +41,7 @@ class _Board(NamedTuple):
 
 def read_printout(game: Game, moves: Sequence[Move], text: str) -> Printout:
     """Newlines at the very end are ignored, since a paste does not keep them."""
-    texts = text.rstrip("\n").split("\n") if text.strip("\n") else []
-    for number, line in enumerate(texts, 1):
-        if len(line) > limits.LINE_CHARACTERS:
-            cause = f"this line is longer than the limit of {limits.LINE_CHARACTERS:,} characters."
-            raise InputError(cause, number, line)
+    texts = _lines_of(game, moves, text)
     rows = find_rows(game, texts)
     boards, rest = _split(game, list(map(_Line, range(1, len(texts) + 1), texts, rows)))
 
@@ -70,11 +66,23 @@ def read_printout(game: Game, moves: Sequence[Move], text: str) -> Printout:
         rest = rest[:-1]  # the header of a board that never came
     faults += _between(game, rest, end, bool(boards), None)
     faults += _count_faults(len(boards), len(moves) if game.output.every_drop else 1, end)
-    return Printout([_well(game, board.rows) for board in boards], sorted(faults, key=_place))
+    faults.sort(key=lambda fault: fault.line)
+    return Printout([_well(game, board.rows) for board in boards], faults)
 
 
-def _place(fault: Fault) -> int:
-    return fault.line
+def _lines_of(game: Game, moves: Sequence[Move], text: str) -> list[str]:
+    text = text.rstrip("\n")
+    boards = len(moves) if game.output.every_drop else 1
+    if text.count("\n") > boards * (game.grid.height + 2) + limits.EXTRA_OUTPUT_LINES:
+        raise InputError(
+            f"This output has over {limits.EXTRA_OUTPUT_LINES:,} lines too many, which is the "
+            "limit. Look for a loop that never ends, or take out the debugging lines."
+        )
+    lines = text.split("\n") if text else []
+    for number, line in enumerate(lines, 1):
+        if len(line) > limits.LINE_CHARACTERS:
+            raise InputError(limits.LINE_TOO_LONG, number, line)
+    return lines
 
 
 def _split(game: Game, lines: list[_Line]) -> tuple[list[_Board], list[_Line]]:

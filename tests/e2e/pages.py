@@ -15,8 +15,9 @@ READ_ROWS = """([selector, state]) => [...document.querySelectorAll(selector)].m
 
 
 @contextmanager
-def serving():
-    with subprocess.Popen([DROPWELL, "serve", "--port", "0"], stdout=subprocess.PIPE) as server:
+def serving(**options):
+    command = [DROPWELL, "serve", "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, **options) as server:
         try:
             yield (
                 re.search(r"http://127\.0\.0\.1:\d+", server.stdout.readline().decode())[0],
