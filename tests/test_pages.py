@@ -122,7 +122,5 @@ def test_static_files_are_compressed_and_cached(client):
     for address in set(re.findall(r'"(/static/[^"]+\.(?:css|js))"', client.get("/").text)):
         with client.get(address) as plain:
             packed = client.get(address, headers={"Accept-Encoding": "gzip"})
-            unpack = gzip.decompress if len(plain.data) > 1_000 else bytes
-            assert unpack(packed.data) == plain.data
-            packed.close()
+            assert gzip.decompress(packed.data) == plain.data
         assert packed.cache_control.max_age >= 86_400

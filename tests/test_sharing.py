@@ -96,3 +96,13 @@ def test_an_uploaded_game_file_downloads_unchanged(client):
 )
 def test_a_tampered_view_is_refused(client, link_to, query):
     assert client.get(f"{link_to(T_SAMPLE)}?{query}").status_code == 400
+
+
+def test_every_address_keeps_a_path_prefix(client, link_to):
+    public = "https://example.edu/tools/dropwell"
+    run = link_to(T_SAMPLE)
+    for path in ("/", "/games/t-blocks", run, *(f"{run}/{page}" for page in ("share", "check"))):
+        page = client.get(path, base_url=public).text
+        addresses = re.findall(r'\s(?:href|src|action|hx-get)="([^"]*)"', page)
+        assert {address[:16] for address in addresses} == {"/tools/dropwell/"}
+    assert f"{public}{run}?step=0&" in words_in(client.get(f"{run}/share", base_url=public))

@@ -15,7 +15,7 @@ _POLICY = (
     "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors "
 )
 _TEXT_TYPES = ("text/", "image/svg", "application/javascript")
-_WORTH_COMPRESSING_BYTES = 1_000
+_WORTH_COMPRESSING_BYTES = 300
 _GZIP_FORMAT = 16 + zlib.MAX_WBITS
 _PLAINER_DESCRIPTIONS = {
     NotFound.description: "There is no page at this address.",

@@ -131,3 +131,13 @@ def test_uploading_and_stepping_without_javascript(new_context):
     page.get_by_role("slider").fill("4")
     page.get_by_role("button", name="Go").click()
     expect(page.locator("#narration")).to_contain_text("Drop 4 of 6")
+
+
+def test_a_key_pressed_while_the_scripts_are_still_loading_counts(page, link_to):
+    held = []
+    page.route("**/htmx.min.js", lambda route: held.append(route))
+    page.goto(link_to(T_SAMPLE), wait_until="commit")
+    expect(page.locator("#board")).to_be_visible()
+    press(page, "ArrowRight", "ArrowRight")
+    held[0].continue_()
+    expect_address(page, "?step=2")
