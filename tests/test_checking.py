@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from game import InputError
@@ -9,6 +9,7 @@ from game.builtin import built_in_game
 from game.checking.cases import make_cases
 from game.checking.diagnosis import Deadline
 from game.checking.verdict import check, compare
+from game.gamefile import read_game
 from game.runs import play_text
 from tests import naive, programs
 from tests.support import (
@@ -219,3 +220,19 @@ def test_the_page_keeps_a_students_text_as_text(client, link_to):
 @pytest.mark.parametrize("query", ["wrong=0", "wrong=6", "right=3&wrong=3", "wrong=x"])
 def test_a_wrong_range_of_moves_is_refused(client, link_to, query):
     assert client.get(f"{link_to(TWO_ROWS)}/check?{query}").status_code == 400
+
+
+@settings(max_examples=400)
+@given(
+    size=st.tuples(st.integers(1, 5), st.integers(1, 4)),
+    marks=st.permutations("#X. |-+A0"),
+    output=st.sampled_from(["last-well", "every-drop"]),
+    columns=st.lists(st.integers(0, 4), max_size=8),
+)
+def test_right_output_matches_in_any_game(size, marks, output, columns):
+    game = read_game(
+        f'name="Any"\nwidth={size[0]}\nheight={size[1]}\nclears_rows=false\noutput="{output}"\n'
+        f'filled="{marks[0]}"\nempty="{marks[1]}"\n[pieces]\nA="#"'
+    )
+    run = play_text("".join(f"A r0 c{column % size[0]}\n" for column in columns), game)
+    assert compare(game, [drop.move for drop in run.legal_drops], "".join(run.output())).matches

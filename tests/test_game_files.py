@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -8,7 +10,7 @@ from game.frames import frame_at
 from game.gamefile import read_game
 from game.rules import legal_moves
 from game.runs import play_text
-from tests.support import DOMINOES, L_BLOCKS, dropwell
+from tests.support import DOMINOES, L_BLOCKS, ROOT, dropwell
 
 KEYS = ["name", "width", "height", "clears_rows", "notation", "output", "filled", "program"]
 VALUES = ["1", "0", "true", "1.5", '""', '"#"', '"\\u0000"', "[]", '["#"]', "[[1]]", "{}", "{a=1}",
@@ -104,3 +106,11 @@ def test_any_game_file_gives_a_playable_game_or_a_message(changes, tail):
     else:
         run = play_text(legal_moves(game)[0].text, game)
         assert (run.problems, frame_at(run, 1).number) == ((), 1)
+
+
+def test_the_game_files_in_the_manual_work():
+    corners, exam = re.findall(
+        r"```toml\n(.*?)```", (ROOT / "docs/game-files.md").read_text(), re.S
+    )
+    assert expected_output("L r1 c0", corners).endswith("|##    |\n|#     |\n+------+\n")
+    assert expected_output("5 3", exam).endswith(".......X\n.....XXX\n\n")

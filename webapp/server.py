@@ -24,8 +24,8 @@ _SMALL_ANSWER_BYTES = 256 * 1024
 class _PatientChannel(HTTPChannel):
     """Leaves a small answer to the worker that is sending it.
 
-    Otherwise waitress's main loop spins on that socket. With hundreds of connections it then
-    keeps the workers from the interpreter lock, and the server falls ever further behind.
+    Otherwise waitress's main loop spins on that socket and takes time from the workers, so a
+    server that is overloaded serves far fewer students than it could.
     """
 
     def writable(self) -> bool:
