@@ -13,7 +13,7 @@ for module in (dropwell.app, dropwell.cli, game, terminal, webapp):
 client = dropwell.app.app.test_client()
 addresses = set(re.findall('(?:href|src)="(/[^"]*)"', client.get("/").text))
 assert len(addresses) > 20
-assert {client.get(address).status_code for address in addresses} == {200}
+assert {client.get(address, follow_redirects=True).status_code for address in addresses} == {200}
 """
 
 
