@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterator
 from itertools import chain
-from typing import BinaryIO
+from typing import IO, BinaryIO
 
 from game import limits
 from game.errors import InputError
@@ -68,6 +68,20 @@ def decode(data: bytes, allow_nul: bool = False) -> str:
     if len(data) > limits.UPLOAD_BYTES:
         raise InputError("This is larger than the limit of 1 MB.")
     return "".join(_decode_chunks(io.BytesIO(data), allow_nul))
+
+
+def read_text(stream: IO[bytes], allow_nul: bool = False) -> str:
+    """Reads no more than it takes to tell that a file is too large."""
+    return decode(stream.read(limits.UPLOAD_BYTES + 1), allow_nul)
+
+
+def split_lines(text: str) -> list[str]:
+    """Raises InputError at the first line past the length limit."""
+    lines = text.split("\n")
+    for number, line in enumerate(lines, 1):
+        if len(line) > limits.LINE_CHARACTERS:
+            raise InputError(limits.LINE_TOO_LONG, number, line)
+    return lines
 
 
 def stream_lines(stream: BinaryIO) -> Iterator[str]:

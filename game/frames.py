@@ -102,6 +102,11 @@ def landed_board(run: Run, number: int, marks: Mapping[Place, str] | None = None
     return board._replace(columns=_columns(drop.move), floor={x for x, y in supports if y < 0})
 
 
+def settled_board(run: Run, step: int, newest: int = 0) -> Board:
+    """The well after `step` drops, without the rows above it."""
+    return draw(run, run.stacks[step], newest)._replace(sky=[])
+
+
 def draw(
     run: Run,
     stack: Stack,

@@ -7,6 +7,7 @@ from types import MappingProxyType
 from typing import Any, TypeVar
 
 from game import limits
+from game.decoding import split_lines
 from game.errors import InputError
 from game.notations import NOTATIONS, PIECE
 from game.outputs import OUTPUT_STYLES
@@ -70,10 +71,7 @@ def _wrong(key: str, complaint: str) -> InputError:
 def _parse(text: str) -> Table:
     if len(text.encode()) > limits.GAME_FILE_BYTES:
         raise InputError(f"A game file can be at most {limits.GAME_FILE_BYTES // 1024} kB.")
-    lines = text.split("\n")
-    for number, line in enumerate(lines, 1):
-        if len(line) > limits.LINE_CHARACTERS:
-            raise InputError(limits.LINE_TOO_LONG, number, line)
+    lines = split_lines(text)
     try:
         # A file copied from a web page has no-break spaces, which look right and are not TOML.
         return tomllib.loads(text.replace("\N{NO-BREAK SPACE}", " "))

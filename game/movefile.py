@@ -62,6 +62,11 @@ def write_moves(game: Game, moves: Iterable[Move]) -> str:
     return "".join(f"{tidy_line(game, move)}\n" for move in moves)
 
 
+def as_written(moves: Iterable[Move]) -> str:
+    """A file that keeps each line's letter case and white space."""
+    return "".join(f"{move.text}\n" for move in moves)
+
+
 def _read_preamble(lines: Iterator[str]) -> tuple[list[tuple[int, str]], int, list[str]]:
     """The titles, the number of the first move's line, and a few lines from there on."""
     titles: list[tuple[int, str]] = []

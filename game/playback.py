@@ -1,12 +1,12 @@
 """Playing a moves file from top to bottom, in constant memory."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from game import limits
 from game.errors import Problem
 from game.movefile import MoveFile
 from game.outputs import Step
-from game.rules import Move, drop
+from game.rules import Game, Move, drop
 from game.well import EMPTY_WELL, stack_height
 from game.wording import counted
 
@@ -52,3 +52,8 @@ class Playback:
                     self.problems.append(Problem("more bad lines follow from here on.", line))
                     return
                 self.problems.append(entry._replace(line=line))
+
+
+def play_moves(game: Game, moves: Iterable[Move]) -> Playback:
+    """Play moves that come from no file."""
+    return Playback(MoveFile(game, (), enumerate(moves, 1)))

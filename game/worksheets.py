@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from game.boards import Board
-from game.frames import draw
+from game.frames import settled_board
 from game.runs import Drop, Run
 
 _MOST_DROPS = 48
@@ -22,12 +22,9 @@ def worksheet(run: Run, start: int, with_answers: bool) -> Worksheet:
     grid, drops = run.game.grid, run.legal_drops
     size = min(_MOST_DROPS, _MOST_SQUARES // (grid.width * grid.height))
 
-    def board_after(step: int, newest: int = 0) -> Board:
-        return draw(run, run.stacks[step], newest)._replace(sky=[])
-
     start = min(start, len(drops))
     questions = [
-        (drop, board_after(number, number) if with_answers else board_after(0))
+        (drop, settled_board(run, number, number) if with_answers else settled_board(run, 0))
         for number, drop in enumerate(drops[start : start + size], start + 1)
     ]
-    return Worksheet(start, size, len(drops), board_after(start), questions)
+    return Worksheet(start, size, len(drops), settled_board(run, start), questions)

@@ -15,11 +15,12 @@ from game.checking import grading, programs, reports
 from game.checking.cases import case_files, make_cases
 from game.checking.diagnosis import Deadline
 from game.checking.verdict import check
+from game.decoding import read_text
 from game.errors import InputError
 from game.rules import Game
 from game.runs import play_text
 from game.wording import counted, printable
-from terminal.files import BAD_INPUT, GOOD, WRONG, load_game, read_text, reading, report
+from terminal.files import BAD_INPUT, GOOD, WRONG, load_game, reading, report
 
 _SEARCH_SECONDS = 10
 _DEFAULT_GAME = "pentominoes"

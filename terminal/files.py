@@ -6,9 +6,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import BinaryIO
 
-from game import limits
 from game.builtin import BUILT_IN, built_in_game
-from game.decoding import decode
+from game.decoding import read_text
 from game.errors import InputError, Problem
 from game.gamefile import read_game
 from game.rules import Game
@@ -25,10 +24,6 @@ def load_game(name: str) -> Game:
         raise InputError(f"there is no game `{printable(name)}`; --game can be {choices}.")
     with reading(name) as stream:
         return read_game(read_text(stream))
-
-
-def read_text(stream: BinaryIO, allow_nul: bool = False) -> str:
-    return decode(stream.read(limits.UPLOAD_BYTES + 1), allow_nul)
 
 
 @contextmanager

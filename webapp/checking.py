@@ -12,6 +12,7 @@ from game.checking.pictures import boards_of
 from game.checking.verdict import check
 from game.errors import InputError
 from game.links import make_link
+from game.movefile import as_written
 from game.rules import Game, Move
 from game.runs import Run, play_text
 from webapp.loading import load_game, load_run, sent_text, whole_number
@@ -70,7 +71,7 @@ def cases_zip(key: str) -> Response:
 
 @blueprint.app_template_global()
 def example_address(game: Game, moves: list[Move], name: str) -> str:
-    run = play_text("".join(f"{move.text}\n" for move in moves), game, name)
+    run = play_text(as_written(moves), game, name)
     return url_for("runs.show", link=make_link(run), step=len(moves))
 
 

@@ -6,9 +6,8 @@ from threading import Lock
 from cachetools import LRUCache, cached
 from flask import request
 
-from game import limits
 from game.builtin import BUILT_IN, built_in_game
-from game.decoding import decode
+from game.decoding import decode, read_text
 from game.errors import InputError
 from game.frames import check_position
 from game.links import link_to_moves, open_link, short_name
@@ -67,7 +66,6 @@ def sent_text(field: str, allow_nul: bool = False) -> tuple[str, str]:
     """The text and name of the uploaded file, or else of what was typed into `field`."""
     upload = request.files.get("file") or request.files.get(field)
     if upload:
-        data = upload.read(limits.UPLOAD_BYTES + 1)
-        return decode(data, allow_nul), short_name(upload.filename or "")
+        return read_text(upload.stream, allow_nul), short_name(upload.filename or "")
     typed = request.form.get(field, "").replace("\r\n", "\n")
     return decode(typed.encode(), allow_nul), short_name(request.form.get("name", ""))

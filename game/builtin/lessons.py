@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from game.boards import Board
 from game.builtin import built_in_game, read_resource
-from game.frames import draw
+from game.frames import settled_board
 from game.links import make_link
 from game.runs import Run, play_text
 
@@ -23,6 +23,6 @@ def lessons() -> tuple[Lesson, ...]:
     for entry in tomllib.loads(read_resource("lessons.toml"))["lesson"]:
         text = "\n".join([f"# {entry['watch']}", *entry["moves"], ""])
         run = play_text(text, built_in_game(entry["game"]), entry["title"])
-        picture = draw(run, run.stacks[entry.get("picture", -1)])._replace(sky=[])
+        picture = settled_board(run, entry.get("picture", len(run.drops)))
         found.append(Lesson(run, make_link(run), picture))
     return tuple(found)

@@ -9,10 +9,13 @@ from typing import NamedTuple
 
 from game.checking.diagnosis import suspects_in
 from game.checking.exposing import Exposer
+from game.checking.rulebook import wells_after
 from game.checking.searching import Searcher
+from game.movefile import as_written
 from game.outputs import print_steps
-from game.rules import Game, Move, drop, make_move
-from game.well import EMPTY_WELL, stack_height
+from game.playback import play_moves
+from game.rules import Game, Move, make_move
+from game.well import stack_height
 from game.wording import counted
 
 _LONG_GAMES = (150, 1_200)  # past the array sizes that beginners pick
@@ -31,12 +34,8 @@ class Case(NamedTuple):
 
     @classmethod
     def of(cls, game: Game, name: str, moves: Sequence[Move]) -> "Case":
-        well, steps = EMPTY_WELL, []
-        for line, move in enumerate(moves, 1):
-            well, row, cleared = drop(game, well, move)
-            steps.append((move, well, row, cleared, line))
-        text = "".join(f"{move.text}\n" for move in moves)
-        return cls(name, moves, text, "".join(print_steps(game, steps)))
+        answer = "".join(print_steps(game, play_moves(game, moves)))
+        return cls(name, moves, as_written(moves), answer)
 
 
 def make_cases(game: Game, seed: int = 0) -> list[Case]:
@@ -148,10 +147,7 @@ def _full_wells(searcher: Searcher) -> Iterator[Named]:
     grid = searcher.game.grid
     for _ in range(3):
         moves = searcher.at_random(grid.width * grid.height)
-        well = EMPTY_WELL
-        for move in moves:
-            well, _, _ = drop(searcher.game, well, move)
-        if stack_height(grid, well) == grid.height:
+        if stack_height(grid, wells_after(searcher.game, moves)[-1]) == grid.height:
             yield "filled-to-the-top", moves
 
 

@@ -13,6 +13,7 @@ from game.checking.rulebook import (
     prints,
     replay,
     right_wells,
+    wells_after,
 )
 from game.rules import Game, Move
 from game.well import EMPTY_WELL, Well
@@ -101,7 +102,7 @@ def first_bite(game: Game, moves: Sequence[Move], explanation: Explanation) -> D
     """The first drop after which the program's well is wrong."""
     wrong = dict(replay(game, moves, explanation.rulebook, explanation.at_edge))
     well = EMPTY_WELL
-    for number, right in replay(game, moves, Rulebook()):
+    for number, right in enumerate(wells_after(game, moves), 1):
         well = wrong.get(number, well)
         if well != right:
             return Difference(number, right, well)

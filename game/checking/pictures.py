@@ -2,7 +2,7 @@
 
 from game.boards import Board, Square
 from game.checking.diagnosis import Difference
-from game.frames import draw
+from game.frames import settled_board
 from game.runs import Run
 from game.well import to_places
 
@@ -19,4 +19,4 @@ def boards_of(run: Run, difference: Difference) -> tuple[Board, Board]:
     for square, bits in kinds.items():
         for x, y in to_places(grid, bits):
             rows[y][x] = square
-    return draw(run, run.stacks[drop], drop)._replace(sky=[]), Board(grid.width, [], rows[::-1])
+    return settled_board(run, drop, drop), Board(grid.width, [], rows[::-1])

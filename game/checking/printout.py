@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from game import limits
 from game.checking.rows import Row, find_rows
+from game.decoding import split_lines
 from game.errors import InputError
 from game.outputs import floor_line, header_line
 from game.rules import Game, Move
@@ -78,11 +79,7 @@ def _lines_of(game: Game, moves: Sequence[Move], text: str) -> list[str]:
             f"This output has over {limits.EXTRA_OUTPUT_LINES:,} lines too many, which is the "
             "limit. Look for a loop that never ends, or take out the debugging lines."
         )
-    lines = text.split("\n") if text else []
-    for number, line in enumerate(lines, 1):
-        if len(line) > limits.LINE_CHARACTERS:
-            raise InputError(limits.LINE_TOO_LONG, number, line)
-    return lines
+    return split_lines(text) if text else []
 
 
 def _split(game: Game, lines: list[_Line]) -> tuple[list[_Board], list[_Line]]:

@@ -142,12 +142,11 @@ def _diagnosis(verdict: Verdict) -> Iterator[str]:
 
 def _finding(verdict: Verdict, finding: Finding) -> Iterator[str]:
     for index, (mistake, moves) in enumerate(finding.examples):
-        example = "".join(f"\n    {printable(move.text)}" for move in moves)
-        opening = "Together with" if index else "Likely mistake"
-        yield (
-            f"{opening}: {_mistake(mistake)}"
-            + f"\n  A smallest file that shows it:{example}" * bool(moves)
-        )
+        lines = [f"{'Together with' if index else 'Likely mistake'}: {_mistake(mistake)}"]
+        if moves:
+            lines.append("  A smallest file that shows it:")
+            lines += [f"    {printable(move.text)}" for move in moves]
+        yield "\n".join(lines)
     if finding.bite:
         move = printable(verdict.moves[finding.bite.drop - 1].text.strip())
         yield f"  It first goes wrong at drop {finding.bite.drop}, `{move}`."

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from game import limits
+from game.playback import play_moves
 from game.rules import Game, Move
 from game.shapes import Shape
 from game.well import EMPTY_WELL, Grid, Well, full_rows, landing_row, remove_row, to_bits
@@ -101,9 +102,14 @@ def prints(
     return all(next(played, None) == well for well in wells) and next(played, None) is None
 
 
+def wells_after(game: Game, moves: Sequence[Move]) -> list[Well]:
+    """The engine's well after each drop, up to any overflow."""
+    return [well for _, well, *_ in play_moves(game, moves)]
+
+
 def right_wells(game: Game, moves: Sequence[Move]) -> list[Well]:
     """The wells that a right program prints."""
-    wells = [well for _, well in replay(game, moves, Rulebook())]
+    wells = wells_after(game, moves)
     return wells if game.output.every_drop else [EMPTY_WELL, *wells][-1:]
 
 

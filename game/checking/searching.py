@@ -9,8 +9,8 @@ from heapq import nlargest
 from operator import itemgetter
 from random import Random
 
-from game.rules import Game, Move, drop, legal_moves
-from game.well import EMPTY_WELL, Grid, Well, to_bits
+from game.rules import Game, Move, drop, legal_moves, overflows
+from game.well import EMPTY_WELL, Grid, Well, full_rows, to_bits
 
 _BEAM_WIDTH = 24
 _MOVES_PER_WELL = 80
@@ -102,16 +102,16 @@ class Searcher:
                 column = next(x for x in columns if gaps >> x & grid.first_column)
                 for move in self._some(self._moves_over[column]):
                     after = drop(game, well, move)[0]
-                    if after >= grid.ceiling or after in found:
+                    if overflows(game, after) or after in found:
                         continue
                     covered = shadow(grid, after)
-                    full = (after + grid.first_column) & grid.spare_column
+                    full = full_rows(grid, after)
                     if covered & wanted & ~after or (full and after & wanted != wanted):
                         continue
                     if not full:
                         progress = (covered & beneath).bit_count() + 3 * self.random.random()
                         found[after] = progress, after, [*moves, move]
-                    elif full.bit_count() == len(rows) and (after >= top_row or not reach_top):
+                    elif len(full) == len(rows) and (after >= top_row or not reach_top):
                         return [*moves, move]
             beam = [(well, moves) for _, well, moves in nlargest(width, found.values())]
             if not beam:

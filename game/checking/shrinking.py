@@ -3,17 +3,12 @@
 from collections.abc import Callable, Sequence
 
 from game.checking.diagnosis import Deadline
-from game.rules import Game, Move, drop, overflows
-from game.well import EMPTY_WELL
+from game.checking.rulebook import wells_after
+from game.rules import Game, Move
 
 
 def is_legal(game: Game, moves: Sequence[Move]) -> bool:
-    well = EMPTY_WELL
-    for move in moves:
-        well, _, _ = drop(game, well, move)
-        if overflows(game, well):
-            return False
-    return True
+    return len(wells_after(game, moves)) == len(moves)
 
 
 def shrink(

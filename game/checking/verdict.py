@@ -115,10 +115,10 @@ def _evidence(game: Game, difference: Difference) -> Iterator[str]:
         yield "Your well is empty. Check that your program opens the file and reads its lines."
     elif gained:
         squares = counted(abs(gained), "square")
-        whole_rows = gained % grid.width == 0
-        rows = f", as many as {counted(abs(gained) // grid.width, 'whole row')}" * whole_rows
+        whole_rows, left_over = divmod(abs(gained), grid.width)
+        rows = "" if left_over else f", as many as {counted(whole_rows, 'whole row')}"
         yield f"Your well has {squares} too {'many' if gained > 0 else 'few'}{rows}."
-        if gained < 0 and not whole_rows:
+        if gained < 0 and left_over:
             yield "Squares get lost when pieces overlap, or a piece's empty squares are copied."
     else:
         yield "Your well has the right number of squares, but some are in the wrong place."
