@@ -9,10 +9,10 @@ from statistics import mean
 from flask import Flask, render_template_string
 from playwright.sync_api import Page, sync_playwright
 
-from app import create_app
 from benchmarks.figures import Figure, ratio
 from benchmarks.subjects import address, long_game, serving
-from webapp.server import serve_forever
+from dropwell.app import create_app
+from dropwell.web.server import serve_forever
 
 PRESSES = 150
 BARE_PAGE = """<!doctype html>

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from functools import partial
 from statistics import median
 
-from app import create_app
 from benchmarks.figures import Figure, milliseconds
 from benchmarks.subjects import PENTOMINOES, address, largest_run, long_game
-from game.links import link_to_moves
-from game.outputs import well_text
+from dropwell.app import create_app
+from game.formats.outputs import well_text
+from game.replay.links import link_to_moves
 
 
 def measure() -> Iterator[Figure]:

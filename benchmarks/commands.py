@@ -11,7 +11,7 @@ from pathlib import Path
 
 from benchmarks import nested_lists
 from benchmarks.figures import TIMES, Figure, milliseconds, ratio
-from game.builtin.lessons import lessons
+from game.teaching.lessons import lessons
 
 # A child's peak starts at its parent's size, so a bare interpreter has to be the parent.
 PRINT_PEAK = (

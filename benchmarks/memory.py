@@ -8,7 +8,7 @@ from pathlib import Path
 from benchmarks.figures import Figure, ratio
 from benchmarks.subjects import largest_run, long_game, serving
 from game.builtin import built_in_game
-from game.links import link_to_moves
+from game.replay.links import link_to_moves
 
 
 def measure() -> Iterator[Figure]:

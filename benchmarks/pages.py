@@ -9,11 +9,11 @@ from statistics import median
 from flask import Flask
 from werkzeug.test import EnvironBuilder
 
-from app import create_app
 from benchmarks.figures import Figure, milliseconds, ratio
 from benchmarks.subjects import address, largest_run, long_game, serving
+from dropwell.app import create_app
 from game.builtin import built_in_game
-from game.links import link_to_moves
+from game.replay.links import link_to_moves
 
 STEP_HEADERS = {"HX-Request": "true", "Accept-Encoding": "gzip"}
 Timer = Callable[[str], float]
@@ -27,7 +27,9 @@ def empty_app() -> Flask:
 
 def measure() -> Iterator[Figure]:
     run = address(long_game(5_000))
-    serve_empty = "from benchmarks import pages; from webapp.server import serve_forever as serve; "
+    serve_empty = (
+        "from benchmarks import pages; from dropwell.web.server import serve_forever as serve; "
+    )
     with (
         serving() as (port, _),
         serving(

@@ -11,10 +11,10 @@ from pathlib import Path
 from string import ascii_uppercase
 
 from game.builtin import built_in_game
-from game.checking.searching import Searcher
-from game.gamefile import read_game
-from game.links import link_to_moves
-from game.rules import Game, Move, make_move
+from game.diagnosis.searching import Searcher
+from game.engine.rules import Game, Move, make_move
+from game.formats.gamefile import read_game
+from game.replay.links import link_to_moves
 
 DROPWELL = str(Path(sysconfig.get_path("scripts")) / "dropwell")
 PENTOMINOES = built_in_game("pentominoes")

@@ -1,12 +1,12 @@
 """Dropwell's games. The names in `__all__` are the public ones; the modules may change."""
 
-from game.builtin import BUILT_IN, built_in_game
-from game.decoding import decode
+from game.builtin import BUILT_IN, built_in_game, exercises
 from game.errors import InputError
-from game.gamefile import read_game
-from game.movefile import open_moves
-from game.outputs import print_steps
-from game.playback import Playback
+from game.formats.decoding import decode
+from game.formats.gamefile import read_game
+from game.formats.movefile import open_moves
+from game.formats.outputs import print_drops
+from game.replay.playback import Playback
 
 __all__ = ["InputError", "expected_output"]
 __version__ = "1.0.0"
@@ -19,8 +19,8 @@ def expected_output(moves: str | bytes, game: str | None = None) -> str:
     """
     rules = None if game is None else built_in_game(game) if game in BUILT_IN else read_game(game)
     text = decode(moves.encode() if isinstance(moves, str) else moves)
-    playback = Playback(open_moves(text.split("\n"), rules))
-    output = "".join(print_steps(playback.file.game, playback))
+    playback = Playback(open_moves(text.split("\n"), rules, exercises()))
+    output = "".join(print_drops(playback.file.game, playback))
     if playback.problems:
         raise InputError(*playback.problems[0])
     return output

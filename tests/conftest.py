@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import settings
 
-from app import create_app
+from dropwell.app import create_app
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

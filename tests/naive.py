@@ -10,8 +10,7 @@ class Rules(NamedTuple):
     pieces: dict
 
 
-T_ROTATIONS = {1: ".#./###", 2: "#./##/#.", 3: ".#/##/.#", 4: "###/.#."}
-T_BLOCKS = Rules(8, 8, False, {})
+T_BLOCKS = Rules(8, 8, False, {1: ".#./###", 2: "#./##/#.", 3: ".#/##/.#", 4: "###/.#."})
 PENTOMINOES = Rules(
     10,
     12,
@@ -31,7 +30,7 @@ def read_move(rules, line):
     """A tidy line's picture, as rows from the top, and its column."""
     fields = line.upper().split()
     if len(fields) == 2:
-        return T_ROTATIONS[int(fields[1])].split("/"), int(fields[0])
+        return rules.pieces[int(fields[1])].split("/"), int(fields[0])
     picture = rules.pieces[fields[0]].split("/")
     for _ in range(int(fields[1][1:]) % 4):
         picture = ["".join(column) for column in zip(*reversed(picture), strict=True)]

@@ -3,8 +3,8 @@
 import os
 from functools import cache
 
-from game.gamefile import read_game
-from game.rules import Game
+from game.engine.rules import Game
+from game.formats.gamefile import read_game
 
 EXERCISES = ("t-blocks", "pentominoes")
 """The games that are recognised from a file's lines."""
@@ -12,12 +12,12 @@ EXERCISES = ("t-blocks", "pentominoes")
 BUILT_IN = (*EXERCISES, "tetrominoes")
 
 
-def read_resource(name: str) -> str:
-    # Not importlib.resources or pathlib: importing them takes longer than a short run.
-    with open(os.path.join(os.path.dirname(__file__), name), encoding="utf-8") as file:
-        return file.read()
-
-
 @cache
 def built_in_game(slug: str) -> Game:
-    return read_game(read_resource(f"{slug}.toml"))._replace(slug=slug)
+    # Not importlib.resources or pathlib: importing them takes longer than a short run.
+    with open(os.path.join(os.path.dirname(__file__), f"{slug}.toml"), encoding="utf-8") as file:
+        return read_game(file.read())._replace(slug=slug)
+
+
+def exercises() -> list[Game]:
+    return [built_in_game(slug) for slug in EXERCISES]

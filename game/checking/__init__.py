@@ -1,1 +1,1 @@
-"""Finding what is wrong with a student's program. The engine knows nothing of this."""
+"""Reading what a program printed, and comparing it with the right output."""

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from game.runs import Run
+from game.replay.runs import Run
 
 
 class Halving(NamedTuple):

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from game import limits
-from game.checking.rows import Row, find_rows
-from game.decoding import split_lines
+from game.checking.rows import PrintedRow, find_rows
+from game.engine.rules import Game, Move
+from game.engine.well import Well, to_bits
 from game.errors import InputError
-from game.outputs import floor_line, header_line
-from game.rules import Game, Move
-from game.well import Well
+from game.formats.decoding import split_lines
+from game.formats.outputs import floor_line, header_line
 from game.wording import counted
 
 _HEADER = re.compile(r"block|dropped|position|rotation", re.IGNORECASE)
@@ -32,7 +32,7 @@ class Printout(NamedTuple):
 class _Line(NamedTuple):
     number: int
     text: str
-    row: Row | None
+    row: PrintedRow | None
 
 
 class _Board(NamedTuple):
@@ -114,7 +114,7 @@ def _ends_board(game: Game, text: str) -> bool:
 
 def _well(game: Game, lines: list[_Line]) -> Well:
     rows = [line.row for line in reversed(lines[-game.grid.height :]) if line.row]
-    return sum(row.bits << y * game.grid.stride for y, row in enumerate(rows))
+    return to_bits(game.grid, ((x, y) for y, row in enumerate(rows) for x in row.columns))
 
 
 def _between(
@@ -177,7 +177,7 @@ def _row_faults(game: Game, lines: list[_Line]) -> Iterator[Fault]:
         yield Fault(kind, lines[0].number)
     for number, text, row in lines:
         assert row
-        cells = "".join(game.filled if row.bits >> x & 1 else game.empty for x in range(width))
+        cells = "".join(game.filled if x in row.columns else game.empty for x in range(width))
         wanted = wall + cells + wall
         if text == wanted:
             continue

@@ -5,19 +5,19 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from game.rules import Game
+from game.engine.rules import Game
 
 _WALLED = re.compile(r"\|([^|]*)\|")
 _EMPTY_MARKS = " ._-0o\0"
 _FILLED_MARKS = "#Xx*@1O\N{FULL BLOCK}"
 
 
-class Row(NamedTuple):
-    bits: int
+class PrintedRow(NamedTuple):
+    columns: frozenset[int]  # the filled ones
     cells: str  # one character a square, as printed
 
 
-def find_rows(game: Game, lines: Sequence[str]) -> list[Row | None]:
+def find_rows(game: Game, lines: Sequence[str]) -> list[PrintedRow | None]:
     """For each line, the row that it draws, if it draws one."""
     width, distinct = game.grid.width, set(lines)
     walled = {line: found[1] for line in distinct if (found := _WALLED.search(line))}
@@ -34,13 +34,13 @@ def find_rows(game: Game, lines: Sequence[str]) -> list[Row | None]:
     filled = _mark_in_use(game.filled, _FILLED_MARKS.replace(empty, ""), marks, whole)
     allowed = {empty, filled, *game.pieces}
 
-    def read(cells: str) -> Row | None:
+    def read(cells: str) -> PrintedRow | None:
         if abs(len(cells) - width) > (width // 2 if is_walled else min(2, width // 3)):
             return None
         if not (is_walled or allowed.issuperset(cells)):
             return None
         squares = enumerate(cells[:width])
-        return Row(sum(1 << x for x, mark in squares if mark not in (empty, "\0")), cells)
+        return PrintedRow(frozenset(x for x, mark in squares if mark not in (empty, "\0")), cells)
 
     rows = {line: read(cells) for line, cells in drawn.items()}
     return [rows.get(line) for line in lines]

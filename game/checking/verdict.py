@@ -4,20 +4,19 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
-from game.checking.diagnosis import Deadline, Difference, Explanation, diagnose, first_bite
-from game.checking.exposing import Exposer
-from game.checking.mistakes import Mistake
 from game.checking.printout import Fault, read_printout
-from game.checking.rulebook import right_wells
-from game.rules import Game, Move
-from game.well import EMPTY_WELL, Well, full_rows, stack_height, to_bits, to_places
+from game.engine.rules import Game, Move
+from game.engine.well import EMPTY_WELL, Well, full_rows, stack_height, to_bits, to_places
+from game.replay.playback import right_wells
 from game.wording import counted, numbered
 
 
-class Finding(NamedTuple):
-    explanation: Explanation
-    bite: Difference | None  # the first drop that it gets wrong
-    examples: list[tuple[Mistake, list[Move]]]  # the smallest file for each of its mistakes
+class Difference(NamedTuple):
+    """A wrong well beside the right one."""
+
+    drop: int
+    expected: Well
+    actual: Well
 
 
 class Verdict(NamedTuple):
@@ -28,17 +27,10 @@ class Verdict(NamedTuple):
     boards_are_right: bool
     first_wrong_drop: int | None  # known only where the well is printed after every drop
     difference: Difference | None
-    findings: Sequence[Finding] = ()  # more than one is a tie
-    cut_short: bool = False
 
     @property
     def matches(self) -> bool:
         return self.boards_are_right and not self.faults
-
-    @property
-    def mistake_ids(self) -> list[str]:
-        ids = (name for finding in self.findings for name in finding.explanation.ids)
-        return list(dict.fromkeys(ids))
 
     @property
     def faults_by_kind(self) -> dict[str, list[Fault]]:
@@ -82,35 +74,9 @@ def compare(game: Game, moves: Sequence[Move], output: str) -> Verdict:
     return Verdict(game, moves, wells, faults, wells == right, first_wrong_drop, difference)
 
 
-def check(game: Game, moves: Sequence[Move], output: str, deadline: Deadline) -> Verdict:
-    """Compare, and then look for the mistakes behind any wrong board."""
-    verdict = compare(game, moves, output)
-    wells = verdict.wells
-    if verdict.boards_are_right or not wells:
-        return verdict
-
-    explanations = diagnose(game, moves, wells, deadline)
-    if not explanations and verdict.difference and game.output.every_drop and moves[len(wells) :]:
-        explanations = diagnose(game, moves[: len(wells)], wells, deadline)  # it also stops early
-    cut_short = deadline.cut_short
-    exposer = Exposer(game)
-    findings = [
-        Finding(
-            explanation,
-            first_bite(game, moves, explanation),
-            [
-                (each.mistake, exposer.smallest_file(each, deadline))
-                for each in explanation.suspects
-            ],
-        )
-        for explanation in explanations
-    ]
-    return verdict._replace(findings=findings, cut_short=cut_short)
-
-
 def _evidence(game: Game, difference: Difference) -> Iterator[str]:
     grid, (_, expected, actual) = game.grid, difference
-    gained = actual.bit_count() - expected.bit_count()
+    gained = len(to_places(grid, actual)) - len(to_places(grid, expected))
     if actual == EMPTY_WELL:
         yield "Your well is empty. Check that your program opens the file and reads its lines."
     elif gained:

@@ -1,0 +1,145 @@
+"""The `dropwell` command. Each command imports what it needs, so that `run` starts quickly."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from dropwell.cli.files import BAD_INPUT, GOOD, load_game, reading, report
+from game import __version__
+from game.builtin import BUILT_IN, exercises
+from game.errors import InputError, Problem
+from game.formats.decoding import stream_lines
+from game.formats.movefile import open_moves
+from game.formats.outputs import print_drops
+from game.replay.playback import Playback
+
+Command = Callable[[argparse.Namespace], int]
+
+INTERRUPTED, PIPE_CLOSED = 130, 141  # as a shell reports SIGINT and SIGPIPE
+# Asking for the terminal's width would import shutil, a tenth of the time of a short run.
+HELP_STYLE = partial(argparse.HelpFormatter, width=80)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", newline="\n")  # the same bytes on every system
+    try:
+        options = make_parser().parse_args(arguments or sys.argv[1:] or ["serve"])
+        status: int = options.command(options)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        # Python flushes again on the way out, and would complain again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return PIPE_CLOSED
+    except InputError as error:
+        report("dropwell", [error.problem])
+        return BAD_INPUT
+    except OSError as error:
+        report(str(error.filename or "dropwell"), [Problem(error.strerror or str(error))])
+        return BAD_INPUT
+    return status
+
+
+def make_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="dropwell",
+        formatter_class=HELP_STYLE,
+        description="Replay and check the T-block and pentomino exercises. "
+        "With no command, serve the pages.",
+        epilog="Exit status: 0 good, 1 the output or program is wrong, 2 bad input or usage.",
+    )
+    parser.add_argument("--version", action="version", version=f"dropwell {__version__}")
+    commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
+
+    def add(command: Command, summary: str) -> argparse.ArgumentParser:
+        subparser = commands.add_parser(
+            command.__name__, help=summary, description=summary, formatter_class=HELP_STYLE
+        )
+        subparser.set_defaults(command=command)
+        if command is not serve:
+            subparser.add_argument("--game", help=f"{', '.join(BUILT_IN)} or FILE.toml")
+        return subparser
+
+    command = add(serve, "serve the pages")
+    command.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets other machines in")
+    command.add_argument("--port", type=int, default=8000, help="default: %(default)s")
+
+    command = add(run, "print exactly what the exercise asks for")
+    command.add_argument(
+        "file",
+        nargs="?",
+        default="tetris1.txt",
+        metavar="FILE",
+        help="the moves file, or - for standard input (default: %(default)s)",
+    )
+
+    command = add(check, "compare a program's output with the right one, and name the mistake")
+    command.add_argument("moves", metavar="MOVES", help="the moves file")
+    command.add_argument(
+        "output", metavar="OUTPUT", help="what it printed, or - for standard input"
+    )
+    command.add_argument("--json", action="store_true", help="print JSON")
+
+    command = add(cases, "write test cases, as NAME.in and NAME.ans pairs")
+    command.add_argument("--out", required=True, metavar="DIR", help="the folder to write them in")
+    add_seed(command)
+
+    command = add(grade, "run a program on those cases, with your rights and no sandbox")
+    command.add_argument(
+        "program", nargs="+", metavar="PROGRAM", help="SOURCE.c to build, or -- COMMAND..."
+    )
+    style = command.add_mutually_exclusive_group()
+    style.add_argument("--json", action="store_true", help="print JSON")
+    style.add_argument("--gradescope", action="store_true", help="print Gradescope's results.json")
+    command.add_argument(
+        "--timeout", type=float, default=2, metavar="SECONDS", help="for each case (default: 2)"
+    )
+    add_seed(command)
+    return parser
+
+
+def add_seed(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--seed", type=int, default=0, metavar="N", help="picks the cases")
+
+
+def serve(options: argparse.Namespace) -> int:
+    from dropwell.app import app
+    from dropwell.web.server import serve_forever
+
+    serve_forever(app, options.host, options.port)
+    return GOOD
+
+
+def run(options: argparse.Namespace) -> int:
+    game = load_game(options.game) if options.game else None
+    with reading(options.file) as stream:
+        file = open_moves(stream_lines(stream), game, exercises())
+        report(options.file, file.notices, "note: ")
+        playback = Playback(file)
+        sys.stdout.writelines(print_drops(file.game, playback))
+    sys.stdout.flush()
+    report(options.file, playback.problems)
+    return BAD_INPUT if playback.problems else GOOD
+
+
+def check(options: argparse.Namespace) -> int:
+    from dropwell.cli.checking import check_output
+
+    return check_output(options)
+
+
+def cases(options: argparse.Namespace) -> int:
+    from dropwell.cli.checking import write_cases
+
+    return write_cases(options)
+
+
+def grade(options: argparse.Namespace) -> int:
+    from dropwell.cli.checking import grade_program
+
+    return grade_program(options)

@@ -1,0 +1,44 @@
+"""Opening a user's files, and reporting their problems."""
+
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import BinaryIO
+
+from game.builtin import BUILT_IN, built_in_game
+from game.engine.rules import Game
+from game.errors import InputError, Problem
+from game.formats.decoding import read_text
+from game.formats.gamefile import read_game
+from game.wording import listed, printable
+
+GOOD, WRONG, BAD_INPUT = 0, 1, 2
+
+
+def load_game(name: str) -> Game:
+    if name in BUILT_IN:
+        return built_in_game(name)
+    if not name.endswith(".toml") and not os.path.exists(name):
+        choices = listed([*BUILT_IN, "a game file"], "or")
+        raise InputError(f"there is no game `{printable(name)}`; --game can be {choices}.")
+    with reading(name) as stream:
+        return read_game(read_text(stream))
+
+
+@contextmanager
+def reading(path: str) -> Iterator[BinaryIO]:
+    """Open a user's file. Bad input found meanwhile is blamed on it, and ends the command."""
+    try:
+        with sys.stdin.buffer if path == "-" else open(path, "rb") as stream:
+            yield stream
+    except InputError as error:
+        report(path, [error.problem])
+        raise SystemExit(BAD_INPUT) from None
+
+
+def report(path: str, problems: Iterable[Problem], label: str = "") -> None:
+    name = "<stdin>" if path == "-" else printable(path)
+    for problem in problems:
+        place = f"{name}:{problem.line}" if problem.line else name
+        print(f"{place}: {label}{problem.message}", file=sys.stderr)

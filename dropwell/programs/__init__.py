@@ -1,0 +1,1 @@
+"""Building and running a student's program."""

@@ -1,0 +1,29 @@
+"""Static files. Their address changes with their contents, so browsers may keep them for good."""
+
+import hashlib
+from pathlib import Path
+
+from flask import Flask, Response, render_template
+
+from dropwell.web.drawing import HUES
+from game import limits
+
+CACHE_SECONDS = 365 * 24 * 60 * 60
+# A wheel has templates/ and static/ inside the package, and a clone has them beside it.
+ROOT = next(folder for folder in Path(__file__).parents if (folder / "templates").is_dir())
+
+
+def fingerprint() -> str:
+    digest = hashlib.sha256(repr((HUES, limits.WELL_WIDTH, limits.WELL_HEIGHT)).encode())
+    for path in [*sorted((ROOT / "static").rglob("*.*")), ROOT / "templates" / "numbers.css"]:
+        digest.update(path.read_bytes())
+    return digest.hexdigest()[:10]
+
+
+def init_app(app: Flask) -> None:
+    @app.get(f"{app.static_url_path}/css/numbers.css")
+    def numbers_css() -> Response:
+        response = Response(render_template("numbers.css"), mimetype="text/css")
+        response.cache_control.public = True
+        response.cache_control.max_age = CACHE_SECONDS
+        return response

@@ -1,0 +1,68 @@
+"""The filters and names that templates use."""
+
+import colorsys
+import re
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from itertools import repeat
+
+from flask import Flask
+from jinja2 import Environment
+from markupsafe import Markup, escape
+
+from game import limits
+from game.engine.rules import tidy_line
+from game.replay.boards import Board, Square, shape_board
+from game.wording import counted, visible
+
+_REMEMBERED_PARTS = 2_048
+
+HUES = [round(215 + 137.5 * colour) % 360 for colour in range(limits.PIECES)]
+"""Steps of the golden angle keep any run of colours well apart."""
+
+
+def with_code(message: object) -> Markup:
+    """Escape a message, and set what stands between backticks as code."""
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(str(message)))))
+
+
+def hex_colour(colour: int, lightness: float) -> str:
+    """A piece's colour for an SVG file: slide programs do not all read hsl()."""
+    channels = colorsys.hls_to_rgb(HUES[colour] / 360, lightness, 0.75)
+    return "#" + bytes(round(channel * 255) for channel in channels).hex()
+
+
+def board_filters(jinja: Environment) -> dict[str, Callable[..., Markup]]:
+    """Calling a macro for each square took most of a step's time, and boards share most squares."""
+
+    def remembered(macro: str) -> Callable[..., str]:
+        def call(*arguments: object) -> str:
+            return str(getattr(jinja.get_template("macros/board.html").module, macro)(*arguments))
+
+        return lru_cache(_REMEMBERED_PARTS)(call)
+
+    square, row_header, columns = map(remembered, ("square", "row_header", "column_numbers"))
+
+    @lru_cache(_REMEMBERED_PARTS)
+    def table_row(squares: tuple[Square, ...], number: int | None) -> str:
+        header = "" if number is None else row_header(number)
+        return f"<tr>{header}{''.join(map(square, squares))}</tr>"
+
+    def each_row(rows: Sequence[Sequence[Square]], top: int | None) -> Markup:
+        numbers = repeat(None) if top is None else reversed(range(top))
+        return Markup("".join(map(table_row, map(tuple, rows), numbers)))
+
+    def footer(board: Board) -> Markup:
+        return Markup(columns(board.width, tuple(board.columns), tuple(board.floor)))
+
+    return {"each_row": each_row, "footer": footer}
+
+
+def init_app(app: Flask) -> None:
+    jinja = app.jinja_env
+    jinja.filters.update(board_filters(jinja))
+    jinja.trim_blocks = jinja.lstrip_blocks = True
+    jinja.filters.update(
+        with_code=with_code, counted=counted, hex_colour=hex_colour, visible=visible
+    )
+    jinja.globals.update(hues=HUES, limits=limits, shape_board=shape_board, tidy_line=tidy_line)

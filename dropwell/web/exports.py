@@ -1,0 +1,97 @@
+"""What can be taken away from a run."""
+
+from typing import Any
+
+from flask import Blueprint, Response, render_template, request, url_for
+
+from dropwell.web.fields import position, whole_number
+from dropwell.web.loading import load_run
+from dropwell.web.responses import download
+from dropwell.web.sharing import class_address, qr_code
+from game.replay.frames import check_position, frame_at, frame_text
+from game.replay.runs import Run
+from game.teaching.worksheets import worksheet
+
+blueprint = Blueprint("exports", __name__, url_prefix="/runs/<link>")
+
+_MOST_SHOWN_CHARACTERS = 200_000
+
+
+@blueprint.get("/moves.txt")
+def moves_file(link: str) -> Response:
+    run = load_run(link)
+    return download(run.tidy_text, run.game.build.input_file or "moves.txt")
+
+
+@blueprint.get("/output.txt")
+def output_file(link: str) -> Response:
+    return download(load_run(link).output(), "output.txt")
+
+
+@blueprint.get("/output")
+def output(link: str) -> str:
+    run = load_run(link)
+    return render_template("output.html", run=run, link=link, output=_output_if_short(run))
+
+
+def _output_if_short(run: Run) -> str | None:
+    text = ""
+    for board in run.output():
+        text += board
+        if len(text) > _MOST_SHOWN_CHARACTERS:
+            return None
+    return text
+
+
+@blueprint.get("/share")
+def share(link: str) -> str:
+    run = load_run(link)
+    frame = frame_at(run, *position(run))
+    return render_template(
+        "share.html",
+        run=run,
+        link=link,
+        frame=frame,
+        text=frame_text(run, frame),
+        **_for_class(link),
+    )
+
+
+@blueprint.get("/qr")
+def qr(link: str) -> str:
+    return render_template("partials/qr.html", **_for_class(link))
+
+
+@blueprint.get("/board.txt")
+def board_text(link: str) -> Response:
+    run = load_run(link)
+    frame = frame_at(run, *position(run))
+    return download(frame_text(run, frame), f"board-{frame.step}.txt")
+
+
+@blueprint.get("/board.svg")
+def board_svg(link: str) -> Response:
+    run = load_run(link)
+    frame = frame_at(run, *position(run))
+    svg = render_template("board.svg", frame=frame)
+    return download(svg, f"board-{frame.step}.svg", "image/svg+xml")
+
+
+@blueprint.get("/worksheet")
+def worksheet_page(link: str) -> str:
+    run, start = load_run(link), whole_number("start")
+    check_position(run, start)
+    answers = "answers" in request.args
+    sheet = worksheet(run, start, answers)
+    return render_template("worksheet.html", run=run, link=link, sheet=sheet, answers=answers)
+
+
+def _for_class(link: str) -> dict[str, Any]:
+    step, tick = position(load_run(link))
+    path = url_for("runs.show", link=link, step=step, frame=tick or None)
+    address = class_address(path)
+    return {
+        "address": address or request.host_url.rstrip("/") + path,
+        "reachable": bool(address),
+        "qr_code": address and qr_code(address),
+    }

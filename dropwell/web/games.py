@@ -1,0 +1,56 @@
+"""A game's rules, and the editor for a game of one's own."""
+
+from flask import Blueprint, Response, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from dropwell.web.fields import sent_text
+from dropwell.web.loading import game_key, load_game
+from dropwell.web.responses import download, refused
+from game.engine.rules import Game, legal_moves
+from game.errors import InputError
+from game.formats.gamefile import read_game
+from game.replay.links import link_to_moves
+from game.replay.runs import play_text
+
+blueprint = Blueprint("games", __name__, url_prefix="/games")
+
+
+@blueprint.get("/<key>")
+def rules(key: str) -> str:
+    game = load_game(key)
+    moves = legal_moves(game)
+    sample = play_text(moves[len(moves) // 2].text, game)
+    return render_template("rules.html", game=game, key=key, sample=sample)
+
+
+@blueprint.get("/<key>/edit")
+def edit(key: str) -> str:
+    game = load_game(key)
+    return render_template("game_editor.html", game=game, key=key, text=game.text)
+
+
+@blueprint.get("/<key>/game.toml")
+def game_file(key: str) -> Response:
+    game = load_game(key)
+    return download(game.text, f"{game.slug or 'game'}.toml")
+
+
+@blueprint.get("")
+def start_editing() -> ResponseReturnValue:
+    return redirect(url_for(".edit", key="pentominoes"))
+
+
+@blueprint.post("")
+def create() -> ResponseReturnValue:
+    text = request.form.get("text", "")
+    try:
+        text, _ = sent_text("text")
+        game = read_game(text)
+    except InputError as error:
+        return refused(render_template("game_editor.html", text=text, problems=[error.problem]))
+    return redirect(url_for(".edit", key=game_key(game)), 303)
+
+
+@blueprint.app_template_global()
+def build_address(game: Game) -> str:
+    return url_for("runs.show", link=link_to_moves(game, []), view="build")

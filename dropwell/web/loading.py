@@ -1,0 +1,43 @@
+"""From a link to its run or game, through a bounded cache."""
+
+from threading import Lock
+
+from cachetools import LRUCache, cached
+
+from game.builtin import BUILT_IN, built_in_game
+from game.engine.rules import Game
+from game.errors import InputError
+from game.replay.links import link_to_moves, open_link
+from game.replay.runs import Run
+from game.wording import quoted
+
+CACHE_BYTES = 256 * 1024 * 1024
+
+
+def _bytes_held(run: Run) -> int:
+    """A generous estimate, since one run can be a thousand times the size of another."""
+    game = run.game
+    per_drop = 900 + 16 * game.grid.height + game.headroom * (80 + 10 * game.grid.width)
+    squares = sum(len(shape.squares) for shapes in game.pieces.values() for shape in shapes)
+    own_game = 0 if game.slug else 8_000 + 8 * len(game.text) + 200 * squares
+    return (
+        4_000 + 8 * len(run.text) + 1_000 * len(run.problems) + per_drop * len(run.drops) + own_game
+    )
+
+
+@cached(LRUCache(CACHE_BYTES, _bytes_held), key=lambda link: link, lock=Lock())
+def load_run(link: str) -> Run:
+    return open_link(link)
+
+
+def load_game(key: str) -> Game:
+    if key in BUILT_IN:
+        return built_in_game(key)
+    if not key[:1].isdigit():
+        raise InputError(f"There is no game {quoted(key)}; Dropwell has {', '.join(BUILT_IN)}.")
+    return load_run(key).game
+
+
+def game_key(game: Game) -> str:
+    """What names a game in an address or a form: its slug, or a link that carries it."""
+    return game.slug or link_to_moves(game, [])

@@ -1,0 +1,56 @@
+"""Addresses that leave this browser, and addresses that come from another install."""
+
+import ipaddress
+import re
+from urllib.parse import parse_qsl, urlencode, urlsplit
+
+import segno
+from flask import current_app, request, url_for
+from markupsafe import Markup
+
+from dropwell.web.loading import load_game, load_run
+from game.errors import InputError
+
+_KEPT_FROM_PASTED_QUERY = ("step", "frame", "view")
+
+
+def class_address(path: str) -> str | None:
+    """Where other machines reach `path`, or None if the server is for this machine alone."""
+    if not _is_local(urlsplit(request.host_url).hostname or ""):
+        return request.host_url.rstrip("/") + path
+    class_url: str | None = current_app.config.get("CLASS_URL")
+    return class_url and class_url + path
+
+
+def qr_code(address: str) -> Markup | None:
+    try:
+        code = segno.make(address, micro=False)
+    except segno.DataOverflowError:
+        return None
+    return Markup(code.svg_inline(omitsize=True, light="#fff"))
+
+
+def pasted_address(text: str) -> str | None:
+    """The local address for a link from any install. The link holds it all: nothing is fetched."""
+    text = text.strip().strip("<>")
+    if not re.match(r"https?://|[\w.:-]*/(?:runs|games)/", text):
+        return None
+    # Mail programs break long links across lines.
+    path, _, query = "".join(text.split()).partition("#")[0].partition("?")
+    found = re.fullmatch(r".*/(runs|games)/([\w-]+)(?:/[\w.]*)?", path)
+    if not found:
+        raise InputError("This is not a Dropwell link: it has no `/runs/` or `/games/` in it.")
+    if found[1] == "games":
+        load_game(found[2])
+        return url_for("games.rules", key=found[2])
+    load_run(found[2])
+    kept = urlencode([pair for pair in parse_qsl(query) if pair[0] in _KEPT_FROM_PASTED_QUERY])
+    return f"{url_for('runs.show', link=found[2])}?{kept}".removesuffix("?")
+
+
+def _is_local(host: str) -> bool:
+    try:
+        address = ipaddress.ip_address(host)
+    except ValueError:
+        return host == "localhost" or host.endswith(".localhost")
+    return address.is_loopback or address.is_unspecified

@@ -1,0 +1,1 @@
+"""Test cases, and finding out what a wrong program does."""

@@ -1,0 +1,139 @@
+"""Searches for moves that do what random ones almost never do.
+
+Effort is counted, never timed, so a seed gives the same moves on any machine. Every piece lands
+wholly inside the well, since the handouts do not say what else should happen.
+"""
+
+from collections.abc import Iterable, Sequence
+from heapq import nlargest
+from operator import itemgetter
+from random import Random
+
+from game.engine.rules import Game, Move, drop, legal_moves, overflows
+from game.engine.well import EMPTY_WELL, Grid, Well, full_rows, to_bits
+
+_BEAM_WIDTH = 24
+_MOVES_PER_WELL = 80
+_LONGEST_FILLING = 200
+_ROOMY_AREA = 120
+_MOST_REWINDS = 40
+_LONGEST_REWIND = 30
+
+
+class Searcher:
+    def __init__(self, game: Game, seed: int) -> None:
+        self.game, self.random = game, Random(seed)
+        self.every_move = legal_moves(game)
+        self.moves = list({move.bits: move for move in reversed(self.every_move)}.values())
+        self._moves_over: list[list[Move]] = [[] for _ in range(game.grid.width)]
+        for move in self.moves:
+            for column in range(move.column, move.column + move.shape.width):
+                self._moves_over[column].append(move)
+
+    def after(self, well: Well, move: Move, may_clear: bool = True) -> Well | None:
+        """The well after a move, or None if the piece lands sticking out or clears unasked."""
+        well, row, cleared = drop(self.game, well, move)
+        fits = row + move.shape.height <= self.game.grid.height
+        return well if fits and (may_clear or not cleared) else None
+
+    def in_view(self, moves: Iterable[Move]) -> list[list[Move]]:
+        """Share moves out among as few files as keep every square in the last well."""
+        files: list[list[Move]] = []
+        well: Well | None = None
+        for move in moves:
+            well = self.after(well, move, may_clear=False) if well else None
+            if not well:
+                well = self.after(EMPTY_WELL, move)
+                files.append([])
+            files[-1].append(move)
+        return files
+
+    def at_random(self, length: int) -> list[Move]:
+        """Random moves, less those that do not fit."""
+        well, moves = EMPTY_WELL, []
+        for move in self.random.choices(self.every_move, k=length):
+            if (after := self.after(well, move)) is not None:
+                well = after
+                moves.append(move)
+        return moves
+
+    def long_game(self, length: int) -> list[Move]:
+        """Up to `length` moves that keep the stack tidy. At a dead end, some are taken back."""
+        grid = self.game.grid
+        played: list[Move] = []
+        longest: list[Move] = []
+        wells, rewinds = [EMPTY_WELL], _MOST_REWINDS
+        for _ in range(2 * length):
+            choices = [
+                (_untidiness(grid, after), after, move)
+                for move in self._some(self.moves)
+                if (after := self.after(wells[-1], move)) is not None
+            ]
+            if choices:
+                _, well, move = min(choices, key=itemgetter(0))
+                played.append(move)
+                wells.append(well)
+            elif rewinds:
+                rewinds -= 1
+                longest = max(longest, played[:], key=len)
+                del played[-self.random.randint(1, _LONGEST_REWIND) :]
+                del wells[len(played) + 1 :]
+            if len(played) == length or not (choices or rewinds):
+                break
+        return max(longest, played, key=len)
+
+    def filling(self, rows: Sequence[int], reach_top: bool = False) -> list[Move] | None:
+        """Moves whose last one completes all of these rows, and no other: a beam search."""
+        game, grid = self.game._replace(clears_rows=False), self.game.grid
+        if not 0 <= min(rows) <= max(rows) < grid.height:
+            return None
+        wanted = to_bits(grid, ((x, y) for x in range(grid.width) for y in rows))
+        top_row = grid.ceiling >> grid.stride
+        beneath = shadow(grid, wanted)
+        # A large area needs many moves, so it gets a narrow beam.
+        width = max(1, _BEAM_WIDTH * _ROOMY_AREA // max(_ROOMY_AREA, beneath.bit_count()))
+        columns = range(grid.width)[:: self.random.choice((1, -1))]
+
+        beam: list[tuple[Well, list[Move]]] = [(EMPTY_WELL, [])]
+        for _ in range(_LONGEST_FILLING):
+            found: dict[Well, tuple[float, Well, list[Move]]] = {}
+            for well, moves in beam:
+                gaps = wanted & ~well
+                column = next(x for x in columns if gaps >> x & grid.first_column)
+                for move in self._some(self._moves_over[column]):
+                    after = drop(game, well, move)[0]
+                    if overflows(game, after) or after in found:
+                        continue
+                    covered = shadow(grid, after)
+                    full = full_rows(grid, after)
+                    if covered & wanted & ~after or (full and after & wanted != wanted):
+                        continue
+                    if not full:
+                        progress = (covered & beneath).bit_count() + 3 * self.random.random()
+                        found[after] = progress, after, [*moves, move]
+                    elif len(full) == len(rows) and (after >= top_row or not reach_top):
+                        return [*moves, move]
+            beam = [(well, moves) for _, well, moves in nlargest(width, found.values())]
+            if not beam:
+                break
+        return None
+
+    def _some(self, moves: Sequence[Move]) -> Sequence[Move]:
+        return self.random.sample(moves, min(len(moves), _MOVES_PER_WELL))
+
+
+def _untidiness(grid: Grid, well: Well) -> int:
+    """Counts against a well: a ragged outline, and squares that have not been cleared."""
+    walled = well | grid.spare_column
+    sides = walled ^ walled << 1
+    tops = well ^ (well << grid.stride | (1 << grid.width) - 1)
+    return 2 * sides.bit_count() + 3 * tops.bit_count() + well.bit_count()
+
+
+def shadow(grid: Grid, bits: int) -> int:
+    """These squares, and every square below one of them."""
+    shift = grid.stride
+    while lower := bits >> shift:
+        bits |= lower
+        shift *= 2
+    return bits

@@ -1,0 +1,1 @@
+"""Shapes, the well, and what a drop does."""

@@ -1,0 +1,119 @@
+"""Games, moves, and what one drop does to a well."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from game.engine.conventions import BuildSettings, Notation, OutputStyle
+from game.engine.shapes import Place, Shape
+from game.engine.well import Grid, Well, full_rows, landing_row, remove_row, to_bits
+from game.errors import IllegalMoveError
+from game.wording import listed
+
+
+class Game(NamedTuple):
+    name: str
+    grid: Grid
+    clears_rows: bool
+    pieces: Mapping[str, tuple[Shape, ...]]  # each letter's rotations
+    notation: Notation
+    output: OutputStyle
+    filled: str
+    empty: str
+    build: BuildSettings
+    text: str  # the game file that all this was read from
+    slug: str = ""  # only built-in games have one
+
+    @property
+    def headroom(self) -> int:
+        """The rows that a piece needs above the well."""
+        return max(shape.height for shapes in self.pieces.values() for shape in shapes)
+
+    @property
+    def turns_clockwise(self) -> bool:
+        """Whether each rotation of a piece is the one before, turned."""
+        return all(
+            after == before.turned()
+            for shapes in self.pieces.values()
+            for before, after in zip(shapes, (*shapes[1:], shapes[0]), strict=True)
+        )
+
+
+class Move(NamedTuple):
+    piece: str
+    rotation: int  # as written: a number of turns, or a rotation's number
+    column: int
+    shape: Shape
+    bits: int  # the piece in its column, on the floor of an empty well
+    text: str  # the line as its author wrote it
+
+
+class Drop(NamedTuple):
+    """A move, and what came of it."""
+
+    move: Move
+    well: Well  # afterwards
+    row: int  # where the bottom of the piece landed
+    cleared: tuple[int, ...]
+    line: int
+
+    @property
+    def places(self) -> list[Place]:
+        """Where the piece landed, before any row cleared."""
+        return self.move.shape.at(self.move.column, self.row)
+
+
+def shape_of(game: Game, piece: str, rotation: int) -> Shape:
+    if piece not in game.pieces:
+        raise IllegalMoveError(f"there is no piece {piece}; it can be {listed(game.pieces, 'or')}.")
+    shapes = game.pieces[piece]
+    first = game.notation.first_rotation
+    if not game.notation.counts_turns and not first <= rotation < first + len(shapes):
+        raise IllegalMoveError(
+            f"there is no such rotation; it can be {first} to {first + len(shapes) - 1}."
+        )
+    return shapes[(rotation - first) % len(shapes)]
+
+
+def make_move(game: Game, piece: str, rotation: int, column: int, text: str = "") -> Move:
+    shape = shape_of(game, piece, rotation)
+    last_column = game.grid.width - shape.width
+    if not 0 <= column <= last_column:
+        size = f"{game.notation.describe(rotation)}, {piece} is {shape.width} wide"
+        if last_column < 0:
+            raise IllegalMoveError(f"{size}, but the well is only {game.grid.width} wide.")
+        raise IllegalMoveError(
+            f"{size}, so its {game.notation.column_word} can be 0 to {last_column}."
+        )
+    bits = to_bits(game.grid, shape.at(column, 0))
+    text = text or game.notation.write(piece, rotation, column)
+    return Move(piece, rotation, column, shape, bits, text)
+
+
+def tidy_line(game: Game, move: Move) -> str:
+    return game.notation.write(move.piece, move.rotation, move.column)
+
+
+def drop(game: Game, well: Well, move: Move) -> tuple[Well, int, tuple[int, ...]]:
+    """Play one move: the well after it, the row it landed in, and the rows it cleared."""
+    grid, piece = game.grid, move.bits
+    row = landing_row(grid, well, piece)
+    well |= piece << row * grid.stride
+    cleared = full_rows(grid, well) if game.clears_rows else ()
+    for full_row in cleared:
+        well = remove_row(grid, well, full_row)
+    return well, row, cleared
+
+
+def overflows(game: Game, well: Well) -> bool:
+    return well >= game.grid.ceiling
+
+
+def legal_moves(game: Game) -> list[Move]:
+    """Every piece in every rotation and column that fits an empty well."""
+    return [
+        make_move(game, piece, rotation, column)
+        for piece, shapes in game.pieces.items()
+        for rotation, shape in enumerate(shapes, game.notation.first_rotation)
+        if shape.height <= game.grid.height
+        for column in range(game.grid.width - shape.width + 1)
+    ]

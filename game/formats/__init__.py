@@ -1,0 +1,1 @@
+"""Bytes, notations, moves files, game files and output styles."""

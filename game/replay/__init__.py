@@ -1,0 +1,1 @@
+"""A moves file played: runs, their frames and sentences, and their links."""

@@ -1,0 +1,75 @@
+"""A board: what each square is, ready for a template to draw with no game logic."""
+
+from collections.abc import Callable, Collection, Mapping
+from functools import lru_cache
+from typing import NamedTuple
+
+from game import limits
+from game.engine.rules import Game
+from game.engine.shapes import Place, Shape
+from game.replay.stacks import Stack, with_piece
+
+
+class Square(NamedTuple):
+    piece: str = ""
+    colour: int | None = None
+    states: tuple[str, ...] = ()  # filled, falling, newest, blocking, clearing...
+    edges: str = ""  # the sides, out of "nesw", where its piece ends
+
+
+class Board(NamedTuple):
+    width: int
+    sky: list[list[Square]]  # the rows above the well; like `well`, from the top
+    well: list[list[Square]]
+    columns: Collection[int] = ()  # those that the current piece is in
+    floor: Collection[int] = ()  # those where the floor stops it
+
+
+EMPTY_SQUARE = Square()
+
+
+def colour_of(game: Game, piece: str, number: int = 1) -> int:
+    """Each letter has a colour. Where there is only one letter, each drop has."""
+    if len(game.pieces) == 1:
+        return (number - 1) % limits.PIECES
+    return list(game.pieces).index(piece)
+
+
+def draw_rows(
+    stack: Stack,
+    width: int,
+    height: int,
+    look_of: Callable[[int], Square],
+    marks: Mapping[Place, str] | None = None,
+) -> list[list[Square]]:
+    """Rows from the top. `look_of` dresses a drop's squares, and `marks` add a state to some."""
+    looks = {number: look_of(number) for number in set().union(*stack) if number}
+    nothing = (0,) * width
+    padded = (nothing, *stack, nothing)
+    rows = [
+        [
+            _outlined(looks[here], here != north, here != east, here != south, here != west)
+            if here
+            else EMPTY_SQUARE
+            for here, north, east, south, west in zip(
+                row, above, (*row[1:], 0), below, (0, *row), strict=False
+            )
+        ]
+        for below, row, above in zip(padded, padded[1:], padded[2:], strict=False)
+    ]
+    rows += [[EMPTY_SQUARE] * width for _ in range(height - len(rows))]
+    for (x, y), state in (marks or {}).items():
+        rows[y][x] = rows[y][x]._replace(states=(*rows[y][x].states, state))
+    return rows[::-1]
+
+
+def shape_board(game: Game, piece: str, shape: Shape) -> Board:
+    """One piece on its own."""
+    look = Square(piece, colour_of(game, piece), ("filled",))
+    stack = with_piece((), shape.width, shape.squares, 1)
+    return Board(shape.width, [], draw_rows(stack, shape.width, shape.height, lambda _: look))
+
+
+@lru_cache(4_096)
+def _outlined(look: Square, *ends: bool) -> Square:
+    return look._replace(edges="".join(side for side, end in zip("nesw", ends, strict=True) if end))

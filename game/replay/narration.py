@@ -1,0 +1,83 @@
+"""The one sentence that goes with each frame."""
+
+from game.engine.rules import Drop, Game, Move, overflows
+from game.engine.shapes import Place
+from game.engine.well import full_rows
+from game.replay.runs import Run
+from game.replay.stacks import owner
+from game.wording import counted, numbered
+
+
+def empty_well(run: Run) -> str:
+    if not run.drops:
+        return "The well is empty, and there are no moves to play."
+    return f"The well is empty, with {counted(len(run.drops), 'drop')} to come."
+
+
+def appears(game: Game, move: Move) -> str:
+    return (
+        f"{move.piece} appears above the well, {game.notation.describe(move.rotation)}, "
+        f"with its leftmost square in column {move.column}."
+    )
+
+
+def falls(move: Move, row: int) -> str:
+    return f"{move.piece} falls to row {row}, since nothing is in its way."
+
+
+def supports(run: Run, number: int) -> list[Place]:
+    """The squares that stop a drop's piece, from the left. Row -1 is the floor."""
+    stack = run.stacks[number - 1]
+    below = sorted((x, y - 1) for x, y in run.drops[number - 1].places)
+    return [place for place in below if place[1] < 0 or owner(stack, place)]
+
+
+def stops(run: Run, number: int) -> str:
+    """Unfinished, so that more can follow: "H stops here: column 7 rests on the floor"."""
+    columns_on: dict[int, list[int]] = {}
+    for place in supports(run, number):
+        columns_on.setdefault(owner(run.stacks[number - 1], place), []).append(place[0])
+    reasons: list[str] = []
+    for support, columns in columns_on.items():
+        verb = "" if reasons else " rests" if len(columns) == 1 else " rest"
+        name = _name(run.drops[support - 1]) if support else "the floor"
+        reasons.append(f"{numbered('column', columns)}{verb} on {name}")
+    if len(reasons) > 1:
+        reasons[-1] = f"and {reasons[-1]}"
+    return f"{run.drops[number - 1].move.piece} stops here: {', '.join(reasons)}"
+
+
+def lands(run: Run, number: int) -> str:
+    drop, grid = run.drops[number - 1], run.game.grid
+    if drop.cleared:
+        return f"{stops(run, number)}."
+    if overflows(run.game, drop.well):
+        return f"{stops(run, number)}, so it sticks out and the well overflows."
+    if filled := {*full_rows(grid, drop.well)} - {*full_rows(grid, run.well_after(number - 1))}:
+        return (
+            f"{stops(run, number)}; it fills {numbered('row', sorted(filled))}, and full rows stay."
+        )
+    return f"{stops(run, number)}."
+
+
+def rows_are_full(drop: Drop) -> str:
+    return f"{_rows(drop)} {'is' if len(drop.cleared) == 1 else 'are'} full."
+
+
+def rows_vanish(game: Game, drop: Drop) -> str:
+    vanish = f"{_rows(drop)} {'vanishes' if len(drop.cleared) == 1 else 'vanish'}"
+    if overflows(game, drop.well):
+        return f"{vanish}, but {drop.move.piece} still sticks out, so the well overflows."
+    if not drop.well:
+        return f"{vanish}, and the well is empty."
+    if drop.row + drop.move.shape.height > game.grid.height:
+        return f"{vanish}, which brings {drop.move.piece} down inside the well."
+    return f"{vanish}, and any rows above move down whole."
+
+
+def _rows(drop: Drop) -> str:
+    return numbered("Row", sorted(drop.cleared))
+
+
+def _name(drop: Drop) -> str:
+    return f"the {drop.move.piece} from line {drop.line}"

@@ -1,0 +1,69 @@
+"""Playing a moves file from top to bottom, in constant memory."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from game import limits
+from game.engine.rules import Drop, Game, Move, drop
+from game.engine.well import EMPTY_WELL, Well, stack_height
+from game.errors import Problem
+from game.formats.movefile import MoveFile
+from game.wording import counted
+
+
+class Playback:
+    """Yields each drop before the first problem. Afterwards `problems` lists the bad lines."""
+
+    def __init__(self, file: MoveFile) -> None:
+        self.file = file
+        self.problems: list[Problem] = []
+        self.overflow: Drop | None = None
+
+    def __iter__(self) -> Iterator[Drop]:
+        game, well = self.file.game, EMPTY_WELL
+        ceiling = game.grid.ceiling
+        for line, entry in self.file.entries:
+            if isinstance(entry, Move):
+                well, row, cleared = drop(game, well, entry)
+                if well >= ceiling:  # `overflows`, without the call
+                    self._note_overflow(Drop(entry, well, row, cleared, line))
+                    break
+                yield Drop(entry, well, row, cleared, line)
+            elif entry:
+                self.problems.append(entry._replace(line=line))
+                break
+        self._note_later_problems()
+
+    def _note_overflow(self, last: Drop) -> None:
+        move, well, _, _, line = last
+        grid = self.file.game.grid
+        excess = counted(stack_height(grid, well) - grid.height, "row")
+        cause = (
+            f"the well overflows: {move.piece} sticks out {excess} above the top. "
+            f"Every square must end up within the well's {counted(grid.height, 'row')}."
+        )
+        self.overflow = last
+        self.problems.append(Problem(cause, line, move.text))
+
+    def _note_later_problems(self) -> None:
+        for line, entry in self.file.entries:
+            if isinstance(entry, Problem):
+                if len(self.problems) == limits.PROBLEMS_LISTED:
+                    self.problems.append(Problem("more bad lines follow from here on.", line))
+                    return
+                self.problems.append(entry._replace(line=line))
+
+
+def play_moves(game: Game, moves: Iterable[Move]) -> Playback:
+    """Play moves that come from no file."""
+    return Playback(MoveFile(game, (), enumerate(moves, 1)))
+
+
+def wells_after(game: Game, moves: Sequence[Move]) -> list[Well]:
+    """The engine's well after each drop, up to any overflow."""
+    return [well for _, well, *_ in play_moves(game, moves)]
+
+
+def right_wells(game: Game, moves: Sequence[Move]) -> list[Well]:
+    """The wells that a right program prints."""
+    wells = wells_after(game, moves)
+    return wells if game.output.every_drop else [EMPTY_WELL, *wells][-1:]

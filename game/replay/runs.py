@@ -1,0 +1,76 @@
+"""A run: a moves file played to its end or its first problem, with every drop kept."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+
+from game import limits
+from game.builtin import exercises
+from game.engine.rules import Drop, Game, Move, overflows
+from game.engine.well import EMPTY_WELL, Well
+from game.errors import InputError, Problem
+from game.formats.movefile import open_moves, write_moves
+from game.formats.outputs import print_drops
+from game.replay.playback import Playback
+from game.replay.stacks import Stack, with_piece, without_rows
+
+
+@dataclass(frozen=True)
+class Run:
+    game: Game
+    name: str
+    text: str
+    drops: tuple[Drop, ...]  # ends with the drop that overflows, if one does
+    problems: tuple[Problem, ...]
+    notices: tuple[Problem, ...]
+
+    @cached_property
+    def stacks(self) -> tuple[Stack, ...]:
+        """The stack after 0, 1, 2... drops, so that a late step costs no more than an early one."""
+        stacks: list[Stack] = [()]
+        for number, drop in enumerate(self.drops, 1):
+            stack = with_piece(stacks[-1], self.game.grid.width, drop.places, number)
+            stacks.append(without_rows(stack, drop.cleared) if drop.cleared else stack)
+        return tuple(stacks)
+
+    @property
+    def moves(self) -> list[Move]:
+        return [drop.move for drop in self.drops]
+
+    @property
+    def legal_drops(self) -> tuple[Drop, ...]:
+        return tuple(drop for drop in self.drops if not overflows(self.game, drop.well))
+
+    @property
+    def tidy_text(self) -> str:
+        """The moves before the first problem."""
+        return write_moves(self.game, (drop.move for drop in self.legal_drops))
+
+    @property
+    def caption(self) -> str:
+        """A comment on the first line says what to watch."""
+        first_line = self.text.partition("\n")[0].strip()
+        return first_line.lstrip("#/ ") if first_line.startswith(("#", "//")) else ""
+
+    def well_after(self, step: int) -> Well:
+        return self.drops[step - 1].well if step else EMPTY_WELL
+
+    def output(self) -> Iterator[str]:
+        return print_drops(self.game, self.legal_drops)
+
+
+def play_text(
+    text: str, game: Game | None = None, name: str = "", most_moves: int = limits.BROWSER_MOVES
+) -> Run:
+    file = open_moves(text.split("\n"), game, exercises())
+    playback = Playback(file)
+    drops = list(islice(playback, most_moves + 1))
+    if playback.overflow:
+        drops.append(playback.overflow)
+    if len(drops) > most_moves:
+        raise InputError(
+            f"This file has more than {most_moves:,} moves, the limit in the browser. "
+            "In a terminal, `dropwell run FILE` plays a file of any length."
+        )
+    return Run(file.game, name, text, tuple(drops), tuple(playback.problems), file.notices)

@@ -1,0 +1,1 @@
+"""Lessons, predicting, building and worksheets."""

@@ -1,0 +1,67 @@
+"""Building a run by hand: the piece that is held, its ghost, and whether it may drop."""
+
+from typing import NamedTuple
+
+from game import limits
+from game.engine.rules import Game, Move, drop, make_move, overflows, shape_of
+from game.errors import IllegalMoveError
+from game.replay.frames import Frame, draw, falling_board, frame_at
+from game.replay.runs import Run
+from game.wording import counted
+
+
+class Hand(NamedTuple):
+    piece: str
+    rotation: int
+    column: int
+
+
+def adjust(game: Game, hand: Hand, action: str, pointed_column: int) -> Hand:
+    """The hand after an action, kept between the walls. A piece's letter picks that piece."""
+    piece, rotation, column = hand
+    first = game.notation.first_rotation
+    if action in game.pieces:
+        piece, rotation = action, first
+    shape_of(game, piece, rotation)  # refuses a piece or rotation that does not exist
+    rotation = first + (rotation - first + (action == "turn")) % len(game.pieces[piece])
+    columns = {
+        "left": column - 1,
+        "right": column + 1,
+        "point": pointed_column,
+        "pick": pointed_column,
+    }
+    last_column = game.grid.width - shape_of(game, piece, rotation).width
+    return Hand(piece, rotation, max(0, min(columns.get(action, column), last_column)))
+
+
+def next_move(run: Run, hand: Hand) -> Move:
+    """The move that the hand would make. Raises IllegalMoveError if it does not fit."""
+    if len(run.drops) >= limits.BROWSER_MOVES:
+        raise IllegalMoveError(f"a run in the browser can have {limits.BROWSER_MOVES:,} moves.")
+    move = make_move(run.game, *hand)
+    well, _, _ = drop(run.game, run.well_after(len(run.drops)), move)
+    if overflows(run.game, well):
+        raise IllegalMoveError(
+            f"in column {move.column}, {move.piece} would stick out above the well."
+        )
+    return move
+
+
+def hand_frame(run: Run, hand: Hand, just_dropped: bool = False) -> Frame:
+    """The held piece above the well, and its ghost where it would land."""
+    game, step = run.game, len(run.drops)
+    try:
+        move = make_move(game, *hand)
+    except IllegalMoveError as error:
+        return Frame(step, 0, step, None, draw(run, run.stacks[-1]), f"It does not fit: {error}")
+
+    well, row, cleared = drop(game, run.well_after(step), move)
+    ghost = dict.fromkeys(move.shape.at(move.column, row), "ghost")
+    sentence = f"{move.piece} would land in row {row}"
+    if overflows(game, well):
+        sentence += ", sticking out above the well"
+    elif cleared:
+        sentence += f" and clear {counted(len(cleared), 'row')}"
+    sentence = frame_at(run, step).sentence if just_dropped else f"{sentence}."
+    board = falling_board(run, step, move, game.grid.height, ghost)
+    return Frame(step, 0, step, None, board, sentence)

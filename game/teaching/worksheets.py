@@ -1,0 +1,31 @@
+"""A run as an exercise on paper, in parts that are small enough to print."""
+
+from typing import NamedTuple
+
+from game.engine.rules import Drop
+from game.replay.boards import Board
+from game.replay.frames import settled_board
+from game.replay.runs import Run
+
+_MOST_DROPS = 48
+_MOST_SQUARES = 16_000
+
+
+class Worksheet(NamedTuple):
+    start: int  # the drops made before this part
+    size: int  # the drops in a whole part
+    total: int
+    start_board: Board
+    questions: list[tuple[Drop, Board]]
+
+
+def worksheet(run: Run, start: int, with_answers: bool) -> Worksheet:
+    grid, drops = run.game.grid, run.legal_drops
+    size = min(_MOST_DROPS, _MOST_SQUARES // (grid.width * grid.height))
+
+    start = min(start, len(drops))
+    questions = [
+        (drop, settled_board(run, number, number) if with_answers else settled_board(run, 0))
+        for number, drop in enumerate(drops[start : start + size], start + 1)
+    ]
+    return Worksheet(start, size, len(drops), settled_board(run, start), questions)

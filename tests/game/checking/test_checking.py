@@ -1,0 +1,255 @@
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from game import InputError
+from game.builtin import built_in_game
+from game.checking.verdict import compare
+from game.diagnosis.cases import make_cases
+from game.diagnosis.explaining import Deadline
+from game.diagnosis.review import check
+from game.formats.gamefile import read_game
+from game.replay.runs import play_text
+from tests import naive, programs
+from tests.support import (
+    CASES,
+    T_SAMPLE,
+    T_SAMPLE_OUTPUT,
+    TWO_ROWS,
+    dropwell,
+    each_case,
+    long_game,
+    words_in,
+)
+
+TWO_ROWS_OUTPUT = (CASES / "exact/p-two-rows-at-once.ans").read_text()
+HEADER = "T block dropped at position 5, rotation 1:\n"
+
+
+def verdict_on(moves, output):
+    return review_of(moves, output).verdict
+
+
+def review_of(moves, output, seconds=60):
+    run = play_text(moves)
+    return check(run.game, run.moves, output, Deadline(seconds))
+
+
+@each_case("exact/*.in")
+def test_right_output_matches_however_it_was_pasted(path):
+    output = path.with_suffix(".ans").read_text()
+    for pasted in (output, output.rstrip("\n"), output + "\n\n"):
+        assert verdict_on(path.read_text(), pasted).matches
+
+
+@pytest.mark.parametrize(
+    ("name", "mistakes"),
+    [
+        ("sinks", ["sinks"]),
+        ("squares-fall", ["fills-lowest-gap"]),
+        ("full-row-stays", ["one-row-only", "skips-shifted-row"]),
+    ],
+)
+def test_a_real_students_outputs_are_explained(name, mistakes):
+    path = CASES / "wrong-outputs" / name
+    result = dropwell("check", path.with_suffix(".in"), path.with_suffix(".out"), "--json")
+    report = json.loads(result.stdout)
+    assert (result.returncode, report["matches"], report["mistakes"]) == (1, False, mistakes)
+    assert report["first_wrong_drop"] is None
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("game", "mistake"), programs.KNOWN_MISTAKES)
+def test_each_mistake_is_named_with_a_smallest_file_that_shows_it(tmp_path, game, mistake):
+    program = programs.build(tmp_path, game, mistake)
+    wrong = [case for case in make_cases(built_in_game(game)) if program(case.text) != case.answer]
+    longest = max((case for case in wrong if len(case.moves) < 12), key=lambda c: len(c.moves))
+    review = review_of(longest.text, program(longest.text))
+    (finding,) = (each for each in review.findings if each.explanation.ids == (mistake,))
+    lines = [move.text for move in finding.examples[0][1]]
+    assert program("\n".join([*lines, ""])) != naive.output(lines)
+    assert len(lines) <= 5
+
+
+def test_two_mistakes_at_once(tmp_path):
+    pair = ("sinks", "fills-lowest-gap")
+    program = programs.build(tmp_path, "pentominoes", *pair)
+    moves = (CASES / "wrong-outputs/squares-fall.in").read_text() + "N r1 c1\nD r1 c0\n"
+    review = review_of(moves, program(moves))
+    assert [finding.explanation.ids for finding in review.findings] == [pair]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("mistake", ["anticlockwise", "sinks", "column-from-one"])
+def test_a_mistake_is_named_after_it_has_made_the_well_overflow(tmp_path, mistake):
+    moves = make_cases(built_in_game("pentominoes"))[-2].text
+    review = review_of(moves, programs.build(tmp_path, "pentominoes", mistake)(moves))
+    assert review.mistake_ids == [mistake]
+    assert review.findings[0].explanation.at_edge
+
+
+def test_the_first_wrong_drop_and_the_first_bite(tmp_path):
+    moves = "0 2\n1 1\n2 1\n5 1\n"
+    review = review_of(moves, programs.build(tmp_path, "t-blocks", "tunnels")(moves))
+    assert (review.verdict.first_wrong_drop, review.verdict.faults, review.mistake_ids) == (
+        2,
+        [],
+        ["tunnels"],
+    )
+    assert review.findings[0].bite == review.verdict.difference
+
+
+def test_wrong_boards_are_explained_even_if_the_output_then_stops(tmp_path):
+    moves = "0 2\n1 1\n2 1\n"
+    output = programs.build(tmp_path, "t-blocks", "tunnels")(moves)
+    review = review_of(moves + "5 1\n5 1\n", "debugging\n" + output)
+    assert (review.mistake_ids, len(review.verdict.faults)) == (["tunnels"], 2)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "kind", "line"),
+    [
+        (lambda text: text.replace("position 5", "pos 5"), "A header is wrong", 11),
+        (lambda text: text.replace(HEADER, ""), "A header is missing", 11),
+        (lambda text: text.replace("\n\n", "\n"), "blank line after a board is missing", 10),
+        (lambda text: text.replace("\n\n", "\n\n\n"), "blank line too many", 11),
+        (lambda text: text.replace("\n\n", "\n \n", 1), "trailing spaces", 10),
+        (lambda text: text.replace(".\n", ". \n"), "trailing spaces", 2),
+        (lambda text: text.replace("\n.", "\n\t."), "starts with extra spaces", 2),
+        (lambda text: "Enter a file: " + text, "stray text on the same line", 1),
+        (lambda text: text.replace(HEADER, "read 5 1\n" + HEADER), "stray text, such as", 11),
+        (lambda text: text.replace(HEADER, HEADER + "--------\n"), "stray text, such as", 12),
+        (lambda text: text + "Done.\n", "stray text, such as", 61),
+        (lambda text: text.replace("X", "#"), "characters are wrong", 8),
+        (lambda text: text.replace("X", "1").replace(".", "0"), "characters are wrong", 2),
+        (lambda text: text.replace(".", " "), "characters are wrong", 2),
+        (lambda text: text.replace("X", "X ").replace(".", ". "), "spaces between", 2),
+        (lambda text: text.replace(":\n", ":\n........\n"), "has 9 rows, not 8", 2),
+        (lambda text: text.replace("........", "........."), "has 9 squares, not 8", 2),
+    ],
+)
+def test_a_format_fault_in_t_blocks_is_no_board_fault(spoil, kind, line):
+    review = review_of(T_SAMPLE, spoil(T_SAMPLE_OUTPUT))
+    assert (review.verdict.matches, review.verdict.boards_are_right, review.mistake_ids) == (
+        False,
+        True,
+        [],
+    )
+    assert [kind in found for found in review.verdict.faults_by_kind] == [True]
+    assert review.verdict.faults[0].line == line
+
+
+@pytest.mark.parametrize(
+    ("spoil", "kind"),
+    [
+        (lambda text: text.replace(" ", "."), "characters are wrong"),
+        (lambda text: text.replace(" ", "\0"), "characters are wrong"),
+        (lambda text: text.replace("#", "G"), "characters are wrong"),
+        (lambda text: text.replace("|", ""), "needs `|` at both ends"),
+        (lambda text: text.replace("+", "-"), "The floor is wrong"),
+        (lambda text: text.replace("+----------+", ""), "The floor is missing"),
+        (lambda text: "File: " + text, "stray text on the same line"),
+        (lambda text: "|##########|\n" * 12 + "+----------+\n" + text, "There are 2 wells"),
+        (lambda text: "|          |\n" * 4 + text, "has 16 rows, not 12"),
+        (lambda text: text[13:], "has 11 rows, not 12"),
+    ],
+)
+def test_a_format_fault_in_pentominoes_is_no_board_fault(spoil, kind):
+    verdict = verdict_on(TWO_ROWS, spoil(TWO_ROWS_OUTPUT))
+    assert (verdict.matches, verdict.boards_are_right) == (False, True)
+    assert [kind in found for found in verdict.faults_by_kind] == [True]
+
+
+@pytest.mark.parametrize("lines", [0, 20, 21, 25])
+def test_output_that_stops_early(lines):
+    review = review_of(T_SAMPLE, "".join(T_SAMPLE_OUTPUT.splitlines(True)[:lines]))
+    assert (review.verdict.first_wrong_drop, review.verdict.difference) == (lines // 10 + 1, None)
+    assert review.mistake_ids == []
+    assert all(
+        "stops" in kind or "no whole board" in kind for kind in review.verdict.faults_by_kind
+    )
+
+
+def test_an_unknown_mistake_gets_evidence_and_no_name():
+    rows = TWO_ROWS_OUTPUT.splitlines(True)
+    review = review_of(TWO_ROWS, "".join([*rows[11::-1], rows[12]]))
+    assert (review.mistake_ids, review.cut_short) == ([], False)
+    assert "upside down" in review.verdict.evidence[-1]
+    review = review_of(TWO_ROWS, "".join(["|##########|\n", *rows[1:]]))
+    assert review.verdict.evidence == [
+        "Your well has 10 squares too many, as many as 1 whole row.",
+        "Your well still has a full row: row 11.",
+        "Your well has filled to the top, which hides the cause. Try a shorter file.",
+    ]
+
+
+def test_a_search_that_runs_out_of_time_says_so():
+    review = review_of(long_game(5_000), TWO_ROWS_OUTPUT, seconds=0)
+    assert (review.cut_short, review.mistake_ids) == (True, [])
+
+
+@given(
+    st.sampled_from([(T_SAMPLE, T_SAMPLE_OUTPUT), (TWO_ROWS, TWO_ROWS_OUTPUT)]),
+    st.lists(
+        st.tuples(st.integers(0, 700), st.integers(0, 130), st.text(" \n\t|#X.+-:T1", max_size=14))
+    ),
+)
+def test_any_change_to_the_output_is_found(case, edits):
+    run, output = play_text(case[0]), case[1]
+    for start, length, text in edits:
+        start %= len(output) + 1
+        output = output[:start] + text + output[start + length * (length % 3 == 0) :]
+    verdict = compare(run.game, run.moves, output)
+    assert verdict.matches == (output.rstrip("\n") == case[1].rstrip("\n"))
+    assert verdict.matches or verdict.faults or verdict.difference
+    assert all(fault.kind for fault in verdict.faults)
+
+
+def test_a_line_past_the_limit_is_refused():
+    with pytest.raises(InputError, match=r"Line 2: .* limit of 4,096"):
+        verdict_on(T_SAMPLE, "\n" + "x" * 4_097)
+
+
+def test_the_terminal_shows_white_space_and_spells_out_control_characters(tmp_path):
+    (tmp_path / "moves").write_text(T_SAMPLE)
+    output = "\x1b[2J\n" + T_SAMPLE_OUTPUT.replace("XXX.....\n", "XXX..... \n")
+    result = dropwell("check", tmp_path / "moves", "-", stdin=output.encode())
+    assert result.returncode == 1
+    assert "yours: \\x1b[2J¶" in result.stdout.decode()
+    assert "line 10    yours: XXX.....·¶" in result.stdout.decode()
+
+
+def test_the_terminal_takes_windows_output_and_refuses_bad_moves():
+    saved = T_SAMPLE_OUTPUT.replace("\n", "\r\n").encode("utf-16")
+    assert dropwell("check", CASES / "exact/t-sample.in", "-", stdin=saved).returncode == 0
+    result = dropwell("check", CASES / "refused/t-rotation-5-line-2.txt", "-", stdin=saved)
+    assert (result.returncode, result.stdout) == (2, b"")
+
+
+def test_the_page_keeps_a_students_text_as_text(client, link_to):
+    page = client.post(link_to(T_SAMPLE) + "/check", data={"output": "<script>alert(1)</script>"})
+    assert "<script>alert" not in page.text
+    assert "<script>alert(1)</script>¶" in words_in(page)
+
+
+@pytest.mark.parametrize("query", ["wrong=0", "wrong=6", "right=3&wrong=3", "wrong=x"])
+def test_a_wrong_range_of_moves_is_refused(client, link_to, query):
+    assert client.get(f"{link_to(TWO_ROWS)}/check?{query}").status_code == 400
+
+
+@settings(max_examples=400)
+@given(
+    size=st.tuples(st.integers(1, 5), st.integers(1, 4)),
+    marks=st.permutations("#X. |-+A0"),
+    output=st.sampled_from(["last-well", "every-drop"]),
+    columns=st.lists(st.integers(0, 4), max_size=8),
+)
+def test_right_output_matches_in_any_game(size, marks, output, columns):
+    game = read_game(
+        f'name="Any"\nwidth={size[0]}\nheight={size[1]}\nclears_rows=false\noutput="{output}"\n'
+        f'filled="{marks[0]}"\nempty="{marks[1]}"\n[pieces]\nA="#"'
+    )
+    run = play_text("".join(f"A r0 c{column % size[0]}\n" for column in columns), game)
+    assert compare(game, [drop.move for drop in run.legal_drops], "".join(run.output())).matches

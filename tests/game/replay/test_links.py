@@ -1,0 +1,101 @@
+import base64
+import random
+import zlib
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from game import InputError
+from game.formats.decoding import decode
+from game.formats.gamefile import read_game
+from game.replay.links import make_link, open_link
+from game.replay.runs import play_text
+from tests import naive
+from tests.support import DOMINOES, T_SAMPLE, each_case, long_game
+
+
+def link_holding(payload):
+    return "1" + base64.urlsafe_b64encode(zlib.compress(payload)).decode().rstrip("=")
+
+
+@each_case("[eru]*/[tp]-*.[it][nx]*")
+def test_a_link_keeps_the_text_and_its_problems(path):
+    run = play_text(decode(path.read_bytes()), name="é.in")
+    assert open_link(make_link(run)) == run
+
+
+@pytest.mark.slow
+@settings(max_examples=30)
+@given(st.integers(), st.integers(0, 10**200), st.text(max_size=20))
+def test_links_round_trip(seed, turns, comment):
+    lines = [f"N r{turns} c0", *naive.tidy_game(random.Random(seed), 8)]
+    for text in ("\n".join(lines) + "\n", "\n\n".join(lines) + f" # {comment}"):
+        run = play_text(text)
+        assert open_link(make_link(run)) == run
+
+
+def test_a_link_carries_a_game_of_ones_own():
+    run = play_text("I r0 c0\nI r6 c2\n", read_game(DOMINOES))
+    assert open_link(make_link(run)) == run
+
+
+def test_a_long_untidy_file_is_tidied_and_says_so():
+    noise = random.Random(1)
+    lines = long_game(300).splitlines()
+    link = make_link(play_text("".join(f"{line} # {noise.random()}\n" for line in lines)))
+    assert len(link) < 2_000
+    assert open_link(link).text == long_game(300)
+    assert "tidied" in open_link(link).notices[0].cause
+
+
+def test_huge_turn_counts_are_reduced_only_when_the_link_would_be_too_long():
+    noise = random.Random(1)
+    moves = map(str.split, long_game(5_000).splitlines())
+    text = "".join(f"{p} r{int(r[1]) + 4 * noise.randrange(10**6)} {c}\n" for p, r, c in moves)
+    opened = open_link(make_link(play_text(text)))
+    assert opened.text == long_game(5_000)
+    assert "turn counts" in opened.notices[0].cause
+
+
+def test_a_cut_or_changed_link_never_opens_as_another_run():
+    link = make_link(play_text(T_SAMPLE))
+    cut = [link[:length] for length in range(len(link))]
+    changed = [link[:at] + "AB"[link[at] == "A"] + link[at + 1 :] for at in range(len(link) - 1)]
+    for damaged in cut + changed:
+        try:
+            assert open_link(damaged).text == T_SAMPLE  # deflate has a few unused bits
+        except InputError as error:
+            assert "damaged" in str(error)  # noqa: PT017
+
+
+@pytest.mark.parametrize(
+    ("payload", "cause"),
+    [
+        (b"Tt-blocks\0\0" + b"\n" * 20_000_000, "1 MB"),
+        (b"Tt-blocks\0\0" + b"\n" * 2_000_000, "1 MB"),
+        (b"Tpentominoes\0\0" + long_game(5_001).encode(), "5,000 moves"),
+        (b"Ppentominoes\0\0\xff\xff" + bytes(3 * 65_535), "5,000 moves"),
+        (b"Ppentominoes\0\0\0\1\0\0" + b"\xff" * 1_000_000 + b"\0", "damaged"),
+        (b"Ppentominoes\0\0\0\1\xff\xff\0", "damaged"),
+        (b"Zt-blocks\0\0", "damaged"),
+        (b"Twidth = 400\0\0", "`name` is missing"),
+    ],
+    ids=range(8),
+)
+def test_a_forged_link_meets_the_same_limits(payload, cause):
+    with pytest.raises(InputError, match=cause):
+        open_link(link_holding(payload))
+
+
+@settings(max_examples=500)
+@given(
+    st.sampled_from([b"Tt-blocks\0\0", b"Ppentominoes\0x\0\0\1", b"P", b""]), st.binary(max_size=9)
+)
+def test_any_payload_gives_a_run_or_a_message(head, body):
+    try:
+        run = open_link(link_holding(head + body))
+    except InputError as error:
+        assert str(error).isprintable()  # noqa: PT017
+    else:
+        assert open_link(make_link(run)).moves == run.moves
