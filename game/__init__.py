@@ -1,6 +1,6 @@
 """Dropwell's games. The names in `__all__` are the public ones; the modules may change."""
 
-from game.builtin import BUILT_IN, built_in_game, exercises
+from game.builtin import BUILT_IN, built_in_game, catalogue
 from game.errors import InputError
 from game.formats.decoding import decode
 from game.formats.gamefile import read_game
@@ -19,7 +19,7 @@ def expected_output(moves: str | bytes, game: str | None = None) -> str:
     """
     rules = None if game is None else built_in_game(game) if game in BUILT_IN else read_game(game)
     text = decode(moves.encode() if isinstance(moves, str) else moves)
-    playback = Playback(open_moves(text.split("\n"), rules, exercises()))
+    playback = Playback(open_moves(text.split("\n"), rules, catalogue()))
     output = "".join(print_drops(playback.file.game, playback))
     if playback.problems:
         raise InputError(*playback.problems[0])

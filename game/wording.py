@@ -3,6 +3,9 @@
 from collections.abc import Iterable
 
 QUOTED_CHARACTERS = 80
+_SPACES_AND_JOINERS = "\xa0\xad\u061c\u1680\u180e\u202f\u205f\u2060\u3000" + "".join(
+    map(chr, [*range(0x2000, 0x2010), *range(0xE0020, 0xE0080)])
+)
 
 
 def printable(text: str) -> str:
@@ -10,6 +13,11 @@ def printable(text: str) -> str:
     return "".join(
         character if character.isprintable() else ascii(character)[1:-1] for character in text
     )
+
+
+def fits_in_name(character: str) -> bool:
+    """Any script's letters, spaces and joiners do, and whatever could steer a display does not."""
+    return character.isprintable() or character in _SPACES_AND_JOINERS
 
 
 def visible(line: str) -> str:

@@ -9,7 +9,7 @@ from functools import partial
 
 from dropwell.cli.files import BAD_INPUT, GOOD, load_game, reading, report
 from game import __version__
-from game.builtin import BUILT_IN, exercises
+from game.builtin import BUILT_IN, catalogue
 from game.errors import InputError, Problem
 from game.formats.decoding import stream_lines
 from game.formats.movefile import open_moves
@@ -27,7 +27,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", newline="\n")  # the same bytes on every system
     try:
-        options = make_parser().parse_args(arguments or sys.argv[1:] or ["serve"])
+        options = make_parser().parse_args(_with_command(arguments or sys.argv[1:]))
         status: int = options.command(options)
         sys.stdout.flush()
     except KeyboardInterrupt:
@@ -43,6 +43,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
         report(str(error.filename or "dropwell"), [Problem(error.strerror or str(error))])
         return BAD_INPUT
     return status
+
+
+def _with_command(arguments: Sequence[str]) -> Sequence[str]:
+    """With no command, any flags are those of `serve`."""
+    flag = arguments[0] if arguments else "--"
+    is_general = flag != "--" and ("--help".startswith(flag) or "--version".startswith(flag))
+    return ["serve", *arguments] if flag.startswith("--") and not is_general else arguments
 
 
 def make_parser() -> argparse.ArgumentParser:
@@ -118,11 +125,12 @@ def serve(options: argparse.Namespace) -> int:
 def run(options: argparse.Namespace) -> int:
     game = load_game(options.game) if options.game else None
     with reading(options.file) as stream:
-        file = open_moves(stream_lines(stream), game, exercises())
+        file = open_moves(stream_lines(stream), game, catalogue())
         report(options.file, file.notices, "note: ")
         playback = Playback(file)
         sys.stdout.writelines(print_drops(file.game, playback))
     sys.stdout.flush()
+    report(options.file, playback.notices, "note: ")
     report(options.file, playback.problems)
     return BAD_INPUT if playback.problems else GOOD
 

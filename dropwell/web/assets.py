@@ -1,6 +1,7 @@
 """Static files. Their address changes with their contents, so browsers may keep them for good."""
 
 import hashlib
+import mimetypes
 from pathlib import Path
 
 from flask import Flask, Response, render_template
@@ -9,6 +10,7 @@ from dropwell.web.drawing import HUES
 from game import limits
 
 CACHE_SECONDS = 365 * 24 * 60 * 60
+_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 # A wheel has templates/ and static/ inside the package, and a clone has them beside it.
 ROOT = next(folder for folder in Path(__file__).parents if (folder / "templates").is_dir())
 
@@ -21,6 +23,10 @@ def fingerprint() -> str:
 
 
 def init_app(app: Flask) -> None:
+    # Windows' registry can call a script text/plain, and browsers then refuse to run it.
+    for suffix, kind in _TYPES.items():
+        mimetypes.add_type(kind, suffix)
+
     @app.get(f"{app.static_url_path}/css/numbers.css")
     def numbers_css() -> Response:
         response = Response(render_template("numbers.css"), mimetype="text/css")

@@ -2,12 +2,14 @@
 
 from typing import Any
 
-from flask import Blueprint, Response, render_template, request, url_for
+from flask import Blueprint, Response, request, url_for
 from flask.typing import ResponseReturnValue
 
+from dropwell.web import uploads
 from dropwell.web.fields import sent_text, whole_number
 from dropwell.web.loading import load_game, load_run
-from dropwell.web.responses import STAY_AT_ADDRESS, download, refused
+from dropwell.web.places import render_for_run
+from dropwell.web.responses import download, file_stem, wants_fragment
 from game.checking.halving import Halving, shortened_text
 from game.checking.pictures import boards_of
 from game.diagnosis.cases import make_cases, zip_cases
@@ -34,19 +36,31 @@ def form(link: str) -> str:
 def verdict(link: str) -> ResponseReturnValue:
     run = load_run(link)
     halving, count = _halving(run)
-    text = request.form.get("output", "")
+    text = ""
     try:
-        text, _ = sent_text("output", allow_nul=True)
+        text, name = sent_text("output", allow_nul=True)
         review = check(run.game, run.moves[:count], text, Deadline(SEARCH_SECONDS))
     except InputError as error:
-        return refused(_page(link, text=text, problems=[error.problem]))
+        context = uploads.refusal(error, "output", text)
+        if wants_fragment():
+            return uploads.refused_in_place(context)
+        return _page(link, **context), 422
 
     found, next_halving = review.verdict, None
-    if found.wells and not run.game.output.every_drop and (halving or found.difference):
+    if not found.wells and (
+        elsewhere := uploads.open_if_moves(text, name, run.game) or uploads.open_if_game(text)
+    ):
+        return elsewhere
+    if count and found.wells and not run.game.output.every_drop and (halving or found.difference):
         next_halving = (halving or Halving(0, count)).after(count, found.boards_are_right)
     return _page(
-        link, text=text, verdict=found, review=review, next_halving=next_halving
-    ), STAY_AT_ADDRESS
+        link,
+        text=text,
+        is_file=bool(request.files.get("file")),
+        verdict=found,
+        review=review,
+        next_halving=next_halving,
+    )
 
 
 @blueprint.get("/runs/<link>/shortened.txt")
@@ -60,8 +74,8 @@ def shortened(link: str) -> Response:
 def coverage_page(link: str) -> str:
     run, deadline = load_run(link), Deadline(SEARCH_SECONDS)
     mistakes = list(coverage(run.game, run.moves[: len(run.legal_drops)], deadline))
-    return render_template(
-        "coverage.html", run=run, link=link, mistakes=mistakes, cut_short=deadline.cut_short
+    return render_for_run(
+        "coverage.html", run, link, mistakes=mistakes, cut_short=deadline.cut_short
     )
 
 
@@ -69,7 +83,7 @@ def coverage_page(link: str) -> str:
 def cases_zip(key: str) -> Response:
     game = load_game(key)
     cases = make_cases(game, whole_number("seed"))
-    return download(zip_cases(cases), f"{game.slug or 'game'}-cases.zip", "application/zip")
+    return download(zip_cases(cases), f"{file_stem(game)}-cases.zip", "application/zip")
 
 
 @blueprint.app_template_global()
@@ -82,8 +96,14 @@ def _page(link: str, **context: Any) -> str:
     run = load_run(link)
     halving, count = _halving(run)
     shortened = halving and shortened_text(run, count)
-    return render_template(
-        "check.html", run=run, link=link, halving=halving, shortened=shortened, **context
+    is_answer = wants_fragment() and "verdict" in context
+    return render_for_run(
+        "partials/verdict.html" if is_answer else "check.html",
+        run,
+        link,
+        halving=halving,
+        shortened=shortened,
+        **context,
     )
 
 

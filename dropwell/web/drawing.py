@@ -32,6 +32,12 @@ def hex_colour(colour: int, lightness: float) -> str:
     return "#" + bytes(round(channel * 255) for channel in channels).hex()
 
 
+def size_classes(board: Board) -> str:
+    """In a dense board only every fifth number is shown, so that it can be large enough to read."""
+    rows = len(board.sky) + len(board.well)
+    return f" columns-{board.width} rows-{rows}{' dense' if board.width > 16 or rows > 28 else ''}"
+
+
 def board_filters(jinja: Environment) -> dict[str, Callable[..., Markup]]:
     """Calling a macro for each square took most of a step's time, and boards share most squares."""
 
@@ -63,6 +69,10 @@ def init_app(app: Flask) -> None:
     jinja.filters.update(board_filters(jinja))
     jinja.trim_blocks = jinja.lstrip_blocks = True
     jinja.filters.update(
-        with_code=with_code, counted=counted, hex_colour=hex_colour, visible=visible
+        with_code=with_code,
+        counted=counted,
+        hex_colour=hex_colour,
+        size_classes=size_classes,
+        visible=visible,
     )
     jinja.globals.update(hues=HUES, limits=limits, shape_board=shape_board, tidy_line=tidy_line)

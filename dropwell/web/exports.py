@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from flask import Blueprint, Response, render_template, request, url_for
+from flask import Blueprint, Response, render_template, request
 
 from dropwell.web.fields import position, whole_number
 from dropwell.web.loading import load_run
+from dropwell.web.places import Place, render_for_run
 from dropwell.web.responses import download
 from dropwell.web.sharing import class_address, qr_code
 from game.replay.frames import check_position, frame_at, frame_text
@@ -30,11 +31,11 @@ def output_file(link: str) -> Response:
 
 @blueprint.get("/output")
 def output(link: str) -> str:
-    run = load_run(link)
-    return render_template("output.html", run=run, link=link, output=_output_if_short(run))
+    return render_for_run("output.html", load_run(link), link)
 
 
-def _output_if_short(run: Run) -> str | None:
+@blueprint.app_template_global()
+def output_if_short(run: Run) -> str | None:
     text = ""
     for board in run.output():
         text += board
@@ -46,11 +47,11 @@ def _output_if_short(run: Run) -> str | None:
 @blueprint.get("/share")
 def share(link: str) -> str:
     run = load_run(link)
-    frame = frame_at(run, *position(run))
-    return render_template(
+    frame = frame_at(run, *position(run), by_line=False)
+    return render_for_run(
         "share.html",
-        run=run,
-        link=link,
+        run,
+        link,
         frame=frame,
         text=frame_text(run, frame),
         **_for_class(link),
@@ -65,30 +66,29 @@ def qr(link: str) -> str:
 @blueprint.get("/board.txt")
 def board_text(link: str) -> Response:
     run = load_run(link)
-    frame = frame_at(run, *position(run))
-    return download(frame_text(run, frame), f"board-{frame.step}.txt")
+    frame = frame_at(run, *position(run), by_line=False)
+    return download(frame_text(run, frame), f"board-{frame.number}.txt")
 
 
 @blueprint.get("/board.svg")
 def board_svg(link: str) -> Response:
     run = load_run(link)
-    frame = frame_at(run, *position(run))
+    frame = frame_at(run, *position(run), by_line=False)
     svg = render_template("board.svg", frame=frame)
-    return download(svg, f"board-{frame.step}.svg", "image/svg+xml")
+    return download(svg, f"board-{frame.number}.svg", "image/svg+xml")
 
 
 @blueprint.get("/worksheet")
 def worksheet_page(link: str) -> str:
     run, start = load_run(link), whole_number("start")
     check_position(run, start)
-    answers = "answers" in request.args
-    sheet = worksheet(run, start, answers)
-    return render_template("worksheet.html", run=run, link=link, sheet=sheet, answers=answers)
+    answers = request.args.get("answers")
+    parts = [False] if answers is None else [False, True] if answers == "too" else [True]
+    return render_for_run("worksheet.html", run, link, sheet=worksheet(run, start), parts=parts)
 
 
 def _for_class(link: str) -> dict[str, Any]:
-    step, tick = position(load_run(link))
-    path = url_for("runs.show", link=link, step=step, frame=tick or None)
+    path = Place.of(link, *position(load_run(link))).view()
     address = class_address(path)
     return {
         "address": address or request.host_url.rstrip("/") + path,

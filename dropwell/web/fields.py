@@ -4,6 +4,8 @@ import re
 
 from flask import request
 
+from dropwell.web.loading import load_game
+from game.engine.rules import Game
 from game.errors import InputError
 from game.formats.decoding import decode, read_text
 from game.replay.frames import check_position
@@ -34,3 +36,8 @@ def sent_text(field: str, allow_nul: bool = False) -> tuple[str, str]:
         return read_text(upload.stream, allow_nul), short_name(upload.filename or "")
     typed = request.form.get(field, "").replace("\r\n", "\n")
     return decode(typed.encode(), allow_nul), short_name(request.form.get("name", ""))
+
+
+def sent_game(field: str) -> Game | None:
+    key = request.form.get(field)
+    return load_game(key) if key else None

@@ -3,9 +3,10 @@
 from flask import Blueprint, Response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from dropwell.web.fields import sent_text
+from dropwell.web import uploads
+from dropwell.web.fields import sent_game, sent_text
 from dropwell.web.loading import game_key, load_game
-from dropwell.web.responses import download, refused
+from dropwell.web.responses import download, file_stem, wants_fragment
 from game.engine.rules import Game, legal_moves
 from game.errors import InputError
 from game.formats.gamefile import read_game
@@ -32,7 +33,7 @@ def edit(key: str) -> str:
 @blueprint.get("/<key>/game.toml")
 def game_file(key: str) -> Response:
     game = load_game(key)
-    return download(game.text, f"{game.slug or 'game'}.toml")
+    return download(game.text, f"{file_stem(game)}.toml")
 
 
 @blueprint.get("")
@@ -42,13 +43,23 @@ def start_editing() -> ResponseReturnValue:
 
 @blueprint.post("")
 def create() -> ResponseReturnValue:
-    text = request.form.get("text", "")
+    """`then` names the button that was pressed. They all take the text as it is now."""
+    text = name = ""
     try:
-        text, _ = sent_text("text")
+        text, name = sent_text("text")
         game = read_game(text)
     except InputError as error:
-        return refused(render_template("game_editor.html", text=text, problems=[error.problem]))
-    return redirect(url_for(".edit", key=game_key(game)), 303)
+        if elsewhere := uploads.open_if_moves(text, name, sent_game("likely")):
+            return elsewhere
+        context = uploads.refusal(error, "text", text)
+        if wants_fragment():
+            return uploads.refused_in_place(context)
+        return render_template("game_editor.html", **context), 422
+    then = request.form.get("then", "")
+    if then == "build":
+        return uploads.go_to(build_address(game))
+    page = {"play": ".rules", "download": ".game_file"}.get(then, ".edit")
+    return uploads.go_to(url_for(page, key=game_key(game)))
 
 
 @blueprint.app_template_global()

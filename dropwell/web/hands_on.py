@@ -1,82 +1,110 @@
 """The views in which the user holds a piece. Each action is a `do` in the query."""
 
 from typing import Any
-from urllib.parse import urlencode
 
-from flask import redirect, render_template, request, url_for
-from flask.typing import ResponseReturnValue
+from flask import render_template, request
 
-from dropwell.web.fields import whole_number
+from dropwell.web.fields import position, whole_number
+from dropwell.web.loading import load_run
+from dropwell.web.places import Place
 from dropwell.web.responses import wants_fragment
-from game.engine.rules import Move
-from game.errors import IllegalMoveError
-from game.replay.frames import Frame, check_position
+from game.errors import IllegalMoveError, InputError
+from game.replay.frames import landing_position
 from game.replay.links import link_to_moves
 from game.replay.runs import Run
-from game.teaching.building import Hand, adjust, hand_frame, next_move
+from game.teaching import building
+from game.teaching.building import Hand, WhatIf
 from game.teaching.predicting import Quiz, act, is_right, quiz_frame, read_tally, write_tally
 
 
-def predict(run: Run, link: str, view: str) -> ResponseReturnValue:
-    step, top = whole_number("step"), run.game.grid.height
-    check_position(run, step)
-    quiz = Quiz(
-        step,
-        row=min(whole_number("guess", top), top),
-        answered="answered" in request.args and step < len(run.drops),
-        tally=read_tally(request.args.get("tally", ""), run),
+def predict(run: Run, link: str, view: str) -> str:
+    (step, tick), action = position(run), request.args.get("do", "")
+    guess = min(whole_number("guess"), run.game.grid.height) if request.args.get("guess") else None
+    answered = "answered" in request.args and guess is not None and step < len(run.drops)
+    quiz = Quiz(step, guess, answered, read_tally(request.args.get("tally", ""), run))
+    quiz = act(run, quiz, action, whole_number("row"))
+
+    asked = Place.of(link, quiz.step, tick if quiz.step == step else 0)
+    return _render(
+        asked,
+        {"view": view, "guess": quiz.row, "answered": 1 if quiz.answered else None},
+        run=run,
+        link=link,
+        place=Place.of(link, *landing_position(run, quiz.step + 1)) if quiz.answered else asked,
+        frame=quiz_frame(run, quiz),
+        quiz=quiz,
+        tally=write_tally(quiz.tally),
+        right=quiz.answered and is_right(run, quiz),
     )
-    quiz = act(run, quiz, request.args.get("do", ""), whole_number("row"))
-    state = {
-        "guess": quiz.row if quiz.row < top else None,
-        "answered": 1 if quiz.answered else None,
-        "tally": write_tally(quiz.tally) or None,
-    }
-    right = quiz.answered and is_right(run, quiz)
-    return _render(run, link, view, quiz_frame(run, quiz), state, quiz=quiz, right=right)
 
 
-def build(run: Run, link: str, view: str) -> ResponseReturnValue:
-    game, step, action = run.game, whole_number("step"), request.args.get("do", "")
-    check_position(run, step)
-    hand = Hand(
-        request.args.get("piece", next(iter(game.pieces))).upper(),
-        whole_number("rotation", game.notation.first_rotation),
-        whole_number("left", (game.grid.width - 1) // 3),
-    )
-    hand = adjust(game, hand, action, whole_number("column"))
-    state = {"piece": hand.piece, "rotation": hand.rotation, "left": hand.column}
+def build(origin: Run, link: str, view: str) -> str:
+    """The address stays that of the run that the what-if started from, so the way back is kept."""
+    game, action = origin.game, request.args.get("do", "")
+    back = Place.of(link, *position(origin))
+    kept = min(whole_number("kept", back.step), len(origin.legal_drops))
+    what_if = WhatIf(kept, building.read_added(game, request.args.get("added", "")))
+    hand = _hand(building.first_hand(origin, kept))
+    if action == "undo":
+        what_if, handed_back = what_if.undone(origin)
+        hand = handed_back or hand
+    hand = building.adjust(game, hand, action, whole_number("column"))
 
-    def go_on_from(moves: list[Move], **more: Any) -> ResponseReturnValue:
-        query = {"step": len(moves), "view": view, **state, **more}
-        return redirect(url_for(".show", link=link_to_moves(game, moves), **query), 303)
-
-    kept = run.legal_drops[: max(0, step - 1) if action == "undo" else step]
-    if len(kept) < len(run.drops) or run.problems:
-        return go_on_from([drop.move for drop in kept])
-
-    frame, refused = hand_frame(run, hand, just_dropped=action == "dropped"), False
+    run, built_link = _played(origin, what_if)
+    just_dropped, refusal = False, ""
     if action in ("drop", "pick"):
         try:
-            return go_on_from([*run.moves, next_move(run, hand)], do="dropped")
+            what_if = what_if._replace(added=(*what_if.added, building.next_move(run, hand)))
+            (run, built_link), just_dropped = _played(origin, what_if), True
         except IllegalMoveError as error:
-            frame, refused = frame._replace(sentence=f"Nothing was dropped: {error}"), True
-    return _render(run, link, view, frame, state, hand=hand, refused=refused)
+            refusal = f"Nothing was dropped: {error}"
+    frame = building.hand_frame(run, hand, just_dropped)
+
+    is_changed = what_if.added or what_if.kept < back.drop - 1
+    state = {"kept": what_if.kept, "added": building.write_added(what_if.added)}
+    return _render(
+        back,
+        {
+            "view": view,
+            **state,
+            "piece": hand.piece,
+            "rotation": hand.rotation,
+            "left": hand.column,
+        },
+        run=origin,
+        link=link,
+        built=Place.of(built_link, len(run.drops)),
+        place=Place.of(built_link, len(run.drops)) if is_changed else back,
+        frame=frame._replace(sentence=refusal or frame.sentence),
+        hand=hand,
+        refused=bool(refusal),
+    )
 
 
-def _render(
-    run: Run, link: str, view: str, frame: Frame, state: dict[str, Any], **context: Any
-) -> str:
-    state = {"step": frame.step, "view": view, **state}
-    state = {name: value for name, value in state.items() if value is not None}
+def _hand(default: Hand) -> Hand:
+    return Hand(
+        request.args.get("piece", default.piece).upper(),
+        whole_number("rotation", default.rotation),
+        whole_number("left", default.column),
+    )
+
+
+def _played(origin: Run, what_if: WhatIf) -> tuple[Run, str]:
+    name = f"What if: {origin.name.removeprefix('What if: ')}" if origin.name else ""
+    link = link_to_moves(origin.game, what_if.moves(origin), name)
+    run = load_run(link)
+    if run.problems:
+        raise InputError("The added moves in this link overflow the well.")
+    return run, link
+
+
+def _render(asked: Place, state: dict[str, Any], **context: Any) -> str:
+    fields = {"step": asked.step, "frame": asked.tick or None, **state}
     return render_template(
         "partials/hands_step.html" if wants_fragment() else "views/hands_on.html",
         **context,
-        run=run,
-        link=link,
-        here=url_for(".show", link=link),
-        view=view,
-        frame=frame,
-        state=state,
-        address="?" + urlencode(state),
+        view=state["view"],
+        asked=asked,
+        address=asked.query(**state),
+        fields={name: value for name, value in fields.items() if value not in (None, "")},
     )

@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from flask import render_template, request, url_for
+from flask import render_template, request
 
 from dropwell.web.fields import position
+from dropwell.web.places import Place
 from dropwell.web.responses import wants_fragment
 from game.replay.frames import Frame, frame_at, timing
 from game.replay.runs import Run
@@ -13,28 +14,34 @@ LISTED_MOVES = 500  # a longer list makes the page heavy, and each step slower t
 
 
 def show(run: Run, link: str, view: str) -> str:
-    frame = frame_at(run, *position(run))
-    if wants_fragment():
-        listed = _listed(run, frame)
-        is_stale = not view and request.args.get("listed", str(listed.start)) != str(listed.start)
-        return render_template(
-            "partials/step.html", run=run, frame=frame, view=view, listed=is_stale and listed
-        )
-    return render_page(run, link, view, frame)
+    step, tick = position(run)
+    if not wants_fragment():
+        return render_page(run, link, view, step, tick)
+    context = _context(run, link, view, step, tick)
+    start = str(context["listed"].start)
+    is_list_stale = not view and request.args.get("listed", start) != start
+    return render_template("partials/step.html", **context, is_list_stale=is_list_stale)
 
 
-def render_page(run: Run, link: str, view: str, frame: Frame, **context: Any) -> str:
+def render_page(run: Run, link: str, view: str, step: int, tick: int = 0) -> str:
     return render_template(
         f"views/{view or 'watch'}.html",
-        **{"problems": run.problems, "text": run.text, **context},
-        run=run,
-        link=link,
-        here=url_for("runs.show", link=link),
-        view=view,
-        frame=frame,
-        listed=_listed(run, frame),
+        **_context(run, link, view, step, tick),
         timings=" ".join("{},{}".format(*timing(run.game, drop)) for drop in run.drops),
     )
+
+
+def _context(run: Run, link: str, view: str, step: int, tick: int) -> dict[str, Any]:
+    frame, place = frame_at(run, step, tick, by_line=not view), Place.of(link, step, tick)
+    return {
+        "run": run,
+        "link": link,
+        "view": view,
+        "frame": frame,
+        "place": place,
+        "address": place.query(view=view),
+        "listed": _listed(run, frame),
+    }
 
 
 def _listed(run: Run, frame: Frame) -> range:

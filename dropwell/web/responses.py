@@ -1,20 +1,24 @@
 """What all responses share: security headers, compression, and a page for every error."""
 
+import re
+import unicodedata
 import zlib
 from collections.abc import Iterable
+from contextlib import suppress
+from urllib.parse import quote
 
 from flask import Flask, Response, render_template, request
 from werkzeug.exceptions import HTTPException, NotFound, RequestEntityTooLarge
 
+from dropwell.web.loading import load_run
+from game.engine.rules import Game
 from game.errors import InputError
-
-STAY_AT_ADDRESS = {"HX-Push-Url": "false"}  # for a page that only a POST can bring back
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
     "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors "
 )
-_TEXT_TYPES = ("text/", "image/svg", "application/javascript")
+_TEXT_TYPES = ("text/", "image/svg", "application/json")
 _WORTH_COMPRESSING_BYTES = 300
 _GZIP_FORMAT = 16 + zlib.MAX_WBITS
 _PLAINER_DESCRIPTIONS = {
@@ -31,21 +35,24 @@ def init_app(app: Flask) -> None:
 
 
 def wants_fragment() -> bool:
-    """A boosted form goes through htmx too, but it replaces the whole page."""
     return "HTTP_HX_REQUEST" in request.environ and "HTTP_HX_BOOSTED" not in request.environ
-
-
-def refused(page: str) -> tuple[str, int, dict[str, str]]:
-    """A form sent back with its problems."""
-    return page, 422, STAY_AT_ADDRESS
 
 
 def download(
     content: str | bytes | Iterable[str], name: str, mimetype: str = "text/plain"
 ) -> Response:
+    names = {"filename": re.sub(r"[^\w.-]", "_", name, flags=re.ASCII)}
+    if not name.isascii():
+        names["filename*"] = f"UTF-8''{quote(name, safe='')}"
     response = Response(content, mimetype=mimetype)
-    response.headers.set("Content-Disposition", "attachment", filename=name)
+    response.headers.set("Content-Disposition", "attachment", **names)
     return response
+
+
+def file_stem(game: Game) -> str:
+    """A game's name in any script, as part of a file's name."""
+    kept = (mark if unicodedata.category(mark)[0] in "LMN" else " " for mark in game.name.lower())
+    return game.slug or "-".join("".join(kept).split()) or "game"
 
 
 def _protect(response: Response) -> Response:
@@ -77,7 +84,11 @@ def _compress(response: Response) -> Response:
 
 
 def _bad_input(error: InputError) -> tuple[str, int]:
-    return render_template("error.html", message=str(error)), 400
+    link = None
+    with suppress(InputError, KeyError):
+        load_run((request.view_args or {})["link"])
+        link = (request.view_args or {})["link"]  # it opens, so the rest of the address is wrong
+    return render_template("error.html", message=str(error), link=link), 400
 
 
 def _http_error(error: HTTPException) -> Response:

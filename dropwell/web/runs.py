@@ -5,17 +5,16 @@ from collections.abc import Callable
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from dropwell.web import hands_on, player
-from dropwell.web.fields import sent_text
-from dropwell.web.loading import game_key, load_game, load_run
-from dropwell.web.responses import refused
+from dropwell.web import hands_on, player, uploads
+from dropwell.web.fields import sent_game, sent_text
+from dropwell.web.loading import game_key, load_run
+from dropwell.web.responses import wants_fragment
 from dropwell.web.sharing import pasted_address
-from game.builtin import BUILT_IN, EXERCISES, built_in_game
+from game.builtin import BUILT_IN, built_in_game
 from game.engine.rules import Game
 from game.errors import InputError
-from game.replay.frames import frame_at
 from game.replay.links import make_link
-from game.replay.runs import Run, play_text
+from game.replay.runs import Run, play_text, shared_moves
 from game.teaching.lessons import lessons
 from game.wording import listed, quoted
 
@@ -42,22 +41,24 @@ def back_to_start() -> ResponseReturnValue:
 
 @blueprint.post("/runs")
 def create() -> ResponseReturnValue:
-    text, game = request.form.get("moves", ""), None
+    text, game = "", None
     try:
-        if key := request.form.get("game"):
-            game = load_game(key)
+        game, likely = sent_game("game"), sent_game("likely")
         text, name = sent_text("moves")
         if address := pasted_address(text):
-            return redirect(address, 303)
-        run = play_text(text, game, name)
-        link = make_link(run)
-        linked_run = load_run(link)
+            return uploads.go_to(address)
+        run = play_text(text, game, name, likely=likely)
+        step = _step_to_open(run)
+        if wants_fragment() or not run.problems:
+            return uploads.go_to_run(run, step)
+        return player.render_page(run, make_link(run), "", step or 0), 422
     except InputError as error:
-        context = {"problems": [error.problem], "text": text, "game": game}
-        return refused(render_template("start.html", lessons=lessons(), **context))
-    if run.problems:
-        return _with_problems(run, linked_run, link)
-    return redirect(url_for(".show", link=link), 303)
+        if elsewhere := uploads.open_if_game(text):
+            return elsewhere
+        context = uploads.refusal(error, "moves", text)
+        if wants_fragment():
+            return uploads.refused_in_place(context)
+        return render_template("start.html", lessons=lessons(), game=game, **context), 422
 
 
 @blueprint.get("/runs/<link>")
@@ -69,11 +70,18 @@ def show(link: str) -> ResponseReturnValue:
     return VIEWS[view](load_run(link), link, view)
 
 
-def _with_problems(run: Run, linked_run: Run, link: str) -> ResponseReturnValue:
-    """The problems and text come from the file as sent, since a long link may hold less."""
-    frame = frame_at(linked_run, len(linked_run.drops))
-    page = player.render_page(linked_run, link, "", frame, problems=run.problems, text=run.text)
-    return page, 422, {"HX-Push-Url": url_for(".show", link=link, step=frame.step)}
+def _step_to_open(run: Run) -> int | None:
+    """After an edit, the first move that changed. Otherwise the bad line, if there is one."""
+    at_problem = len(run.drops) if run.problems else None
+    if not request.form.get("edits"):
+        return at_problem
+    before = load_run(request.form["edits"])
+    if before.game != run.game or before.name != run.name:
+        return at_problem
+    shared = shared_moves(before, run)
+    if shared < max(len(before.drops), len(run.drops)) or before.problems or run.problems:
+        return min(shared + 1, len(run.drops))
+    return max(0, min(request.form.get("step", 0, int), len(run.drops)))
 
 
 @blueprint.app_template_global()
@@ -85,11 +93,6 @@ def built_in_games() -> list[Game]:
 def game_choices(current: Game | None) -> dict[str, str]:
     games = [*built_in_games(), *([current] if current else [])]
     return {game_key(game): game.name for game in games}
-
-
-@blueprint.app_template_test()
-def recognisable(game: Game) -> bool:
-    return game.slug in EXERCISES
 
 
 blueprint.add_app_template_global(game_key)

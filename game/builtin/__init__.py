@@ -5,6 +5,7 @@ from functools import cache
 
 from game.engine.rules import Game
 from game.formats.gamefile import read_game
+from game.formats.recognising import Catalogue
 
 EXERCISES = ("t-blocks", "pentominoes")
 """The games that are recognised from a file's lines."""
@@ -19,5 +20,8 @@ def built_in_game(slug: str) -> Game:
         return read_game(file.read())._replace(slug=slug)
 
 
-def exercises() -> list[Game]:
-    return [built_in_game(slug) for slug in EXERCISES]
+def catalogue() -> Catalogue:
+    return Catalogue(
+        [built_in_game(slug) for slug in EXERCISES],
+        lambda: [built_in_game(slug) for slug in BUILT_IN if slug not in EXERCISES],
+    )

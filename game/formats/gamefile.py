@@ -15,7 +15,7 @@ from game.errors import InputError
 from game.formats.decoding import split_lines
 from game.formats.notations import NOTATIONS
 from game.formats.outputs import OUTPUT_STYLES
-from game.wording import listed, printable, quoted
+from game.wording import fits_in_name, listed, printable, quoted
 
 T = TypeVar("T")
 Table = Mapping[str, Any]
@@ -103,7 +103,8 @@ def _text(table: Table, key: str, longest: int) -> str:
     if not (isinstance(text, str) and 1 <= len(text) <= longest):
         length = "one character" if longest == 1 else f"1 to {longest} characters"
         raise _wrong(key, f"must be {length} in quotes.")
-    if unseen := [character for character in text if not character.isprintable()]:
+    is_allowed = str.isprintable if longest == 1 else fits_in_name
+    if unseen := [character for character in text if not is_allowed(character)]:
         raise _wrong(key, f"holds {unseen[0]!a}, which is not a printable character.")
     return text
 

@@ -1,19 +1,26 @@
-"""Reading a moves file: which game it is for, and what each line says."""
+"""Reading a moves file: what each line says."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from itertools import chain, islice
 from typing import NamedTuple
 
 from game import limits
 from game.engine.rules import Game, Move, make_move, tidy_line
-from game.errors import InputError, Problem, UnreadableMoveError
+from game.errors import InputError, Problem
+from game.formats import preamble
+from game.formats.headers import Layout, is_row_under, read_header
 from game.formats.notations import split_fields
-from game.formats.preamble import column_order, is_title, refuse_other_files
+from game.formats.recognising import Catalogue, forms, games_that_read, other_game_hint, recognise
+from game.wording import listed, quoted
 
 _MOST_TITLES = 10
 _LINES_TO_RECOGNISE_BY = 100
 _REMEMBERED_LINES = 4_096
+
+WRAPPING = "skipped as a code fence or a shell's prompt."
+"""The cause of a Problem that is only a notice, as long as no move follows it."""
 
 Entry = Move | Problem | None
 """What a line holds. None is a blank line or a comment."""
@@ -25,36 +32,32 @@ class MoveFile(NamedTuple):
     entries: Iterator[tuple[int, Entry]]  # with line numbers, read as they are asked for
 
 
-def open_moves(lines: Iterable[str], game: Game | None, known: Sequence[Game]) -> MoveFile:
-    """Read up to the first move. Without a game, recognise one of the `known` ones."""
-    lines = iter(lines)
+def open_moves(lines: Iterable[str], game: Game | None, catalogue: Catalogue) -> MoveFile:
+    """Read up to the first move. Without a game, recognise one of the catalogue's."""
+    lines, known = iter(lines), catalogue.recognised
     titles, first_number, first_lines = _read_preamble(lines)
     if titles and not first_lines:
-        number, line = titles[0]
-        raise InputError(
-            f"this is not a move, and no move follows. {_forms([game] if game else known)}",
-            number,
-            line,
-        )
-    if first_lines and not _game_that_reads(split_fields(first_lines[0]), known):
+        cause = f"this is not a move, and no move follows. {forms([game] if game else known)}"
+        raise InputError(cause, *titles[0])
+    if first_lines and not games_that_read(split_fields(first_lines[0]), known):
         # A C source that opens with a comment shows what it is only further down.
         for number, line in enumerate(first_lines, first_number):
-            refuse_other_files(line, number)
-    game = game or _recognise(first_lines, first_number, known)
+            preamble.refuse_other_files(line, number)
+    game = game or recognise(_plain(first_lines, titles, known), first_number, known)
 
-    notices = []
-    order = None
+    notices, layout = [], None
     for number, line in titles:
-        if header_order := column_order(line, number, game.notation):
-            order = header_order
-            notices.append(Problem("the columns are read in this header's order.", number, line))
+        if preamble.is_wrapping(line):
+            notices.append(Problem(WRAPPING, number, line))
         else:
-            notices.append(Problem("skipped as a title or header.", number, line))
+            header = read_header(line, number, game.notation)
+            notices.append(Problem(_header_notice(header), number, line))
+            layout = header or layout
 
     # Long files repeat a few hundred lines, so most are never parsed again.
     @lru_cache(_REMEMBERED_LINES)
     def read(line: str) -> Entry:
-        return _read_line(game, line, order, known)
+        return _read_line(game, line, layout, catalogue)
 
     entries = enumerate(map(read, chain(first_lines, lines)), first_number)
     return MoveFile(game, tuple(notices), entries)
@@ -78,60 +81,62 @@ def _read_preamble(lines: Iterator[str]) -> tuple[list[tuple[int, str]], int, li
             continue
         if len(line) > limits.LINE_CHARACTERS:
             raise InputError(limits.LINE_TOO_LONG, number, line)
-        refuse_other_files(line, number)
-        if fields := split_fields(line):
-            if len(titles) == _MOST_TITLES or not is_title(fields):
+        preamble.refuse_other_files(line, number)
+        if split_fields(line) or preamble.starts_with_damaged_cell(line):
+            if len(titles) == _MOST_TITLES or not _is_title(line, titles[-1][1] if titles else ""):
                 return titles, number, [line, *islice(lines, _LINES_TO_RECOGNISE_BY)]
             titles.append((number, line))
     return titles, 1, []
 
 
-def _recognise(lines: list[str], first_number: int, known: Sequence[Game]) -> Game:
-    if not lines:
-        raise InputError(
-            f"This file is empty: it has no moves to tell the game by. {_forms(known)}"
-        )
+def _is_title(line: str, title_above: str) -> bool:
+    is_words = preamble.is_title(split_fields(line))
+    if (is_words or not line[0].isalnum() or "@" in line) and preamble.is_wrapping(line):
+        return True
+    return is_words and not (
+        preamble.starts_with_damaged_cell(line) or is_row_under(title_above, line)
+    )
+
+
+def _plain(lines: list[str], titles: list[tuple[int, str]], known: Sequence[Game]) -> list[str]:
+    """The lines without a header's order and further columns, to recognise the game by."""
+    for game in sorted(known, key=lambda game: -len(game.notation.fields)) if titles else ():
+        with suppress(InputError):
+            layout = read_header(titles[-1][1], titles[-1][0], game.notation)
+            if layout and (plain := list(_moves_under(layout, game, lines))):
+                return plain
+    return lines
+
+
+def _moves_under(layout: Layout, game: Game, lines: list[str]) -> Iterator[str]:
     for line in lines:
-        if len(line) <= limits.LINE_CHARACTERS and (
-            game := _game_that_reads(split_fields(line), known)
-        ):
-            return game
-    # No line is right, so take the game that can best say what is wrong.
-    for game in known:
-        if len(split_fields(lines[0])) == len(game.notation.fields):
-            return game
-    raise InputError(f"this is not a move. {_forms(known)}", first_number, lines[0])
+        with suppress(InputError):
+            game.notation.read(fields := layout.fields_of(line))
+            yield " ".join(fields)
 
 
-def _game_that_reads(fields: Sequence[str], known: Sequence[Game]) -> Game | None:
-    for game in known:
-        try:
-            game.notation.read(fields)
-        except UnreadableMoveError:
-            continue
-        return game
-    return None
+def _header_notice(header: Layout | None) -> str:
+    if not header:
+        return "skipped as a title or header."
+    if header.further:
+        return (
+            f"the columns are read by this header, without {listed(map(quoted, header.further))}."
+        )
+    return "the columns are read in this header's order."
 
 
-def _forms(games: Sequence[Game]) -> str:
-    forms = (f"`{game.notation.pattern}` for {game.name}" for game in games)
-    return f"A move is {', or '.join(forms)}."
-
-
-def _read_line(game: Game, line: str, order: list[int] | None, known: Sequence[Game]) -> Entry:
+def _read_line(game: Game, line: str, layout: Layout | None, catalogue: Catalogue) -> Entry:
     if len(line) > limits.LINE_CHARACTERS:
         return Problem(limits.LINE_TOO_LONG, text=line[: limits.LINE_CHARACTERS])
     fields = split_fields(line)
     if not fields:
+        if "#" in line and preamble.starts_with_damaged_cell(line):
+            return Problem(f"this is a spreadsheet's error, not a move. {forms([game])}", text=line)
         return None
-    if order and len(fields) == len(order):
-        fields = [fields[index] for index in order]
     try:
-        piece, rotation, column = game.notation.read(fields)
+        piece, rotation, column = game.notation.read(layout.fields_of(line) if layout else fields)
         return make_move(game, piece or next(iter(game.pieces)), rotation, column, line)
-    except UnreadableMoveError as error:
-        other = _game_that_reads(fields, known)
-        hint = f" It looks like a move for {other.name}, not {game.name}." if other else ""
-        return Problem(f"{error}{hint}", text=line)
     except InputError as error:
-        return Problem(str(error), text=line)
+        if preamble.is_wrapping(line):
+            return Problem(WRAPPING, text=line)
+        return Problem(f"{error}{other_game_hint(game, fields, catalogue)}", text=line)

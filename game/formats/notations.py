@@ -9,12 +9,14 @@ from game.wording import counted, quoted
 
 _QUOTED_FIELD = re.compile(r'"([^"]*)"')
 _COMMENT = re.compile("#|//")
+_LIST_NUMBER = re.compile(r"^\s*[0-9]+[.):]\s+")
 # Besides commas and semicolons: invisible marks left by web pages, joined files and DOS.
 _SEPARATOR = re.compile(r"[\s,;\u200b\ufeff\x1a]+")
 
 
 def split_fields(line: str) -> list[str]:
-    """A line's fields, without its comment, quotes and separators."""
+    """A line's fields, without its comment, quotes, separators and number in a list."""
+    line = _LIST_NUMBER.sub("", line)
     line = _COMMENT.split(_QUOTED_FIELD.sub(r" \1 ", line), maxsplit=1)[0]
     return [field for field in _SEPARATOR.split(line) if field]
 
@@ -27,8 +29,8 @@ def _expect_count(fields: Sequence[str], count: int, form: str) -> None:
 
 
 def _whole_number(field: str, meaning: str, prefix: str = "") -> int:
-    digits = field.lower().removeprefix(prefix)
-    if not (digits.isascii() and digits.isdigit()):
+    digits, point, decimals = field.lower().removeprefix(prefix).partition(".")
+    if not (digits.isascii() and digits.isdigit()) or (point and set(decimals) != {"0"}):
         raise UnreadableMoveError(
             f"the {meaning} must be a whole number, 0 or more, as in `{prefix}1`, "
             f"not {quoted(field)}."

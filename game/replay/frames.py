@@ -34,6 +34,12 @@ def timing(game: Game, drop: Drop) -> tuple[int, int]:
     return landing, landing + 2 if drop.cleared else landing
 
 
+def landing_position(run: Run, number: int) -> tuple[int, int]:
+    """The step and frame that show a drop's piece at rest."""
+    landing, end = timing(run.game, run.drops[number - 1])
+    return (number, 0) if landing == end else (number - 1, landing)
+
+
 def check_position(run: Run, step: int, tick: int = 0) -> None:
     if step > len(run.drops):
         raise InputError(
@@ -45,7 +51,7 @@ def check_position(run: Run, step: int, tick: int = 0) -> None:
         raise InputError(f"Step {step} has no frame {tick}: the frame can be 0 to {last}.")
 
 
-def frame_at(run: Run, step: int, tick: int = 0) -> Frame:
+def frame_at(run: Run, step: int, tick: int = 0, by_line: bool = True) -> Frame:
     check_position(run, step, tick)
     number = step + 1 if tick else step
     if not number:
@@ -62,7 +68,7 @@ def frame_at(run: Run, step: int, tick: int = 0) -> Frame:
             narration.appears(game, drop.move) if appears else narration.falls(drop.move, row)
         )
     elif moment == landing:
-        board, sentence = landed_board(run, number), narration.lands(run, number)
+        board, sentence = landed_board(run, number), narration.lands(run, number, by_line)
     elif moment < end:
         full = {(x, y): "clearing" for y in drop.cleared for x in range(game.grid.width)}
         board = draw(run, _before_clearing(run, number), number, full)
@@ -71,7 +77,7 @@ def frame_at(run: Run, step: int, tick: int = 0) -> Frame:
         board = draw(
             run, run.stacks[number], number, _sticking_out(run, number, run.stacks[number])
         )
-        sentence = narration.rows_vanish(game, drop)
+        sentence = f"{narration.lands(run, number, by_line)} {narration.rows_vanish(game, drop)}"
     return Frame(step, tick, number, drop, board, sentence)
 
 

@@ -1,11 +1,13 @@
-"""A whole run as a short piece of URL. docs/links.md describes the format."""
+"""A whole run as a short piece of URL. docs/links.md describes the formats."""
 
 import base64
 import binascii
+import json
 import re
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from game import limits
 from game.builtin import BUILT_IN, built_in_game
@@ -13,11 +15,12 @@ from game.engine.rules import Game, Move
 from game.errors import InputError, Problem
 from game.formats.gamefile import read_game
 from game.formats.movefile import write_moves
+from game.replay.packing import NUMBERS_BELOW, pack, read_numbers, unpack, write_numbers
 from game.replay.runs import Run, play_text
-from game.wording import printable
+from game.wording import QUOTED_CHARACTERS, fits_in_name, printable
 
-FORMAT = "1"
-_AS_TYPED, _PACKED, _TIDIED, _TURNS_REDUCED = b"T", b"P", b"Q", b"R"
+_AS_TYPED, _PACKED, _TIDIED, _TURNS_REDUCED, _NUMBERED = b"T", b"P", b"Q", b"R", b"N"
+_FORMAT_OF = {_AS_TYPED: "1", _PACKED: "1", _TIDIED: "1", _TURNS_REDUCED: "1", _NUMBERED: "2"}
 _NOTICES = {
     _TIDIED: "The file was tidied to keep its link short: the link has the moves that were played, "
     "one to a line, without comments, blank lines or bad lines.",
@@ -27,30 +30,38 @@ _NOTICES = {
 
 _LONGEST_UNTIDY = 2_000
 _LONGEST = 7_800  # leaves room for a path and a query in nginx's 8 kB request line
+_LONGEST_CAPTION = 300
+_LONGEST_CAUSE = 1_000
 _MOST_INFLATED_BYTES = 3 * limits.UPLOAD_BYTES + limits.GAME_FILE_BYTES + 1_024
-_MOST_NUMBER_BYTES = 64
-_MOST_CIRCLES = 128**_MOST_NUMBER_BYTES
 _DAMAGED = "This link is damaged or cut short. Copy the whole link again."
 _TOO_LARGE = "This link holds more than the limit of 1 MB."
 
 
 def make_link(run: Run) -> str:
+    """The whole text if that is short. Otherwise the moves, their line numbers and the problems."""
     game, moves = run.game, run.moves
     is_tidy = run.text.removesuffix("\n") == write_moves(game, moves).removesuffix("\n")
-    if is_tidy and all(move.rotation < _MOST_CIRCLES for move in moves):
+    if is_tidy and all(move.rotation < NUMBERS_BELOW for move in moves):
         return link_to_moves(game, moves, run.name)
 
     as_typed = _encode(_AS_TYPED, game, run.name, [run.text.encode()])
-    # Line numbers matter most when there is a bad line to find.
     if len(as_typed) <= (_LONGEST if run.problems else _LONGEST_UNTIDY):
         return as_typed
-    return min(as_typed, link_to_moves(game, moves, run.name, _TIDIED), key=len)
+    places, circles = pack(game, moves)
+    choices = [(circles, run.problems), (circles, run.problems[:1])]
+    for kept_circles, problems in choices if max(circles, default=0) < NUMBERS_BELOW else []:
+        link = _numbered_link(run, places, kept_circles, problems, run.notices)
+        if len(link) <= _LONGEST:
+            return min(as_typed, link, key=len)
+    notices = [*run.notices, Problem(_NOTICES[_TURNS_REDUCED])] if any(circles) else run.notices
+    link = _numbered_link(run, places, [0] * len(moves), run.problems[:1], notices)
+    return min(as_typed, link, key=len)
 
 
-def link_to_moves(game: Game, moves: Sequence[Move], name: str = "", kind: bytes = _PACKED) -> str:
-    places, circles = _pack(game, moves)
-    if max(circles, default=0) < _MOST_CIRCLES:
-        link = _encode(kind, game, name, [*places, _write_numbers(circles)])
+def link_to_moves(game: Game, moves: Sequence[Move], name: str = "") -> str:
+    places, circles = pack(game, moves)
+    if max(circles, default=0) < NUMBERS_BELOW:
+        link = _encode(_PACKED, game, name, [*places, write_numbers(circles)])
         if len(link) <= _LONGEST or not any(circles):
             return link
     return _encode(_TURNS_REDUCED, game, name, [*places, bytes(len(moves))])
@@ -59,27 +70,95 @@ def link_to_moves(game: Game, moves: Sequence[Move], name: str = "", kind: bytes
 def open_link(link: str) -> Run:
     payload = _inflate(link)
     kind = payload[:1]
+    if _FORMAT_OF.get(kind) != link[0]:
+        raise InputError(_DAMAGED)
     try:
         game_field, name_field, body = payload[1:].split(b"\0", 2)
-        game_text, name = game_field.decode(), name_field.decode()
+        game_text, name = game_field.decode(), short_name(name_field.decode())
         game = built_in_game(game_text) if game_text in BUILT_IN else read_game(game_text)
-        if kind not in (_AS_TYPED, _PACKED, *_NOTICES):
-            raise InputError(_DAMAGED)
-        text = body.decode() if kind == _AS_TYPED else _unpack(game, body)
+        if kind == _NUMBERED:
+            return _open_numbered(game, name, body)
+        text = body.decode() if kind == _AS_TYPED else "\n".join([*unpack(game, body), ""])
     except InputError:
         raise
-    except (ValueError, IndexError):
+    except (ValueError, IndexError, TypeError, RecursionError):
         raise InputError(_DAMAGED) from None
     if len(text) > limits.UPLOAD_BYTES:
         raise InputError(_TOO_LARGE)
 
-    run = play_text(text, game, short_name(name))
+    run = play_text(text, game, name)
     return replace(run, notices=(Problem(_NOTICES[kind]),)) if kind in _NOTICES else run
+
+
+def _numbered_link(
+    run: Run,
+    places: list[bytes],
+    circles: list[int],
+    problems: Sequence[Problem],
+    notices: Sequence[Problem],
+) -> str:
+    numbers = [0, *(drop.line for drop in run.drops)]
+    gaps = write_numbers(line - before - 1 for before, line in pairwise(numbers))
+    # A message quotes only the start of a line, and shows whether there is more.
+    remarks = [
+        [
+            [cause[:_LONGEST_CAUSE], line, text.strip()[: QUOTED_CHARACTERS + 1]]
+            for cause, line, text in group
+        ]
+        for group in (problems, notices)
+    ]
+    # The checksum gives each text its own link, under which the browser keeps it.
+    about = [zlib.crc32(run.text.encode()), run.caption[:_LONGEST_CAPTION], *remarks]
+    head = json.dumps(about, ensure_ascii=False, separators=(",", ":")).encode() + b"\0"
+    sections = [head, len(gaps).to_bytes(2) + gaps, *places, write_numbers(circles)]
+    return _encode(_NUMBERED, run.game, run.name, sections)
+
+
+def _open_numbered(game: Game, name: str, body: bytes) -> Run:
+    head, rest = body.split(b"\0", 1)
+    _, caption, *remarks = json.loads(head)
+    problems, notices = (tuple(map(_remark, group)) for group in remarks)
+    end = 2 + int.from_bytes(rest[:2])
+    gaps = list(read_numbers(rest[2:end]))
+    if max([sum(gaps), *(problem.line or 0 for problem in problems)]) > limits.UPLOAD_BYTES + 1:
+        raise InputError(_TOO_LARGE)
+
+    lines: list[str] = []
+    for gap, line in zip(gaps, unpack(game, rest[end:]), strict=True):
+        lines += [""] * gap + [line]
+    run = play_text("\n".join(lines), game, name)
+    for problem in problems:
+        if problem.line and problem.line > len(lines):
+            lines += [""] * (problem.line - len(lines) - 1) + [problem.text]
+    if caption and not any(lines[:1]):
+        lines[:1] = [f"# {_text(caption)[:_LONGEST_CAPTION]}"]
+    return replace(
+        run,
+        text="\n".join([*lines, ""]),
+        problems=problems or run.problems,
+        notices=notices,
+        is_abridged=True,
+    )
+
+
+def _remark(fields: Sequence[object]) -> Problem:
+    cause, line, text = fields
+    if line is not None and not (type(line) is int and line > 0):
+        raise TypeError(line)
+    return Problem(printable(_text(cause)), line, _text(text))
+
+
+def _text(value: object) -> str:
+    if not isinstance(value, str) or "\n" in value or len(value.encode()) > limits.LINE_CHARACTERS:
+        raise TypeError(value)
+    return value
 
 
 def short_name(file_name: str) -> str:
     """A file's name without its folder, safe to show."""
-    return printable(re.split(r"[/\\]", file_name[-1_000:])[-1])[: limits.NAME_CHARACTERS]
+    name = re.split(r"[/\\]", file_name[-1_000:])[-1]
+    shown = (mark if fits_in_name(mark) else printable(mark) for mark in name)
+    return "".join(shown)[: limits.NAME_CHARACTERS]
 
 
 def _encode(kind: bytes, game: Game, name: str, body: Iterable[bytes]) -> str:
@@ -89,13 +168,13 @@ def _encode(kind: bytes, game: Game, name: str, body: Iterable[bytes]) -> str:
     deflater = zlib.compressobj(9)
     apart = b"".join(deflater.compress(part) + deflater.flush(zlib.Z_BLOCK) for part in sections)
     deflated = min(apart + deflater.flush(), zlib.compress(b"".join(sections), 9), key=len)
-    return FORMAT + base64.urlsafe_b64encode(deflated).decode().rstrip("=")
+    return _FORMAT_OF[kind] + base64.urlsafe_b64encode(deflated).decode().rstrip("=")
 
 
 def _inflate(link: str) -> bytes:
     if not re.fullmatch(r"[1-9][\w-]+", link, re.ASCII):
         raise InputError(_DAMAGED)
-    if link[0] != FORMAT:
+    if link[0] not in _FORMAT_OF.values():
         raise InputError("This link is damaged, or was made by a newer Dropwell than this one.")
     inflater = zlib.decompressobj()
     try:
@@ -108,61 +187,3 @@ def _inflate(link: str) -> bytes:
     if not inflater.eof or inflater.unused_data:
         raise InputError(_DAMAGED)
     return payload
-
-
-def _rotations(game: Game) -> list[tuple[str, int]]:
-    return [(piece, index) for piece, shapes in game.pieces.items() for index in range(len(shapes))]
-
-
-def _pack(game: Game, moves: Sequence[Move]) -> tuple[list[bytes], list[int]]:
-    """The sections that say where each move goes, and each move's whole circles of turns."""
-    numbers = {rotation: number for number, rotation in enumerate(_rotations(game))}
-    places, circles = [], []
-    for move in moves:
-        turns = move.rotation - game.notation.first_rotation
-        whole_circles, index = divmod(turns, len(game.pieces[move.piece]))
-        places.append(numbers[move.piece, index] * game.grid.width + move.column)
-        circles.append(whole_circles)
-    low, high = bytes(place & 255 for place in places), bytes(place >> 8 for place in places)
-    return [len(moves).to_bytes(2) + low, high], circles
-
-
-def _unpack(game: Game, body: bytes) -> str:
-    count, rest = int.from_bytes(body[:2]), body[2:]
-    if count > limits.BROWSER_MOVES:
-        raise InputError(f"This link holds more than the limit of {limits.BROWSER_MOVES:,} moves.")
-    rotations, lines = _rotations(game), []
-    sections = rest[:count], rest[count : 2 * count], _read_numbers(rest[2 * count :])
-    for low, high, whole_circles in zip(*sections, strict=True):
-        number, column = divmod(high << 8 | low, game.grid.width)
-        piece, index = rotations[number]
-        rotation = game.notation.first_rotation + whole_circles * len(game.pieces[piece]) + index
-        lines.append(game.notation.write(piece, rotation, column) + "\n")
-    if len(lines) != count:
-        raise InputError(_DAMAGED)
-    return "".join(lines)
-
-
-def _write_numbers(numbers: Iterable[int]) -> bytes:
-    """Unsigned LEB128: seven bits a byte, lowest first, the top bit set on all but the last."""
-    written = bytearray()
-    for number in numbers:
-        while number > 127:
-            written.append(number & 127 | 128)
-            number >>= 7
-        written.append(number)
-    return bytes(written)
-
-
-def _read_numbers(written: bytes) -> Iterator[int]:
-    number = length = 0
-    for byte in written:
-        number |= (byte & 127) << 7 * length
-        length += 1
-        if byte < 128:
-            yield number
-            number = length = 0
-        elif length == _MOST_NUMBER_BYTES:
-            break
-    if length:
-        raise InputError(_DAMAGED)

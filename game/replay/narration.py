@@ -32,7 +32,7 @@ def supports(run: Run, number: int) -> list[Place]:
     return [place for place in below if place[1] < 0 or owner(stack, place)]
 
 
-def stops(run: Run, number: int) -> str:
+def stops(run: Run, number: int, by_line: bool) -> str:
     """Unfinished, so that more can follow: "H stops here: column 7 rests on the floor"."""
     columns_on: dict[int, list[int]] = {}
     for place in supports(run, number):
@@ -40,24 +40,24 @@ def stops(run: Run, number: int) -> str:
     reasons: list[str] = []
     for support, columns in columns_on.items():
         verb = "" if reasons else " rests" if len(columns) == 1 else " rest"
-        name = _name(run.drops[support - 1]) if support else "the floor"
+        name = _name(run, support, by_line) if support else "the floor"
         reasons.append(f"{numbered('column', columns)}{verb} on {name}")
     if len(reasons) > 1:
         reasons[-1] = f"and {reasons[-1]}"
     return f"{run.drops[number - 1].move.piece} stops here: {', '.join(reasons)}"
 
 
-def lands(run: Run, number: int) -> str:
+def lands(run: Run, number: int, by_line: bool = True) -> str:
+    """Earlier pieces are named by their line, or where no lines are on show by their drop."""
     drop, grid = run.drops[number - 1], run.game.grid
+    reason = stops(run, number, by_line)
     if drop.cleared:
-        return f"{stops(run, number)}."
+        return f"{reason}."
     if overflows(run.game, drop.well):
-        return f"{stops(run, number)}, so it sticks out and the well overflows."
+        return f"{reason}, so it sticks out and the well overflows."
     if filled := {*full_rows(grid, drop.well)} - {*full_rows(grid, run.well_after(number - 1))}:
-        return (
-            f"{stops(run, number)}; it fills {numbered('row', sorted(filled))}, and full rows stay."
-        )
-    return f"{stops(run, number)}."
+        return f"{reason}; it fills {numbered('row', sorted(filled))}, and full rows stay."
+    return f"{reason}."
 
 
 def rows_are_full(drop: Drop) -> str:
@@ -79,5 +79,6 @@ def _rows(drop: Drop) -> str:
     return numbered("Row", sorted(drop.cleared))
 
 
-def _name(drop: Drop) -> str:
-    return f"the {drop.move.piece} from line {drop.line}"
+def _name(run: Run, number: int, by_line: bool) -> str:
+    drop = run.drops[number - 1]
+    return f"the {drop.move.piece} from {f'line {drop.line}' if by_line else f'drop {number}'}"

@@ -6,7 +6,7 @@ from game import limits
 from game.engine.rules import Drop, Game, Move, drop
 from game.engine.well import EMPTY_WELL, Well, stack_height
 from game.errors import Problem
-from game.formats.movefile import MoveFile
+from game.formats.movefile import WRAPPING, MoveFile
 from game.wording import counted
 
 
@@ -16,6 +16,7 @@ class Playback:
     def __init__(self, file: MoveFile) -> None:
         self.file = file
         self.problems: list[Problem] = []
+        self.notices: list[Problem] = []  # on what follows the last move
         self.overflow: Drop | None = None
 
     def __iter__(self) -> Iterator[Drop]:
@@ -45,12 +46,22 @@ class Playback:
         self.problems.append(Problem(cause, line, move.text))
 
     def _note_later_problems(self) -> None:
+        is_more = False
         for line, entry in self.file.entries:
             if isinstance(entry, Problem):
                 if len(self.problems) == limits.PROBLEMS_LISTED:
                     self.problems.append(Problem("more bad lines follow from here on.", line))
-                    return
+                    is_more = True
+                    break
                 self.problems.append(entry._replace(line=line))
+            elif entry:
+                is_more = True
+
+        if self.problems and self.problems[0].cause == WRAPPING and is_more:
+            cause = "more lines follow this code fence or prompt. Keep only one file's moves."
+            self.problems[0] = self.problems[0]._replace(cause=cause)
+        self.notices = [problem for problem in self.problems if problem.cause == WRAPPING]
+        self.problems = [problem for problem in self.problems if problem.cause != WRAPPING]
 
 
 def play_moves(game: Game, moves: Iterable[Move]) -> Playback:

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import islice
 
 from game import limits
-from game.builtin import exercises
+from game.builtin import catalogue
 from game.engine.rules import Drop, Game, Move, overflows
 from game.engine.well import EMPTY_WELL, Well
 from game.errors import InputError, Problem
@@ -24,6 +24,7 @@ class Run:
     drops: tuple[Drop, ...]  # ends with the drop that overflows, if one does
     problems: tuple[Problem, ...]
     notices: tuple[Problem, ...]
+    is_abridged: bool = False  # its link had no room for comments and the like
 
     @cached_property
     def stacks(self) -> tuple[Stack, ...]:
@@ -38,7 +39,7 @@ class Run:
     def moves(self) -> list[Move]:
         return [drop.move for drop in self.drops]
 
-    @property
+    @cached_property
     def legal_drops(self) -> tuple[Drop, ...]:
         return tuple(drop for drop in self.drops if not overflows(self.game, drop.well))
 
@@ -61,9 +62,14 @@ class Run:
 
 
 def play_text(
-    text: str, game: Game | None = None, name: str = "", most_moves: int = limits.BROWSER_MOVES
+    text: str,
+    game: Game | None = None,
+    name: str = "",
+    most_moves: int = limits.BROWSER_MOVES,
+    likely: Game | None = None,
 ) -> Run:
-    file = open_moves(text.split("\n"), game, exercises())
+    """Without a `game` it is recognised, and the `likely` one is tried first."""
+    file = open_moves(text.split("\n"), game, catalogue().led_by(likely))
     playback = Playback(file)
     drops = list(islice(playback, most_moves + 1))
     if playback.overflow:
@@ -73,4 +79,11 @@ def play_text(
             f"This file has more than {most_moves:,} moves, the limit in the browser. "
             "In a terminal, `dropwell run FILE` plays a file of any length."
         )
-    return Run(file.game, name, text, tuple(drops), tuple(playback.problems), file.notices)
+    notices = (*file.notices, *playback.notices)
+    return Run(file.game, name, text, tuple(drops), tuple(playback.problems), notices)
+
+
+def shared_moves(first: Run, second: Run) -> int:
+    """How many moves two runs start with that are the same."""
+    pairs = list(zip(first.moves, second.moves, strict=False))
+    return next((n for n, (a, b) in enumerate(pairs) if a[:3] != b[:3]), len(pairs))

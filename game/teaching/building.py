@@ -1,19 +1,63 @@
-"""Building a run by hand: the piece that is held, its ghost, and whether it may drop."""
+"""Asking "what if?": the first moves of a run, others added by hand, and a piece held above."""
 
+import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from game import limits
 from game.engine.rules import Game, Move, drop, make_move, overflows, shape_of
-from game.errors import IllegalMoveError
+from game.errors import IllegalMoveError, InputError
 from game.replay.frames import Frame, draw, falling_board, frame_at
 from game.replay.runs import Run
 from game.wording import counted
+
+_ADDED_MOVE = r"([A-Z])([0-9])\.([0-9]{1,2})"
 
 
 class Hand(NamedTuple):
     piece: str
     rotation: int
     column: int
+
+
+class WhatIf(NamedTuple):
+    kept: int  # of the run's own moves
+    added: tuple[Move, ...]
+
+    def moves(self, origin: Run) -> list[Move]:
+        return [*origin.moves[: self.kept], *self.added]
+
+    def undone(self, origin: Run) -> "tuple[WhatIf, Hand | None]":
+        """Without the last move, whose piece is handed back."""
+        if self.added:
+            return self._replace(added=self.added[:-1]), hand_for(self.added[-1])
+        if self.kept:
+            return self._replace(kept=self.kept - 1), hand_for(origin.drops[self.kept - 1].move)
+        return self, None
+
+
+def hand_for(move: Move) -> Hand:
+    return Hand(move.piece, move.rotation, move.column)
+
+
+def first_hand(origin: Run, kept: int) -> Hand:
+    """The piece that the run itself plays next, if there is one."""
+    game = origin.game
+    if kept < len(origin.drops):
+        return hand_for(origin.drops[kept].move)
+    return Hand(next(iter(game.pieces)), game.notation.first_rotation, (game.grid.width - 1) // 3)
+
+
+def read_added(game: Game, text: str) -> tuple[Move, ...]:
+    """Each move is its piece, rotation and column, as in `H1.6D0.0`."""
+    if not re.fullmatch(f"(?:{_ADDED_MOVE})*", text):
+        raise InputError("The added moves in this link are damaged.")
+    found = re.findall(_ADDED_MOVE, text)
+    return tuple(make_move(game, piece, int(turns), int(left)) for piece, turns, left in found)
+
+
+def write_added(moves: Iterable[Move]) -> str:
+    return "".join(f"{move.piece}{move.rotation}.{move.column}" for move in moves)
 
 
 def adjust(game: Game, hand: Hand, action: str, pointed_column: int) -> Hand:
@@ -62,6 +106,6 @@ def hand_frame(run: Run, hand: Hand, just_dropped: bool = False) -> Frame:
         sentence += ", sticking out above the well"
     elif cleared:
         sentence += f" and clear {counted(len(cleared), 'row')}"
-    sentence = frame_at(run, step).sentence if just_dropped else f"{sentence}."
+    sentence = frame_at(run, step, by_line=False).sentence if just_dropped else f"{sentence}."
     board = falling_board(run, step, move, game.grid.height, ghost)
     return Frame(step, 0, step, None, board, sentence)

@@ -1,10 +1,12 @@
 """Asking where the next piece lands, and keeping the score."""
 
+import base64
 import re
+import zlib
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from game.engine.shapes import Place
+from game import limits
 from game.errors import InputError
 from game.replay import narration
 from game.replay.frames import Frame, draw, falling_board, landed_board
@@ -13,24 +15,37 @@ from game.replay.runs import Run
 Tally = Mapping[int, bool]
 """For each step that was answered, whether the first answer was right."""
 
+_DAMAGED = "The tally in this link is damaged."
+
 
 class Quiz(NamedTuple):
     step: int  # the drops already made; the question is about the next
-    row: int  # where the student holds the bottom of the piece
+    row: int | None  # the guess for the bottom of the piece, once there is one
     answered: bool
     tally: Tally
 
 
 def read_tally(text: str, run: Run) -> Tally:
-    """Steps with `y` for right or `n` for wrong, as in `0y1n`."""
+    """As `write_tally` gives it, or steps with `y` for right and `n` for wrong, as in `0y1n`."""
+    if text.startswith("z"):
+        try:
+            deflated = base64.urlsafe_b64decode(text[1:] + "==")
+            marks = zlib.decompressobj().decompress(deflated, limits.BROWSER_MOVES).decode()
+        except (ValueError, zlib.error):
+            raise InputError(_DAMAGED) from None
+        text = "".join(f"{step}{mark}" for step, mark in enumerate(marks) if mark != "-")
     if not re.fullmatch(r"(?:[0-9]{1,4}[yn])*", text):
-        raise InputError("The tally in this link is damaged.")
+        raise InputError(_DAMAGED)
     answers = {int(step): mark == "y" for step, mark in re.findall(r"(\d+)([yn])", text)}
     return {step: right for step, right in answers.items() if step < len(run.drops)}
 
 
 def write_tally(tally: Tally) -> str:
-    return "".join(f"{step}{'y' if right else 'n'}" for step, right in tally.items())
+    """A mark for each step, deflated, so that thousands of answers fit in an address."""
+    if not tally:
+        return ""
+    marks = "".join("ny"[tally[step]] if step in tally else "-" for step in range(max(tally) + 1))
+    return "z" + base64.urlsafe_b64encode(zlib.compress(marks.encode(), 9)).decode().rstrip("=")
 
 
 def act(run: Run, quiz: Quiz, action: str, pointed_row: int) -> Quiz:
@@ -39,15 +54,17 @@ def act(run: Run, quiz: Quiz, action: str, pointed_row: int) -> Quiz:
         action = "next" if quiz.answered else "check"
     steps = {"first": 0, "previous": quiz.step - 1, "next": quiz.step + 1, "last": last}
     if action in steps:
-        return Quiz(max(0, min(steps[action], last)), top, False, quiz.tally)
+        return Quiz(max(0, min(steps[action], last)), None, False, quiz.tally)
     if action == "restart":
-        return Quiz(0, top, False, {})
+        return Quiz(0, None, False, {})
     if quiz.answered or quiz.step == last:
         return quiz
 
-    rows = {"up": quiz.row + 1, "down": quiz.row - 1, "point": pointed_row, "pick": pointed_row}
-    quiz = quiz._replace(row=max(0, min(rows.get(action, quiz.row), top)))
-    if action in ("check", "pick"):
+    held = top if quiz.row is None else quiz.row
+    rows = {"up": held + 1, "down": held - 1, "point": pointed_row, "pick": pointed_row}
+    if action in rows:
+        quiz = quiz._replace(row=max(0, min(rows[action], top)))
+    if action in ("check", "pick") and quiz.row is not None:
         return quiz._replace(answered=True, tally={quiz.step: is_right(run, quiz), **quiz.tally})
     return quiz
 
@@ -62,11 +79,12 @@ def quiz_frame(run: Run, quiz: Quiz) -> Frame:
         return Frame(quiz.step, 0, quiz.step, None, draw(run, run.stacks[-1]), sentence)
 
     drop, number, top = run.drops[quiz.step], quiz.step + 1, run.game.grid.height
-    ghost: dict[Place, str] = dict.fromkeys(drop.move.shape.at(drop.move.column, quiz.row), "ghost")
+    guessed = [] if quiz.row is None else drop.move.shape.at(drop.move.column, quiz.row)
+    ghost = dict.fromkeys(guessed, "ghost")
     if quiz.answered:
         board = landed_board(run, number, {} if is_right(run, quiz) else ghost)
         sentence = _verdict(run, quiz)
-    elif quiz.row == top:
+    elif quiz.row is None:
         board = falling_board(run, quiz.step, drop.move, top)
         sentence = f"Where does {drop.move.piece} land? Point at the row for its lowest square."
     else:

@@ -1,4 +1,4 @@
-"""A run as an exercise on paper, in parts that are small enough to print."""
+"""A run as an exercise on paper. Only one of many dozen pages comes in parts."""
 
 from typing import NamedTuple
 
@@ -7,8 +7,8 @@ from game.replay.boards import Board
 from game.replay.frames import settled_board
 from game.replay.runs import Run
 
-_MOST_DROPS = 48
-_MOST_SQUARES = 16_000
+_MOST_DROPS = 500
+_MOST_SQUARES = 60_000
 
 
 class Worksheet(NamedTuple):
@@ -16,16 +16,19 @@ class Worksheet(NamedTuple):
     size: int  # the drops in a whole part
     total: int
     start_board: Board
-    questions: list[tuple[Drop, Board]]
+    blank: Board
+    answers: list[tuple[Drop, Board]]
 
 
-def worksheet(run: Run, start: int, with_answers: bool) -> Worksheet:
+def worksheet(run: Run, start: int) -> Worksheet:
     grid, drops = run.game.grid, run.legal_drops
     size = min(_MOST_DROPS, _MOST_SQUARES // (grid.width * grid.height))
 
     start = min(start, len(drops))
-    questions = [
-        (drop, settled_board(run, number, number) if with_answers else settled_board(run, 0))
+    answers = [
+        (drop, settled_board(run, number, number))
         for number, drop in enumerate(drops[start : start + size], start + 1)
     ]
-    return Worksheet(start, size, len(drops), settled_board(run, start), questions)
+    return Worksheet(
+        start, size, len(drops), settled_board(run, start), settled_board(run, 0), answers
+    )

@@ -12,55 +12,88 @@ const KEYS = {
   },
 };
 
+const form = find("#hands");
+const isPredicting = form.dataset.view === "predict";
 let waiting = [];
 let sending = false;
 let pointedAt; // the row or column last pointed at
+let heldBefore; // the column that the piece had before the mouse came over the board
+let lastPressed;
+let isPressedOnBoard = false;
 
 async function send(action) {
-  if (waiting.at(-1)?.do === "point") waiting.pop(); // the pointer has moved on
+  if (waiting.at(-1)?.do === "point" && action.do === "point") waiting.pop(); // the pointer has moved on
   waiting.push(action);
   if (sending) return;
   sending = true;
   while (waiting.length) {
-    const form = find("#hands");
-    const values = { ...Object.fromEntries(new FormData(form)), ...waiting.shift() };
+    const { tally, ...state } = Object.fromEntries(new FormData(form)); // tally.js keeps that
+    const values = { ...state, ...waiting.shift() };
     // onFailure tells the user.
     await htmx.ajax("GET", form.getAttribute("action"), { source: "#stage", target: "#stage", values }).catch(() => {});
   }
   sending = false;
 }
 
-function act(name) {
-  pointedAt = undefined;
-  send({ do: name });
+function act(name, place = {}) {
+  pointedAt = heldBefore = undefined;
+  send({ do: name, ...place });
 }
 
-function point(event) {
-  const square = event.target.closest?.(".hands-on #board td");
-  if (!square) return;
-  const rowsAboveFloor = find("#board").rows.length - 2 - square.parentNode.rowIndex;
-  const place = { row: rowsAboveFloor, column: square.cellIndex - 1 };
-  const line = find("#hands").dataset.view === "predict" ? place.row : place.column;
-  const hasMoved = line !== pointedAt;
+function placeUnder({ target }) {
+  const square = target.closest?.("#board td");
+  if (!square) return null;
+  return { row: find("#board").rows.length - 2 - square.parentNode.rowIndex, column: square.cellIndex - 1 };
+}
+
+/** Returns whether this is another row or column than the one pointed at before. */
+function pointAt(place) {
+  const line = isPredicting ? place.row : place.column;
+  if (line === pointedAt) return false;
   pointedAt = line;
-  // A finger cannot hover, so its first tap points and its second picks.
-  const picks = event.type === "pointerup" && (event.pointerType === "mouse" || !hasMoved);
-  if (picks || hasMoved) send({ do: picks ? "pick" : "point", ...place });
+  send({ do: "point", ...place });
+  return true;
 }
 
-document.addEventListener("pointermove", (event) => event.pointerType === "mouse" && point(event));
-// Not click: the board may be swapped between the press and the release.
-document.addEventListener("pointerup", (event) => event.button === 0 && point(event));
+// A passing mouse changes nothing: it never makes a guess, and a piece goes back when it leaves.
+document.addEventListener("pointermove", (event) => {
+  if (event.pointerType !== "mouse" || isPredicting) return;
+  const place = placeUnder(event);
+  if (place) {
+    heldBefore ??= form.elements.left.value;
+    pointAt(place);
+  } else if (heldBefore !== undefined) {
+    act("point", { column: heldBefore });
+  }
+});
 
-document.addEventListener("submit", (event) => {
-  if (event.target.id !== "hands") return;
+document.addEventListener("pointerdown", (event) => (isPressedOnBoard = Boolean(placeUnder(event))));
+
+// A finger cannot hover, so its first tap points and its second picks.
+document.addEventListener("pointerup", (event) => {
+  const place = event.pointerType !== "mouse" && isPressedOnBoard && placeUnder(event);
+  if (!place) return;
+  isPressedOnBoard = false; // a tap is followed by mouse events too
+  if (!pointAt(place)) act("pick", place);
+});
+
+// Not click: the square may be swapped between the press and the release.
+document.addEventListener("mouseup", (event) => {
+  const place = isPressedOnBoard && event.button === 0 && event.detail <= 1 && placeUnder(event);
+  if (place) act("pick", place);
+});
+
+form.addEventListener("click", (event) => {
+  const button = event.target.closest("button[name=do]");
+  if (!button) return;
   event.preventDefault();
-  act(event.submitter.value);
+  // The second click of a double one would drop another piece, or hit a button that has just come.
+  const isRepeat = event.detail > 1 && (["drop", "confirm"].includes(button.value) || button.value !== lastPressed);
+  if (!isRepeat) act(button.value);
+  lastPressed = button.value;
 });
 
 onKey((key) => {
-  const form = find("#hands");
-  if (!form) return false;
   const piece = /^[a-z]$/i.test(key) && document.getElementById(`do-${key.toUpperCase()}`);
   const name = piece ? piece.value : KEYS[form.dataset.view][key];
   if (name) act(name);

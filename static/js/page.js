@@ -6,12 +6,6 @@ export function warn(message) {
   find("#alert").textContent = message;
 }
 
-/** Calls `setUp` now, and whenever htmx has swapped in a whole new page. */
-export function onPage(setUp) {
-  document.addEventListener("htmx:afterSwap", ({ target }) => target === document.body && setUp());
-  setUp();
-}
-
 /** Calls `handle` whenever a new board has been swapped in. */
 export function onFrame(handle) {
   document.addEventListener("htmx:afterSwap", ({ target }) => target.id === "stage" && handle());
@@ -34,36 +28,27 @@ export function onKey(handle) {
 }
 
 function belongsToFocus({ key, target }) {
+  if (target.closest("dialog")) return false; // it has closed, and the focus has yet to leave
   if (target.matches("textarea, input[type=text], .upload select")) return true;
-  if (target.matches("select")) return !/^(Arrow(Left|Right)|Page)/.test(key);
+  if (target.matches("input[type=number]")) return target.value !== "" || !/^(Arrow|Page| )/.test(key);
   if (target.matches("button, summary, input[type=file]")) return key === " " || key === "Enter";
-  return target.matches("a") && key === "Enter";
+  return target.matches("a, select") && key === "Enter";
 }
 
 let addressRetry;
 
-/** Makes the address bar, and the links to other views, lead to the step on show. */
+/** Makes the address bar lead to the frame on show. */
 function showAddress() {
   clearTimeout(addressRetry);
-  const { address, step } = find("#frame")?.dataset ?? {};
+  const { address } = find("#frame").dataset;
   if (!address) return;
-  const path = find("form[data-link]").getAttribute("action");
   try {
     // Replaced, not pushed: Back leaves the run in one press.
-    history.replaceState(history.state, "", path + address);
+    history.replaceState(null, "", address);
   } catch {
     // Browsers limit how often the address may change: some throw, and some ignore the call.
   }
   if (location.search !== address) addressRetry = setTimeout(showAddress, 250);
-
-  const frame = new URLSearchParams(address).get("frame");
-  for (const link of document.querySelectorAll("a[data-follows-step]")) {
-    const url = new URL(link.href);
-    url.pathname = url.pathname.replace(/^.*\/runs\/[\w-]+/, path);
-    url.searchParams.set("step", step);
-    frame ? url.searchParams.set("frame", frame) : url.searchParams.delete("frame");
-    link.href = url;
-  }
 }
 
 function explainFailure({ detail: { xhr } }) {
@@ -80,9 +65,9 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => detail.shouldSwap &
 document.addEventListener("htmx:configRequest", ({ detail }) => delete detail.headers["HX-Current-URL"]);
 
 document.addEventListener("click", (event) => {
-  const button = event.target.closest("button");
-  // After a click by pointer, Space should play, not press the button again.
-  if (event.detail && button?.closest("[data-transport], .controls, .presenter-tools, #hands")) button.blur();
+  const button = event.target.closest("button, summary, input[type=file]");
+  // After a click by pointer, Space should play, not press the control again.
+  if (event.detail && find("#board")) button?.blur();
   if (button?.dataset.opens) document.getElementById(button.dataset.opens).showModal();
 });
 

@@ -1,5 +1,6 @@
 // An htmx swap that changes only what differs. A step changes a few squares, and styling and
 // painting a whole new table took most of the time between a key press and the picture.
+// Each element of the answer goes to the one with its id.
 
 function patch(shown, wanted) {
   if (shown.isEqualNode(wanted)) return;
@@ -20,9 +21,9 @@ function patchChildren(shown, wanted) {
 }
 
 htmx.defineExtension("patch", {
-  handleSwap(style, stage, answer) {
+  handleSwap(style, _target, answer) {
     if (style !== "patch") return false;
-    patch(stage.firstElementChild, answer.firstElementChild);
+    for (const part of [...answer.children]) patch(document.getElementById(part.id), part);
     return true;
   },
 });

@@ -1,6 +1,6 @@
 // Stepping and playing. A command changes the wanted position at once, and htmx fetches the
 // latest one, so no press is lost or reordered however slow the network is.
-import { find, onFailure, onFrame, onKey, onPage } from "./page.js";
+import { find, onFailure, onFrame, onKey } from "./page.js";
 
 const ROW_MILLISECONDS = 90;
 const REST_MILLISECONDS = 750;
@@ -11,8 +11,12 @@ const KEYS = {
 const CLICKER_KEYS = { ...KEYS, PageDown: "forward", PageUp: "back" };
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
-let stepper; // the form that holds the wanted position; null on pages that have no player
-let timings; // for each drop, the frame in which it lands and the one that ends it
+const stepper = find("#stepper"); // the form that holds the wanted position
+// For each drop, the frame in which it lands and the one that ends it.
+const timings = stepper.dataset.timings.split(" ").filter(Boolean).map((pair) => {
+  const [landing, end] = pair.split(",").map(Number);
+  return { landing, end };
+});
 let playing = false;
 let playTimer;
 
@@ -57,13 +61,13 @@ function perform(command) {
   if (String(position) !== String(wanted())) seek(position);
 }
 
-function setPlaying(play) {
+export function setPlaying(play) {
   clearTimeout(playTimer);
   if (play === playing || !timings.length) return;
   playing = play;
   find("#play").setAttribute("aria-label", play ? "Pause" : "Play");
   // A sentence for every row would drown a screen reader.
-  find("#narration").setAttribute("aria-live", play ? "off" : "polite");
+  find("#narration").parentNode.setAttribute("aria-busy", play);
   if (play) wanted()[0] === timings.length ? seek([0, 0]) : advance();
 }
 
@@ -93,37 +97,33 @@ function markCurrentMove() {
   list.scrollTop = Math.min(Math.max(list.scrollTop, top + margin - list.clientHeight), top - margin / 2);
 }
 
-onPage(() => {
-  clearTimeout(playTimer);
-  playing = false;
-  stepper = find("#stepper");
-  if (!stepper) return;
-  timings = stepper.dataset.timings.split(" ").filter(Boolean).map((pair) => {
-    const [landing, end] = pair.split(",").map(Number);
-    return { landing, end };
-  });
-  stepper.frame.disabled = false; // without a script, the slider must not send a stale frame
-  stepper.step.addEventListener("input", () => {
-    setPlaying(false);
-    seek([stepper.step.value, 0]);
-  });
-  markCurrentMove();
+function goTo(step) {
+  setPlaying(false);
+  seek([step, 0]);
+}
+
+stepper.frame.disabled = false; // without a script, the slider must not send a stale frame
+stepper.step.addEventListener("input", () => goTo(stepper.step.value));
+find("#go-to").addEventListener("submit", (event) => {
+  event.preventDefault();
+  goTo(event.target.step.valueAsNumber);
+  event.target.reset();
+  event.target.step.blur();
 });
+markCurrentMove();
 
 onFrame(() => {
-  if (!stepper) return;
   markCurrentMove();
   if (playing) keepPlaying();
 });
 
 onFailure(() => {
-  if (!stepper) return;
   setPlaying(false);
   want(shown());
 });
 
 onKey((key) => {
-  const command = stepper && (find(".present") ? CLICKER_KEYS : KEYS)[key];
+  const command = (find(".present") ? CLICKER_KEYS : KEYS)[key];
   if (command) perform(command);
   return Boolean(command);
 });
@@ -132,7 +132,6 @@ document.addEventListener("click", (event) => {
   const button = event.target.closest("[data-transport] button");
   if (!button) return;
   event.preventDefault();
-  if (button.dataset.command) return perform(button.dataset.command);
-  setPlaying(false);
-  seek([button.value, 0]);
+  if (button.dataset.command) perform(button.dataset.command);
+  else goTo(button.value);
 });

@@ -1,17 +1,37 @@
 // The keys and buttons of the present view.
 import { find, onKey } from "./page.js";
+import { setPlaying } from "./player.js";
 
 const BUTTONS = { f: "#full-screen", q: "#show-qr", escape: "#leave" };
+const TOOLS_SHOWN_MILLISECONDS = 2500;
+let toolsTimer;
 
-onKey((key) => {
-  const selector = BUTTONS[key.toLowerCase()];
-  const button = selector && find(selector);
-  button?.click();
-  return Boolean(button);
-});
+function showTools() {
+  find(".present").classList.add("reached-for");
+  clearTimeout(toolsTimer);
+  toolsTimer = setTimeout(() => find(".present").classList.remove("reached-for"), TOOLS_SHOWN_MILLISECONDS);
+}
 
-document.addEventListener("click", ({ target }) => {
-  if (!target.closest("#full-screen")) return;
+function toggleFullScreen() {
   if (document.fullscreenElement) document.exitFullscreen();
   else document.documentElement.requestFullscreen?.();
-});
+}
+
+if (find(".present")) {
+  onKey((key) => {
+    const selector = BUTTONS[key.toLowerCase()];
+    if (selector) find(selector).click();
+    return Boolean(selector);
+  });
+  document.addEventListener("pointermove", showTools);
+  find("#full-screen").addEventListener("click", toggleFullScreen);
+
+  // The code must be for the frame on show: play stops, and an earlier code never stays.
+  find("#show-qr").addEventListener("htmx:beforeRequest", () => {
+    setPlaying(false);
+    find("#qr-code").textContent = "Making the code…";
+  });
+  find("#show-qr").addEventListener("htmx:afterRequest", ({ detail }) => {
+    if (!detail.successful) find("#qr-code").textContent = "The server cannot be reached, so there is no code. Close this, and try again.";
+  });
+}

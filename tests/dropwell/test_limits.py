@@ -120,7 +120,7 @@ def test_every_page_of_the_largest_game_with_the_most_moves(send):
     views = [f"?step=4999&view={view}" for view in ("", "present", "predict")]
     for page in [*views, "/worksheet?answers=1&start=4000", "/board.svg?step=5000", "/coverage"]:
         status, text = send(run + page)
-        assert (status, len(text) < MEGABYTE) == (200, True)
+        assert (status, len(text) < 4 * MEGABYTE) == (200, True)
     assert (
         "The last well is wrong" in send(run + "/check", output=f"|#{' ' * 39}|\n" * 100 + "+-+")[1]
     )

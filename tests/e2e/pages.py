@@ -12,6 +12,11 @@ from tests.support import DROPWELL
 READ_ROWS = """([selector, state]) => [...document.querySelectorAll(selector)].map((row) =>
   [...row.querySelectorAll("td")].map((td) => (td.classList.contains(state) ? "#" : ".")).join(""))
 """
+FILE_IN_HAND = """([text, name]) => {
+  const transfer = new DataTransfer();
+  transfer.items.add(new File([text], name));
+  return transfer;
+}"""
 
 
 @contextmanager
@@ -57,6 +62,22 @@ def upload(page, path):
     page.goto("/")
     page.set_input_files("input[type=file]", path)
     expect(page.locator("#board")).to_be_visible()
+
+
+def drop_file(page, text, name="tetris1.txt"):
+    transfer = page.evaluate_handle(FILE_IN_HAND, [text, name])
+    page.dispatch_event("h1", "drop", {"dataTransfer": transfer})
+
+
+def choose(page, text, name="moves.txt"):
+    data = text.encode() if isinstance(text, str) else text
+    page.set_input_files("input[type=file]", {"name": name, "mimeType": "a/b", "buffer": data})
+
+
+def follow(page, name, role="link"):
+    """Click something that leads to another page, and wait for that page."""
+    with page.expect_navigation():
+        page.get_by_role(role, name=name).first.click()
 
 
 def slow_down(page, milliseconds):

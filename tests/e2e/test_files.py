@@ -1,18 +1,27 @@
+import pytest
 from playwright.sync_api import expect
 
-from tests.e2e.pages import expect_address, expect_well, press, squares, upload
+from tests.e2e.pages import drop_file, expect_address, expect_well, follow, press, squares, upload
 from tests.support import CASES, T_SAMPLE, T_SAMPLE_OUTPUT
 
-FILE_IN_HAND = """(text) => {
-  const transfer = new DataTransfer();
-  transfer.items.add(new File([text], "tetris1.txt"));
-  return transfer;
-}"""
 
-
-def test_a_dropped_file_loads(page):
-    page.goto("/")
-    page.dispatch_event("h1", "drop", {"dataTransfer": page.evaluate_handle(FILE_IN_HAND, "5 4")})
+@pytest.mark.parametrize(
+    "address",
+    [
+        "/",
+        "/nowhere",
+        "{}",
+        "{}/check",
+        "{}/share",
+        "{}?view=present",
+        "{}?view=predict",
+        "/games/t-blocks/edit",
+    ],
+)
+def test_a_file_dropped_on_any_page_loads(page, link_to, address):
+    page.goto(address.format(link_to("H r1 c6")))
+    with page.expect_navigation():
+        drop_file(page, "5 4")
     expect(page.get_by_role("heading", level=1)).to_have_text("tetris1.txt T blocks")
     press(page, "End")
     expect_well(page, [".....###", "......#."])
@@ -36,7 +45,7 @@ def test_a_bad_line_can_be_found_stepped_up_to_and_mended(page):
 
     page.get_by_role("button", name="Line 3").click()
     page.keyboard.type("D r1 c6")
-    page.get_by_role("button", name="Run again").click()
+    follow(page, "Run again", "button")
     expect(page.locator("#problems")).to_have_count(0)
     press(page, "End")
     expect_well(page, [".#........", "###...#...", ".#....####"])
@@ -64,8 +73,8 @@ def test_refused_files_keep_what_was_typed(page):
 def test_the_output_can_be_seen_copied_and_downloaded(page, link_to):
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     page.goto(link_to(T_SAMPLE))
-    page.get_by_role("link", name="Output", exact=True).click()
-    page.wait_for_load_state()
+    follow(page, "Check")
+    page.get_by_text("Expected output, and").click()
     page.get_by_role("button", name="Copy").first.click()
     assert page.evaluate("navigator.clipboard.readText()") == T_SAMPLE_OUTPUT
     with page.expect_download() as download:

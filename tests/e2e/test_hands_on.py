@@ -67,9 +67,12 @@ def test_building_by_keyboard_loses_no_press_on_a_slow_network(page):
 
 
 def test_building_by_mouse_from_the_middle_of_a_run(page, link_to):
-    page.goto(link_to(T_SAMPLE) + "?step=1")
-    page.get_by_role("link", name="Build").click()
+    page.goto(link_to(T_SAMPLE) + "?step=2")
+    page.get_by_role("link", name="What if?").click()
     page.wait_for_url("**view=build*")
+    expect(page.locator(".move")).to_have_text("5 1")
+    square(page, 3, 6).hover()
+    expect(page.locator(".move")).to_have_text("3 1")
     square(page, 5, 6).hover()
     expect_well(page, ["......#.", ".....###"], "ghost")
     square(page, 5, 6).click()
@@ -81,7 +84,7 @@ def test_building_by_mouse_from_the_middle_of_a_run(page, link_to):
 def test_building_by_touch(new_context, link_to):
     page = new_context(has_touch=True).new_page()
     page.set_viewport_size({"width": 390, "height": 844})
-    page.goto(link_to(T_SAMPLE) + "?view=build")
+    page.goto(link_to("", game="t-blocks") + "?view=build")
     page.get_by_role("button", name="Turn").tap()
     expect(page.locator(".move")).to_have_text("2 2")
     square(page, 6, 4).tap()
@@ -102,7 +105,7 @@ def test_a_drop_that_does_not_fit_changes_nothing(page, link_to):
 
 
 def test_a_button_keeps_the_keyboards_focus(page, link_to):
-    page.goto(link_to(T_SAMPLE) + "?view=build")
+    page.goto(link_to("", game="t-blocks") + "?view=build")
     page.get_by_role("button", name="Right").focus()
     press(page, "Enter", "Enter")
     expect(page.locator(".move")).to_have_text("4 1")

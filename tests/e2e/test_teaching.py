@@ -81,7 +81,7 @@ def test_full_screen_the_qr_code_and_leaving(page, link_to):
 def test_the_worksheet_is_blank_and_its_key_is_right(page, link_to):
     page.goto(link_to(CYCLE) + "/share")
     page.get_by_role("link", name="Worksheet").click()
-    page.wait_for_url("**/worksheet")
+    page.wait_for_url("**/worksheet?*")
     assert squares(page, rows=".questions .well tr") == ["." * 10] * 12 * 12
     assert len(re.findall(rb"/Type /Page\b", page.pdf(format="A4"))) == 2
     page.get_by_role("link", name="Answer key").click()
@@ -127,7 +127,7 @@ def test_a_game_of_ones_own_from_editor_to_every_view(page):
     expect(page.get_by_role("heading", name="L blocks")).to_be_visible()
     assert squares(page, rows="[aria-label='L rotation 2'] tr") == ["..#", "###"]
 
-    page.get_by_role("link", name="Play it").click()
+    page.get_by_role("button", name="Play it").click()
     page.wait_for_url(lambda url: not url.endswith("/edit"))
     page.get_by_role("textbox").fill("1 2\n0 1")
     page.get_by_role("button", name="Run", exact=True).click()

@@ -35,8 +35,8 @@ def test_run_prints_the_moves_before_a_bad_line(path):
     line = int(path.stem.rpartition("-")[2])
     result = dropwell("run", path)
     assert result.returncode == 2
-    assert result.stderr.decode().startswith(f"{path}:{line}: `")
-    if before := list(filter(None, path.read_text().split("\n")[: line - 1])):
+    assert result.stderr.decode().splitlines()[-1].startswith(f"{path}:{line}: `")
+    if before := [text for text in path.read_text().split("\n")[: line - 1] if " " in text]:
         assert result.stdout.decode() == naive.output(before)
 
 
@@ -89,7 +89,7 @@ def test_ctrl_c_ends_it_quietly():
 
 def test_a_port_in_use_is_explained():
     with socket.create_server(("127.0.0.1", 0)) as taken:
-        result = dropwell("serve", "--port", taken.getsockname()[1])
+        result = dropwell("--port", taken.getsockname()[1])
     assert result.returncode == 2
     assert b"already in use" in result.stderr
 

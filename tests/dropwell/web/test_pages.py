@@ -1,11 +1,15 @@
 import gzip
 import io
+import mimetypes
+import random
 import re
 
 import pytest
 
+from dropwell.app import create_app
 from tests import naive
 from tests.support import (
+    DOMINOES,
     T_SAMPLE,
     T_SAMPLE_OUTPUT,
     TWO_ROWS,
@@ -124,3 +128,59 @@ def test_static_files_are_compressed_and_cached(client):
             packed = client.get(address, headers={"Accept-Encoding": "gzip"})
             assert gzip.decompress(packed.data) == plain.data
         assert packed.cache_control.max_age >= 86_400
+
+
+def test_scripts_keep_their_type_whatever_the_system_says():
+    mimetypes.add_type("text/plain", ".js")
+    client = create_app().test_client()
+    with client.get(re.search(r'"(/static/[^"]+\.js)"', client.get("/").text)[1]) as script:
+        assert script.mimetype == "text/javascript"
+
+
+def test_the_error_page_offers_a_run_only_if_it_opens(client, link_to):
+    assert "Open this run" in client.get(link_to(T_SAMPLE) + "?step=99").text
+    assert "Open this run" not in client.get(link_to(T_SAMPLE)[:-3] + "?step=1").text
+
+
+def test_a_well_can_be_checked_against_a_run_with_no_moves(client, link_to):
+    well = "|          |\n" * 11 + "|#         |\n+----------+\n"
+    response = client.post(link_to("", game="pentominoes") + "/check", data={"output": well})
+    assert (response.status_code, "well is wrong" in response.text) == (200, True)
+
+
+@pytest.mark.parametrize(
+    "page", ["?view=present", "?view=embed", "?view=predict", "/worksheet", "/share"]
+)
+def test_a_bad_line_shows_in_every_view(client, page):
+    run = re.search(r'action="(/runs/[^"]+)"', upload(client, b"0 1\n9 1").text)[1]
+    assert "Play stops at line 2: 9 1" in words_in(client.get(run + page))
+
+
+@pytest.mark.parametrize("page", ["", "/check", "/share", "/output", "/coverage", "/worksheet"])
+@pytest.mark.parametrize("view", ["", "present", "embed", "predict", "build"])
+def test_every_link_between_views_carries_the_position(client, link_to, page, view):
+    run = link_to(T_SAMPLE)
+    text = client.get(f"{run}{page}?step=2&frame=3&view={view}").text
+    links = set(re.findall(f'<a [^>]*href="{run}([^"]*)"', text)) - {"/moves.txt", "/output.txt"}
+    assert links
+    assert [link for link in links if "?step=2&amp;frame=3" not in link] == []
+
+
+def test_without_a_script_a_long_tally_still_fits_an_address(client, link_to):
+    noise = random.Random(1)
+    tally = "".join(f"{step}{noise.choice('yn')}" for step in range(4_000))
+    page = f"{link_to(long_game(5_000))}?view=predict&tally="
+    short = re.search(r'name="tally" value="([^"]*)"', client.get(page + tally).text)[1]
+    assert len(short) < 1_200
+    assert f"{tally.count('y')} of 4000 right" in words_in(client.get(page + short))
+
+
+def test_downloads_are_named_after_the_game(client):
+    for name, header in [
+        ("My Dominoes!", "filename=my-dominoes"),
+        ("落 下", "%E8%90%BD-%E4%B8%8B"),
+    ]:
+        page = client.post("/games", data={"text": DOMINOES.replace("Dominoes", name)}).location
+        for file, ending in (("game.toml", ".toml"), ("cases.zip", "-cases.zip")):
+            sent = client.get(page.replace("edit", file)).headers["Content-Disposition"]
+            assert header + ending in sent

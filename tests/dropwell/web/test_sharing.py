@@ -72,10 +72,11 @@ def test_a_bad_pasted_link_stays_in_the_editor(client, pasted):
     assert (response.status_code, editor_text(response)) == (422, pasted)
 
 
-def test_a_long_worksheet_comes_in_parts(client, link_to):
+def test_only_a_worksheet_of_dozens_of_pages_comes_in_parts(client, link_to):
+    assert client.get(link_to(long_game(200)) + "/worksheet?answers=too").text.count("<figc") == 406
     response = client.get(link_to(long_game(5_000)) + "/worksheet?start=4960&answers=1")
     assert "Drops 4961 to 5000 of 5000" in words_in(response)
-    assert response.text.count("<table") == 1 + 40
+    assert response.text.count("<figure") == 1 + 40
 
 
 def test_an_uploaded_game_file_downloads_unchanged(client):

@@ -115,3 +115,10 @@ def test_the_game_files_in_the_manual_work():
     )
     assert expected_output("L r1 c0", corners).endswith("|##    |\n|#     |\n+------+\n")
     assert expected_output("5 3", exam).endswith(".......X\n.....XXX\n\n")
+
+
+@pytest.mark.parametrize(
+    "name", ["\u843d\u3000\u4e0b", "\u0645\u06cc\u200c\u0631", "A\u202fB\u200dC"]
+)
+def test_a_name_may_hold_any_scripts_spaces_and_joiners(name):
+    assert read_game(DOMINOES.replace("Dominoes", name)).name == name

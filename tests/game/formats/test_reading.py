@@ -63,7 +63,7 @@ def test_a_title_is_skipped_with_a_notice(title):
 @pytest.mark.parametrize(
     "typo",
     ["O 1", "5 l", "51", "five 1", "5 left", "5 1 first", "Hr1c6", "HH r1 c6", "H rl c6", "H",
-     "piece r1 c6", "H one six", "H rot1 col6", "5.0 1.0", "-1 1", "\u0665 1", "H r1 r6"],
+     "piece r1 c6", "H one six", "H rot1 col6", "5.5 1.0", "-1 1", "\u0665 1", "H r1 r6"],
 )  # fmt: skip
 @pytest.mark.parametrize("rest", ["5 1", "H r1 c6"])
 def test_a_mistyped_first_move_is_never_a_title(typo, rest):
@@ -126,3 +126,46 @@ def test_any_bytes_give_moves_or_problems(data):
         assert run.drops or run.problems
         message = " ".join(map(str, run.problems))
     assert message.isprintable()
+
+
+@pytest.mark.parametrize(
+    ("moves", "tidy", "notices"),
+    [
+        ("1) H r1 c6\n2) N 0 0", "H r1 c6\nN r0 c0\n", []),
+        ("H,1.0,6.00", "H r1 c6\n", []),
+        ('No;Piece;Turns;Column;Why\n1;H;1;6;"a; b # c"\n2;N;0;0', "H r1 c6\nN r0 c0\n", [1]),
+        ("Remarks,Rotation,Position\nfirst one,1,5\n,2,0", "5 1\n0 2\n", [1]),
+        ("Position,Rotation,Position notes\n5,1,a, b and c", "5 1\n", [1]),
+        ("position rotation note\n5 1 at the wall\n0 1", "5 1\n0 1\n", [1]),
+        ("```\n5 1\n```\n", "5 1\n", [1, 3]),
+        ("ann@lab:~/hw 2$ cat tetris1.txt\n5 1\nann@lab:~/hw 2$ ", "5 1\n", [1, 3]),
+        ("C:\\Users\\ann> type a.txt\n5 1\n\nC:\\Users\\ann>", "5 1\n", [1, 4]),
+        ("(base) ann@mac hw % cat a\n5 1\n(base) ann@mac hw %", "5 1\n", [1, 3]),
+        ("position,rotation\n#5,1\n#TODO!\n### 3\n0,1", "0 1\n", [1]),
+    ],
+)
+def test_ordinary_files_are_read_and_what_is_skipped_is_named(moves, tidy, notices):
+    run = play_text(moves)
+    assert (run.tidy_text, run.problems) == (tidy, ())
+    assert [notice.line for notice in run.notices] == notices
+
+
+@pytest.mark.parametrize("header", ["position,rotation", "Spalte,Drehung", "Position,Rotation,Why"])
+@pytest.mark.parametrize(
+    "row", ["NaN,1", "#N/A,1", "#WERT!,1", "####,1", "left,1", "1,#REF!", "#REF!,#REF!"]
+)
+@pytest.mark.parametrize("above", ["", "0,1\n"])
+def test_a_damaged_row_is_never_skipped(header, row, above):
+    assert problem_in(f"{header}\n{above}{row}\n5,1").line == 2 + bool(above)
+
+
+@pytest.mark.parametrize(
+    "moves", ["0 1\n$ cat b\n5 1", "0 1\n$ 5 1", "0 1\n$ H r1 c6", "0 1\n5.1 1"]
+)
+def test_a_prompt_among_the_moves_is_an_error(moves):
+    assert problem_in(moves).line == 2
+
+
+def test_a_file_for_a_game_that_is_not_recognised_says_how_to_choose_it():
+    assert "`--game tetrominoes`" in problem_in("I r0 c0\nO r0 c8").cause
+    assert "--game" not in problem_in("X r0 c0").cause

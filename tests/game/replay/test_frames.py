@@ -43,7 +43,7 @@ def test_landing_full_rows_and_the_clear_are_separate_frames():
     assert marked(landed, "clearing") == set()
     assert full.sentence == "Rows 0 and 1 are full."
     assert marked(full, "clearing") == {(x, y) for x in range(10) for y in (0, 1)}
-    assert cleared.sentence.startswith("Rows 0 and 1 vanish")
+    assert cleared.sentence.startswith(f"{landed.sentence} Rows 0 and 1 vanish")
     assert picture(cleared.board.well)[-3:] == [".....#....", "....##....", "....##...."]
 
 

@@ -40,13 +40,43 @@ def test_a_link_carries_a_game_of_ones_own():
     assert open_link(make_link(run)) == run
 
 
-def test_a_long_untidy_file_is_tidied_and_says_so():
+@pytest.mark.parametrize("bad_line", [None, 1, 750, 1_600])
+def test_a_long_untidy_file_keeps_its_line_numbers_and_problems(bad_line):
     noise = random.Random(1)
-    lines = long_game(300).splitlines()
-    link = make_link(play_text("".join(f"{line} # {noise.random()}\n" for line in lines)))
-    assert len(link) < 2_000
-    assert open_link(link).text == long_game(300)
-    assert "tidied" in open_link(link).notices[0].cause
+    lines = [f"{line} # {noise.random()}" for line in long_game(1_600).splitlines()]
+    if bad_line:
+        lines[bad_line - 1] = "D r1 c9 # " + "".join(noise.choices("abcdefgh", k=4_000))
+    text = "# Watch this\nMy title\n" + "".join(line + "\n" * noise.randint(1, 3) for line in lines)
+    run = play_text(text)
+    link = make_link(run)
+    opened = open_link(link)
+    assert (link[0], len(link) < 2_000) == ("2", True)
+    assert [drop[1:] for drop in opened.drops] == [drop[1:] for drop in run.drops]
+    assert list(map(str, opened.problems)) == list(map(str, run.problems))
+    assert bool(opened.problems) == bool(bad_line)
+    assert (opened.caption, opened.notices) == ("Watch this", run.notices)
+    assert [p.line for p in play_text(opened.text).problems] == [p.line for p in run.problems]
+    assert make_link(play_text(text + "# more")) != link
+
+
+def test_a_long_link_keeps_an_overflow_and_a_line_that_only_the_header_makes_bad():
+    noise = random.Random(1)
+    padding = "".join(f"# {noise.random()}\n" for _ in range(2_000))
+    for moves in ("0 2\n0 2\n0 2\n0 1", "rotation,position\n1,0\n0,1"):
+        run = play_text(padding + moves)
+        assert open_link(make_link(run)).problems == run.problems != ()
+
+
+@pytest.mark.parametrize(
+    "head",
+    [b"", b"[]", b"[0,1,[],[]]", b'[0,"",[[1,2,3]],[]]', b'[0,"",[["a",-1,""]],[]]', b"[" * 99_999,
+     b'[0,"",[["a",99999999999,""]],[]]', b'[0,"",[["\\ud800",2,""]],[]]', b'[0,"",{"abc":1},[]]'],
+    ids=range(9),
+)  # fmt: skip
+def test_a_forged_numbered_link_is_refused(head):
+    link = link_holding(b"Nt-blocks\0\0" + head + b"\0\0\1\1\0\1\0\0\0")
+    with pytest.raises(InputError, match=r"damaged|limit"):
+        open_link("2" + link[1:])
 
 
 def test_huge_turn_counts_are_reduced_only_when_the_link_would_be_too_long():

@@ -1,0 +1,45 @@
+"""A position in a run, and the address of every view and page at that position."""
+
+from typing import Any, NamedTuple
+from urllib.parse import urlencode
+
+from flask import render_template, url_for
+
+from dropwell.web.fields import position
+from game.errors import InputError
+from game.replay.runs import Run
+
+
+class Place(NamedTuple):
+    path: str  # of the run
+    step: int
+    tick: int
+
+    @classmethod
+    def of(cls, link: str, step: int, tick: int = 0) -> "Place":
+        return cls(url_for("runs.show", link=link), step, tick)
+
+    @property
+    def drop(self) -> int:
+        """The number of the drop on show."""
+        return self.step + bool(self.tick)
+
+    def query(self, **more: object) -> str:
+        frame = f"&frame={self.tick}" if self.tick else ""
+        given = {name: value for name, value in more.items() if value not in (None, "")}
+        return f"?step={self.step}{frame}{'&' + urlencode(given) if given else ''}"
+
+    def view(self, view: str = "", **more: object) -> str:
+        return self.path + self.query(view=view, **more)
+
+    def page(self, page: str, **more: object) -> str:
+        return f"{self.path}/{page}{self.query(**more)}"
+
+
+def render_for_run(template: str, run: Run, link: str, **context: Any) -> str:
+    """A page that shows no frame still hands the position on to those that do."""
+    try:
+        place = Place.of(link, *position(run))
+    except InputError:
+        place = Place.of(link, 0)
+    return render_template(template, run=run, link=link, place=place, **context)

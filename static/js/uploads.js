@@ -1,0 +1,77 @@
+// Sending a file by picker or by drag and drop, and finding a bad line.
+import { find, warn } from "./page.js";
+
+function isSmallEnough(file, form) {
+  const fits = file.size <= Number(form.dataset.limit);
+  if (!fits) warn(`${file.name} is larger than the limit of 1 MB.`);
+  return fits;
+}
+
+function sendChosen(picker) {
+  if (isSmallEnough(picker.files[0], picker.form)) picker.form.requestSubmit();
+  else picker.value = "";
+}
+
+document.addEventListener("change", ({ target }) => {
+  if (target.matches("input[type=file]") && target.files.length) sendChosen(target);
+});
+
+// Otherwise the file would go again with the next typed text, and choosing it again do nothing.
+function forgetFile() {
+  for (const picker of document.querySelectorAll("input[type=file]")) picker.value = "";
+}
+document.addEventListener("htmx:beforeSend", ({ target }) => target.matches(".upload") && forgetFile());
+addEventListener("pageshow", ({ persisted }) => persisted && forgetFile());
+
+document.addEventListener("htmx:afterRequest", ({ target, detail: { xhr } }) => {
+  if (!target.matches(".upload, #anywhere")) return;
+  target.classList.remove("htmx-request"); // htmx leaves it on after a redirect, even to a download
+  const refusal = target.querySelector(".refusal");
+  if (xhr.status === 200) refusal.replaceChildren();
+  if (xhr.status !== 422) return;
+  if (target.hidden) warn(refusal.textContent.trim());
+  target.closest("details")?.setAttribute("open", "");
+});
+
+const bringsFile = (event) => event.dataTransfer.types.includes("Files");
+
+document.addEventListener("dragover", (event) => {
+  if (!bringsFile(event)) return;
+  event.preventDefault();
+  document.body.classList.add("dragging");
+});
+
+document.addEventListener("dragleave", () => document.body.classList.remove("dragging"));
+
+document.addEventListener("drop", (event) => {
+  document.body.classList.remove("dragging");
+  if (!bringsFile(event)) return;
+  event.preventDefault();
+  const { files } = event.dataTransfer;
+  const [picker, form] = [find("input[type=file]"), find("#anywhere")];
+  if (files.length !== 1) return warn("Drop one file at a time.");
+  if (picker) {
+    picker.files = files;
+    sendChosen(picker);
+  } else if (isSmallEnough(files[0], form)) {
+    htmx.ajax("POST", form.getAttribute("hx-post"), { source: form, values: { file: files[0] } });
+  }
+});
+
+document.addEventListener("keydown", (event) => {
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey) && event.target.matches("textarea")) {
+    event.target.form.requestSubmit();
+  }
+});
+
+function selectLine(editor, number) {
+  const lines = editor.value.split("\n");
+  const start = lines.slice(0, number - 1).reduce((sum, line) => sum + line.length + 1, 0);
+  editor.focus();
+  editor.setSelectionRange(start, start + (lines[number - 1] ?? "").length);
+  editor.scrollTop = (editor.scrollHeight * (number - 1)) / lines.length - editor.clientHeight / 2;
+}
+
+document.addEventListener("click", ({ target }) => {
+  if (target.matches("button[data-line]")) selectLine(find("textarea"), Number(target.dataset.line));
+});

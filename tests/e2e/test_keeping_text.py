@@ -1,0 +1,123 @@
+"""The user's text, across reloads, Back and changes of tab."""
+
+import random
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.e2e.pages import choose, drop_file, expect_address, follow
+from tests.support import L_BLOCKS, T_SAMPLE, T_SAMPLE_OUTPUT, long_game
+
+
+def commented(moves):
+    noise = random.Random(moves)
+    return [f"{line} # {noise.random()}" for line in long_game(moves).splitlines()]
+
+
+def load(page, text):
+    page.goto("/")
+    with page.expect_navigation():
+        choose(page, text)
+
+
+@pytest.mark.parametrize(("moves", "bad"), [(200, 120), (1_600, 750)])
+def test_comments_and_a_bad_line_outlive_reloading_and_mending(page, new_context, moves, bad):
+    lines = commented(moves)
+    broken = "\n".join([*lines[: bad - 1], "D r1 c9", *lines[bad:]])
+    load(page, broken)
+    page.reload()
+    expect(page.locator("textarea")).to_have_value(broken)
+
+    elsewhere = new_context().new_page()
+    elsewhere.goto(page.url)
+    expect(elsewhere.locator("#problems")).to_contain_text(f"Line {bad}: D r1 c9")
+
+    lines[bad - 1] += " just typed"
+    page.get_by_role("button", name=f"Line {bad}").click()
+    page.keyboard.insert_text(lines[bad - 1])
+    follow(page, "Run again", "button")
+    expect(page.locator(".count")).to_have_text(f"Drop {bad} of {moves} line {bad}")
+    follow(page, "Share")
+    follow(page, "Watch")
+    expect(page.locator("textarea")).to_have_value("\n".join(lines))
+    for _ in range(3):
+        page.go_back()
+    expect(page.locator("textarea")).to_have_value(broken)
+
+
+def test_typed_moves_outlive_everything(page, link_to):
+    page.goto(link_to(T_SAMPLE) + "?step=3")
+    page.get_by_text("Edit the moves").click()
+    page.get_by_role("textbox").fill("0 1 # mine")
+    page.reload()
+    follow(page, "Predict")
+    page.go_back()
+    choose(page, "#include <stdio.h>\n", "notes.txt")
+    expect(page.get_by_role("alert")).to_contain_text("notes.txt, line 1")
+    expect(page.get_by_role("textbox")).to_have_value("0 1 # mine")
+    expect(page.locator(".count")).to_contain_text("Drop 3 of 6")
+    page.get_by_role("button", name="Discard them").click()
+    page.reload()
+    expect(page.locator("textarea")).to_have_value(T_SAMPLE)
+
+
+def test_running_again_lands_on_the_change_or_stays(page, link_to):
+    page.goto(link_to(T_SAMPLE) + "?step=2")
+    for text, step in ((T_SAMPLE + "# a remark", 2), (T_SAMPLE.replace("1 4", "2 4"), 5)):
+        page.get_by_text("Edit the moves").click()
+        page.get_by_role("textbox").fill(text)
+        follow(page, "Run again", "button")
+        expect_address(page, f"?step={step}")
+
+
+def test_a_refused_file_fills_an_empty_editor(page):
+    page.goto("/")
+    choose(page, "just some words")
+    expect(page.get_by_role("textbox")).to_have_value("just some words")
+    page.get_by_role("textbox").fill("5 1")
+    follow(page, "Run", "button")
+    page.go_back()
+    page.go_forward()
+    expect(page.locator("#board")).to_be_visible()
+
+
+def test_a_refusal_on_a_page_with_no_form_is_shown(page, link_to):
+    page.goto(link_to(T_SAMPLE) + "/share")
+    drop_file(page, "")
+    expect(page.locator("#alert")).to_contain_text("empty")
+
+
+@pytest.mark.parametrize("is_uploaded", [False, True])
+def test_an_output_and_its_verdict_come_back(page, link_to, is_uploaded):
+    output = T_SAMPLE_OUTPUT.replace("XXX..XXX", "XXX.XXXX")
+    page.goto(link_to(T_SAMPLE) + "/check")
+    if is_uploaded:
+        choose(page, output)
+    else:
+        page.get_by_role("textbox").fill(output)
+        page.get_by_role("button", name="Check my output").click()
+    follow(page, "Watch drop 2")
+    page.go_back()
+    expect(page.locator("#verdict")).to_have_text("The board after drop 2 is wrong.")
+    expect(page.get_by_role("textbox")).to_have_value(output)
+
+
+def test_the_game_editors_buttons_take_unapplied_edits(page):
+    page.goto("/games/t-blocks/edit")
+    page.get_by_role("textbox").fill(L_BLOCKS)
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download").click()
+    assert download.value.suggested_filename == "l-blocks.toml"
+    assert download.value.path().read_text() == L_BLOCKS
+    follow(page, "Play it", "button")
+    expect(page.get_by_role("heading", level=1)).to_have_text("L blocks")
+    page.go_back()
+    expect(page.get_by_role("textbox")).to_have_value(L_BLOCKS)
+
+
+def test_an_error_on_line_1_does_not_pin_the_game(page):
+    load(page, "9 1")
+    with page.expect_navigation():
+        choose(page, "H r1 c6")
+    expect(page.get_by_role("heading", level=1)).to_contain_text("Pentominoes")
+    expect(page.locator("#problems")).to_have_count(0)
