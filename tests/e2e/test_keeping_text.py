@@ -53,7 +53,7 @@ def test_typed_moves_outlive_everything(page, link_to):
     follow(page, "Predict")
     page.go_back()
     choose(page, "#include <stdio.h>\n", "notes.txt")
-    expect(page.get_by_role("alert")).to_contain_text("notes.txt, line 1")
+    expect(page.locator(".upload .refusal")).to_contain_text("notes.txt, line 1")
     expect(page.get_by_role("textbox")).to_have_value("0 1 # mine")
     expect(page.locator(".count")).to_contain_text("Drop 3 of 6")
     page.get_by_role("button", name="Discard them").click()
