@@ -96,7 +96,7 @@ def make_parser() -> argparse.ArgumentParser:
     command.add_argument("--out", required=True, metavar="DIR", help="the folder to write them in")
     add_seed(command)
 
-    command = add(grade, "run a program on those cases, with your rights and no sandbox")
+    command = add(grade, "run a program on those cases, and find out what it does wrong")
     command.add_argument(
         "program", nargs="+", metavar="PROGRAM", help="SOURCE.c to build, or -- COMMAND..."
     )
@@ -106,6 +106,7 @@ def make_parser() -> argparse.ArgumentParser:
     command.add_argument(
         "--timeout", type=float, default=2, metavar="SECONDS", help="for each case (default: 2)"
     )
+    command.add_argument("--cc", default="gcc", metavar="COMPILER", help="default: %(default)s")
     add_seed(command)
     return parser
 
@@ -148,6 +149,6 @@ def cases(options: argparse.Namespace) -> int:
 
 
 def grade(options: argparse.Namespace) -> int:
-    from dropwell.cli.checking import grade_program
+    from dropwell.cli.grading import grade_program
 
     return grade_program(options)

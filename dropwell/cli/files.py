@@ -14,6 +14,7 @@ from game.formats.gamefile import read_game
 from game.wording import listed, printable
 
 GOOD, WRONG, BAD_INPUT = 0, 1, 2
+_DEFAULT_GAME = "pentominoes"
 
 
 def load_game(name: str) -> Game:
@@ -24,6 +25,15 @@ def load_game(name: str) -> Game:
         raise InputError(f"there is no game `{printable(name)}`; --game can be {choices}.")
     with reading(name) as stream:
         return read_game(read_text(stream))
+
+
+def chosen_game(name: str | None, recognised: Game | None = None) -> Game:
+    """For commands that have no moves to recognise the game by."""
+    if name:
+        return load_game(name)
+    if not recognised:
+        print(f"dropwell: note: using {_DEFAULT_GAME}; --game picks another.", file=sys.stderr)
+    return recognised or built_in_game(_DEFAULT_GAME)
 
 
 @contextmanager

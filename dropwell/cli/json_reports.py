@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from dropwell.cli.text_reports import grade_text, result_text
 from dropwell.programs.grading import Grade
+from game.diagnosis.findings import Finding
+from game.diagnosis.patterns import Stage
 from game.diagnosis.review import Review
 
 
@@ -11,36 +12,46 @@ def review_json(review: Review) -> dict[str, Any]:
     verdict = review.verdict
     return {
         "matches": verdict.matches,
+        "boards_match": verdict.boards_are_right,
         "first_wrong_drop": verdict.first_wrong_drop,
+        "findings": list(map(_finding_json, review.findings)),
         "mistakes": review.mistake_ids,
-        "explanations": [finding.explanation.ids for finding in review.findings],
-        "format_faults": [fault._asdict() for fault in verdict.faults],
+        "explanations": [match.explanation.ids for match in review.matches],
+        "format_faults": [
+            {"kind": kind, "line": line, "expected": expected, "actual": actual}
+            for kind, line, expected, actual, _ in verdict.faults
+        ],
         "cut_short": review.cut_short,
+        "notes": verdict.notes,
     }
 
 
 def grade_json(grade: Grade) -> dict[str, Any]:
+    unbuilt = [each for each in grade.findings if each.stage is Stage.BUILDING]
+    failing = [each for each in grade.findings if each.moves and grade.passed < len(grade.failures)]
     return {
         "passed": grade.passed,
-        "total": len(grade.results),
-        "mistakes": [mistake.id for mistake in grade.mistakes],
-        "smallest_failing_input": grade.smallest_failure and grade.smallest_failure.case.text,
-        "failures": {
-            result.case.name: result.failure for result in grade.results if result.failure
-        },
-        "notes": grade.notes,
+        "total": len(grade.failures),
+        "stages": grade.ladder,
+        "findings": list(map(_finding_json, grade.findings)),
+        "mistakes": grade.mistake_ids,
+        "smallest_failing_input": min((each.input for each in failing), key=len, default=None),
+        "failures": {name: cause for name, cause in grade.failures.items() if cause},
+        "notes": [*grade.notes, *("\n".join([each.summary, *each.details]) for each in unbuilt)],
+        "compiler": grade.compiler or None,
+        "confined": grade.is_confined,
     }
 
 
-def gradescope_json(grade: Grade) -> dict[str, Any]:
-    tests = [
-        {
-            "name": result.case.name,
-            "score": 0 if result.failure else 1,
-            "max_score": 1,
-            "status": "failed" if result.failure else "passed",
-            "output": result_text(result),
-        }
-        for result in grade.results
-    ]
-    return {"output": grade_text(grade), "output_format": "text", "tests": tests}
+def _finding_json(finding: Finding) -> dict[str, Any]:
+    return {
+        "stage": finding.stage,
+        "symptom": finding.symptom,
+        "summary": finding.summary,
+        "details": finding.details,
+        "hint": finding.pattern.hint,
+        "pieces": finding.pieces,
+        "rotations": finding.rotations,
+        "input": finding.input,
+        "line": finding.line,
+    }

@@ -1,40 +1,98 @@
 """Verdicts and grades as text."""
 
 from collections.abc import Iterator
+from itertools import zip_longest
 from textwrap import fill, indent
 
-from dropwell.programs.grading import Grade, Result
+from dropwell.programs.grading import Grade
 from game.checking.verdict import Difference, Verdict
-from game.diagnosis.mistakes import Mistake
-from game.diagnosis.review import Finding, Review
+from game.diagnosis.findings import Drawn, Finding
+from game.diagnosis.landings import rotation_name
+from game.diagnosis.mistakes import Mistake, mistakes_in
+from game.diagnosis.patterns import Pattern
+from game.diagnosis.review import Match, Review
+from game.diagnosis.showing import Showing
 from game.engine.rules import Game
-from game.engine.well import row_pictures
+from game.engine.shapes import Shape
+from game.engine.well import row_pictures, stack_height
 from game.wording import counted, listed, printable, visible
 
 _WIDTH = 88
 _EXAMPLES_OF_A_FAULT = 3
-_ERROR_LINES = 10
+_INPUT_LINES = 16
+NOT_CONFINED = "It was not confined: it ran with your rights."
 
 
 def review_text(review: Review) -> str:
     verdict = review.verdict
-    return _paragraphs(verdict.headline, *_comparison(verdict), *_diagnosis(review))
+    return _paragraphs(
+        verdict.headline,
+        *_comparison(verdict),
+        *_diagnosis(review),
+        *(_wrapped(note, "") for note in verdict.notes),
+    )
 
 
 def grade_text(grade: Grade) -> str:
-    parts = [*map(_safe, grade.notes), f"Passed {grade.passed} of {len(grade.results)} cases."]
-    if grade.mistakes:
-        parts += [f"Likely mistake: {_mistake(mistake)}" for mistake in grade.mistakes]
-    elif any(result.verdict and result.verdict.difference for result in grade.results):
-        parts.append("No known mistake gives these boards.")
-    if grade.smallest_failure:
-        how = "Shrinking was cut short at" if grade.cut_short else "The smallest failing input is"
-        parts += _failure(grade.smallest_failure, f"{how}:")
-    return _paragraphs(*parts)
+    """A line for each stage, and then the finding to mend first."""
+    rungs = []
+    for stage, status in grade.ladder.items():
+        summary = " ".join(finding.summary for finding in grade.findings if finding.stage is stage)
+        rung = f"{stage:9} {'FAILED' if summary else status:11} {printable(summary)}"
+        rungs.append(fill(rung, _WIDTH, subsequent_indent=" " * 22))
+    parts = ["\n".join(rungs)]
+    if grade.findings:
+        parts.append(
+            finding_text(grade.game, grade.findings[0], grade.showings[0], "Mend this first")
+        )
+    parts += map(_safe, grade.notes)
+    built = f" Built with {printable(grade.compiler)}." if grade.compiler else ""
+    confined = "It ran in a sandbox." if grade.is_confined else NOT_CONFINED
+    return _paragraphs(
+        *parts, f"Passed {grade.passed} of {len(grade.failures)} cases.{built} {confined}"
+    )
 
 
-def result_text(result: Result) -> str:
-    return _paragraphs(*_failure(result)) if result.failure else "Passed."
+def finding_text(
+    game: Game, finding: Finding, showing: Showing | None = None, title: str = ""
+) -> str:
+    said = [f"{title or finding.stage.title()}: {finding.summary}"]
+    said += [*finding.details, f"Hint: {finding.pattern.hint}"]
+    parts = [
+        "\n".join(_wrapped(printable(line), "  " * bool(n), "  ") for n, line in enumerate(said))
+    ]
+    if finding.drawn:
+        parts.append(_drawn(game, finding.drawn[0]))
+    if showing and finding.moves:
+        lines = [printable(move.text.expandtabs()) for move in finding.moves]
+        lines[_INPUT_LINES:] = [f"... {len(lines):,} lines in all; --json has them"] * (
+            len(lines) > _INPUT_LINES
+        )
+        parts.append("  The smallest input that shows it:\n" + indent("\n".join(lines), "    "))
+        last = showing.pairs[-1]
+        if last.theirs not in (None, last.right) and not finding.drawn:
+            parts.append(_side_by_side(game, Difference(last.drop, last.right, last.theirs or 0)))
+    known = {mistake.id: mistake for mistake in mistakes_in(game)}
+    for index, names in enumerate(finding.names if showing else ()):
+        lead = (
+            "Or, fitting just as well" if index else "A known mistake that fits all that was seen"
+        )
+        parts += [f"{lead}: {_mistake(known[name])}" for name in names]
+    return "\n\n".join(parts)
+
+
+def _drawn(game: Game, drawn: Drawn) -> str:
+    def rows(shape: Shape | None) -> list[str]:
+        if not shape:
+            return ["(nothing)"]
+        columns = range(shape.width)
+        return [
+            "".join(".#"[(x, y) in shape.squares] for x in columns) for y in range(shape.height)
+        ]
+
+    pairs = [*zip_longest(rows(drawn.right), rows(drawn.theirs), fillvalue="")]
+    title = f"{drawn.piece}, {rotation_name(game, drawn.rotation)}", "Yours"
+    return "\n".join(f"  {right:16}{theirs}".rstrip() for right, theirs in [title, *pairs[::-1]])
 
 
 def _paragraphs(*parts: str) -> str:
@@ -45,18 +103,8 @@ def _safe(text: str) -> str:
     return "\n".join(map(printable, text.expandtabs().splitlines()))
 
 
-def _wrapped(text: str, margin: str = "  ") -> str:
-    return fill(text, _WIDTH, initial_indent=margin, subsequent_indent=margin)
-
-
-def _failure(result: Result, title: str = "The input:") -> Iterator[str]:
-    yield f"{title}\n{indent(result.case.text.rstrip(), '    ')}"
-    yield result.failure
-    if result.verdict:
-        yield from _comparison(result.verdict)
-    if lines := result.errors.splitlines():
-        last = "\n".join(line[: 2 * _WIDTH] for line in lines[-_ERROR_LINES:])
-        yield f"Its standard error ends:\n{indent(_safe(last), '    ')}"
+def _wrapped(text: str, margin: str = "  ", hanging: str | None = None) -> str:
+    return fill(text, _WIDTH, initial_indent=margin, subsequent_indent=hanging or margin)
 
 
 def _comparison(verdict: Verdict) -> Iterator[str]:
@@ -80,7 +128,8 @@ def _side_by_side(game: Game, difference: Difference) -> str:
     marks = {"#.": "-", ".#": "+"}
     gap = max(grid.width, len("Expected")) + 4
     lines = [f"  {'Expected':{gap}}Yours (+ extra, - missing)"]
-    for wanted, found in zip(right, theirs, strict=True):
+    top = max(0, grid.height - 1 - stack_height(grid, expected | actual))
+    for wanted, found in zip(right[top:], theirs[top:], strict=True):
         marked = "".join(marks.get(a + b, b) for a, b in zip(wanted, found, strict=True))
         lines.append(f"  {wanted:{gap}}{marked}")
     return "\n".join(lines)
@@ -88,16 +137,18 @@ def _side_by_side(game: Game, difference: Difference) -> str:
 
 def _diagnosis(review: Review) -> Iterator[str]:
     verdict = review.verdict
-    if len(review.findings) > 1:
-        yield f"{len(review.findings)} explanations give exactly your boards."
-    for finding in review.findings:
-        yield from _finding(verdict, finding)
+    seen = [each for each in review.findings if each.pattern not in (Pattern.FORMAT, Pattern.KNOWN)]
+    yield from (finding_text(verdict.game, finding) for finding in seen)
+    if len(review.matches) > 1:
+        yield f"{len(review.matches)} explanations give exactly your boards."
+    for match in review.matches:
+        yield from _match(verdict, match)
     if review.cut_short:
         yield "The search for mistakes was cut short. A shorter moves file lets it finish."
-    if verdict.difference and not review.findings:
-        known = "that was tried" if review.cut_short else "or pair of them"
+    if verdict.difference and not (review.matches or seen):
         evidence = map(_wrapped, verdict.evidence)
-        yield "\n".join([f"No known mistake {known} gives your boards.", *evidence])
+        yield "\n".join(["This output alone does not show the cause.", *evidence])
+        yield "`dropwell grade` on your program tries each stage by itself, and can say more."
         if not verdict.first_wrong_drop and len(verdict.moves) > 1:
             half = len(verdict.moves) // 2
             yield _wrapped(
@@ -107,17 +158,17 @@ def _diagnosis(review: Review) -> Iterator[str]:
             )
 
 
-def _finding(verdict: Verdict, finding: Finding) -> Iterator[str]:
-    for index, (mistake, moves) in enumerate(finding.examples):
+def _match(verdict: Verdict, match: Match) -> Iterator[str]:
+    for index, (mistake, moves) in enumerate(match.examples):
         lines = [f"{'Together with' if index else 'Likely mistake'}: {_mistake(mistake)}"]
         if moves:
             lines.append("  A smallest file that shows it:")
             lines += [f"    {printable(move.text)}" for move in moves]
         yield "\n".join(lines)
-    if finding.bite:
-        move = printable(verdict.moves[finding.bite.drop - 1].text.strip())
-        yield f"  It first goes wrong at drop {finding.bite.drop}, `{move}`."
-    if at_edge := finding.explanation.at_edge:
+    if match.bite:
+        move = printable(verdict.moves[match.bite.drop - 1].text.strip())
+        yield f"  It first goes wrong at drop {match.bite.drop}, `{move}`."
+    if at_edge := match.explanation.at_edge:
         yield _wrapped(f"This assumes that {at_edge.value}.")
 
 

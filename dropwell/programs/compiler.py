@@ -1,60 +1,108 @@
-"""A student's program: building it, and running it on a moves file as the exercise says."""
+"""Building a C source with the exercise's own command, or as near to it as will do."""
 
 import os
+import re
 import shutil
-import sys
-import tempfile
+import subprocess
 from collections.abc import Sequence
-from pathlib import Path
+from functools import cache
 from typing import NamedTuple
 
-from dropwell.programs.processes import Outcome, run_limited
+from dropwell.programs.bench import Bench, Job, Result
+from dropwell.programs.messages import in_plain_words, messages_in
+from dropwell.programs.sources import Source
+from game.diagnosis.findings import Finding, found
+from game.diagnosis.patterns import Pattern
 from game.engine.rules import Game
 from game.errors import InputError
-from game.wording import quoted
+from game.wording import counted, quoted
 
-_BUILD_SECONDS = 60
+BUILD_SECONDS = 10
+SOURCE_NAME = "source.c"  # inside the bench, where the student's own name could be a flag
+LENIENT_FLAGS = ("-std=gnu11", "-w", "-lm")
+_MESSAGES_TOLD = 3
+
+
+class Compiler(NamedTuple):
+    path: str
+    version: str
+
+    @property
+    def is_clang(self) -> bool:
+        return "clang" in self.version
 
 
 class Build(NamedTuple):
-    command: list[str]  # empty if the build failed
-    notes: list[str]
+    program: str  # empty if nothing could be built
+    flags: Sequence[str]  # that it was built with
+    finding: Finding | None = None  # if the exercise's command refuses the source
+    warnings: Sequence[str] = ()
+    has_only_warnings: bool = False
 
 
-def build(game: Game, source: Path, folder: Path) -> Build:
-    """Compile a C source into `folder` with the exercise's own gcc command."""
-    gcc = shutil.which("gcc")
-    if not gcc:
-        raise InputError("gcc is not installed, so give a built program: `grade -- ./program`.")
-    wanted, flags = game.build.source_file, game.build.gcc_flags
-    notes = []
-    if wanted and source.name != wanted:
-        notes.append(f"The file name is wrong: it must be `{wanted}`, not {quoted(source.name)}.")
-
-    program = folder / ("program.exe" if sys.platform == "win32" else "program")
-    name = os.path.join(".", source.name)  # so that it cannot be taken for a flag
-    outcome = run_limited([gcc, name, *flags, "-o", str(program)], source.parent, _BUILD_SECONDS)
-    messages = f"{outcome.errors.decode(errors='replace')}{outcome.failure}".strip()
-    command = f"`gcc {' '.join(flags)} {wanted or 'program.c'}`"
-    if outcome.status or not program.exists():
-        return Build([], [*notes, f"It does not build with {command}:\n{messages}"])
-    return Build([str(program)], [*notes, f"{command} warns:\n{messages}"] if messages else notes)
+@cache
+def find_compiler(name: str = "gcc") -> Compiler:
+    path = shutil.which(name)
+    if not path:
+        raise InputError(
+            f"There is no C compiler {quoted(name)}. Install gcc: `apt install gcc libc6-dev` on "
+            "Debian or Ubuntu, `xcode-select --install` on macOS, or MSYS2 on Windows."
+        )
+    about = subprocess.run([path, "--version"], capture_output=True, text=True, errors="replace")
+    return Compiler(os.path.abspath(path), about.stdout.partition("\n")[0] or name)
 
 
-def locate(game: Game, command: Sequence[str]) -> list[str]:
-    """The command with its files named in full, since it will run in other folders."""
-    program = shutil.which(command[0]) or shutil.which(os.path.join(".", command[0]))
-    if not program:
-        raise InputError(f"there is no program {quoted(command[0])} that can be run.")
-    return [os.path.abspath(program)] + [
-        os.path.abspath(word) if os.path.exists(word) and word != game.build.input_file else word
-        for word in command[1:]
-    ]
+def command_of(game: Game) -> str:
+    return " ".join(["gcc", *game.build.gcc_flags, game.build.source_file or "program.c"])
 
 
-def run_on(game: Game, command: Sequence[str], moves: str, seconds: float) -> Outcome:
-    with tempfile.TemporaryDirectory(prefix="dropwell-", ignore_cleanup_errors=True) as folder:
-        name = game.build.input_file or "moves.txt"
-        Path(folder, name).write_bytes(moves.encode())
-        arguments = [] if game.build.input_file else [name]
-        return run_limited([*command, *arguments], Path(folder), seconds)
+def compile_source(
+    bench: Bench, compiler: Compiler, source: Source, flags: Sequence[str]
+) -> tuple[str, Result]:
+    """The program's path, which is empty if it was not built, and what the compiler said."""
+    code = source.text.encode() if source.is_utf_16 else source.code
+    command = [compiler.path, SOURCE_NAME, *flags, "-o", "program.exe"]
+    job = Job(command, {**source.headers, SOURCE_NAME: code}, BUILD_SECONDS, keeps_folder=True)
+    result = bench.run(job._replace(environment={"LC_ALL": "C"}))
+    is_built = not (result.status or result.limit_passed)
+    return f"{result.folder}/program.exe" if is_built else "", result
+
+
+def build(bench: Bench, compiler: Compiler, game: Game, source: Source) -> Build:
+    flags, command = game.build.gcc_flags, f"`{command_of(game)}`"
+    program, result = compile_source(bench, compiler, source, flags)
+    messages = messages_in(result.errors, SOURCE_NAME)
+    if program and not source.is_utf_16:
+        return Build(
+            program, flags, None, [in_plain_words(each) for each in messages[:_MESSAGES_TOLD]]
+        )
+
+    has_only_warnings, anyway = False, "It was built anyway, to try the other stages."
+    if source.is_utf_16:
+        summary = "The source is saved as UTF-16, which a C compiler cannot read. Save it as UTF-8."
+        messages = messages if not program else []
+    elif result.limit_passed:
+        summary = f"The compiler passed its limit of {result.limit_passed} on this source."
+    else:
+        summary = f"It does not build with {command}."
+    strict = [flag for flag in flags if re.fullmatch("-Werror.*|-pedantic-errors", flag)]
+    if not program and strict and not result.limit_passed:
+        flags = tuple(flag for flag in flags if flag not in strict)
+        program, result = compile_source(bench, compiler, source, flags)
+        has_only_warnings = bool(program) and not source.is_utf_16
+        if has_only_warnings:
+            summary = f"Only warnings stop it from building, since {command} makes them errors."
+    if not program and not result.limit_passed:
+        program, lenient = compile_source(bench, compiler, source, flags := LENIENT_FLAGS)
+        # What no flag excuses comes first.
+        errors = [each for each in messages_in(lenient.errors, SOURCE_NAME) if not program]
+        messages = errors or messages
+
+    details = [in_plain_words(message) for message in messages[:_MESSAGES_TOLD]]
+    if others := messages[_MESSAGES_TOLD:]:
+        details.append(f"The compiler has {counted(len(others), 'more message')}.")
+    finding = found(Pattern.DOES_NOT_BUILD, summary, [])._replace(
+        details=(*details, anyway) if program else tuple(details),
+        line=next((message.line for message in messages if message.line), None),
+    )
+    return Build(program, flags, finding, (), has_only_warnings)

@@ -1,144 +1,184 @@
-"""Running a program on every case, and working out what its failures have in common."""
+"""Grading a program: its score on the cases, and what it was seen to do."""
 
-import os
-import sys
-from collections import Counter
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import ExitStack, closing, suppress
+from functools import cache
 from typing import NamedTuple
 
-from dropwell.programs.compiler import run_on
-from game.checking.verdict import Verdict, compare
-from game.diagnosis.behaviour import EdgeReachedError, would_print
-from game.diagnosis.cases import Case
-from game.diagnosis.explaining import Deadline, Explanation, diagnose
-from game.diagnosis.mistakes import Mistake, mistakes_in
-from game.diagnosis.shrinking import shrink
+from dropwell.programs.bench import Bench, Confinement, open_bench
+from dropwell.programs.compiler import Build, Compiler, build, command_of
+from dropwell.programs.memory import MemoryCheck
+from dropwell.programs.running import Runner
+from dropwell.programs.sanitizers import Sanitized
+from dropwell.programs.sources import Source
+from game.diagnosis.cases import Case, cases_of
+from game.diagnosis.examining import Diagnosis, examine
+from game.diagnosis.findings import Finding, Status
+from game.diagnosis.observing import Feed, Observer, OutOfTimeError
+from game.diagnosis.patterns import Pattern, Stage
+from game.diagnosis.showing import Showing, show
 from game.engine.rules import Game, Move
-from game.errors import InputError
-from game.formats.decoding import decode
-from game.replay.playback import right_wells
-from game.wording import counted
-
-_DIAGNOSIS_SECONDS = 10
-_SHRINKING_SECONDS = 60
-_MOST_AT_ONCE = 4
+from game.wording import quoted
 
 
-class Result(NamedTuple):
-    case: Case
-    failure: str  # empty if it passed
-    verdict: Verdict | None = None  # of a wrong output that could be read
-    errors: str = ""
+class Settings(NamedTuple):
+    game: Game
+    seed: int = 0
+    seconds: float = 2
+    confinement: Confinement = Confinement.IF_POSSIBLE
+    user: int = 0  # to run as, for root without a sandbox
+    own_moves: Sequence[Move] = ()  # to try as well
+    on_run: Callable[[], None] = lambda: None
 
 
 class Grade(NamedTuple):
-    results: list[Result]
+    game: Game
+    failures: dict[str, str]  # by every case's name, with an empty cause if it passed
+    findings: list[Finding]
+    showings: list[Showing | None]  # the program's wells for each finding's input
+    ladder: dict[Stage, Status]
     notes: list[str]
-    mistakes: list[Mistake]
-    smallest_failure: Result | None
-    cut_short: bool = False
+    is_confined: bool
+    compiler: str = ""
+    source: Source | None = None
+    has_only_warnings: bool = False  # and so does not build
+    on_own_moves: Showing | None = None
 
     @property
     def passed(self) -> int:
-        return sum(not result.failure for result in self.results)
+        return sum(not cause for cause in self.failures.values())
+
+    @property
+    def is_right(self) -> bool:
+        return self.passed == len(self.failures) and not self.findings
+
+    @property
+    def mistake_ids(self) -> list[str]:
+        ids = (name for finding in self.findings for names in finding.names for name in names)
+        return list(dict.fromkeys(ids))
 
 
-def not_built(cases: Sequence[Case]) -> Grade:
-    return Grade([Result(case, "The program was not built.") for case in cases], [], [], None)
+def grade_command(settings: Settings, command: Sequence[str]) -> Grade:
+    with closing(open_bench(Confinement.NONE)) as bench:
+        run = _runner(settings, bench, command, is_c=False)
+        observer, cases = Observer(settings.game, run), cases_of(settings.game, settings.seed)
+        failures = _failures(observer, cases)
+        return _grade(settings, observer, failures, _confirmed(run, examine(observer, cases)))
 
 
-def grade(
-    game: Game,
-    cases: Sequence[Case],
-    command: Sequence[str],
-    seconds: float,
-    on_result: Callable[[Result], None],
-) -> Grade:
-    def attempt(case: Case) -> Result:
-        return try_case(game, case, command, seconds)
+def grade_source(settings: Settings, source: Source, compiler: Compiler) -> Grade:
+    game = settings.game
+    with ExitStack() as stack:
+        pool = stack.enter_context(ThreadPoolExecutor(2))
 
-    results = []
-    with ThreadPoolExecutor(min(_MOST_AT_ONCE, os.cpu_count() or 1)) as pool:
-        try:
-            for result in pool.map(attempt, cases):
-                results.append(result)
-                on_result(result)
-        finally:
-            pool.shutdown(cancel_futures=True)  # so that Ctrl-C does not wait for them all
+        def new_bench() -> Bench:
+            return stack.enter_context(
+                closing(open_bench(settings.confinement, compiler.path, settings.user))
+            )
 
-    smallest = next((result for result in results if result.failure), None)
-    if not smallest:
-        return Grade(results, [], [], None)
-    mistakes = _likely_mistakes(game, results)
+        # Both builds go on while the cases are made.
+        bench, second_bench = new_bench(), new_bench()
+        building = pool.submit(build, bench, compiler, game, source)
+        patterned = pool.submit(Sanitized, second_bench, compiler, game, source, "pattern")
+        cases, built = cases_of(game, settings.seed), building.result()
 
-    def still_fails(moves: list[Move]) -> bool:
-        nonlocal smallest
-        result = attempt(Case.of(game, "shrunk", moves))
-        smallest = result if result.failure else smallest
-        return bool(result.failure)
-
-    deadline = Deadline(_SHRINKING_SECONDS)
-    shrink(game, smallest.case.moves, still_fails, deadline)
-    return Grade(results, [], mistakes, smallest, deadline.cut_short)
-
-
-def try_case(game: Game, case: Case, command: Sequence[str], seconds: float) -> Result:
-    output, errors, status, failure = run_on(game, command, case.text, seconds)
-    if sys.platform == "win32":
-        output = output.replace(b"\r\n", b"\n")  # C's text mode adds these, not the student
-    if not failure and output == case.answer.encode():
-        return Result(case, "")
-    messages = errors.decode(errors="replace")
-    if failure:
-        return Result(case, failure, None, messages)
-    try:
-        verdict = compare(game, case.moves, decode(output, allow_nul=True))
-    except InputError as error:
-        return Result(case, f"Its output cannot be read. {error}", None, messages)
-    if verdict.matches:
-        # Only a paste excuses these: the exercises are marked on exact bytes.
-        ending = f"ends in {_ending(output)}, and should end in {_ending(case.answer.encode())}"
-        exact = b"\r" not in output and output.rstrip(b"\n") == case.answer.encode().rstrip(b"\n")
-        cause = ending if exact else "must be plain text with `\\n` alone at the end of each line"
-        return Result(case, f"Every board is right, but the output {cause}.", None, messages)
-    exited = f" It ended with status {status}." if status else ""
-    return Result(case, verdict.headline + exited, verdict, messages)
+        if built.program:
+            run = _runner(settings, bench, [built.program], is_c=True)
+            observer = Observer(game, run)
+            failures = _failures(observer, cases)
+            zeroed = cache(lambda: Sanitized(second_bench, compiler, game, source, "zero"))
+            memory = MemoryCheck(game, source, settings.seconds, patterned.result(), zeroed)
+            diagnosis = _diagnose(observer, run, memory, cases, source)
+            grade = _grade(settings, observer, failures, diagnosis)
+        else:
+            grade = Grade(
+                game,
+                dict.fromkeys((case.name for case in cases), ""),
+                [],
+                [],
+                Diagnosis([], set()).ladder(game),
+                [],
+                False,
+            )
+        grade = grade._replace(
+            is_confined=bench.is_confined, compiler=compiler.version, source=source
+        )
+        return _with_build(grade, built, source)
 
 
-def _ending(output: bytes) -> str:
-    return counted(len(output) - len(output.rstrip(b"\n")), "newline")
+def _runner(settings: Settings, bench: Bench, command: Sequence[str], is_c: bool) -> Runner:
+    run = Runner(bench, settings.game, command, settings.seconds, is_c)
+    run.on_run = settings.on_run
+    return run
 
 
-def _likely_mistakes(game: Game, results: Sequence[Result]) -> list[Mistake]:
-    """The fewest mistakes that account for the failures that any can account for."""
-    deadline = Deadline(_DIAGNOSIS_SECONDS)
-    passed = [
-        (result.case.moves, right_wells(game, result.case.moves))
-        for result in results
-        if not result.failure
+def _failures(observer: Observer, cases: Sequence[Case]) -> dict[str, str]:
+    failures = dict.fromkeys(
+        (case.name for case in cases), "It was not run, since the program is too slow."
+    )
+    with suppress(OutOfTimeError):
+        for case in cases:
+            outcome = observer.run(Feed(case.text))
+            is_right = outcome.output == case.answer.encode()
+            cause = "" if is_right else "Its output is wrong."
+            failures[case.name] = f"It {outcome.cause}." if outcome.symptom else cause
+    return failures
+
+
+def _diagnose(
+    observer: Observer, run: Runner, memory: MemoryCheck, cases: Sequence[Case], source: Source
+) -> Diagnosis:
+    with suppress(OutOfTimeError):
+        if diagnosis := memory.uninitialised(cases, run):
+            return diagnosis
+    diagnosis = _confirmed(run, examine(observer, cases, source.file_names))
+    findings = [memory.with_lines(finding) for finding in diagnosis.findings]
+    if not findings and diagnosis.reached and (unnoticed := memory.unnoticed(cases)):
+        findings.append(unnoticed)
+    return diagnosis._replace(
+        findings=sorted(findings, key=lambda each: list(Stage).index(each.stage))
+    )
+
+
+def _confirmed(run: Runner, diagnosis: Diagnosis) -> Diagnosis:
+    """A program that is only slow must not be called endless."""
+    slow = [
+        f
+        for f in diagnosis.findings
+        if f.pattern is Pattern.HANG and not run.confirms(Feed(f.input))
     ]
+    findings = [finding for finding in diagnosis.findings if finding not in slow]
+    return Diagnosis(findings, diagnosis.reached - {finding.stage for finding in slow})
 
-    def is_refuted(explanation: Explanation) -> bool:
-        """On a small case a match can be chance, and then some case that passed would not have."""
-        for moves, wells in passed:
-            with suppress(EdgeReachedError):
-                if not would_print(game, moves, explanation.behaviour, wells):
-                    return True
-        return False
 
-    unexplained = []
-    for verdict in filter(None, (result.verdict for result in results)):
-        if verdict.wells and not verdict.boards_are_right:
-            found = diagnose(game, verdict.moves, verdict.wells, deadline, is_refuted)
-            unexplained.append([frozenset(explanation.ids) for explanation in found])
+def _grade(
+    settings: Settings, observer: Observer, failures: dict[str, str], diagnosis: Diagnosis
+) -> Grade:
+    game, notes = settings.game, []
+    showings = [show(observer, finding.moves) for finding in diagnosis.findings]
+    if any(failures.values()) and not diagnosis.findings:
+        notes.append("The program is too slow for the probes to finish.")
+    grade = Grade(
+        game, failures, diagnosis.findings, showings, diagnosis.ladder(game), notes, False
+    )
+    own_moves = settings.own_moves
+    return grade._replace(on_own_moves=show(observer, own_moves) if own_moves else None)
 
-    chosen: set[str] = set()
-    while unexplained := [
-        ties for ties in unexplained if ties and not any(ids <= chosen for ids in ties)
-    ]:
-        votes = Counter(ids - chosen for ties in unexplained for ids in set(ties))
-        best = max((-len(ids), count) for ids, count in votes.items())
-        chosen.update(*(ids for ids, count in votes.items() if (-len(ids), count) == best))
-    return [mistake for mistake in mistakes_in(game) if mistake.id in chosen]
+
+def _with_build(grade: Grade, built: Build, source: Source) -> Grade:
+    wanted, notes = grade.game.build.source_file, list(grade.notes)
+    if wanted and source.name != wanted:
+        notes.append(f"The file name is wrong: it must be `{wanted}`, not {quoted(source.name)}.")
+    if built.warnings:
+        notes.append("\n".join([f"`{command_of(grade.game)}` warns:", *built.warnings]))
+    if not built.finding:
+        return grade._replace(notes=notes, ladder={Stage.BUILDING: Status.PASSED, **grade.ladder})
+    return grade._replace(
+        failures=dict.fromkeys(grade.failures, "The program does not build."),
+        findings=[built.finding, *grade.findings],
+        showings=[None, *grade.showings],
+        ladder={Stage.BUILDING: Status.FAILED, **grade.ladder},
+        notes=notes,
+        has_only_warnings=built.has_only_warnings,
+    )

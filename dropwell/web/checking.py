@@ -12,8 +12,9 @@ from dropwell.web.places import render_for_run
 from dropwell.web.responses import download, file_stem, wants_fragment
 from game.checking.halving import Halving, shortened_text
 from game.checking.pictures import boards_of
-from game.diagnosis.cases import make_cases, zip_cases
-from game.diagnosis.explaining import Deadline, coverage
+from game.diagnosis.budget import Budget
+from game.diagnosis.cases import cases_of, zip_cases
+from game.diagnosis.explaining import coverage
 from game.diagnosis.review import check
 from game.engine.rules import Game, Move
 from game.errors import InputError
@@ -24,7 +25,7 @@ from game.replay.runs import Run, play_text
 blueprint = Blueprint("checking", __name__)
 blueprint.add_app_template_global(boards_of)
 
-SEARCH_SECONDS = 1.5  # a request holds one of the server's few threads
+_DROPS_SEARCHED = 500_000
 
 
 @blueprint.get("/runs/<link>/check")
@@ -39,7 +40,7 @@ def verdict(link: str) -> ResponseReturnValue:
     text = ""
     try:
         text, name = sent_text("output", allow_nul=True)
-        review = check(run.game, run.moves[:count], text, Deadline(SEARCH_SECONDS))
+        review = check(run.game, run.moves[:count], text, Budget(_DROPS_SEARCHED))
     except InputError as error:
         context = uploads.refusal(error, "output", text)
         if wants_fragment():
@@ -72,17 +73,15 @@ def shortened(link: str) -> Response:
 
 @blueprint.get("/runs/<link>/coverage")
 def coverage_page(link: str) -> str:
-    run, deadline = load_run(link), Deadline(SEARCH_SECONDS)
-    mistakes = list(coverage(run.game, run.moves[: len(run.legal_drops)], deadline))
-    return render_for_run(
-        "coverage.html", run, link, mistakes=mistakes, cut_short=deadline.cut_short
-    )
+    run, budget = load_run(link), Budget(_DROPS_SEARCHED)
+    mistakes = list(coverage(run.game, run.moves[: len(run.legal_drops)], budget))
+    return render_for_run("coverage.html", run, link, mistakes=mistakes, cut_short=budget.is_spent)
 
 
 @blueprint.get("/games/<key>/cases.zip")
 def cases_zip(key: str) -> Response:
     game = load_game(key)
-    cases = make_cases(game, whole_number("seed"))
+    cases = cases_of(game, whole_number("seed"))
     return download(zip_cases(cases), f"{file_stem(game)}-cases.zip", "application/zip")
 
 

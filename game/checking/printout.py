@@ -1,77 +1,42 @@
-"""Reading what a program printed: its boards, and apart from them the faults of its format."""
+"""Reading what a program printed: its boards, and the lines around them."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from game import limits
-from game.checking.rows import PrintedRow, find_rows
+from game.checking.dress import Dress, uncoloured
+from game.checking.faults import (
+    FLOOR,
+    HEADER,
+    Fault,
+    Line,
+    between,
+    count_faults,
+    row_faults,
+    strays,
+)
+from game.checking.pasting import NumberedLine
 from game.engine.rules import Game, Move
 from game.engine.well import Well, to_bits
 from game.errors import InputError
 from game.formats.decoding import split_lines
-from game.formats.outputs import floor_line, header_line
-from game.wording import counted
-
-_HEADER = re.compile(r"block|dropped|position|rotation", re.IGNORECASE)
-_FLOOR = re.compile(r"\s*[+*#=|-]?[-=_]+[+*#=|-]?\s*$")
-
-
-class Fault(NamedTuple):
-    kind: str  # a sentence, the same for all faults of its kind
-    line: int
-    expected: str | None = None  # None where no line should be
-    actual: str | None = None  # None where the line is missing
 
 
 class Printout(NamedTuple):
     wells: list[Well]
     faults: list[Fault]
-
-
-class _Line(NamedTuple):
-    number: int
-    text: str
-    row: PrintedRow | None
+    whole_rows: int  # those of the right width, in boards of the right height
+    size: tuple[int, int]  # the columns and rows of the last board
 
 
 class _Board(NamedTuple):
-    before: list[_Line]  # the lines since the last board, and any strays among this one's rows
-    rows: list[_Line]
+    before: list[Line]  # the lines since the last board, and any strays among this one's rows
+    rows: list[Line]
 
 
-def read_printout(game: Game, moves: Sequence[Move], text: str) -> Printout:
-    """Newlines at the very end are ignored, since a paste does not keep them."""
-    texts = _lines_of(game, moves, text)
-    rows = find_rows(game, texts)
-    boards, rest = _split(game, list(map(_Line, range(1, len(texts) + 1), texts, rows)))
-
-    faults: list[Fault] = []
-    end = len(texts) + 1
-    if boards and not rest and len(boards[-1].rows) < game.grid.height:
-        cut_off = boards.pop()
-        rest = [line for line in cut_off.before if line.number < cut_off.rows[0].number]
-        faults.append(Fault("The output stops in the middle of a board.", end))
-    if len(boards) > 1 and not game.output.every_drop:
-        kind = f"There are {len(boards):,} wells. Print the well once, after the last drop."
-        faults.append(Fault(kind, boards[0].rows[0].number))
-        faults += _strays(boards[0].before)
-        boards = [_Board([], boards[-1].rows)]
-
-    for index, board in enumerate(boards):
-        move = moves[min(index, len(moves) - 1)] if moves and game.output.every_drop else None
-        faults += _between(game, board.before, board.rows[0].number, index > 0, move)
-        faults += _row_faults(game, board.rows)
-    next_move = moves[len(boards)] if game.output.every_drop and len(boards) < len(moves) else None
-    if next_move and rest and _HEADER.search(rest[-1].text):
-        rest = rest[:-1]  # the header of a board that never came
-    faults += _between(game, rest, end, bool(boards), None)
-    faults += _count_faults(len(boards), len(moves) if game.output.every_drop else 1, end)
-    faults.sort(key=lambda fault: fault.line)
-    return Printout([_well(game, board.rows) for board in boards], faults)
-
-
-def _lines_of(game: Game, moves: Sequence[Move], text: str) -> list[str]:
+def lines_of(game: Game, moves: Sequence[Move], text: str) -> list[NumberedLine]:
+    """Newlines at the very end are left out. Raises InputError past a limit."""
     text = text.rstrip("\n")
     boards = len(moves) if game.output.every_drop else 1
     if text.count("\n") > boards * (game.grid.height + 2) + limits.EXTRA_OUTPUT_LINES:
@@ -79,14 +44,89 @@ def _lines_of(game: Game, moves: Sequence[Move], text: str) -> list[str]:
             f"This output has over {limits.EXTRA_OUTPUT_LINES:,} lines too many, which is the "
             "limit. Look for a loop that never ends, or take out the debugging lines."
         )
-    return split_lines(text) if text else []
+    return list(enumerate(split_lines(text), 1)) if text else []
 
 
-def _split(game: Game, lines: list[_Line]) -> tuple[list[_Board], list[_Line]]:
+def read_printout(
+    game: Game, moves: Sequence[Move], lines: Sequence[NumberedLine], dress: Dress
+) -> Printout:
+    height, end = game.grid.height, lines[-1][0] + 1 if lines else 1
+    plain = {text: uncoloured(text) for _, text in lines}
+    rows = {text: dress.read(game, shown) for text, shown in plain.items()}
+    boards, rest = _split(game, _without_lids(game, [Line(n, plain[t], rows[t]) for n, t in lines]))
+
+    colour = "There are colour codes. Print plain text."
+    faults = [Fault(colour, n, plain[text], text) for n, text in lines if plain[text] != text]
+    usual_height = len(boards[0].rows) if len(boards) > 1 else height if rest else height - 1
+    if boards and not rest and len(boards[-1].rows) < min(height, usual_height):
+        cut_off = boards.pop()
+        rest = [line for line in cut_off.before if line.number < cut_off.rows[0].number]
+        faults.append(Fault("The output stops in the middle of a board.", end, is_of_count=True))
+    boards = _without_extra_wells(game, moves, boards, faults)
+
+    for index, board in enumerate(boards):
+        move = moves[min(index, len(moves) - 1)] if moves and game.output.every_drop else None
+        faults += between(game, board.before, board.rows[0].number, index > 0, move)
+        faults += row_faults(game, dress, board.rows)
+    next_move = moves[len(boards)] if game.output.every_drop and len(boards) < len(moves) else None
+    if next_move and rest and HEADER.search(rest[-1].text):
+        rest = rest[:-1]  # the header of a board that never came
+    faults += between(game, rest, end, bool(boards), None)
+    faults += count_faults(len(boards), len(moves) if game.output.every_drop else 1, end)
+    faults.sort(key=lambda fault: fault.line)
+    whole = (line.row for board in boards if len(board.rows) == height for line in board.rows)
+    whole_rows = sum(len(row.marks) == game.grid.width for row in whole if row)
+    last = [len(line.row.marks) for board in boards[-1:] for line in board.rows if line.row]
+    size = max(last, default=0), len(last)
+    return Printout([_well(game, board.rows) for board in boards], faults, whole_rows, size)
+
+
+def _without_lids(game: Game, lines: list[Line]) -> list[Line]:
+    """A floor or a lid that is drawn in the filled character looks like a full row too many."""
+    kept: list[Line] = []
+    for is_row, group in groupby(lines, lambda line: bool(line.row)):
+        block = list(group)
+        spare = len(block) - game.grid.height
+        for index in (-1, 0)[:spare] if is_row and 0 < spare <= 2 < game.grid.height else ():
+            row = block[index].row
+            if row and len(row.columns) == game.grid.width and len(set(block[index].text)) == 1:
+                block[index] = block[index]._replace(row=None)
+        kept += block
+    return kept
+
+
+def _without_extra_wells(
+    game: Game, moves: Sequence[Move], boards: list[_Board], faults: list[Fault]
+) -> list[_Board]:
+    """The boards that stand for what the exercise asks for. The others are noted in `faults`."""
+    if not game.output.every_drop:
+        if len(boards) < 2:
+            return boards
+        kind = f"There are {len(boards):,} wells. Print the well once, after the last drop."
+        faults += [Fault(kind, boards[0].rows[0].number), *strays(boards[0].before)]
+        return [_Board([], boards[-1].rows)]
+
+    headed = [any(HEADER.search(line.text) for line in board.before) for board in boards]
+    if len(boards) <= len(moves) or not 0 < sum(headed) < len(boards):
+        return boards
+    extra = boards[headed.index(False)].rows[0].number
+    faults.append(
+        Fault("There is a well too many. Print one after each drop, and no other.", extra)
+    )
+    kept: list[_Board] = []
+    for board, has_header in zip(boards, headed, strict=True):
+        if has_header:
+            kept.append(board if kept or headed[0] else board._replace(before=board.before[-1:]))
+        elif kept:
+            kept[-1] = kept[-1]._replace(rows=board.rows)
+    return kept
+
+
+def _split(game: Game, lines: list[Line]) -> tuple[list[_Board], list[Line]]:
     """The boards, and the lines after the last."""
     height = game.grid.height
     boards: list[_Board] = []
-    others: list[_Line] = []
+    others: list[Line] = []
     is_open = False
     for line in lines:
         if line.row:
@@ -109,95 +149,9 @@ def _split(game: Game, lines: list[_Line]) -> tuple[list[_Board], list[_Line]]:
 
 
 def _ends_board(game: Game, text: str) -> bool:
-    return bool(_HEADER.search(text) if game.output.every_drop else _FLOOR.match(text))
+    return bool(HEADER.search(text) if game.output.every_drop else FLOOR.match(text))
 
 
-def _well(game: Game, lines: list[_Line]) -> Well:
+def _well(game: Game, lines: list[Line]) -> Well:
     rows = [line.row for line in reversed(lines[-game.grid.height :]) if line.row]
     return to_bits(game.grid, ((x, y) for y, row in enumerate(rows) for x in row.columns))
-
-
-def _between(
-    game: Game, lines: list[_Line], end: int, after_board: bool, next_move: Move | None
-) -> Iterator[Fault]:
-    """Match the lines between two boards with the floor, blank line and header wanted there."""
-    lines = list(lines)
-    if after_board and game.output.wall:
-        floor = next((line for line in lines if _FLOOR.match(line.text)), None)
-        yield from _expect(lines, floor, floor_line(game), "The floor", end)
-    if after_board and game.output.every_drop and (next_move or lines):
-        blank = next((line for line in lines if not line.text.strip()), None)
-        place = lines[0].number if lines else end
-        yield from _expect(lines, blank, "", "The blank line after a board", place)
-    if next_move:
-        wanted = header_line(next_move)
-        written = [line for line in lines if line.text.strip() and line.number < end]
-        header = max(
-            reversed(written),
-            key=lambda line: (wanted in line.text, len(_HEADER.findall(line.text))),
-            default=None,
-        )
-        yield from _expect(lines, header, wanted, "A header", end)
-    yield from _strays(lines)
-
-
-def _expect(
-    lines: list[_Line], found: _Line | None, wanted: str, name: str, place: int
-) -> Iterator[Fault]:
-    if found is None:
-        yield Fault(f"{name} is missing.", place, wanted)
-        return
-    lines.remove(found)
-    if found.text != wanted:
-        kind = _padding_kind(found.text, wanted) or f"{name} is wrong."
-        yield Fault(kind, found.number, wanted, found.text)
-
-
-def _strays(lines: list[_Line]) -> Iterator[Fault]:
-    for line in lines:
-        stray = "There is stray text, such as a prompt or a debugging line."
-        kind = stray if line.text.strip() else "There is a blank line too many."
-        yield Fault(kind, line.number, None, line.text)
-
-
-def _padding_kind(actual: str, wanted: str) -> str:
-    """What is wrong with a line that is right but for something at its ends."""
-    if wanted not in actual:
-        return ""
-    before, _, after = actual.partition(wanted) if wanted else ("", "", actual)
-    if (before + after).strip():
-        return "There is stray text on the same line, such as a prompt with no newline."
-    return "A line has trailing spaces." if after else "A line starts with extra spaces."
-
-
-def _row_faults(game: Game, lines: list[_Line]) -> Iterator[Fault]:
-    width, height, wall = game.grid.width, game.grid.height, game.output.wall
-    if len(lines) != height:
-        kind = f"A board has {counted(len(lines), 'row')}, not {height}."
-        yield Fault(kind, lines[0].number)
-    for number, text, row in lines:
-        assert row
-        cells = "".join(game.filled if x in row.columns else game.empty for x in range(width))
-        wanted = wall + cells + wall
-        if text == wanted:
-            continue
-        if len(row.cells) != width:
-            kind = f"A row has {counted(len(row.cells), 'square')}, not {width}."
-        elif row.cells != cells:
-            empty = "a space" if game.empty == " " else f"`{game.empty}`"
-            kind = f"The characters are wrong: print `{game.filled}` for filled, {empty} for empty."
-        elif cells not in text:
-            kind = "There are spaces between the squares."
-        else:
-            walls = f"Each row needs `{wall}` at both ends." if wall else ""
-            kind = _padding_kind(text, wanted) or walls
-        yield Fault(kind, number, wanted, text)
-
-
-def _count_faults(found: int, wanted: int, end: int) -> Iterator[Fault]:
-    if wanted and not found:
-        yield Fault("There is no whole board. Is this all that your program printed?", end)
-    elif found < wanted:
-        yield Fault(f"The output stops early, after {found:,} of {wanted:,} boards.", end)
-    elif found > wanted:
-        yield Fault(f"The output has {counted(found, 'board')}, not {wanted:,}.", end)

@@ -4,10 +4,15 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
-from game.checking.printout import Fault, read_printout
+from game.checking.dress import Dress, uncoloured
+from game.checking.faults import Fault
+from game.checking.pasting import NumberedLine, set_aside
+from game.checking.printout import lines_of, read_printout
+from game.checking.undressing import best_dress
 from game.engine.rules import Game, Move
-from game.engine.well import EMPTY_WELL, Well, full_rows, stack_height, to_bits, to_places
-from game.replay.playback import right_wells
+from game.engine.well import EMPTY_WELL, Well, full_rows, stack_height, to_places
+from game.formats.outputs import header_line
+from game.replay.playback import answer_to, right_wells
 from game.wording import counted, numbered
 
 
@@ -27,6 +32,8 @@ class Verdict(NamedTuple):
     boards_are_right: bool
     first_wrong_drop: int | None  # known only where the well is printed after every drop
     difference: Difference | None
+    notes: list[str]  # on what was set aside or excused
+    is_whole: bool  # whether the boards have as many rows and columns as the well
 
     @property
     def matches(self) -> bool:
@@ -60,9 +67,23 @@ class Verdict(NamedTuple):
 
 
 def compare(game: Game, moves: Sequence[Move], output: str) -> Verdict:
-    """`output` has line feeds for line ends. Raises InputError if it is past a limit."""
-    wells, faults = read_printout(game, moves, output)
-    right = right_wells(game, moves)
+    """Judge a paste, with line feeds for line ends. Raises InputError if it is past a limit."""
+    if "\xa0" not in (game.empty, game.filled):
+        output = output.replace("\xa0", " ")  # web pages keep spaces that way
+    lines = lines_of(game, moves, output)
+    is_exact = output.rstrip("\n") == (answer := answer_to(game, moves)).rstrip("\n")
+    notes: list[str] = []
+    if not is_exact:
+        lines, notes = set_aside(lines, lambda line: len(set(uncoloured(line))) in range(1, 5))
+        lines = _last_run(game, moves, lines, notes)
+    elif output != answer:
+        notes = [
+            f"{wrong_ending(output, answer)} A paste can lose or add newlines there, "
+            "but `dropwell grade` fails a program that does."
+        ]
+    dress = Dress.of(game) if is_exact else best_dress(game, [(moves, lines)])
+    wells, faults, _, size = read_printout(game, moves, lines, dress)
+    right, is_whole = right_wells(game, moves), size == (game.grid.width, game.grid.height)
     first_wrong_drop = difference = None
     for number, (expected, actual) in enumerate(zip_longest(right, wells), 1):
         if expected != actual:
@@ -71,7 +92,29 @@ def compare(game: Game, moves: Sequence[Move], output: str) -> Verdict:
             if expected is not None and actual is not None:
                 difference = Difference(first_wrong_drop or len(moves), expected, actual)
             break
-    return Verdict(game, moves, wells, faults, wells == right, first_wrong_drop, difference)
+    return Verdict(
+        game, moves, wells, faults, wells == right, first_wrong_drop, difference, notes, is_whole
+    )
+
+
+def wrong_ending(output: str, answer: str) -> str:
+    found, wanted = (len(text) - len(text.rstrip("\n")) for text in (output, answer))
+    return f"The output ends in {counted(found, 'newline')}, and should end in {wanted}."
+
+
+def _last_run(
+    game: Game, moves: Sequence[Move], lines: list[NumberedLine], notes: list[str]
+) -> list[NumberedLine]:
+    """Runs with no prompt between them show by their headers starting over."""
+    headers = [header_line(move) for move in moves] if game.output.every_drop else []
+    wanted = set(headers)
+    found = [(index, text) for index, (_, text) in enumerate(lines) if text in wanted]
+    if len(wanted) < 2 or [text for _, text in found] != headers * (len(found) // len(headers)):
+        return lines
+    if len(found) <= len(headers):
+        return lines
+    notes.append(f"This holds {len(found) // len(headers)} runs, so only the last is judged.")
+    return lines[found[-len(headers)][0] :]
 
 
 def _evidence(game: Game, difference: Difference) -> Iterator[str]:
@@ -84,16 +127,9 @@ def _evidence(game: Game, difference: Difference) -> Iterator[str]:
         whole_rows, left_over = divmod(abs(gained), grid.width)
         rows = "" if left_over else f", as many as {counted(whole_rows, 'whole row')}"
         yield f"Your well has {squares} too {'many' if gained > 0 else 'few'}{rows}."
-        if gained < 0 and left_over:
-            yield "Squares get lost when pieces overlap, or a piece's empty squares are copied."
     else:
         yield "Your well has the right number of squares, but some are in the wrong place."
     if game.clears_rows and (rows_left := sorted(full_rows(grid, actual))):
         yield f"Your well still has a full row: {numbered('row', rows_left)}."
     if stack_height(grid, actual) == grid.height > stack_height(grid, expected) and gained > 0:
         yield "Your well has filled to the top, which hides the cause. Try a shorter file."
-    places = to_places(grid, expected)
-    if actual == to_bits(grid, ((x, grid.height - 1 - y) for x, y in places)):
-        yield "Your well is the right one upside down. Print the top row first."
-    if actual == to_bits(grid, ((grid.width - 1 - x, y) for x, y in places)):
-        yield "Your well is the right one in a mirror. Column 0 is on the left."

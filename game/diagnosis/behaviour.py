@@ -6,7 +6,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from game import limits
-from game.engine.rules import Game, Move
+from game.engine import squares
+from game.engine.rules import Game, Move, overflows
 from game.engine.shapes import Shape
 from game.engine.well import EMPTY_WELL, Grid, Well, full_rows, landing_row, remove_row, to_bits
 
@@ -15,7 +16,7 @@ Fall = Callable[[Grid, Well, int], int]
 
 
 def land(grid: Grid, well: Well, piece: int, fall: Fall) -> Well:
-    return well | piece << fall(grid, well, piece) * grid.stride
+    return well | squares.raised(grid, piece, fall(grid, well, piece))
 
 
 def clear_every_row(grid: Grid, well: Well, remove: RemoveRow) -> Well:
@@ -45,6 +46,12 @@ class Behaviour(NamedTuple):
     after_clear: Callable[[Grid, Well], Well] = lambda grid, well: well
 
 
+_RIGHT = Behaviour()
+_PARTS_THAT_PLACE_A_PIECE = (
+    "read_rotation", "rotations", "direction", "copy_in", "first_column", "padding",
+)  # fmt: skip
+
+
 class AtEdge(Enum):
     """What a program does when its mistake takes a piece through a wall or above the top."""
 
@@ -59,43 +66,42 @@ class EdgeReachedError(Exception):
 
 
 def replay(
-    game: Game, moves: Sequence[Move], book: Behaviour, at_edge: AtEdge | None = None
+    game: Game, moves: Sequence[Move], behaviour: Behaviour, at_edge: AtEdge | None = None
 ) -> Iterator[tuple[int, Well]]:
     """For each move that the program plays, its number from 1 and the well that it then shows."""
     grid, well = game.grid, EMPTY_WELL
-    clears_rows = game.clears_rows if book.clears_rows is None else book.clears_rows
-    inside = grid.ceiling - 1
-    with_sky = (grid.ceiling << limits.PIECE_SIDE * grid.stride) - 1
+    clears_rows = game.clears_rows if behaviour.clears_rows is None else behaviour.clears_rows
+    sky = grid.height + limits.PIECE_SIDE
     fall = _fall_from_just_above if at_edge is AtEdge.STICK else landing_row
     pieces: dict[str, int] = {}  # long files repeat a few hundred lines
 
-    for number, move in _lines_played(moves, book):
+    for number, move in _lines_played(moves, behaviour):
         if move.text not in pieces:
-            pieces[move.text] = _piece(game, move, book, at_edge)
+            pieces[move.text] = _piece(game, move, behaviour, at_edge)
         piece = pieces[move.text]
-        after = book.land(grid, well, piece, fall) & with_sky if piece else well
+        after = squares.below(grid, behaviour.land(grid, well, piece, fall), sky) if piece else well
         if clears_rows and full_rows(grid, after):
-            after = book.after_clear(grid, book.clear(grid, after, book.remove_row))
-        if after > inside:
+            after = behaviour.after_clear(grid, behaviour.clear(grid, after, behaviour.remove_row))
+        if overflows(game, after):
             if not at_edge:
                 raise EdgeReachedError
             if at_edge is AtEdge.CUT:
-                after &= inside
+                after = squares.below(grid, after, grid.height)
             elif at_edge is AtEdge.SKIP:
                 after = well
         well = after
-        yield number, well & inside
+        yield number, squares.below(grid, well, grid.height)
 
 
 def would_print(
     game: Game,
     moves: Sequence[Move],
-    book: Behaviour,
+    behaviour: Behaviour,
     wells: Sequence[Well],
     at_edge: AtEdge | None = None,
 ) -> bool:
     """Whether a program with these rules prints exactly these wells."""
-    played = (well for _, well in replay(game, moves, book, at_edge))
+    played = (well for _, well in replay(game, moves, behaviour, at_edge))
     if not game.output.every_drop:
         return [EMPTY_WELL, *played][-1:] == list(wells)
     return all(next(played, None) == well for well in wells) and next(played, None) is None
@@ -104,28 +110,30 @@ def would_print(
 def _fall_from_just_above(grid: Grid, well: Well, piece: int) -> int:
     """Unlike a right program's well, this one can have squares where the piece starts."""
     rows = range(grid.height, 0, -1)
-    return next((row for row in rows if well & piece << (row - 1) * grid.stride), 0)
+    return next((row for row in rows if well & squares.raised(grid, piece, row - 1)), 0)
 
 
-def _lines_played(moves: Sequence[Move], book: Behaviour) -> list[tuple[int, Move]]:
+def _lines_played(moves: Sequence[Move], behaviour: Behaviour) -> list[tuple[int, Move]]:
     lines = list(enumerate(moves, 1))
-    lines[-1:] *= book.last_line_plays
-    return [line for line in lines if book.reads_line(line[1])]
+    lines[-1:] *= behaviour.last_line_plays
+    return [line for line in lines if behaviour.reads_line(line[1])]
 
 
-def _piece(game: Game, move: Move, book: Behaviour, at_edge: AtEdge | None) -> int:
+def _piece(game: Game, move: Move, behaviour: Behaviour, at_edge: AtEdge | None) -> int:
     """The piece that the program drops, in its column; 0 if it drops nothing."""
-    shapes = book.rotations(game.pieces[move.piece])
-    index = (book.read_rotation(move.rotation) - game.notation.first_rotation) % len(shapes)
+    if all(getattr(behaviour, part) == getattr(_RIGHT, part) for part in _PARTS_THAT_PLACE_A_PIECE):
+        return move.bits  # which may be the piece as a program was seen to place it
+    shapes = behaviour.rotations(game.pieces[move.piece])
+    index = (behaviour.read_rotation(move.rotation) - game.notation.first_rotation) % len(shapes)
     unturned, shape = shapes[0], shapes[index]
     turned = quarter_turns(unturned)
     # A game may list its rotations in any order, so find how far this one has really turned.
     turns = next((turns for turns in (index % 4, *range(4)) if turned[turns] == shape), 0)
     if turns:
-        turns = turns * book.direction % 4
+        turns = turns * behaviour.direction % 4
         shape = turned[turns]
-    shape = book.copy_in(shape)
-    column = move.column - book.first_column + book.padding(unturned, turns)
+    shape = behaviour.copy_in(shape)
+    column = move.column - behaviour.first_column + behaviour.padding(unturned, turns)
 
     width = game.grid.width
     if not 0 <= column <= width - shape.width:

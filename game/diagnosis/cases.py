@@ -1,52 +1,55 @@
-"""Test cases for a game: a file for each known mistake, and coverage for the unknown ones."""
+"""The scored test cases. They depend only on the game and the seed, and each has one stage."""
 
 import io
 import zipfile
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import groupby
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from threading import Lock
 from typing import NamedTuple
 
-from game.diagnosis.explaining import suspects_in
-from game.diagnosis.exposing import Exposer
+from game.diagnosis import probes
+from game.diagnosis.findings import stages_of
+from game.diagnosis.patterns import Stage
 from game.diagnosis.searching import Searcher
-from game.engine.rules import Game, Move, make_move
-from game.engine.well import stack_height
+from game.engine.rules import Game, Move
+from game.formats.gamefile import read_game
 from game.formats.movefile import as_written
-from game.formats.outputs import print_drops
-from game.replay.playback import play_moves, wells_after
-from game.wording import counted
+from game.replay.playback import answer_to, wells_after
 
-_LONG_GAMES = (150, 1_200)  # past the array sizes that beginners pick
-_TURN_COUNTS = (4, 5, 7, 10, 13, 27, 130, 259, 1_002, 65_539, 1_000_001)  # all fit a C int
-_MOST_ROWS_AT_ONCE = 4
-_SEARCHED_SQUARES = 3_600  # so a small well gets many attempts, and a large one a single one
-
-Named = tuple[str, Sequence[Move] | None]
+_MAKING = Lock()
 
 
 class Case(NamedTuple):
     name: str
+    stage: Stage
     moves: Sequence[Move]
     text: str
     answer: str
 
-    @classmethod
-    def of(cls, game: Game, name: str, moves: Sequence[Move]) -> "Case":
-        answer = "".join(print_drops(game, play_moves(game, moves)))
-        return cls(name, moves, as_written(moves), answer)
+
+def cases_of(game: Game, seed: int = 0) -> list[Case]:
+    """Made once for each game and seed, however many programs or requests want them at once."""
+    with _MAKING:
+        return _remembered(game.text, seed)
+
+
+@lru_cache(8)
+def _remembered(game_text: str, seed: int) -> list[Case]:
+    return make_cases(read_game(game_text), seed)
 
 
 def make_cases(game: Game, seed: int = 0) -> list[Case]:
     """Smallest first, and numbered so that they sort that way."""
-    searcher = Searcher(game, seed)
-    groups = (_every_rotation, _reading, _full_rows, _full_wells, _long_games, _known_mistakes)
+    searcher, stages = Searcher(game, seed), stages_of(game)
     by_text: dict[str, Case] = {}
-    for group in groups:
-        for name, moves in group(searcher):
-            if moves:
-                case = Case.of(game, name, moves)
-                by_text.setdefault(case.text, case)
+    for stage, name, moves in probes.for_cases(searcher):
+        if moves:
+            moves = _ending_in_view(searcher, moves)
+            if stage not in stages:
+                stage = Stage.FALLING if stage is Stage.CLEARING else Stage.SHAPE
+            case = Case(f"{stage}-{name}", stage, moves, as_written(moves), answer_to(game, moves))
+            by_text.setdefault(case.text, case)
 
     cases = sorted(by_text.values(), key=lambda case: (len(case.moves), len(case.text)))
     seen: Counter[str] = Counter()
@@ -57,6 +60,13 @@ def make_cases(game: Game, seed: int = 0) -> list[Case]:
             name=f"{index + 1:0{len(str(len(cases)))}}-{case.name}{repeat}"
         )
     return cases
+
+
+def _ending_in_view(searcher: Searcher, moves: Sequence[Move]) -> Sequence[Move]:
+    """A program that drops nothing must not pass a case by leaving the well empty."""
+    if wells_after(searcher.game, moves)[-1]:
+        return moves
+    return [*moves, *[move for move in searcher.every_move if searcher.after(0, move)][:1]]
 
 
 def case_files(cases: Iterable[Case]) -> Iterator[tuple[str, bytes]]:
@@ -73,89 +83,3 @@ def zip_cases(cases: Iterable[Case]) -> bytes:
             entry.external_attr = 0o644 << 16
             archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
     return buffer.getvalue()
-
-
-def _known_mistakes(searcher: Searcher) -> Iterator[Named]:
-    exposer = Exposer(searcher.game, searcher.random.getrandbits(32))
-    for suspect in suspects_in(searcher.game):
-        yield f"catches-{suspect.mistake.id}", exposer.smallest_file(suspect)
-
-
-def _every_rotation(searcher: Searcher) -> Iterator[Named]:
-    """Each rotation of each piece, against the left wall, the right wall and in between."""
-    for piece, its_moves in groupby(searcher.every_move, lambda move: move.piece):
-        rotations = [list(same) for _, same in groupby(its_moves, lambda move: move.rotation)]
-        between = [searcher.random.choice(moves[1:-1] or moves) for moves in rotations]
-        at_walls = [moves[end] for moves in rotations for end in (0, -1)]
-        yield from ((f"rotations-of-{piece}", moves) for moves in searcher.in_view(between))
-        yield from ((f"{piece}-at-both-walls", moves) for moves in searcher.in_view(at_walls))
-
-
-def _reading(searcher: Searcher) -> Iterator[Named]:
-    """The ways to write a move that the pentomino handout allows."""
-    game, random = searcher.game, searcher.random
-    if not game.notation.counts_turns:
-        return
-    turned = []
-    for turns in _TURN_COUNTS:
-        fitting = [
-            m for m in searcher.every_move if m.rotation == turns % len(game.pieces[m.piece])
-        ]
-        # A symmetrical piece looks the same however its turns are misread.
-        telling = [m for m in fitting if len({*game.pieces[m.piece]}) == len(game.pieces[m.piece])]
-        if fitting:
-            move = random.choice(telling or fitting)
-            turned.append(make_move(game, move.piece, turns, move.column))
-    yield from (("large-turn-counts", moves) for moves in searcher.in_view(turned))
-
-    by_piece = groupby(searcher.every_move, lambda move: move.piece)
-    one_of_each = [random.choice(list(moves)) for _, moves in by_piece]
-    styles: dict[str, Callable[[str], str]] = {
-        "lower-case": str.lower,
-        "upper-case": str.upper,
-        "mixed-case": lambda text: "".join(random.choice((c.lower(), c.upper())) for c in text),
-        "tabs": lambda text: text.replace(" ", "\t"),
-        "wide-spaces": lambda text: "".join(
-            c + random.choice(("  ", "\t ", "     ")) if c == " " else c for c in text
-        ),
-    }
-    for name, restyle in styles.items():
-        restyled = [move._replace(text=restyle(move.text)) for move in one_of_each]
-        yield from ((name, moves) for moves in searcher.in_view(restyled))
-
-
-def _full_rows(searcher: Searcher) -> Iterator[Named]:
-    game, height = searcher.game, searcher.game.grid.height
-    attempts = range(max(1, min(30, _SEARCHED_SQUARES // (game.grid.width * height))))
-
-    def filling(rows: Sequence[int], reach_top: bool = False) -> list[Move] | None:
-        return next(filter(None, (searcher.filling(rows, reach_top) for _ in attempts)), None)
-
-    verb = "clears" if game.clears_rows else "keeps"
-    for count in range(1, min(_MOST_ROWS_AT_ONCE, game.headroom) + 1):
-        name = f"{verb}-{counted(count, 'full row').replace(' ', '-')}"
-        # Just below the top row and with a square in it, which a clear must move down too.
-        high = range(height - 1 - count, height - 1)
-        yield f"{name}-low", filling(range(count))
-        yield f"{name}-high", filling(high, reach_top=True) or filling(high)
-    yield f"{verb}-the-top-row", filling([height - 1])
-    yield f"{verb}-two-rows-apart", filling([1, 3])
-
-
-def _full_wells(searcher: Searcher) -> Iterator[Named]:
-    grid = searcher.game.grid
-    for _ in range(3):
-        moves = searcher.at_random(grid.width * grid.height)
-        if stack_height(grid, wells_after(searcher.game, moves)[-1]) == grid.height:
-            yield "filled-to-the-top", moves
-
-
-def _long_games(searcher: Searcher) -> Iterator[Named]:
-    game = searcher.game
-    for length in _LONG_GAMES:
-        # Printing a large well after every drop would pass the limit on a program's output.
-        boards_that_fit = 500_000 // (game.grid.stride * game.grid.height + 50)
-        moves = searcher.long_game(
-            min(length, boards_that_fit) if game.output.every_drop else length
-        )
-        yield f"long-game-of-{len(moves)}-moves", moves

@@ -1,8 +1,7 @@
 """Naming the mistakes that reproduce a program's boards."""
 
-import time
-from collections.abc import Callable, Iterator, Sequence
-from itertools import combinations, filterfalse
+from collections.abc import Iterator, Sequence
+from itertools import combinations
 from typing import NamedTuple
 
 from game.checking.verdict import Difference
@@ -13,25 +12,16 @@ from game.diagnosis.behaviour import (
     replay,
     would_print,
 )
+from game.diagnosis.budget import Budget
 from game.diagnosis.mistakes import Form, Mistake, mistakes_in
+from game.engine import squares
 from game.engine.rules import Game, Move
 from game.engine.well import EMPTY_WELL, Well
 from game.replay.playback import right_wells, wells_after
 
 # These searches take longest and find least: a long run that goes wrong twice ends in a jumble.
 _MOST_MOVES_FOR_PAIRS_AT_EDGES = 40
-
-
-class Deadline:
-    """Bounds a search. `cut_short` tells afterwards whether the search had to give up."""
-
-    def __init__(self, seconds: float) -> None:
-        self._end = time.monotonic() + seconds
-        self.cut_short = False
-
-    def has_passed(self) -> bool:
-        self.cut_short = time.monotonic() >= self._end
-        return self.cut_short
+_COST_OF_A_REPLAY = 20  # in drops, before it has made any
 
 
 class Suspect(NamedTuple):
@@ -59,30 +49,34 @@ def suspects_in(game: Game) -> list[Suspect]:
     return [Suspect(mistake, form) for mistake in mistakes_in(game) for form in mistake.forms]
 
 
-def diagnose(
+def explain(
     game: Game,
     moves: Sequence[Move],
     wells: Sequence[Well],
-    deadline: Deadline,
-    is_refuted: Callable[[Explanation], bool] = lambda explanation: False,
+    budget: Budget,
 ) -> list[Explanation]:
     """The simplest explanations that give exactly these wells: single mistakes, or else pairs."""
+    if not (moves and any(wells)):
+        return []  # an empty well has too many causes to name one
     suspects = suspects_in(game)
     pairs = [(a, b) for a, b in combinations(suspects, 2) if not a.form.keys() & b.form.keys()]
-    for groups in ([(suspect,) for suspect in suspects], pairs):
-        candidates = list(filterfalse(is_refuted, map(Explanation, groups)))
+    # With a second mistake or an edge to choose freely, a well of few squares matches by chance.
+    is_telling = squares.count(wells[-1]) >= 3 * len(moves[0].shape.squares)
+    for groups in ([(suspect,) for suspect in suspects], pairs if is_telling else []):
+        candidates = list(map(Explanation, groups))
         # The first round assumes nothing, and leaves for the second those that reach an edge.
         while candidates:
             found: dict[tuple[str, ...], Explanation] = {}
             undecided = []
             for candidate in candidates:
-                if deadline.has_passed():
+                if not budget.allows(len(moves) + _COST_OF_A_REPLAY):
                     return list(found.values())
                 try:
                     if would_print(game, moves, candidate.behaviour, wells, candidate.at_edge):
                         found.setdefault(candidate.ids, candidate)
                 except EdgeReachedError:
-                    if groups is not pairs or len(moves) <= _MOST_MOVES_FOR_PAIRS_AT_EDGES:
+                    is_cheap = groups is not pairs or len(moves) <= _MOST_MOVES_FOR_PAIRS_AT_EDGES
+                    if is_telling and is_cheap:
                         undecided += [candidate._replace(at_edge=at_edge) for at_edge in AtEdge]
             if found:
                 return list(found.values())
@@ -101,13 +95,16 @@ def first_bite(game: Game, moves: Sequence[Move], explanation: Explanation) -> D
     return None
 
 
-def coverage(
-    game: Game, moves: Sequence[Move], deadline: Deadline
-) -> Iterator[tuple[Mistake, bool]]:
+def coverage(game: Game, moves: Sequence[Move], budget: Budget) -> Iterator[tuple[Mistake, bool]]:
     """Each mistake, and whether these moves catch it in all of its forms."""
     wells = right_wells(game, moves)
     for mistake in mistakes_in(game):
-        if deadline.has_passed():
+        if not budget.allows(len(moves) * len(mistake.forms)):
             return
-        books = (Behaviour(**form) for form in mistake.forms)
-        yield mistake, not any(would_print(game, moves, book, wells, AtEdge.CUT) for book in books)
+        behaviours = (Behaviour(**form) for form in mistake.forms)
+        yield (
+            mistake,
+            not any(
+                would_print(game, moves, behaviour, wells, AtEdge.CUT) for behaviour in behaviours
+            ),
+        )

@@ -6,7 +6,7 @@ from copy import copy
 from itertools import tee
 
 from game.diagnosis.behaviour import EdgeReachedError, would_print
-from game.diagnosis.explaining import Deadline, Explanation, Suspect
+from game.diagnosis.explaining import Explanation, Suspect
 from game.diagnosis.searching import Searcher
 from game.diagnosis.shrinking import shrink
 from game.engine.rules import Game, Move, make_move
@@ -24,20 +24,18 @@ class Exposer:
         # Made only as far as needed, and then kept for the next mistake.
         self._candidates, _ = tee(_candidates(game, seed))
 
-    def smallest_file(self, suspect: Suspect, deadline: Deadline | None = None) -> list[Move]:
+    def smallest_file(self, suspect: Suspect) -> list[Move]:
         """Empty if none is found. No piece reaches an edge, so the mistake alone shows."""
-        game, book = self._game, Explanation((suspect,)).behaviour
+        game, behaviour = self._game, Explanation((suspect,)).behaviour
 
         def shows(moves: list[Move]) -> bool:
             with suppress(EdgeReachedError):
-                return not would_print(game, moves, book, right_wells(game, moves))
+                return not would_print(game, moves, behaviour, right_wells(game, moves))
             return False
 
         for moves in copy(self._candidates):
             if shows(moves):
-                return shrink(game, moves, shows, deadline)
-            if deadline and deadline.has_passed():
-                break
+                return shrink(game, moves, shows)
         return []
 
 

@@ -5,9 +5,11 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from game.diagnosis.behaviour import Fall, RemoveRow, quarter_turns
+from game.diagnosis.patterns import Stage
+from game.engine import squares
 from game.engine.rules import Game, Move
 from game.engine.shapes import Shape
-from game.engine.well import Grid, Well, full_rows, stack_height
+from game.engine.well import Grid, Well, full_rows, stack_height, to_bits
 from game.formats.notations import split_fields
 
 Form = Mapping[str, Any]
@@ -16,6 +18,7 @@ Form = Mapping[str, Any]
 
 class Mistake(NamedTuple):
     id: str
+    stage: Stage
     title: str
     meaning: str
     look_for: str
@@ -39,14 +42,15 @@ def _counting_turns(game: Game) -> bool:
     return game.notation.counts_turns
 
 
-def _columns(grid: Grid, well: Well) -> Iterator[tuple[int, int]]:
-    """Each column's number and squares, moved to column 0."""
-    return ((x, well >> x & grid.first_column) for x in range(grid.width))
+def _columns(grid: Grid, well: Well) -> Iterator[tuple[int, Well]]:
+    """Each column's number and squares."""
+    return ((x, well & squares.whole_column(grid, x)) for x in range(grid.width))
 
 
 known(
     Mistake(
         "anticlockwise",
+        Stage.ROTATION,
         "Pieces turn the wrong way",
         "Your program turns pieces anticlockwise, so a piece that should point right points left.",
         "Look at how you turn or store a piece. After one clockwise turn, its top row has become "
@@ -63,6 +67,7 @@ def _in_clockwise_order(shapes: Sequence[Shape]) -> list[Shape]:
 known(
     Mistake(
         "t-rotation-order",
+        Stage.ROTATION,
         "Rotations are taken as clockwise turns",
         "Your program makes each rotation by turning the one before. The exercise numbers its "
         "rotations in another order.",
@@ -76,6 +81,7 @@ known(
 known(
     Mistake(
         "upside-down",
+        Stage.SHAPE,
         "Pieces land upside down",
         "Each piece is flipped top to bottom: its rows are stored from the top, while the well's "
         "rows are stored from the bottom.",
@@ -88,6 +94,7 @@ known(
 known(
     Mistake(
         "column-from-one",
+        Stage.POSITION,
         "Columns are counted from 1",
         "Every piece lands one column too far left. The leftmost column is 0, not 1.",
         "Look for a `- 1` where you read or use the column, or for a well whose first column "
@@ -108,6 +115,7 @@ def _left_padding(side: int, x_share: float, y_share: float, unturned: Shape, tu
 known(
     Mistake(
         "padded-column",
+        Stage.POSITION,
         "The column is measured from an empty margin",
         "Your program keeps each piece in a square box, and puts the box's left edge in the "
         "move's column. When that edge is empty, the piece lands too far right.",
@@ -124,13 +132,14 @@ known(
 
 def _land_in_lowest_gap(grid: Grid, well: Well, piece: int, _: Fall) -> Well:
     while well & piece:
-        piece <<= grid.stride
+        piece = squares.raised(grid, piece, 1)
     return well | piece
 
 
 known(
     Mistake(
         "tunnels",
+        Stage.FALLING,
         "Pieces pass through overhangs",
         "Your program takes the lowest place where a piece fits, even when the piece could not "
         "have fallen there because something is in the way.",
@@ -142,13 +151,14 @@ known(
 
 
 def _land_as_rectangle(grid: Grid, well: Well, piece: int, fall: Fall) -> Well:
-    columns = sum(1 << x for x, squares in _columns(grid, piece) if squares)
-    return well | piece << fall(grid, well, columns) * grid.stride
+    bar = to_bits(grid, ((x, 0) for x, column in _columns(grid, piece) if column))
+    return well | squares.raised(grid, piece, fall(grid, well, bar))
 
 
 known(
     Mistake(
         "bounding-box",
+        Stage.FALLING,
         "Pieces stop as if they were rectangles",
         "A piece stops on the highest square in any of its columns, even where it has no square "
         "of its own that would touch it.",
@@ -160,16 +170,16 @@ known(
 
 
 def _sink(erases: bool, grid: Grid, well: Well, piece: int, fall: Fall) -> Well:
-    bottom_row = piece & (1 << grid.width) - 1
-    row = fall(grid, well, 1 << bottom_row.bit_length() >> 1)
+    row = fall(grid, well, squares.highest(squares.below(grid, piece, 1)))
     for passed in range(row, min(stack_height(grid, well), grid.height) if erases else row):
-        well &= ~(piece << passed * grid.stride)
-    return well | piece << row * grid.stride
+        well = squares.without(well, squares.raised(grid, piece, passed))
+    return well | squares.raised(grid, piece, row)
 
 
 known(
     Mistake(
         "sinks",
+        Stage.FALLING,
         "Pieces sink into each other",
         "Only the rightmost square of a piece's bottom row can stop it. The rest of the piece "
         "passes through other squares, and they are lost.",
@@ -182,6 +192,7 @@ known(
 known(
     Mistake(
         "no-clearing",
+        Stage.CLEARING,
         "Full rows are never cleared",
         "Your program leaves full rows in the well. They should vanish as soon as the piece lands.",
         "Check that you look for full rows after every drop, and that the test can succeed: does "
@@ -194,6 +205,7 @@ known(
 known(
     Mistake(
         "clears-rows",
+        Stage.CLEARING,
         "Full rows are cleared",
         "Your program removes full rows, as Tetris does. In this exercise they stay.",
         "Take out the code that looks for full rows.",
@@ -205,6 +217,7 @@ known(
 known(
     Mistake(
         "one-row-only",
+        Stage.CLEARING,
         "Only one full row is cleared",
         "When a piece fills several rows, your program clears the lowest and leaves the others.",
         "Look for a `break` or `return` after a row is cleared. Keep going until no row is full.",
@@ -225,6 +238,7 @@ def _clear_in_one_pass(grid: Grid, well: Well, remove: RemoveRow) -> Well:
 known(
     Mistake(
         "skips-shifted-row",
+        Stage.CLEARING,
         "The row that moved down is not checked",
         "After a clear, the row above moves into the same place, and your loop goes on without "
         "looking at it. So of two full rows that touch, one stays.",
@@ -237,10 +251,10 @@ known(
 
 
 def _let_squares_fall(clears_again: bool, grid: Grid, well: Well) -> Well:
-    heights = [squares.bit_count() for _, squares in _columns(grid, well)]
+    heights = [squares.count(column) for _, column in _columns(grid, well)]
     gone = min(heights) if clears_again else 0
     return sum(
-        grid.first_column % (1 << (height - gone) * grid.stride) << x
+        squares.below(grid, squares.whole_column(grid, x), height - gone)
         for x, height in enumerate(heights)
     )
 
@@ -248,6 +262,7 @@ def _let_squares_fall(clears_again: bool, grid: Grid, well: Well) -> Well:
 known(
     Mistake(
         "cascade",
+        Stage.CLEARING,
         "Squares fall after a clear",
         "After a clear, your program lets every square fall as far as it can, which fills the "
         "holes. Rows should move down whole, and keep their holes.",
@@ -260,18 +275,19 @@ known(
 
 
 def _close_lowest_gaps(grid: Grid, well: Well, row: int) -> Well:
-    well &= ~((1 << grid.width) - 1 << row * grid.stride)
+    well = squares.without(well, squares.whole_row(grid, row))
     closed = 0
-    for x, squares in _columns(grid, well):
-        gaps = grid.first_column & ~squares
-        below = squares & (gaps & -gaps) - 1
-        closed |= (below | (squares ^ below) >> grid.stride) << x
+    for x, column in _columns(grid, well):
+        gap = squares.lowest(squares.without(squares.whole_column(grid, x), column))
+        staying = squares.shadow(grid, gap) & column
+        closed |= staying | squares.raised(grid, squares.without(column, staying), -1)
     return closed
 
 
 known(
     Mistake(
         "fills-lowest-gap",
+        Stage.CLEARING,
         "Squares below a cleared row move too",
         "After a clear, each column moves down onto its lowest gap, even when that gap is below "
         "the cleared row. Rows below a cleared row should not move.",
@@ -285,6 +301,7 @@ known(
 known(
     Mistake(
         "one-digit-turns",
+        Stage.READING,
         "Only one digit of the turns is read",
         "Your program reads `r13` as `r1`. The number of turns can have many digits.",
         "Look for `line[3] - '0'` or `%c` where you read the turns. Read the whole number, with "
@@ -302,6 +319,7 @@ def _names_piece_in_capitals(move: Move) -> bool:
 known(
     Mistake(
         "case-sensitive",
+        Stage.READING,
         "Lower-case lines are ignored",
         "Your program skips a line whose piece is in lower case. Letter case must not matter.",
         "Look at where you compare the piece's letter, and pass it through `toupper` first.",
@@ -313,6 +331,7 @@ known(
 known(
     Mistake(
         "last-line-twice",
+        Stage.READING,
         "The last move is played twice",
         "Your program goes round its loop once more after the file has ended, with the last "
         "move still in its variables.",
@@ -325,6 +344,7 @@ known(
 known(
     Mistake(
         "last-line-missing",
+        Stage.READING,
         "The last move is not played",
         "Your program stops one line before the end of the file.",
         "Look for a test of `feof` between reading a move and playing it, or for a loop that "

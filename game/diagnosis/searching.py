@@ -9,11 +9,13 @@ from heapq import nlargest
 from operator import itemgetter
 from random import Random
 
+from game.engine import squares
 from game.engine.rules import Game, Move, drop, legal_moves, overflows
-from game.engine.well import EMPTY_WELL, Grid, Well, full_rows, to_bits
+from game.engine.well import EMPTY_WELL, Well, full_rows, to_bits
 
 _BEAM_WIDTH = 24
 _MOVES_PER_WELL = 80
+_MOVES_IN_A_LONG_GAME = 45
 _LONGEST_FILLING = 200
 _ROOMY_AREA = 120
 _MOST_REWINDS = 40
@@ -21,9 +23,9 @@ _LONGEST_REWIND = 30
 
 
 class Searcher:
-    def __init__(self, game: Game, seed: int) -> None:
+    def __init__(self, game: Game, seed: int, moves: Sequence[Move] | None = None) -> None:
         self.game, self.random = game, Random(seed)
-        self.every_move = legal_moves(game)
+        self.every_move = list(legal_moves(game) if moves is None else moves)
         self.moves = list({move.bits: move for move in reversed(self.every_move)}.values())
         self._moves_over: list[list[Move]] = [[] for _ in range(game.grid.width)]
         for move in self.moves:
@@ -65,8 +67,10 @@ class Searcher:
         wells, rewinds = [EMPTY_WELL], _MOST_REWINDS
         for _ in range(2 * length):
             choices = [
-                (_untidiness(grid, after), after, move)
-                for move in self._some(self.moves)
+                (squares.untidiness(grid, after), after, move)
+                for move in self._some(
+                    self._moves_over[self._deepest(wells[-1])], _MOVES_IN_A_LONG_GAME
+                )
                 if (after := self.after(wells[-1], move)) is not None
             ]
             if choices:
@@ -82,58 +86,57 @@ class Searcher:
                 break
         return max(longest, played, key=len)
 
-    def filling(self, rows: Sequence[int], reach_top: bool = False) -> list[Move] | None:
-        """Moves whose last one completes all of these rows, and no other: a beam search."""
+    def filling(
+        self, rows: Sequence[int], reach_top: bool = False, gap: int | None = None
+    ) -> list[Move] | None:
+        """Moves whose last one completes all of these rows, and no other: a beam search.
+
+        With a `gap`, that one column is left empty instead.
+        """
         game, grid = self.game._replace(clears_rows=False), self.game.grid
         if not 0 <= min(rows) <= max(rows) < grid.height:
             return None
-        wanted = to_bits(grid, ((x, y) for x in range(grid.width) for y in rows))
-        top_row = grid.ceiling >> grid.stride
-        beneath = shadow(grid, wanted)
+        wanted = to_bits(grid, ((x, y) for x in range(grid.width) if x != gap for y in rows))
+        top_row = squares.whole_row(grid, grid.height - 1)
+        if not wanted:
+            return None
+        beneath = squares.shadow(grid, wanted)
         # A large area needs many moves, so it gets a narrow beam.
-        width = max(1, _BEAM_WIDTH * _ROOMY_AREA // max(_ROOMY_AREA, beneath.bit_count()))
+        width = max(1, _BEAM_WIDTH * _ROOMY_AREA // max(_ROOMY_AREA, squares.count(beneath)))
         columns = range(grid.width)[:: self.random.choice((1, -1))]
 
         beam: list[tuple[Well, list[Move]]] = [(EMPTY_WELL, [])]
         for _ in range(_LONGEST_FILLING):
             found: dict[Well, tuple[float, Well, list[Move]]] = {}
             for well, moves in beam:
-                gaps = wanted & ~well
-                column = next(x for x in columns if gaps >> x & grid.first_column)
+                gaps = squares.without(wanted, well)
+                column = next(x for x in columns if gaps & squares.whole_column(grid, x))
                 for move in self._some(self._moves_over[column]):
                     after = drop(game, well, move)[0]
                     if overflows(game, after) or after in found:
                         continue
-                    covered = shadow(grid, after)
+                    covered = squares.shadow(grid, after)
                     full = full_rows(grid, after)
-                    if covered & wanted & ~after or (full and after & wanted != wanted):
+                    left = squares.without(wanted, after)
+                    if covered & left or (full and (left or gap is not None)):
                         continue
-                    if not full:
-                        progress = (covered & beneath).bit_count() + 3 * self.random.random()
+                    if left:
+                        progress = squares.count(covered & beneath) + 3 * self.random.random()
                         found[after] = progress, after, [*moves, move]
-                    elif len(full) == len(rows) and (after >= top_row or not reach_top):
+                    elif len(full) in (0, len(rows)) and (after & top_row or not reach_top):
                         return [*moves, move]
             beam = [(well, moves) for _, well, moves in nlargest(width, found.values())]
             if not beam:
                 break
         return None
 
-    def _some(self, moves: Sequence[Move]) -> Sequence[Move]:
-        return self.random.sample(moves, min(len(moves), _MOVES_PER_WELL))
+    def _some(self, moves: Sequence[Move], most: int = _MOVES_PER_WELL) -> Sequence[Move]:
+        return self.random.sample(moves, min(len(moves), most))
 
-
-def _untidiness(grid: Grid, well: Well) -> int:
-    """Counts against a well: a ragged outline, and squares that have not been cleared."""
-    walled = well | grid.spare_column
-    sides = walled ^ walled << 1
-    tops = well ^ (well << grid.stride | (1 << grid.width) - 1)
-    return 2 * sides.bit_count() + 3 * tops.bit_count() + well.bit_count()
-
-
-def shadow(grid: Grid, bits: int) -> int:
-    """These squares, and every square below one of them."""
-    shift = grid.stride
-    while lower := bits >> shift:
-        bits |= lower
-        shift *= 2
-    return bits
+    def _deepest(self, well: Well) -> int:
+        """Mostly the column that is lowest, so that few moves need to be tried."""
+        if self.random.random() < 0.2:
+            return self.random.randrange(self.game.grid.width)
+        grid = self.game.grid
+        covered = squares.shadow(grid, well)
+        return min(range(grid.width), key=lambda x: covered & squares.whole_column(grid, x))

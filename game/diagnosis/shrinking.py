@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Sequence
 
-from game.diagnosis.explaining import Deadline
 from game.engine.rules import Game, Move
 from game.replay.playback import wells_after
+
+_MOST_TRIES = 150
 
 
 def is_legal(game: Game, moves: Sequence[Move]) -> bool:
@@ -12,22 +13,20 @@ def is_legal(game: Game, moves: Sequence[Move]) -> bool:
 
 
 def shrink(
-    game: Game,
-    moves: Sequence[Move],
-    still_fails: Callable[[list[Move]], bool],
-    deadline: Deadline | None = None,
+    game: Game, moves: Sequence[Move], still_fails: Callable[[list[Move]], bool]
 ) -> list[Move]:
     """Take out ever shorter stretches of moves, until no single move can go. One always stays."""
-    moves, size = list(moves), max(1, len(moves) // 2)
+    moves, size, tries = list(moves), max(1, len(moves) // 2), 0
     while True:
         length = len(moves)
         # From the end, since what follows a removed move often stops being legal.
         for end in range(length, 0, -size):
-            if deadline and deadline.has_passed():
-                return moves
             shorter = moves[: max(0, end - size)] + moves[end:]
+            tries += 1
             if shorter and is_legal(game, shorter) and still_fails(shorter):
                 moves = shorter
+            if tries == _MOST_TRIES:
+                return moves
         if size == 1 and len(moves) == length:
             return moves
         size = max(1, size // 2)

@@ -7,6 +7,7 @@ from game.engine.rules import Drop, Game, Move, drop
 from game.engine.well import EMPTY_WELL, Well, stack_height
 from game.errors import Problem
 from game.formats.movefile import WRAPPING, MoveFile
+from game.formats.outputs import print_drops
 from game.wording import counted
 
 
@@ -78,3 +79,8 @@ def right_wells(game: Game, moves: Sequence[Move]) -> list[Well]:
     """The wells that a right program prints."""
     wells = wells_after(game, moves)
     return wells if game.output.every_drop else [EMPTY_WELL, *wells][-1:]
+
+
+def answer_to(game: Game, moves: Iterable[Move]) -> str:
+    """What a right program prints."""
+    return "".join(print_drops(game, play_moves(game, moves)))

@@ -1,0 +1,228 @@
+"""Runs commands one at a time, within limits, on the far side of any sandbox.
+
+It is started as `python -I -S -c SOURCE`, perhaps by an older Python, so it imports nothing of
+Dropwell's. Requests and answers are lines of JSON, with bytes as Latin-1. When its standard input
+closes, for whatever reason, it ends what it started and removes its folder.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import resource
+import select
+import signal
+import sys
+import time
+from contextlib import suppress
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+IS_CONFINED = os.getpid() == 1  # of a sandbox, so every process in sight is one that it started
+TICK_SECONDS = 0.01
+MOST_OUTPUT_BYTES = 1024 * 1024
+KEPT_ERROR_BYTES = 16 * 1024  # of the start, and as many of the end
+MOST_SLOWDOWN = 30  # however busy the machine is, a run ends after this many times its limit
+ADDR_NO_RANDOMIZE, PR_SET_DUMPABLE, PR_SET_CHILD_SUBREAPER = 0x40000, 4, 36
+
+
+def main() -> None:
+    home = os.path.join(
+        sys.argv[1], "dropwell" if IS_CONFINED else f"dropwell-{os.urandom(8).hex()}"
+    )
+    os.mkdir(home, 0o711)
+    wake, waker = os.pipe()
+    os.set_blocking(waker, False)
+    signal.set_wakeup_fd(waker, warn_on_full_buffer=False)
+    signal.signal(signal.SIGCHLD, lambda *_: None)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # which the first process of a sandbox never gets
+    if not IS_CONFINED:
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    if sys.platform == "linux":
+        import ctypes
+
+        libc = ctypes.CDLL(None)
+        libc.personality(ADDR_NO_RANDOMIZE)  # so that a stray read gives the same each time
+        libc.prctl(PR_SET_CHILD_SUBREAPER, 1)
+        libc.prctl(PR_SET_DUMPABLE, 0)
+    try:
+        os.chdir(home)
+        print(json.dumps({"home": home, "sees_reads": sees_reads()}), flush=True)
+        for number, line in enumerate(sys.stdin):
+            print(json.dumps(attend(json.loads(line), f"{home}/{number}", wake)), flush=True)
+    finally:
+        remove(home)
+
+
+def sees_reads() -> bool:
+    """Whether reading a file changes its access time here."""
+    write("probe", "x")
+    with open("probe") as file:
+        file.read()
+    return os.stat("probe").st_atime > 0
+
+
+def write(name: str, text: str) -> None:
+    os.makedirs(os.path.dirname(name) or ".", exist_ok=True)
+    with open(name, "wb") as file:
+        file.write(text.encode("latin-1"))
+    os.utime(name, (0, time.time()))
+
+
+def attend(request: dict[str, Any], folder: str, wake: int) -> dict[str, Any]:
+    os.mkdir(folder)
+    if request["user"]:
+        os.chown(folder, request["user"], request["user"])
+    paths = [os.path.join(folder, name) for name in request["files"]]
+    for path, text in zip(paths, request["files"].values()):  # noqa: B905
+        write(path, text)
+    write("input", request["input"])
+    keyboard = os.open("input", os.O_RDONLY)
+    (output, output_end), (errors, errors_end) = os.pipe(), os.pipe()
+
+    pid = os.fork()
+    if not pid:
+        become(request, folder, (keyboard, output_end, errors_end))
+    os.close(output_end)
+    os.close(errors_end)
+    try:
+        answer = watch(pid, request, output, errors, wake)
+    except BaseException:
+        end_children(pid)
+        raise
+    answer["read_input"] = os.lseek(keyboard, 0, os.SEEK_CUR) > 0
+    answer["read"] = [os.path.exists(path) and os.stat(path).st_atime > 0 for path in paths]
+    answer["folder"] = folder
+    for descriptor in (keyboard, output, errors):
+        os.close(descriptor)
+    if not request["keep"]:
+        remove(folder)
+    return answer
+
+
+def become(request: dict[str, Any], folder: str, streams: tuple[int, int, int]) -> None:
+    try:
+        os.setsid()
+        os.chdir(folder)
+        for number, stream in enumerate(streams):
+            os.dup2(stream, number)
+        for ignored in (signal.SIGPIPE, signal.SIGXFSZ):
+            signal.signal(ignored, signal.SIG_DFL)
+        if request["user"]:
+            os.setgroups([])
+            os.setgid(request["user"])
+            os.setuid(request["user"])
+        for name, most in request["limits"].items():
+            with suppress(ValueError, OSError):  # there may be a lower one already
+                resource.setrlimit(getattr(resource, name), (most, most))
+        environment = {**os.environ, **request["environment"]}
+        os.execvpe(request["command"][0], request["command"], environment)
+    except OSError as error:
+        os.write(2, f"{request['command'][0]}: {error.strerror}\n".encode())
+    finally:
+        os._exit(127)
+
+
+def watch(pid: int, request: dict[str, Any], output: int, errors: int, wake: int) -> dict[str, Any]:
+    start, taken, passed = time.monotonic(), {output: b"", errors: b""}, ""
+    open_streams, status, checked, waited = [output, errors], None, 0.0, 0.0
+    while status is None or open_streams:
+        ready = select.select([*open_streams, wake, 0], [], [], TICK_SECONDS)[0]
+        if 0 in ready:
+            raise SystemExit  # no request comes during another, so Dropwell has gone
+        for stream in ready:
+            chunk = os.read(stream, 65_536)
+            if stream == errors and len(taken[errors]) > 2 * KEPT_ERROR_BYTES:
+                taken[errors] = taken[errors][:KEPT_ERROR_BYTES] + taken[errors][-KEPT_ERROR_BYTES:]
+            if stream != wake:
+                taken[stream] += chunk
+                open_streams = open_streams if chunk else [s for s in open_streams if s != stream]
+        elapsed = time.monotonic() - start
+        if status is not None:
+            open_streams = open_streams if ready else []
+        elif (ended := os.waitpid(pid, os.WNOHANG))[0]:
+            status = ended[1]
+            end_children(pid)
+        elif passed:
+            if elapsed > checked:
+                os.kill(pid, signal.SIGKILL)
+        elif len(taken[output]) > MOST_OUTPUT_BYTES:
+            passed, checked = "output", 0
+        elif elapsed > checked + TICK_SECONDS and (
+            IS_CONFINED or elapsed - waited > request["seconds"]
+        ):
+            checked = elapsed
+            worked, waited, memory = usage(pid)
+            if max(worked, elapsed - waited, elapsed / MOST_SLOWDOWN) > request["seconds"]:
+                passed = "time"
+            elif memory > request["memory"] > 0:
+                passed = "memory"
+            if passed == "time" and request["trace"]:
+                os.kill(pid, signal.SIGABRT)  # a sanitizer then says where the program was
+                checked += 5
+    passed = passed or ("output" if len(taken[output]) > MOST_OUTPUT_BYTES else "")
+    return {
+        "output": taken[output][:MOST_OUTPUT_BYTES].decode("latin-1"),
+        "errors": taken[errors].decode("latin-1"),
+        "status": -os.WTERMSIG(status) if os.WIFSIGNALED(status) else os.WEXITSTATUS(status),
+        "passed": passed,
+        "seconds": time.monotonic() - start - waited,
+    }
+
+
+def usage(session: int) -> tuple[float, float, int]:
+    """Seconds on a core, seconds spent waiting for one, and bytes of memory. Only Linux tells.
+
+    Waiting is not held against a program, so that a busy machine changes no verdict.
+    """
+    worked = waited = memory = 0
+    for pid, fields in processes():
+        if IS_CONFINED or int(fields[3]) == session:
+            with suppress(OSError, ValueError), open(f"/proc/{pid}/schedstat") as file:
+                running, waiting, _ = map(int, file.read().split())
+                worked, waited = worked + running, max(waited, waiting)
+            memory += int(fields[21]) * resource.getpagesize()
+    return worked / 1e9, waited / 1e9, memory
+
+
+def processes() -> list[tuple[int, list[bytes]]]:
+    """Each other process, with the fields of its `stat` file that follow its name."""
+    found = []
+    for name in os.listdir("/proc") if sys.platform == "linux" else ():
+        if name.isdigit() and int(name) != os.getpid():
+            with suppress(OSError), open(f"/proc/{name}/stat", "rb") as file:
+                found.append((int(name), file.read().rpartition(b")")[2].split()))
+    return found
+
+
+def end_children(group: int) -> None:
+    """Orphans become children of this process, so none escapes by leaving its group."""
+    with suppress(OSError):
+        os.kill(-1 if IS_CONFINED else -group, signal.SIGKILL)
+    with suppress(ChildProcessError):
+        while True:
+            if not os.waitpid(-1, os.WNOHANG)[0]:
+                children = [pid for pid, fields in processes() if int(fields[1]) == os.getpid()]
+                if not children:
+                    return
+                for pid in children:
+                    with suppress(OSError):
+                        os.kill(pid, signal.SIGKILL)
+                time.sleep(0.001)
+
+
+def remove(path: str) -> None:
+    with suppress(OSError, RecursionError):
+        if os.path.isdir(path) and not os.path.islink(path):
+            os.chmod(path, 0o700)
+            for name in os.listdir(path):
+                remove(os.path.join(path, name))
+            os.rmdir(path)
+        else:
+            os.unlink(path)
+
+
+if __name__ == "__main__":
+    main()

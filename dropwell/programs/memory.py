@@ -1,0 +1,172 @@
+"""What sanitized builds add to a diagnosis: lines in the source, and faults that go unnoticed."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from dropwell.programs.bench import Result
+from dropwell.programs.sanitizers import Report, Sanitized, report_in
+from dropwell.programs.sources import Source
+from game.diagnosis.cases import Case
+from game.diagnosis.examining import Diagnosis
+from game.diagnosis.findings import Finding, Symptom
+from game.diagnosis.observing import Feed, Runner
+from game.diagnosis.patterns import Pattern, Stage
+from game.diagnosis.shrinking import shrink
+from game.engine.rules import Game, Move
+from game.formats.movefile import as_written
+from game.wording import printable, quoted
+
+_SECONDS_TO_FIND_A_LOOP = 0.15
+_FUNCTION_WORDS = {
+    Stage.CLEARING: "clear|full|remove|complete",
+    Stage.PRINTING: "print|show|display",
+    Stage.ROTATION: "rotat|turn",
+    Stage.FALLING: "fall|collid|collis|fit|land|drop",
+    Stage.READING: "read|pars|scan",
+}
+
+
+class MemoryCheck:
+    def __init__(
+        self,
+        game: Game,
+        source: Source,
+        seconds: float,
+        patterned: Sanitized,
+        zeroed: Callable[[], Sanitized],
+    ) -> None:
+        self._game, self._source, self._seconds = game, source, seconds
+        self._patterned, self._zeroed = patterned, zeroed
+        self._results: dict[str, Result | None] = {}
+
+    def uninitialised(self, cases: Sequence[Case], run: Runner) -> Diagnosis | None:
+        """Such a program can print anything, so nothing else that it does is worth a finding."""
+        for case in _telling(cases):
+            outcome = run(Feed(case.text))
+            if outcome.symptom is Symptom.HANG:
+                return None
+            patterned = self._run(case.text)
+            if not patterned or (patterned.output, patterned.status) == (
+                outcome.output,
+                outcome.status,
+            ):
+                continue
+            zeroed = self._zeroed()
+
+            def depends(moves: Sequence[Move], zeroed: Sanitized = zeroed) -> bool:
+                text = as_written(moves)
+                first, second = self._run(text), zeroed.run(text, self._seconds)
+                return (
+                    self._seen(first)
+                    != self._seen(second)
+                    == self._seen(zeroed.run(text, self._seconds))
+                )
+
+            if depends(case.moves):
+                moves = (
+                    shrink(self._game, case.moves[:40], depends)
+                    if depends(case.moves[:40])
+                    else case.moves
+                )
+                summary = "Your program reads a variable that was never given a value."
+                seen = (
+                    "Built twice, with different things left in memory, it does different things."
+                )
+                finding = Finding(
+                    Pattern.UNINITIALISED,
+                    case.stage,
+                    summary,
+                    moves,
+                    Symptom.MEMORY,
+                    details=(seen,),
+                )
+                is_otherwise_right = all(
+                    (result := zeroed.run(each.text, self._seconds))
+                    and result.output == each.answer.encode()
+                    for each in cases
+                )
+                return Diagnosis([finding], set(Stage) if is_otherwise_right else set())
+            if report_in(patterned, self._game):
+                return None
+        return None
+
+    def with_lines(self, finding: Finding) -> Finding:
+        """The behaviour comes first: a bad index is often its effect, and not its cause."""
+        if finding.stage is Stage.BUILDING or finding.pattern in (Pattern.WAITS, Pattern.FORMAT):
+            return finding
+        is_endless = finding.symptom is Symptom.HANG
+        result = (
+            self._patterned.run(finding.input, _SECONDS_TO_FIND_A_LOOP)
+            if is_endless
+            else self._run(finding.input)
+        )
+        report = result and report_in(result, self._game)
+        if not report:
+            return finding
+        if is_endless and finding.stage is Stage.READING and finding.is_on_any_input:
+            # With no move to play, the loop over the lines is as likely as any that it calls.
+            return finding._replace(stage=self._stage_of(report, Stage.PRINTING) or finding.stage)
+        finding = finding._replace(
+            line=report.line, details=(self._sentence(report), *finding.details)
+        )
+        # When every input sets it off, only the function that it happens in tells the stage.
+        if finding.pattern in (Pattern.CRASH, Pattern.HANG) and finding.is_on_any_input:
+            return finding._replace(stage=self._stage_of(report) or finding.stage)
+        return finding
+
+    def unnoticed(self, cases: Sequence[Case]) -> Finding | None:
+        """A bad index in a program whose wells are right, by luck."""
+        for case in _telling(cases):
+            if self._report(case.moves):
+                moves = shrink(self._game, case.moves[:40], lambda m: bool(self._report(m)))
+                report = self._report(moves) or self._report(moves := list(case.moves))
+                assert report
+                summary = (
+                    f"The wells are right, but only by luck: line {report.line} {report.what}."
+                )
+                stage = self._stage_of(report) or case.stage
+                details = (self._sentence(report),)
+                return Finding(
+                    Pattern.MEMORY,
+                    stage,
+                    summary,
+                    moves,
+                    Symptom.MEMORY,
+                    details=details,
+                    line=report.line,
+                )
+        return None
+
+    def _run(self, text: str) -> Result | None:
+        if text not in self._results:
+            self._results[text] = self._patterned.run(text, self._seconds)
+        return self._results[text]
+
+    def _report(self, moves: Sequence[Move]) -> Report | None:
+        result = self._run(as_written(moves))
+        return report_in(result, self._game) if result and not result.limit_passed else None
+
+    def _seen(self, result: Result | None) -> object:
+        if not result or result.limit_passed:
+            return result and result.limit_passed
+        report = report_in(result, self._game)
+        return report.line if report else result.output
+
+    def _sentence(self, report: Report) -> str:
+        text = "".join(self._source.lines[report.line - 1 : report.line])
+        return printable(f"Line {report.line} {report.what}: {quoted(text)}")
+
+    def _stage_of(self, report: Report, only: Stage | None = None) -> Stage | None:
+        for function in report.functions:
+            for stage, words in _FUNCTION_WORDS.items():
+                if only in (None, stage) and re.search(words, function, re.IGNORECASE):
+                    return stage if self._game.clears_rows or stage is not Stage.CLEARING else None
+        return None
+
+
+def _telling(cases: Sequence[Case]) -> list[Case]:
+    """A few that between them do everything, since a sanitized run is slow to start."""
+    largest = {case.stage: case for case in cases}
+    others = [case for case in cases if "top-row" in case.name or "large-turn" in case.name]
+    chosen = [cases[0], *largest.values(), *others[:2]]
+    return [case for case in cases if case in chosen]

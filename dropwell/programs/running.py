@@ -1,0 +1,134 @@
+"""Running a program on moves files as the exercise says, with little time for endless runs."""
+
+import os
+import re
+import shutil
+import signal
+import zlib
+from collections.abc import Callable, Sequence
+
+from dropwell.programs.bench import MEMORY_BYTES, Bench, Job, Result
+from game.diagnosis.findings import Symptom
+from game.diagnosis.observing import Feed, Outcome, OutOfTimeError
+from game.engine.rules import Game
+from game.errors import InputError
+from game.wording import quoted
+
+_TIMEOUTS_IN_ALL = 40
+_ENTER = b"\n"
+_FATAL_SIGNALS = (4, 6, 7, 8, 11)  # which a shell passes on as 128 + N
+_UNCAUGHT = re.compile(
+    r"^(Traceback \(most recent|Exception in thread|panic: |\w*Error\b)|panicked at", re.M
+)
+
+
+def job_for(game: Game, command: Sequence[str], feed: Feed, seconds: float) -> Job:
+    """The file's name differs from one input to the next, so that it cannot be guessed."""
+    content = feed.text.encode()
+    name = game.build.input_file or f"m{zlib.crc32(content) % 10_000:04}.txt"
+    arguments = [name] if feed.as_argument or not game.build.input_file else []
+    files = dict.fromkeys(filter(None, (name, feed.file_name)), content)
+    return Job(
+        [*command, *arguments], files, seconds, content if feed.on_standard_input else _ENTER
+    )
+
+
+class Runner:
+    """Remembers every outcome. Once one run has not ended, the others get far less time."""
+
+    def __init__(
+        self, bench: Bench, game: Game, command: Sequence[str], seconds: float, is_c: bool
+    ) -> None:
+        self._bench, self._game, self._command = bench, game, command
+        self._seconds, self._is_c = seconds, is_c
+        self._outcomes: dict[Feed, Outcome] = {}
+        self._hurried: set[Feed] = set()
+        self._timeouts, self._spent = 0, 0.0
+        self._slowest: float | None = 0.002 if is_c else None  # of the runs that ended
+        self.on_run: Callable[[], None] = lambda: None
+
+    def __call__(self, feed: Feed) -> Outcome:
+        if feed not in self._outcomes:
+            if self._spent > _TIMEOUTS_IN_ALL * max(self._seconds, 2):
+                raise OutOfTimeError
+            self._outcomes[feed] = self._run(feed, self._limit(feed))
+        return self._outcomes[feed]
+
+    def confirms(self, feed: Feed) -> bool:
+        """Whether a run that was hurried still does not end when it is given proper time."""
+        if feed in self._hurried:
+            self._outcomes[feed] = self._run(feed, self._seconds / 2)
+        return self(feed).symptom is Symptom.HANG
+
+    def _limit(self, feed: Feed) -> float:
+        if not self._timeouts:
+            return self._seconds
+        if self._slowest is None:  # nothing has ended yet, so there is no telling how long is long
+            return self._seconds if self._timeouts == 1 else self._seconds / 200
+        share = 8 if re.search(r"\d{5}", feed.text) else 100  # a million turns may take a while
+        usual = max(self._seconds / share, 6 * self._slowest)
+        return min(self._seconds, usual * (1 + feed.text.count("\n") / 300))
+
+    def _run(self, feed: Feed, seconds: float) -> Outcome:
+        result = self._bench.run(job_for(self._game, self._command, feed, seconds))
+        self._spent += result.seconds
+        self.on_run()
+        if result.limit_passed == "time":
+            self._timeouts += seconds == self._seconds
+            if seconds < self._seconds / 2:
+                self._hurried.add(feed)
+        elif not result.limit_passed and feed.text.count("\n") < 30:
+            self._slowest = max(self._slowest or 0, result.seconds)
+        symptom, cause = self._ending(result, seconds)
+        read_file = None if result.files_read is None else any(result.files_read)
+        output = result.output[:2_000] if symptom is Symptom.HANG else result.output
+        return Outcome(
+            output,
+            result.errors[-4_000:],
+            symptom,
+            cause,
+            result.status,
+            read_file,
+            result.read_keyboard,
+        )
+
+    def _ending(self, result: Result, seconds: float) -> tuple[Symptom | None, str]:
+        """A plain exit status is no crash: the exercises mark the output."""
+        number = -result.status
+        if result.limit_passed:
+            return {
+                "time": (
+                    Symptom.HANG,
+                    f"does not end within {seconds:g} s"
+                    if seconds == self._seconds
+                    else "does not end",
+                ),
+                "output": (Symptom.HANG, "prints more than the limit of 1 MB"),
+                "memory": (Symptom.MEMORY, f"uses more than the limit of {MEMORY_BYTES >> 20} MB"),
+                "disk": (Symptom.CRASH, "spoils the folder that it runs in"),
+            }[result.limit_passed]
+        if not self._is_c and not result.output and result.status - 128 in _FATAL_SIGNALS:
+            number = result.status - 128
+        if number > 0:
+            return Symptom.CRASH, f"crashes ({signal.strsignal(number) or f'signal {number}'})"
+        if result.status > 255:
+            return Symptom.CRASH, f"crashes (status {result.status:#x})"
+        if not self._is_c and result.status and _UNCAUGHT.search(result.errors):
+            last = [
+                line
+                for line in result.errors.splitlines()
+                if re.search("Error|Exception|panic", line)
+            ]
+            return Symptom.CRASH, f"crashes with {quoted(last[-1])}" if last else "crashes"
+        return None, ""
+
+
+def locate(game: Game, command: Sequence[str]) -> list[str]:
+    """The command with its files named in full, since it will run in other folders."""
+    program = shutil.which(command[0]) or shutil.which(os.path.join(".", command[0]))
+    if not program:
+        raise InputError(f"there is no program {quoted(command[0])} that can be run.")
+    return [os.path.abspath(program)] + [
+        os.path.abspath(word) if os.path.exists(word) and word != game.build.input_file else word
+        for word in command[1:]
+    ]

@@ -1,0 +1,54 @@
+"""The bubblewrap command that confines a student's program, and its compiler."""
+
+import os
+import shutil
+import sys
+from pathlib import Path
+
+NOBODY = 65_534
+DISK_BYTES = 64 * 1024 * 1024
+HOW_TO_GET_ONE = (
+    "It needs Linux, bubblewrap 0.8 or later (`apt install bubblewrap`), and user namespaces, "
+    "which most containers forbid."
+)
+_SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64")
+_SETTINGS = ("/etc/alternatives", "/etc/ld.so.cache")
+
+
+def confining(compiler: str) -> list[str]:
+    """A command that starts a Python in which only the system's programs can be seen.
+
+    Empty if bubblewrap is not installed.
+    """
+    bubblewrap = shutil.which("bwrap")
+    if not bubblewrap:
+        return []
+    command = [bubblewrap, "--unshare-all", "--unshare-user", "--disable-userns", "--as-pid-1"]
+    command += ["--die-with-parent", "--new-session", "--clearenv"]
+    command += ["--setenv", "PATH", "/usr/local/bin:/usr/bin:/bin"]
+    command += ["--proc", "/proc", "--dev", "/dev", "--size", str(DISK_BYTES), "--tmpfs", "/tmp"]
+    for path in _SYSTEM:
+        is_link = os.path.islink(path)
+        command += (
+            ["--symlink", os.readlink(path), path] if is_link else ["--ro-bind-try", path, path]
+        )
+
+    python = shutil.which("python3", path="/usr/bin") or os.path.realpath(sys.executable)
+    for path in (
+        *_SETTINGS,
+        *_needed_by(python, "lib"),
+        *_needed_by(compiler, "lib/gcc", "lib/clang"),
+    ):
+        command += ["--ro-bind-try", path, path]
+    return [*command, "--remount-ro", "/dev", "--remount-ro", "/", "--chdir", "/", python]
+
+
+def _needed_by(program: str, *signs: str) -> list[str]:
+    """A program outside the system brings its own installation, but never a home folder."""
+    if program.startswith(tuple(f"{folder}/" for folder in _SYSTEM)):
+        return []
+    prefix = Path(program).resolve().parent.parent
+    is_installation = any((prefix / sign).is_dir() for sign in signs)
+    if is_installation and not Path.home().is_relative_to(prefix):
+        return [str(prefix)] if Path(program).is_relative_to(prefix) else [str(prefix), program]
+    return [program]

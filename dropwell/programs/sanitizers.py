@@ -1,0 +1,101 @@
+"""A second build of a C source, which stops at a bad index and says on which line."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from dropwell.programs.bench import Bench, Result
+from dropwell.programs.compiler import SOURCE_NAME, Compiler, compile_source
+from dropwell.programs.running import job_for
+from dropwell.programs.sources import Source
+from game.diagnosis.observing import Feed
+from game.engine.rules import Game
+
+_ENVIRONMENT = {
+    "ASAN_OPTIONS": "detect_leaks=0:handle_abort=1:allocator_may_return_null=1",
+    "UBSAN_OPTIONS": "print_stacktrace=1",
+}
+_FRAME = re.compile(rf"^ +#\d+ \S+ in (\w+) \S*?{re.escape(SOURCE_NAME)}:(\d+)", re.M)
+_UNDEFINED = re.compile(rf"{re.escape(SOURCE_NAME)}:(\d+):\d+: runtime error: (.*)")
+_BAD_INDEX = re.compile(r"index (-?\d+) out of bounds for type '[^\[']*((?:\[\d+\])+)")
+_ADDRESS_FAULTS = {
+    "buffer-overflow|buffer-underflow|-param-overlap": "goes outside an array",
+    "use-after-free|double-free|bad-free": "uses memory that was freed, or never allocated",
+    "use-after-return|use-after-scope": "uses a local variable that no longer exists",
+    "stack-overflow": "runs out of stack, as endless recursion or a huge local array does",
+    r"SEGV[^\n]* 0x0{9}[0-9a-f]{3}\b": "uses a null pointer, such as a file that did not open",
+    "SEGV": "uses a pointer or an index that leads nowhere",
+    "FPE": "divides by zero",
+}
+
+
+class Report(NamedTuple):
+    line: int
+    what: str  # the rest of a sentence that starts with the line
+    functions: Sequence[str]  # from the innermost
+
+
+class Sanitized:
+    """Variables start as `filling` says: a `pattern` that shows up, or `zero`."""
+
+    def __init__(
+        self, bench: Bench, compiler: Compiler, game: Game, source: Source, filling: str
+    ) -> None:
+        self._bench, self._game = bench, game
+        bounds = "bounds" if compiler.is_clang else "bounds-strict"
+        checks = f"-fsanitize=address,{bounds},integer-divide-by-zero"
+        standard = [flag for flag in game.build.gcc_flags if flag.startswith("-std=")]
+        flags = [
+            *(standard or ["-std=gnu11"]),
+            "-w",
+            "-g1",
+            checks,
+            "-fno-sanitize-recover=all",
+            "-lm",
+        ]
+        self._program, result = compile_source(
+            bench, compiler, source, [*flags, f"-ftrivial-auto-var-init={filling}"]
+        )
+        if "trivial-auto-var-init" in result.errors:  # before gcc 12
+            self._program, _ = compile_source(bench, compiler, source, flags)
+        self._malloc = f":max_malloc_fill_size=1000000:malloc_fill_byte={190 * (filling != 'zero')}"
+
+    def run(self, text: str, seconds: float) -> Result | None:
+        """None if there is no such build, as where the compiler has no sanitizers."""
+        if not self._program:
+            return None
+        job = job_for(self._game, [self._program], Feed(text), seconds)
+        options = {**_ENVIRONMENT, "ASAN_OPTIONS": _ENVIRONMENT["ASAN_OPTIONS"] + self._malloc}
+        result = self._bench.run(job._replace(environment=options, is_sanitized=True))
+        has_started = "ASan runtime" not in result.errors and "shadow memory" not in result.errors
+        return result if has_started else None
+
+
+def report_in(result: Result, game: Game) -> Report | None:
+    frames = _FRAME.findall(result.errors.partition("is located")[0])
+    functions = [name for name, _ in frames]
+    if undefined := _UNDEFINED.search(result.errors):
+        index = _BAD_INDEX.match(undefined[2])
+        what = _bad_index(game, int(index[1]), index[2]) if index else "divides by zero"
+        return Report(int(undefined[1]), what, functions)
+    headline = re.search(r"ERROR: AddressSanitizer: (.*)", result.errors)
+    if not (frames and headline):
+        return None
+    if result.limit_passed == "time":
+        return Report(int(frames[0][1]), "was running when the program was stopped", functions)
+    what = next(
+        (words for sign, words in _ADDRESS_FAULTS.items() if re.search(sign, headline[1])), ""
+    )
+    if array := re.search(r"global variable '(\w+)'|'(\w+)'[^\n]*<== Memory", result.errors):
+        what = what.replace("an array", f"the array `{array[1] or array[2]}`")
+    return Report(int(frames[0][1]), what, functions) if what else None
+
+
+def _bad_index(game: Game, index: int, dimensions: str) -> str:
+    size, *others = map(int, re.findall(r"\d+", dimensions))
+    if [size, *others] == [
+        game.grid.height,
+        game.grid.width,
+    ] and game.grid.height != game.grid.width:
+        return f"uses row {index}, but the rows are 0 to {size - 1}"
+    return f"uses index {index} of an array whose indexes are 0 to {size - 1}"

@@ -1,0 +1,82 @@
+"""A C source, with the headers that it includes."""
+
+import codecs
+import posixpath
+import re
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from game import limits
+from game.engine.rules import Game
+from game.errors import InputError
+from game.wording import quoted
+
+_INCLUDE = re.compile(rb'^[ \t]*#[ \t]*include[ \t]*"([^"\n\0]{1,200}\.(?:[hHcC]|inc|def))"', re.M)
+_FILE_NAME = re.compile(r'"(\w[\w.-]{0,40}\.(?:txt|in|dat))"', re.ASCII)
+_MOST_HEADERS = 20
+
+
+class Source(NamedTuple):
+    name: str  # as the student called it
+    code: bytes
+    headers: Mapping[str, bytes] = {}
+
+    @property
+    def is_utf_16(self) -> bool:
+        has_mark = self.code.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        return has_mark or bool(re.match(rb"(?:[^\0]\0){8}", self.code))
+
+    @property
+    def text(self) -> str:
+        return self.code.decode("utf-16" if self.is_utf_16 else "utf-8-sig", "replace")
+
+    @property
+    def lines(self) -> list[str]:
+        return re.split(r"\r\n?|\n", self.text)
+
+    @property
+    def file_names(self) -> list[str]:
+        """Those that it may open."""
+        return _FILE_NAME.findall(self.text)[:4]
+
+    def game_among(self, games: Sequence[Game]) -> Game | None:
+        """By the source's name, or else by the file that it opens."""
+        named = (game for game in games if self.name.lower() == game.build.source_file.lower())
+        opening = (
+            game for game in games if game.build.input_file and game.build.input_file in self.text
+        )
+        return next(named, None) or next(opening, None)
+
+
+def with_headers(name: str, code: bytes, read: Callable[[str], bytes | None]) -> Source:
+    """`read` gives a file by its path from the source's folder. No path leads out of that."""
+    headers: dict[str, bytes] = {}
+    unsearched = [("", code)]
+    while unsearched:
+        folder, text = unsearched.pop()
+        for written in _INCLUDE.findall(text):
+            path = posixpath.normpath(posixpath.join(folder, written.decode(errors="replace")))
+            is_new = path not in headers and path != name and len(headers) < _MOST_HEADERS
+            if is_new and not path.startswith(("/", "..")) and (header := read(path)) is not None:
+                headers[path] = header
+                unsearched.append((posixpath.dirname(path), header))
+    return Source(name, code, headers)
+
+
+def read_source(path: Path) -> Source:
+    folder = path.resolve().parent
+
+    def read(name: str) -> bytes | None:
+        header = (folder / name).resolve()
+        return _start_of(header) if header.is_relative_to(folder) and header.is_file() else None
+
+    return with_headers(path.name, _start_of(path), read)
+
+
+def _start_of(path: Path) -> bytes:
+    with path.open("rb") as file:
+        content = file.read(limits.UPLOAD_BYTES + 1)
+    if len(content) > limits.UPLOAD_BYTES:
+        raise InputError(f"{quoted(path.name)} is larger than the limit of 1 MB.")
+    return content

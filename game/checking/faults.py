@@ -1,0 +1,126 @@
+"""Faults of format: what is wrong with a program's lines, apart from the squares that they show."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from game.checking.dress import Dress, PrintedRow
+from game.engine.rules import Game, Move
+from game.formats.outputs import floor_line, header_line
+from game.wording import counted
+
+HEADER = re.compile(r"block|dropped|position|rotation", re.IGNORECASE)
+FLOOR = re.compile(r"\s*\S?([-=_~*#\u2500\u2550]|- )\1+-?\S?\s*$|\+-\+$")
+
+
+class Fault(NamedTuple):
+    kind: str  # a sentence, the same for all faults of its kind
+    line: int
+    expected: str | None = None  # None where no line should be
+    actual: str | None = None  # None where the line is missing
+    is_of_count: bool = False  # too many boards or too few, which need not be the printing's fault
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
+    row: PrintedRow | None
+
+
+def between(
+    game: Game, lines: list[Line], end: int, after_board: bool, next_move: Move | None
+) -> Iterator[Fault]:
+    """Match the lines between two boards with the floor, blank line and header wanted there."""
+    lines = list(lines)
+    if after_board and game.output.wall:
+        floor = next((line for line in lines if FLOOR.match(line.text)), None)
+        yield from _expect(lines, floor, floor_line(game), "The floor", end)
+    if after_board and game.output.every_drop and (next_move or lines):
+        blank = next((line for line in lines if not line.text.strip()), None)
+        place = lines[0].number if lines else end
+        yield from _expect(lines, blank, "", "The blank line after a board", place)
+    if next_move:
+        wanted = header_line(next_move)
+        written = [line for line in lines if line.text.strip() and line.number < end]
+        header = max(
+            reversed(written),
+            key=lambda line: (wanted in line.text, len(HEADER.findall(line.text))),
+            default=None,
+        )
+        yield from _expect(lines, header, wanted, "A header", end)
+    yield from strays(lines)
+
+
+def _expect(
+    lines: list[Line], found: Line | None, wanted: str, name: str, place: int
+) -> Iterator[Fault]:
+    if found is None:
+        yield Fault(f"{name} is missing.", place, wanted)
+        return
+    lines.remove(found)
+    if found.text != wanted:
+        kind = _padding_kind(found.text, wanted) or f"{name} is wrong."
+        yield Fault(kind, found.number, wanted, found.text)
+
+
+def strays(lines: list[Line]) -> Iterator[Fault]:
+    for line in lines:
+        stray = "There is stray text, such as a prompt or a debugging line."
+        kind = stray if line.text.strip() else "There is a blank line too many."
+        yield Fault(kind, line.number, None, line.text)
+
+
+def _padding_kind(actual: str, wanted: str) -> str:
+    """What is wrong with a line that is right but for something at its ends."""
+    if wanted not in actual:
+        return ""
+    before, _, after = actual.partition(wanted) if wanted else ("", "", actual)
+    if (before + after).strip():
+        return "There is stray text on the same line, such as a prompt with no newline."
+    return "A line has trailing spaces." if after else "A line starts with extra spaces."
+
+
+def row_faults(game: Game, dress: Dress, lines: list[Line]) -> Iterator[Fault]:
+    width, height, wall = game.grid.width, game.grid.height, game.output.wall
+    if len(lines) != height:
+        kind = f"A board has {counted(len(lines), 'row')}, not {height}."
+        yield Fault(kind, lines[0].number)
+    for number, text, row in lines:
+        assert row
+        cells = "".join(game.filled if x in row.columns else game.empty for x in range(width))
+        if text != wall + cells + wall:
+            yield Fault(_row_kind(game, dress, text, row, cells), number, wall + cells + wall, text)
+
+
+def _row_kind(game: Game, dress: Dress, text: str, row: PrintedRow, cells: str) -> str:
+    wall = game.output.wall
+    if len(row.marks) != game.grid.width:
+        return f"A row has {counted(len(row.marks), 'square')}, not {game.grid.width}."
+    if dress.stride > 1:
+        return "There are spaces between the squares, or a square is more than one character."
+    if "".join(row.marks) != cells:
+        empty = "a space" if game.empty == " " else f"`{game.empty}`"
+        return f"The characters are wrong: print `{game.filled}` for filled, {empty} for empty."
+    around = text.replace(cells, "", 1)
+    if "\0" in around:
+        return "A row has a zero byte, which does not show. It ends a string, and is not printed."
+    if re.fullmatch(r"\W*(?:[Rr]ow *)?\d+\W*", around):
+        return "The rows are numbered. Print only their squares."
+    if padding := _padding_kind(text, wall + cells + wall):
+        is_walled = not wall and dress.wall
+        return "The rows have walls. Print only their squares." if is_walled else padding
+    if dress.wall == wall and dress.margin:
+        return "There are spaces between the walls and the squares."
+    return f"Each row needs `{wall}` at both ends." if wall else "A row is not whole."
+
+
+def count_faults(found: int, wanted: int, end: int) -> Iterator[Fault]:
+    if found == wanted:
+        return
+    if not found:
+        kind = "There is no whole board. Is this all that your program printed?"
+    elif found < wanted:
+        kind = f"The output stops early, after {found:,} of {wanted:,} boards."
+    else:
+        kind = f"The output has {counted(found, 'board')}, not {wanted:,}."
+    yield Fault(kind, end, is_of_count=True)

@@ -1,0 +1,184 @@
+"""The stages of building a program, and the kinds of thing that are seen to go wrong in each."""
+
+from enum import Enum, StrEnum, unique
+
+
+class Stage(StrEnum):
+    """In the order in which a student would write the program."""
+
+    BUILDING = "building"
+    PRINTING = "printing"
+    READING = "reading"
+    SHAPE = "shape"
+    ROTATION = "rotation"
+    POSITION = "position"
+    FALLING = "falling"
+    CLEARING = "clearing"
+
+
+@unique
+class Pattern(Enum):
+    """Each has its stage, unless it can come at any, and a hint that says where to look."""
+
+    def __init__(self, stage: Stage | None, hint: str) -> None:
+        self.stage, self.hint = stage, hint
+
+    DOES_NOT_BUILD = (
+        Stage.BUILDING,
+        "Mend the first message and build again: later ones often follow from it.",
+    )
+
+    FORMAT = (
+        Stage.PRINTING,
+        "Compare your output with the expected one character by character, ends of lines included.",
+    )
+    NO_WELL = (
+        Stage.PRINTING,
+        "Look at the code that prints the well, and at whether your program gets as far as "
+        "calling it.",
+    )
+    PICTURE = (
+        Stage.PRINTING,
+        "Look at the loops that print the well: their order, their limits, and which index is "
+        "the row.",
+    )
+    DIRTY_WELL = (
+        Stage.PRINTING,
+        "Look at the loop that empties the well at the start, and at the test that picks a "
+        "square's character.",
+    )
+    PRINTS_TOO_SOON = (Stage.PRINTING, "Look at the order of the steps in your main loop.")
+
+    WRONG_FILE = (
+        Stage.READING,
+        "Look at where the file is opened, and at which stream your reading calls use.",
+    )
+    NOTHING_PLAYED = (
+        Stage.READING,
+        "Print each move just after you read it. If that is right, follow one piece until it is"
+        " in the well.",
+    )
+    LINES = (
+        Stage.READING,
+        "Look at the condition of the loop that reads the file, and count the reads in each "
+        "round of it.",
+    )
+    SPELLING = (
+        Stage.READING,
+        "Look at your format string, and at where you compare letters. Print what you read from"
+        " this line.",
+    )
+    LARGE_COUNT = (
+        Stage.READING,
+        "Print the number of turns that you read from this line, and the number that you then "
+        "make.",
+    )
+    LONG_FILE = (Stage.READING, "Look for an array or a counter that limits the number of moves.")
+    WAITS = (
+        Stage.READING,
+        'Take out the call that waits, such as `getchar()`, `scanf` or `system("pause")`.',
+    )
+
+    SHAPE = (
+        Stage.SHAPE,
+        "Compare what you store for this piece with its picture, square by square, and check "
+        "its size.",
+    )
+    EVERY_SHAPE = (
+        Stage.SHAPE,
+        "So many pieces are unlikely to be typos. Look at the loops that copy a piece into the "
+        "well.",
+    )
+    PIECE_MISSING = (
+        Stage.SHAPE,
+        "Look at where this piece is picked, and at what happens when nothing matches.",
+    )
+
+    TURN = (
+        Stage.ROTATION,
+        "Look at how a move's rotation picks or turns the piece. Try one turn on paper.",
+    )
+    BROKEN_BY_TURN = (
+        Stage.ROTATION,
+        "Look at the indexes and sizes in your turning code. A turn swaps a piece's width and "
+        "height.",
+    )
+    TURN_LINGERS = (
+        Stage.ROTATION,
+        "Look for something that one move changes and the next one uses, such as the stored piece.",
+    )
+
+    SHIFTED = (
+        Stage.POSITION,
+        "Look at how the move's column becomes an index. It is that of the leftmost filled "
+        "square, after turning.",
+    )
+    AT_SOME_COLUMNS = (
+        Stage.POSITION,
+        "Look at the limits in your test for the walls, and in the loops over the columns.",
+    )
+
+    FLOOR = (
+        Stage.FALLING,
+        "Look at the test for the floor, and at the row in which you leave the piece once it "
+        "fails.",
+    )
+    OVERLAPS = (
+        Stage.FALLING,
+        "Look at your collision test. Every filled square of the piece counts, and one blocked "
+        "square is enough.",
+    )
+    TUNNELS = (
+        Stage.FALLING,
+        "Look at where your search for the landing row starts, and when it stops.",
+    )
+    STOPS_EARLY = (
+        Stage.FALLING,
+        "Look at which squares your collision test compares. A piece's empty squares cannot hit"
+        " anything.",
+    )
+    ERASES = (
+        Stage.FALLING,
+        "Look at what you write into the well besides the piece's filled squares.",
+    )
+    NEAR_THE_TOP = (
+        Stage.FALLING,
+        "Look at the row in which a piece starts, and at how you test squares above the well.",
+    )
+    LANDS_WRONG = (
+        Stage.FALLING,
+        "Print the row that your program tests at each step of this fall.",
+    )
+
+    CLEARS_TOO_MUCH = (
+        Stage.CLEARING,
+        "Look at your test for a full row: which columns it reads, and what it compares with.",
+    )
+    CLEARS_UNASKED = (Stage.CLEARING, "Take out the code that looks for full rows.")
+    ROW_STAYS = (
+        Stage.CLEARING,
+        "Look at which rows you test after a drop, and at what you test next once one has gone.",
+    )
+    ROWS_MOVE_WRONG = (
+        Stage.CLEARING,
+        "Look at the loop that moves rows down: where it starts and ends, and what the top row "
+        "gets.",
+    )
+
+    CRASH = (None, "Look for an index that leaves its array, or a pointer that is null.")
+    HANG = (None, "Look for a loop whose condition never changes on this input.")
+    MEMORY = (
+        None,
+        "Check an index before you use it, not after. It may work today and fail on another "
+        "machine.",
+    )
+    UNINITIALISED = (
+        None,
+        "A local variable or array starts with whatever was in memory. Give each one a value "
+        "first.",
+    )
+    KNOWN = (None, "Try the smallest file that shows this mistake, to be sure that it is yours.")
+    UNEXPLAINED = (
+        None,
+        "Step through this input beside the right wells, and print your own after each move.",
+    )

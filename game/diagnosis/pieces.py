@@ -1,0 +1,136 @@
+"""From pieces as they landed to findings on shape, rotation and position, one for each fault."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from game.diagnosis.findings import Finding, found, rotation_of, scoped, subject
+from game.diagnosis.landings import (
+    Kind,
+    Landing,
+    difference,
+    rotation_name,
+    rotation_seen,
+    sideways,
+)
+from game.diagnosis.patterns import Pattern
+from game.engine.rules import Game
+from game.engine.shapes import Shape
+from game.wording import counted
+
+_WRONG_SHAPES = (Kind.MISSING, Kind.MISSHAPEN, Kind.TURNED)
+_PIECES_BEYOND_A_TYPO = 3
+
+
+def piece_findings(game: Game, landings: Sequence[Landing]) -> Iterator[Finding]:
+    """`landings` has one for each rotation of each piece that was seen."""
+    left = list(landings)
+
+    def take(pattern: Pattern, wrong: list[Landing], what: str, drawn: bool = True) -> Finding:
+        """The scope is judged among the landings that no earlier finding accounts for."""
+        finding = found(pattern, "", [wrong[0].move])
+        finding = scoped(game, finding, (each.move for each in wrong), (each.move for each in left))
+        left[:] = [each for each in left if each not in wrong]
+        return finding._replace(
+            summary=f"{subject(game, finding)} {what}.",
+            drawn=tuple(each.drawn(game) for each in wrong) if drawn else (),
+        )
+
+    def having(*kinds: Kind, piece: str = "") -> list[Landing]:
+        return [each for each in left if each.kind in kinds and piece in ("", each.move.piece)]
+
+    broken = having(Kind.MISSING, Kind.MISSHAPEN)
+    stored_wrong = {each.move.piece for each in broken if _is_unturned(game, each)}
+    turned_wrong = [each for each in broken if each.move.piece not in stored_wrong]
+    if len(stored_wrong) >= _PIECES_BEYOND_A_TYPO:
+        wrong = sorted(having(*_WRONG_SHAPES), key=lambda each: each.kind is Kind.TURNED)
+        yield take(Pattern.EVERY_SHAPE, wrong, _what_is_wrong(game, wrong))
+    elif _is_broken_by_turning(game, turned_wrong):
+        wrong = turned_wrong + [e for e in having(Kind.TURNED) if e.move.piece not in stored_wrong]
+        finding = take(Pattern.BROKEN_BY_TURN, wrong, _what_is_wrong(game, wrong))
+        left[:] = [
+            e
+            for e in left
+            if e.kind is Kind.RIGHT or _is_unturned(game, e) or e.move.piece in stored_wrong
+        ]
+        yield finding._replace(summary=f"{finding.summary} Unturned, they are right.")
+    for piece in dict.fromkeys(each.move.piece for each in having(Kind.MISSING, Kind.MISSHAPEN)):
+        wrong = having(Kind.MISSING, Kind.MISSHAPEN, piece=piece)
+        wrong += having(Kind.TURNED, piece=piece) if piece in stored_wrong and _turns(game) else []
+        is_missing = all(each.kind is Kind.MISSING for each in wrong)
+        pattern = Pattern.PIECE_MISSING if is_missing else Pattern.SHAPE
+        yield take(pattern, wrong, _what_is_wrong(game, wrong))
+
+    if wrong := having(Kind.TURNED):
+        yield take(Pattern.TURN, wrong, _how_turned(game, wrong))
+    if wrong := having(Kind.SHIFTED):
+        floating = having(Kind.FLOATS)
+        yield take(Pattern.SHIFTED, wrong, _how_shifted(wrong), drawn=False)
+        # A piece that is not moved back after a turn is off in both directions, by one fault.
+        if not any(_is_unturned(game, each) for each in floating):
+            return
+    if wrong := having(Kind.FLOATS):
+        yield take(Pattern.FLOOR, wrong, _how_it_floats(game, wrong), drawn=False)
+
+
+def _turns(game: Game) -> bool:
+    return game.notation.counts_turns and game.turns_clockwise
+
+
+def _is_unturned(game: Game, landing: Landing) -> bool:
+    return rotation_of(game, landing.move) == game.notation.first_rotation
+
+
+def _is_broken_by_turning(game: Game, wrong: Sequence[Landing]) -> bool:
+    """The same rotation of several pieces is no typo in a table."""
+    rotations = [rotation_of(game, each.move) for each in wrong]
+    return _turns(game) and len(set(rotations)) < len(rotations)
+
+
+def _what_is_wrong(game: Game, wrong: Sequence[Landing]) -> str:
+    def describe(each: Landing) -> str:
+        return difference(game, each.move, each.shape) if each.shape else "never lands"
+
+    first, ways = wrong[0], {describe(each) for each in wrong if each.kind is not Kind.TURNED}
+    if len(ways) == 1:
+        return describe(first)
+    name = rotation_name(game, rotation_of(game, first.move))
+    return f"has a wrong shape: {first.move.piece} at {name} {describe(first)}"
+
+
+def _how_turned(game: Game, wrong: Sequence[Landing]) -> str:
+    def always(shape_for: Callable[[Landing], Shape]) -> bool:
+        return all(each.shape == shape_for(each) for each in wrong)
+
+    def unturned(each: Landing) -> Shape:
+        return game.pieces[each.move.piece][0]
+
+    if len(wrong) > 1 and always(unturned):
+        return f"lands as {rotation_name(game, game.notation.first_rotation)}"
+    if _turns(game) and len(wrong) > 1:
+        if always(lambda each: unturned(each).turned(-each.move.rotation)):
+            return "is turned anticlockwise"
+        for turns, words in ((1, "once too often"), (3, "once too seldom"), (2, "twice too often")):
+            if all(each.shape == each.move.shape.turned(turns) for each in wrong):
+                return f"is turned {words}"
+    seen = {
+        f"{rotation_name(game, rotation_of(game, each.move))} lands as {rotation_seen(game, each)}"
+        for each in wrong
+    }
+    return f"is turned wrongly: {', '.join(sorted(seen)[:4])}"
+
+
+def _how_shifted(wrong: Sequence[Landing]) -> str:
+    shifts = {each.column - each.move.column for each in wrong}
+    if len(shifts) == 1:
+        return f"lands {sideways(*shifts)}"
+    first = wrong[0]
+    return (
+        f"lands in the wrong columns: `{first.move.text}` is "
+        f"{sideways(first.column - first.move.column)}"
+    )
+
+
+def _how_it_floats(game: Game, wrong: Sequence[Landing]) -> str:
+    if all(each.row + each.move.shape.height >= game.grid.height - 1 for each in wrong):
+        return "stays at the top of the well, and does not fall"
+    rows = {each.row for each in wrong}
+    return f"stops {counted(min(rows), 'row') + ' ' if len(rows) == 1 else ''}above the floor"

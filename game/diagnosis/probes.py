@@ -1,0 +1,173 @@
+"""Inputs that each try one thing. The searcher's moves are the only ones that they use."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from game.diagnosis.patterns import Stage
+from game.diagnosis.searching import Searcher
+from game.engine import squares
+from game.engine.rules import Move, drop, make_move
+from game.engine.well import EMPTY_WELL, stack_height
+from game.replay.playback import wells_after
+from game.wording import counted
+
+LONG_GAMES = (150, 1_200)  # past the array sizes that beginners pick
+_TURN_COUNTS = (4, 5, 7, 10, 13, 27, 130, 259, 1_002, 65_539, 1_000_001)  # all fit a C int
+_MOST_ROWS_AT_ONCE = 4
+_SEARCHED_SQUARES = 3_600  # so a small well gets many attempts, and a large one a single one
+_BASES_TRIED = 60
+
+
+class Probe(NamedTuple):
+    stage: Stage
+    name: str
+    moves: Sequence[Move] | None  # None if the game does not allow it, or the search failed
+
+
+def for_cases(searcher: Searcher) -> Iterator[Probe]:
+    for group in (_pieces, spellings, piles, full_rows):
+        yield from group(searcher)
+    for length in LONG_GAMES:
+        moves = long_game(searcher, length)
+        yield Probe(Stage.READING, f"long-game-of-{len(moves)}-moves", moves)
+
+
+def by_rotation(moves: Sequence[Move]) -> list[list[Move]]:
+    """For each rotation of each piece, its moves from left to right."""
+    return [list(same) for _, same in groupby(moves, lambda move: move[:2])]
+
+
+def middle(moves: Sequence[Move]) -> Move:
+    """A move that is clear of both walls, and whose column is not its rotation."""
+    choices = moves[(len(moves) - 1) // 2 :]
+    return next((move for move in choices if move.column != move.rotation), choices[0])
+
+
+def _pieces(searcher: Searcher) -> Iterator[Probe]:
+    """Each rotation of each piece, against the left wall, the right wall and in between."""
+    yield Probe(Stage.PRINTING, "one-piece", [middle(by_rotation(searcher.every_move)[0])])
+    for piece, its_moves in groupby(searcher.every_move, lambda move: move.piece):
+        rotations = by_rotation(list(its_moves))
+        between = [searcher.random.choice(moves[1:-1] or moves) for moves in rotations]
+        at_walls = [moves[end] for moves in rotations for end in (0, -1)]
+        yield Probe(Stage.SHAPE, f"of-{piece}", rotations[0][-1:])
+        for moves in searcher.in_view(between):
+            yield Probe(Stage.ROTATION, f"of-{piece}", moves)
+        for moves in searcher.in_view(at_walls):
+            yield Probe(Stage.POSITION, f"of-{piece}-at-both-walls", moves)
+
+
+def spellings(searcher: Searcher) -> Iterator[Probe]:
+    """The ways to write a move that the pentomino handout allows."""
+    game, random = searcher.game, searcher.random
+    if not game.notation.counts_turns:
+        return
+    turned = []
+    for turns in _TURN_COUNTS:
+        fitting = [
+            m for m in searcher.every_move if m.rotation == turns % len(game.pieces[m.piece])
+        ]
+        # A symmetrical piece looks the same however its turns are misread.
+        telling = [m for m in fitting if len({*game.pieces[m.piece]}) == len(game.pieces[m.piece])]
+        if fitting:
+            move = random.choice(telling or fitting)
+            turned.append(make_move(game, move.piece, turns, move.column))
+    yield from (
+        Probe(Stage.READING, "large-turn-counts", moves) for moves in searcher.in_view(turned)
+    )
+
+    by_piece = groupby(searcher.every_move, lambda move: move.piece)
+    one_of_each = [random.choice(list(moves)) for _, moves in by_piece]
+    styles: dict[str, Callable[[str], str]] = {
+        "lower-case": str.lower,
+        "upper-case": str.upper,
+        "mixed-case": lambda text: "".join(random.choice((c.lower(), c.upper())) for c in text),
+        "tabs": lambda text: text.replace(" ", "\t"),
+        "wide-spaces": lambda text: "".join(
+            c + random.choice(("  ", "\t ", "     ")) if c == " " else c for c in text
+        ),
+    }
+    for name, restyle in styles.items():
+        restyled = [move._replace(text=restyle(move.text)) for move in one_of_each]
+        yield from (Probe(Stage.READING, name, moves) for moves in searcher.in_view(restyled))
+
+
+def contacts(searcher: Searcher) -> dict[tuple[str, int, str], list[Move]]:
+    """Pairs in which the second piece meets the first: for each rotation, in each way."""
+    game, grid = searcher.game, searcher.game.grid
+    pairs: dict[tuple[str, int, str], list[Move]] = {}
+    for moves in by_rotation(searcher.every_move):
+        move = middle(moves)
+        columns = range(move.column, move.column + move.shape.width)
+        near = [base for base in searcher.moves if base.column <= columns[-1] + 1]
+        near = [base for base in near if base.column + base.shape.width >= columns[0]]
+        for base in searcher.random.sample(near, min(len(near), _BASES_TRIED)):
+            well = searcher.after(EMPTY_WELL, base, may_clear=False)
+            if not well or not searcher.after(well, move, may_clear=False):
+                continue
+            row = drop(game, well, move)[1]
+            blocked = well & squares.raised(grid, move.bits, row - 1) if row else EMPTY_WELL
+            resting = [x for x in columns if blocked & squares.whole_column(grid, x)]
+            under = sum(well & squares.whole_column(grid, x) for x in columns)
+            ways = {
+                f"rests-on-column-{resting[:1]}": len(resting) == 1,
+                "beside-another": not under,
+                "nested": stack_height(grid, under) > row,
+                "overhang": any(not well & squares.raised(grid, move.bits, y) for y in range(row)),
+            }
+            for way in filter(ways.__getitem__, ways):
+                pairs.setdefault((move.piece, move.rotation, way), [base, move])
+    return pairs
+
+
+def piles(searcher: Searcher) -> Iterator[Probe]:
+    grid, pairs = searcher.game.grid, contacts(searcher)
+    for wanted in ("overhang", "nested"):
+        found = [pair for (_, _, way), pair in pairs.items() if way == wanted]
+        yield from (Probe(Stage.FALLING, wanted, pair) for pair in found[:1] + found[-1:])
+    for _ in range(3):
+        moves = searcher.at_random(grid.width * grid.height)
+        if moves and stack_height(grid, wells_after(searcher.game, moves)[-1]) == grid.height:
+            yield Probe(Stage.FALLING, "filled-to-the-top", moves)
+
+
+def full_rows(searcher: Searcher) -> Iterator[Probe]:
+    game, width, height = searcher.game, searcher.game.grid.width, searcher.game.grid.height
+    attempts = range(max(1, min(12, _SEARCHED_SQUARES // (width * height))))
+
+    def filling(
+        rows: Sequence[int], top: bool = False, gap: int | None = None
+    ) -> list[Move] | None:
+        return next(filter(None, (searcher.filling(rows, top, gap) for _ in attempts)), None)
+
+    verb = "clears" if game.clears_rows else "keeps"
+    for gap in (0, width // 2, width - 1) if game.clears_rows else ():
+        moves = filling([0], gap=gap) or filling([1], gap=gap)
+        yield Probe(Stage.CLEARING, "keeps-a-row-with-one-gap", moves)
+    for count in range(1, min(_MOST_ROWS_AT_ONCE, game.headroom) + 1):
+        name = f"{verb}-{counted(count, 'full row').replace(' ', '-')}"
+        # Just below the top row and with a square in it, which a clear must move down too.
+        high = range(height - 1 - count, height - 1)
+        yield Probe(Stage.CLEARING, f"{name}-low", filling(range(count)))
+        yield Probe(Stage.CLEARING, f"{name}-high", filling(high, top=True) or filling(high))
+    yield Probe(Stage.CLEARING, f"{verb}-the-top-row", filling([height - 1]))
+    yield Probe(Stage.CLEARING, f"{verb}-two-rows-apart", filling([1, 3]))
+
+
+def row_without_contact(searcher: Searcher) -> list[Move] | None:
+    """Pieces side by side that fill the bottom row, which even a faulty fall gets right."""
+    grid = searcher.game.grid
+    reaching: dict[int, list[Move]] = {0: []}
+    for move in sorted(searcher.moves, key=lambda move: move.column):
+        is_flat = squares.count(squares.below(grid, move.bits, 1)) == move.shape.width
+        if is_flat and move.column in reaching:
+            reaching.setdefault(move.column + move.shape.width, [*reaching[move.column], move])
+    return reaching.get(grid.width)
+
+
+def long_game(searcher: Searcher, length: int) -> list[Move]:
+    game = searcher.game
+    # Printing a large well after every drop would pass the limit on a program's output.
+    boards_that_fit = 500_000 // ((game.grid.width + 1) * game.grid.height + 50)
+    return searcher.long_game(min(length, boards_that_fit) if game.output.every_drop else length)
