@@ -1,3 +1,7 @@
+import os
+import tempfile
+from pathlib import Path
+
 import pytest
 from hypothesis import settings
 
@@ -22,3 +26,11 @@ def link_to(client):
         return response.location
 
     return send
+
+
+@pytest.fixture
+def public_folder():
+    """One that other users may enter, unlike `tmp_path`."""
+    with tempfile.TemporaryDirectory() as folder:
+        os.chmod(folder, 0o755)
+        yield Path(folder)

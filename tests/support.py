@@ -4,9 +4,13 @@ import html
 import re
 import subprocess
 import sysconfig
+from contextlib import closing
 from pathlib import Path
 
 import pytest
+
+from dropwell.programs.bench import Confinement, open_bench
+from dropwell.programs.sandbox import HOW_TO_GET_ONE
 
 ROOT = Path(__file__).parent.parent
 CASES = ROOT / "tests" / "cases"
@@ -40,6 +44,15 @@ empty = "-"
 [pieces]
 L = ["#.\\n#.\\n##", "..#\\n###"]
 """
+
+
+def _has_sandbox():
+    with closing(open_bench(Confinement.IF_POSSIBLE, "/usr/bin/gcc")) as bench:
+        return bench.is_confined
+
+
+HAS_SANDBOX = _has_sandbox()
+needs_sandbox = pytest.mark.skipif(not HAS_SANDBOX, reason=HOW_TO_GET_ONE)
 
 
 def each_case(pattern):

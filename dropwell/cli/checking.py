@@ -6,9 +6,10 @@ from pathlib import Path
 
 from dropwell.cli import json_reports, text_reports
 from dropwell.cli.files import BAD_INPUT, GOOD, WRONG, chosen_game, load_game, reading, report
+from dropwell.writing import write_whole
 from game import limits
 from game.diagnosis.budget import Budget
-from game.diagnosis.cases import case_files, make_cases
+from game.diagnosis.cases import case_files, cases_of
 from game.diagnosis.review import check
 from game.errors import InputError
 from game.formats.decoding import read_text
@@ -40,7 +41,7 @@ def check_output(options: Namespace) -> int:
 
 def write_cases(options: Namespace) -> int:
     game, folder = chosen_game(options.game), Path(options.out)
-    cases = make_cases(game, options.seed)
+    cases = cases_of(game, options.seed)
     files = dict(case_files(cases))
     folder.mkdir(parents=True, exist_ok=True)
     for name, content in files.items():
@@ -51,6 +52,6 @@ def write_cases(options: Namespace) -> int:
                 "Choose an empty folder."
             )
     for name, content in files.items():
-        (folder / name).write_bytes(content)
+        write_whole(folder / name, content)
     print(f"Wrote {counted(len(cases), 'case')} for {game.name} to {printable(options.out)}")
     return GOOD

@@ -27,7 +27,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", newline="\n")  # the same bytes on every system
     try:
-        options = make_parser().parse_args(_with_command(arguments or sys.argv[1:]))
+        words = arguments or sys.argv[1:]
+        options = make_parser().parse_args(_with_command(words))
+        options.is_plain = _with_command(words) is not words
         status: int = options.command(options)
         sys.stdout.flush()
     except KeyboardInterrupt:
@@ -75,6 +77,9 @@ def make_parser() -> argparse.ArgumentParser:
     command = add(serve, "serve the pages")
     command.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets other machines in")
     command.add_argument("--port", type=int, default=8000, help="default: %(default)s")
+    command.add_argument(
+        "--run-programs", action="store_true", help="let everyone try C programs, in the sandbox"
+    )
 
     command = add(run, "print exactly what the exercise asks for")
     command.add_argument(
@@ -98,7 +103,7 @@ def make_parser() -> argparse.ArgumentParser:
 
     command = add(grade, "run a program on those cases, and find out what it does wrong")
     command.add_argument(
-        "program", nargs="+", metavar="PROGRAM", help="SOURCE.c to build, or -- COMMAND..."
+        "program", nargs="+", metavar="PROGRAM", help="SOURCE.c, a zip or folder, or -- COMMAND..."
     )
     style = command.add_mutually_exclusive_group()
     style.add_argument("--json", action="store_true", help="print JSON")
@@ -106,6 +111,7 @@ def make_parser() -> argparse.ArgumentParser:
     command.add_argument(
         "--timeout", type=float, default=2, metavar="SECONDS", help="for each case (default: 2)"
     )
+    command.add_argument("--report", metavar="FILE.html", help="also write the report as a page")
     command.add_argument("--cc", default="gcc", metavar="COMPILER", help="default: %(default)s")
     add_seed(command)
     return parser
@@ -116,10 +122,11 @@ def add_seed(command: argparse.ArgumentParser) -> None:
 
 
 def serve(options: argparse.Namespace) -> int:
-    from dropwell.app import app
+    from dropwell.app import create_app
     from dropwell.web.server import serve_forever
 
-    serve_forever(app, options.host, options.port)
+    app = create_app(run_programs=options.run_programs)
+    serve_forever(app, options.host, options.port, opens_browser=options.is_plain)
     return GOOD
 
 

@@ -5,13 +5,13 @@ from itertools import zip_longest
 from textwrap import fill, indent
 
 from dropwell.programs.grading import Grade
+from game.checking.pairs import Showing
 from game.checking.verdict import Difference, Verdict
 from game.diagnosis.findings import Drawn, Finding
 from game.diagnosis.landings import rotation_name
 from game.diagnosis.mistakes import Mistake, mistakes_in
 from game.diagnosis.patterns import Pattern
 from game.diagnosis.review import Match, Review
-from game.diagnosis.showing import Showing
 from game.engine.rules import Game
 from game.engine.shapes import Shape
 from game.engine.well import row_pictures, stack_height

@@ -12,12 +12,13 @@ from dropwell.programs.memory import MemoryCheck
 from dropwell.programs.running import Runner
 from dropwell.programs.sanitizers import Sanitized
 from dropwell.programs.sources import Source
+from game.checking.pairs import Showing
 from game.diagnosis.cases import Case, cases_of
 from game.diagnosis.examining import Diagnosis, examine
 from game.diagnosis.findings import Finding, Status
 from game.diagnosis.observing import Feed, Observer, OutOfTimeError
 from game.diagnosis.patterns import Pattern, Stage
-from game.diagnosis.showing import Showing, show
+from game.diagnosis.showing import show
 from game.engine.rules import Game, Move
 from game.wording import quoted
 
@@ -58,6 +59,9 @@ class Grade(NamedTuple):
         ids = (name for finding in self.findings for names in finding.names for name in names)
         return list(dict.fromkeys(ids))
 
+    def noting(self, notes: Sequence[str]) -> "Grade":
+        return self._replace(notes=[*notes, *self.notes])
+
 
 def grade_command(settings: Settings, command: Sequence[str]) -> Grade:
     with closing(open_bench(Confinement.NONE)) as bench:
@@ -78,29 +82,26 @@ def grade_source(settings: Settings, source: Source, compiler: Compiler) -> Grad
             )
 
         # Both builds go on while the cases are made.
-        bench, second_bench = new_bench(), new_bench()
+        bench, second_bench = pool.map(lambda _: new_bench(), range(2))
         building = pool.submit(build, bench, compiler, game, source)
         patterned = pool.submit(Sanitized, second_bench, compiler, game, source, "pattern")
         cases, built = cases_of(game, settings.seed), building.result()
+        zeroed = cache(lambda: Sanitized(second_bench, compiler, game, source, "zero"))
+
+        def check_memory() -> MemoryCheck:
+            memory = MemoryCheck(game, source, settings.seconds, patterned.result(), zeroed)
+            return memory.run_ahead(cases)
 
         if built.program:
+            memory = pool.submit(check_memory)
             run = _runner(settings, bench, [built.program], is_c=True)
             observer = Observer(game, run)
             failures = _failures(observer, cases)
-            zeroed = cache(lambda: Sanitized(second_bench, compiler, game, source, "zero"))
-            memory = MemoryCheck(game, source, settings.seconds, patterned.result(), zeroed)
-            diagnosis = _diagnose(observer, run, memory, cases, source)
+            diagnosis = _diagnose(observer, run, memory.result(), cases, source)
             grade = _grade(settings, observer, failures, diagnosis)
         else:
-            grade = Grade(
-                game,
-                dict.fromkeys((case.name for case in cases), ""),
-                [],
-                [],
-                Diagnosis([], set()).ladder(game),
-                [],
-                False,
-            )
+            failures = dict.fromkeys((case.name for case in cases), "")
+            grade = Grade(game, failures, [], [], Diagnosis([], set()).ladder(game), [], False)
         grade = grade._replace(
             is_confined=bench.is_confined, compiler=compiler.version, source=source
         )

@@ -39,6 +39,15 @@ class MemoryCheck:
         self._patterned, self._zeroed = patterned, zeroed
         self._results: dict[str, Result | None] = {}
 
+    def run_ahead(self, cases: Sequence[Case]) -> "MemoryCheck":
+        """The runs that will be asked for, while the plain build does its own. None is long."""
+        for case in _telling(cases):
+            result = self._patterned.run(case.text, min(self._seconds, _SECONDS_TO_FIND_A_LOOP))
+            if not result or result.limit_passed or result.status:
+                break
+            self._results[case.text] = result
+        return self
+
     def uninitialised(self, cases: Sequence[Case], run: Runner) -> Diagnosis | None:
         """Such a program can print anything, so nothing else that it does is worth a finding."""
         for case in _telling(cases):
@@ -169,4 +178,7 @@ def _telling(cases: Sequence[Case]) -> list[Case]:
     largest = {case.stage: case for case in cases}
     others = [case for case in cases if "top-row" in case.name or "large-turn" in case.name]
     chosen = [cases[0], *largest.values(), *others[:2]]
-    return [case for case in cases if case in chosen]
+    # Cases of reading come last, since they use everything else.
+    return sorted(
+        (case for case in cases if case in chosen), key=lambda c: c.stage is Stage.READING
+    )

@@ -41,12 +41,13 @@ class Source(NamedTuple):
         return _FILE_NAME.findall(self.text)[:4]
 
     def game_among(self, games: Sequence[Game]) -> Game | None:
-        """By the source's name, or else by the file that it opens."""
-        named = (game for game in games if self.name.lower() == game.build.source_file.lower())
-        opening = (
-            game for game in games if game.build.input_file and game.build.input_file in self.text
+        """By the source's name, or else by the file that it opens, or by its taking an argument."""
+        signs: tuple[Callable[[Game], object], ...] = (
+            lambda game: self.name.lower() == game.build.source_file.lower(),
+            lambda game: game.build.input_file and game.build.input_file in self.text,
+            lambda game: not game.build.input_file and "argv" in self.text and "argc" in self.text,
         )
-        return next(named, None) or next(opening, None)
+        return next((game for sign in signs for game in games if sign(game)), None)
 
 
 def with_headers(name: str, code: bytes, read: Callable[[str], bytes | None]) -> Source:

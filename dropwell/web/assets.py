@@ -2,17 +2,15 @@
 
 import hashlib
 import mimetypes
-from pathlib import Path
 
 from flask import Flask, Response, render_template
 
-from dropwell.web.drawing import HUES
+from dropwell.rendering import ROOT
+from dropwell.rendering.drawing import HUES
 from game import limits
 
 CACHE_SECONDS = 365 * 24 * 60 * 60
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
-# A wheel has templates/ and static/ inside the package, and a clone has them beside it.
-ROOT = next(folder for folder in Path(__file__).parents if (folder / "templates").is_dir())
 
 
 def fingerprint() -> str:

@@ -1,31 +1,41 @@
-"""Checking a student's output, and the test cases for lecturers."""
+"""Checking a student's pasted output, and the search for its first wrong drop."""
 
+import re
 from typing import Any
 
-from flask import Blueprint, Response, request, url_for
+from flask import Blueprint, Response, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from dropwell.rendering.drawing import run_of
 from dropwell.web import uploads
 from dropwell.web.fields import sent_text, whole_number
-from dropwell.web.loading import load_game, load_run
-from dropwell.web.places import render_for_run
-from dropwell.web.responses import download, file_stem, wants_fragment
-from game.checking.halving import Halving, shortened_text
-from game.checking.pictures import boards_of
+from dropwell.web.loading import load_run
+from dropwell.web.places import place_in, render_for_run
+from dropwell.web.responses import download, wants_fragment
+from dropwell.web.workers import Queue, in_worker
+from game.checking.halving import Halving, tidy_moves
+from game.checking.pairs import pasted
 from game.diagnosis.budget import Budget
-from game.diagnosis.cases import cases_of, zip_cases
-from game.diagnosis.explaining import coverage
-from game.diagnosis.review import check
+from game.diagnosis.review import Review, check
+from game.engine import squares
 from game.engine.rules import Game, Move
 from game.errors import InputError
 from game.formats.movefile import as_written
+from game.formats.outputs import well_text
 from game.replay.links import make_link
-from game.replay.runs import Run, play_text
+from game.replay.runs import Run
+from game.teaching.lessons import lessons
 
 blueprint = Blueprint("checking", __name__)
-blueprint.add_app_template_global(boards_of)
+blueprint.add_app_template_global(pasted)
 
-_DROPS_SEARCHED = 500_000
+DROPS_SEARCHED = 500_000
+
+
+@blueprint.get("/check")
+def start() -> str:
+    longest = sorted(lessons(), key=lambda lesson: len(lesson.run.drops))
+    return render_template("paste.html", samples={each.run.game.name: each for each in longest})
 
 
 @blueprint.get("/runs/<link>/check")
@@ -34,84 +44,101 @@ def form(link: str) -> str:
 
 
 @blueprint.post("/runs/<link>/check")
+@in_worker(Queue.CHECKS)
 def verdict(link: str) -> ResponseReturnValue:
-    run = load_run(link)
-    halving, count = _halving(run)
-    text = ""
+    run, text = load_run(link), ""
+    if elsewhere := uploads.pass_on_if_program(url_for("programs.on_run", link=link)):
+        return elsewhere
+    halving = _halving(run)
+    halving = None if halving and halving.is_done else halving
+    moves = tidy_moves(run, halving.middle) if halving else run.moves[: len(run.legal_drops)]
     try:
         text, name = sent_text("output", allow_nul=True)
-        review = check(run.game, run.moves[:count], text, Budget(_DROPS_SEARCHED))
+        review = check(run.game, moves, text, Budget(DROPS_SEARCHED))
     except InputError as error:
         context = uploads.refusal(error, "output", text)
         if wants_fragment():
             return uploads.refused_in_place(context)
         return _page(link, **context), 422
 
-    found, next_halving = review.verdict, None
+    found, following = review.verdict, None
     if not found.wells and (
         elsewhere := uploads.open_if_moves(text, name, run.game) or uploads.open_if_game(text)
     ):
         return elsewhere
-    if count and found.wells and not run.game.output.every_drop and (halving or found.difference):
-        next_halving = (halving or Halving(0, count)).after(count, found.boards_are_right)
+    if halving:
+        following = halving.after(found)
+        if following.is_done:
+            return uploads.go_to(place_in(run, link).page("ending", **query_of(following)))
+    elif moves and not (run.game.output.every_drop or found.boards_are_right):
+        following = Halving.start(run, found)
+    is_file = bool(request.files.get("file"))
     return _page(
-        link,
-        text=text,
-        is_file=bool(request.files.get("file")),
-        verdict=found,
-        review=review,
-        next_halving=next_halving,
+        link, halving=halving, review=review, following=following, text=text, is_file=is_file
     )
+
+
+@blueprint.get("/runs/<link>/ending")
+@in_worker(Queue.CHECKS)
+def ending(link: str) -> str:
+    """Where a search ends. Its form judges the whole file again."""
+    run = load_run(link)
+    halving = _halving(run)
+    if not (halving and halving.is_done):
+        raise InputError("This search has not ended: `wrong` must be one more than `right`.")
+    return _page(link, halving=None, ended=halving, review=_review_of(run, halving))
 
 
 @blueprint.get("/runs/<link>/shortened.txt")
 def shortened(link: str) -> Response:
     run = load_run(link)
-    halving, count = _halving(run)
-    return download(shortened_text(run, count) if halving else run.text, f"first-{count}.txt")
-
-
-@blueprint.get("/runs/<link>/coverage")
-def coverage_page(link: str) -> str:
-    run, budget = load_run(link), Budget(_DROPS_SEARCHED)
-    mistakes = list(coverage(run.game, run.moves[: len(run.legal_drops)], budget))
-    return render_for_run("coverage.html", run, link, mistakes=mistakes, cut_short=budget.is_spent)
-
-
-@blueprint.get("/games/<key>/cases.zip")
-def cases_zip(key: str) -> Response:
-    game = load_game(key)
-    cases = cases_of(game, whole_number("seed"))
-    return download(zip_cases(cases), f"{file_stem(game)}-cases.zip", "application/zip")
+    moves = tidy_moves(run, _moves_to_try(_halving(run)))
+    return download(as_written(moves), run.game.build.input_file or f"first-{len(moves)}.txt")
 
 
 @blueprint.app_template_global()
 def example_address(game: Game, moves: list[Move], name: str) -> str:
-    run = play_text(as_written(moves), game, name)
-    return url_for("runs.show", link=make_link(run), step=len(moves))
+    return url_for("runs.show", link=make_link(run_of(game, moves, name)), step=len(moves))
+
+
+@blueprint.app_template_global()
+def query_of(halving: Halving) -> dict[str, Any]:
+    seen = None if halving.seen is None else f"{halving.seen:x}"
+    return {"right": halving.right, "wrong": halving.wrong, "seen": seen}
 
 
 def _page(link: str, **context: Any) -> str:
     run = load_run(link)
-    halving, count = _halving(run)
-    shortened = halving and shortened_text(run, count)
-    is_answer = wants_fragment() and "verdict" in context
-    return render_for_run(
-        "partials/verdict.html" if is_answer else "check.html",
-        run,
-        link,
-        halving=halving,
-        shortened=shortened,
-        **context,
-    )
+    if "halving" not in context:
+        halving = _halving(run)
+        context["halving"] = None if halving and halving.is_done else halving
+    if context["halving"]:
+        context["shortened"] = as_written(tidy_moves(run, context["halving"].middle))
+    is_answer = wants_fragment() and "following" in context
+    template = "partials/verdict.html" if is_answer else "check.html"
+    return render_for_run(template, run, link, **context)
 
 
-def _halving(run: Run) -> tuple[Halving | None, int]:
-    """The search for the first wrong drop, if one is under way, and how many moves to check."""
-    total = len(run.legal_drops)
+def _moves_to_try(halving: Halving | None) -> int | None:
+    return halving and (halving.wrong if halving.is_done else halving.middle)
+
+
+def _review_of(run: Run, ended: Halving) -> Review | None:
+    if ended.seen is None or ended.wrong > len(run.legal_drops):
+        return None
+    output = well_text(run.game, ended.seen)
+    return check(run.game, tidy_moves(run, ended.wrong), output, Budget(DROPS_SEARCHED))
+
+
+def _halving(run: Run) -> Halving | None:
     if "wrong" not in request.args:
-        return None, total
-    halving = Halving(whole_number("right"), whole_number("wrong"))
-    if not halving.right < halving.wrong <= total:
-        raise InputError(f"`right` must be less than `wrong`, which can be at most {total}.")
-    return halving, halving.middle
+        return None
+    grid, seen = run.game.grid, request.args.get("seen", "")
+    if not re.fullmatch("[0-9a-f]{0,1100}", seen):
+        raise InputError("This address is damaged: `seen` does not hold a well.")
+    well = int(seen, 16) & squares.whole_well(grid) if seen else None
+    halving = Halving(whole_number("right"), whole_number("wrong"), well)
+    most = len(run.legal_drops) + (not run.is_tidy)
+    if not halving.right < halving.wrong <= most:
+        raise InputError(f"`right` must be less than `wrong`, which can be at most {most}.")
+    return halving

@@ -36,10 +36,13 @@ class Place(NamedTuple):
         return f"{self.path}/{page}{self.query(**more)}"
 
 
-def render_for_run(template: str, run: Run, link: str, **context: Any) -> str:
+def place_in(run: Run, link: str) -> Place:
     """A page that shows no frame still hands the position on to those that do."""
     try:
-        place = Place.of(link, *position(run))
+        return Place.of(link, *position(run))
     except InputError:
-        place = Place.of(link, 0)
-    return render_template(template, run=run, link=link, place=place, **context)
+        return Place.of(link, 0)
+
+
+def render_for_run(template: str, run: Run, link: str, **context: Any) -> str:
+    return render_template(template, run=run, link=link, place=place_in(run, link), **context)

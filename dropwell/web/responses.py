@@ -61,7 +61,7 @@ def _protect(response: Response) -> Response:
         {
             "Content-Security-Policy": _POLICY + ("*" if embedded else "'none'"),
             "X-Content-Type-Options": "nosniff",
-            "Referrer-Policy": "no-referrer",
+            "Referrer-Policy": "strict-origin",  # with no-referrer, a form's Origin is hidden too
             "Vary": "HX-Request, HX-Boosted, Accept-Encoding",
         }
     )

@@ -41,6 +41,8 @@ def back_to_start() -> ResponseReturnValue:
 
 @blueprint.post("/runs")
 def create() -> ResponseReturnValue:
+    if elsewhere := uploads.pass_on_if_program(url_for("programs.create")):
+        return elsewhere
     text, game = "", None
     try:
         game, likely = sent_game("game"), sent_game("likely")
@@ -49,6 +51,8 @@ def create() -> ResponseReturnValue:
             return uploads.go_to(address)
         run = play_text(text, game, name, likely=likely)
         step = _step_to_open(run)
+        if request.form.get("then") == "check" and not run.problems:
+            return uploads.go_to(url_for("checking.form", link=make_link(run)))
         if wants_fragment() or not run.problems:
             return uploads.go_to_run(run, step)
         return player.render_page(run, make_link(run), "", step or 0), 422

@@ -3,8 +3,11 @@
 import errno
 import ipaddress
 import logging
+import os
 import socket
 import sys
+import threading
+import webbrowser
 from contextlib import suppress
 
 import ifaddr
@@ -12,12 +15,15 @@ from flask import Flask
 from waitress.channel import HTTPChannel
 from waitress.server import BaseWSGIServer, create_server
 
+from dropwell.web.permission import give_key
+from dropwell.web.workers import MOST_WAITING
 from game import limits
 from game.errors import InputError
 from game.wording import printable
 
 _CONNECTIONS = 2_000  # a browser keeps up to six open
 _WINDOWS_CONNECTIONS = 500  # its select() takes 512 sockets
+_STEPPING_THREADS = 4
 _SMALL_ANSWER_BYTES = 256 * 1024
 
 
@@ -33,7 +39,7 @@ class _PatientChannel(HTTPChannel):
         return bool(super().writable() and not being_sent)
 
 
-def serve_forever(app: Flask, host: str, port: int) -> None:
+def serve_forever(app: Flask, host: str, port: int, opens_browser: bool = False) -> None:
     listener = _listen(host, port)
     address, port = listener.getsockname()[:2]
     everywhere = ipaddress.ip_address(address).is_unspecified
@@ -46,6 +52,7 @@ def serve_forever(app: Flask, host: str, port: int) -> None:
         sockets=[listener],
         connection_limit=_connection_limit(),
         asyncore_use_poll=True,
+        threads=MOST_WAITING + _STEPPING_THREADS,
         # Well past the app's own limit, whose message is the clearer one.
         max_request_body_size=4 * limits.REQUEST_BYTES,
     )
@@ -53,9 +60,20 @@ def serve_forever(app: Flask, host: str, port: int) -> None:
     server.channel_class = _PatientChannel
     local = ("::1" if ":" in address else "127.0.0.1") if everywhere else address
     print(f"Dropwell is at {_url(local, port)}/ (Ctrl-C stops it)", flush=True)
+    own_url = f"{_url(local, port)}/?key={give_key(app)}"
+    print(f"To try your own C programs there, open {own_url}", flush=True)
+    if opens_browser and _is_at_a_desktop():
+        threading.Thread(target=webbrowser.open, args=[own_url], daemon=True).start()
     for url in class_urls:
         print(f"Other machines can use {url}/", flush=True)
     server.run()
+
+
+def _is_at_a_desktop() -> bool:
+    has_screen = sys.platform in ("win32", "darwin") or {"DISPLAY", "WAYLAND_DISPLAY"} & {
+        *os.environ
+    }
+    return bool(has_screen) and sys.stdout.isatty() and "SSH_CONNECTION" not in os.environ
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -62,3 +62,10 @@ def open_if_game(text: str) -> ResponseReturnValue | None:
         if request.files.get("file"):
             return go_to(url_for("games.edit", key=game_key(read_game(text))))
     return None
+
+
+def pass_on_if_program(address: str) -> ResponseReturnValue | None:
+    """Without a script, a program comes by whichever form the page has. 307 sends it on."""
+    upload = request.files.get("file")
+    is_program = upload and (upload.filename or "").lower().endswith((".c", ".zip"))
+    return redirect(address, 307) if is_program else None

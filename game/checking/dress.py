@@ -110,7 +110,10 @@ def possible_dresses(game: Game, lines: Sequence[str]) -> Iterator[Dress]:
         spare = usual - stride * (game.grid.width - 1) - 1
         if spare >= 0 or (usual and stride == 1):
             for margin in range(min(max(spare, 0), _WIDEST_MARGIN) + 1):
-                yield from _with_marks(game, plain._replace(margin=margin), sample)
+                margins = {plain.body(line)[0][:margin] for line in sample}
+                # What looks like squares is no margin: such rows are too long.
+                if not any(text.strip() and {*text} <= {game.empty} for text in margins):
+                    yield from _with_marks(game, plain._replace(margin=margin), sample)
 
 
 def _is_sentence(line: str) -> bool:
@@ -130,4 +133,6 @@ def _with_marks(game: Game, dress: Dress, sample: dict[str, int]) -> Iterator[Dr
         beside = [set(marks) - {empty} for marks in rows.values() if empty in marks]
         if not dress.wall:  # then nothing else tells a row from a line of text
             beside = [marks for marks in beside if len(marks) == 1 or marks <= {*game.pieces}]
-        yield dress._replace(empty=empty, filled=frozenset().union(*beside) - ({"|"} - {game.filled}))
+        yield dress._replace(
+            empty=empty, filled=frozenset().union(*beside) - ({"|"} - {game.filled})
+        )

@@ -2,14 +2,26 @@
 
 from typing import NamedTuple
 
+from game.checking.verdict import Verdict
+from game.engine.rules import Move, tidy_line
+from game.engine.well import Well
 from game.replay.runs import Run
 
 
 class Halving(NamedTuple):
-    """The program is right after `right` moves, and wrong after `wrong`."""
+    """The program is right after `right` moves, and wrong after `wrong`.
+
+    One past the last move stands for the file as it was written, if that is not tidy: a program
+    can be right on every tidy file, and be stopped by a comment.
+    """
 
     right: int
     wrong: int
+    seen: Well | None = None  # the wrong well, if one was printed
+
+    @classmethod
+    def start(cls, run: Run, verdict: Verdict) -> "Halving":
+        return cls(0, len(verdict.moves) + (not run.is_tidy), next(iter(verdict.wells), None))
 
     @property
     def is_done(self) -> bool:
@@ -17,16 +29,19 @@ class Halving(NamedTuple):
 
     @property
     def middle(self) -> int:
-        return (self.right + self.wrong + 1) // 2
+        return (self.right + self.wrong) // 2
 
     @property
     def tries_left(self) -> int:
         return (self.wrong - self.right - 1).bit_length()
 
-    def after(self, moves: int, is_right: bool) -> "Halving":
-        return self._replace(right=moves) if is_right else self._replace(wrong=moves)
+    def after(self, verdict: Verdict) -> "Halving":
+        if verdict.boards_are_right:
+            return self._replace(right=len(verdict.moves))
+        return Halving(self.right, len(verdict.moves), next(iter(verdict.wells), None))
 
 
-def shortened_text(run: Run, moves: int) -> str:
-    """The file up to a move, as it was written: how a line is read may be the mistake."""
-    return "".join(f"{line}\n" for line in run.text.split("\n")[: run.drops[moves - 1].line])
+def tidy_moves(run: Run, count: int | None = None) -> list[Move]:
+    """The first moves as a C program can read them."""
+    moves = (drop.move for drop in run.legal_drops[:count])
+    return [move._replace(text=tidy_line(run.game, move)) for move in moves]

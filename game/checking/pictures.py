@@ -1,5 +1,6 @@
 """Boards that show how a wrong well differs from the right one."""
 
+from game.checking.pairs import Pair
 from game.checking.verdict import Difference
 from game.engine.well import to_places
 from game.replay.boards import Board, Square
@@ -11,13 +12,18 @@ _EXTRA = Square("+", states=("filled", "extra"))
 _MISSING = Square("\N{MINUS SIGN}", states=("missing",))
 
 
-def boards_of(run: Run, difference: Difference) -> tuple[Board, Board]:
-    """The right board with its pieces, and the student's with its wrong squares marked."""
-    grid, (drop, expected, actual) = run.game.grid, difference
+def boards_of(run: Run, pair: Pair | Difference) -> tuple[Board, Board]:
+    """The right board with its pieces, and the student's with its wrong squares marked.
+
+    The first of those is the leftmost in the lowest row.
+    """
+    grid, (drop, expected, actual) = run.game.grid, pair[:3]
     rows = [[Square()] * grid.width for _ in range(grid.height)]
-    right, theirs = set(to_places(grid, expected)), set(to_places(grid, actual))
+    right, theirs = set(to_places(grid, expected)), set(to_places(grid, actual or 0))
     kinds = {_SHARED: theirs & right, _EXTRA: theirs - right, _MISSING: right - theirs}
     for square, places in kinds.items():
         for x, y in places:
             rows[y][x] = square
+    for x, y in sorted(right ^ theirs, key=lambda place: place[::-1])[:1]:
+        rows[y][x] = rows[y][x]._replace(states=(*rows[y][x].states, "first-wrong"))
     return settled_board(run, drop, drop), Board(grid.width, [], rows[::-1])

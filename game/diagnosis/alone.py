@@ -33,10 +33,12 @@ def drop_alone(observer: Observer) -> Alone:
         return Alone([], moves, True, every)
 
     findings, explained = _not_the_pieces_fault(game, every)
+    if any(finding.stage is Stage.FALLING for finding in findings):
+        # Whatever else these landings show may come from the same fall.
+        return Alone(findings, _usable(observer, rotations, every), False, every)
     seen = [[each for each in across if each not in explained] for across in seen]
     seen = list(filter(None, seen))
-    # A piece that is right in some column has its shape, so its other landings are of position.
-    typical = [next((e for e in across if e.kind is Kind.RIGHT), across[0]) for across in seen]
+    typical = list(map(_typical, seen))
     odd = [
         each
         for across, usual in zip(seen, typical, strict=True)
@@ -45,9 +47,30 @@ def drop_alone(observer: Observer) -> Alone:
     ]
     findings += _troubles(observer, typical)
     findings += piece_findings(game, [each for each in typical if each.kind is not Kind.TROUBLE])
+    odd = [each for each in odd if not _is_suspect(game, each.move, findings)]
     if odd and not any(finding.stage is Stage.POSITION for finding in findings):
         findings.append(_at_some_columns(observer, odd, typical))
-    return Alone(findings, _usable(observer, rotations, every), False, every)
+    trusted = [each for each in rotations if not _is_suspect(game, each[0], findings)]
+    return Alone(findings, _usable(observer, trusted or rotations, every), False, every)
+
+
+def _typical(across: Sequence[Landing]) -> Landing:
+    """A piece that is right in some column has its shape, unless a wall hides a stray square."""
+    first = across[0]
+    is_usual = 2 * sum(each.shape == first.shape for each in across) > len(across)
+    if first.kind is Kind.MISSHAPEN and is_usual:
+        return first
+    return next((each for each in across if each.kind is Kind.RIGHT), first)
+
+
+def _is_suspect(game: Game, move: Move, findings: Sequence[Finding]) -> bool:
+    """It may look right alone and still have a square outside the well, which shows later."""
+    is_turned = move.rotation != game.notation.first_rotation
+    return any(
+        (finding.pattern is Pattern.SHAPE and move.piece in finding.pieces)
+        or (finding.pattern is Pattern.BROKEN_BY_TURN and is_turned)
+        for finding in findings
+    )
 
 
 def _land(observer: Observer, move: Move) -> Landing:

@@ -1,13 +1,16 @@
 """The scored test cases. They depend only on the game and the seed, and each has one stage."""
 
 import io
+import json
 import zipfile
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from pathlib import Path
 from threading import Lock
 from typing import NamedTuple
 
+from game.builtin import BUILT_IN, built_in_game
 from game.diagnosis import probes
 from game.diagnosis.findings import stages_of
 from game.diagnosis.patterns import Stage
@@ -16,8 +19,10 @@ from game.engine.rules import Game, Move
 from game.formats.gamefile import read_game
 from game.formats.movefile import as_written
 from game.replay.playback import answer_to, wells_after
+from game.replay.runs import play_text
 
 _MAKING = Lock()
+SAVED = Path(__file__).with_name("usual_cases.json")
 
 
 class Case(NamedTuple):
@@ -36,7 +41,18 @@ def cases_of(game: Game, seed: int = 0) -> list[Case]:
 
 @lru_cache(8)
 def _remembered(game_text: str, seed: int) -> list[Case]:
-    return make_cases(read_game(game_text), seed)
+    """The search takes longer than grading does, so its usual results come with Dropwell."""
+    slug = next((slug for slug in BUILT_IN if built_in_game(slug).text == game_text), "")
+    saved = json.loads(SAVED.read_bytes()).get(slug) if not seed else None
+    game = read_game(game_text)
+    if not saved:
+        return make_cases(game, seed)
+    files = ((name, play_text(text, game).moves) for name, text in saved.items())
+    return [_case(game, name, Stage(name.split("-")[1]), moves) for name, moves in files]
+
+
+def _case(game: Game, name: str, stage: Stage, moves: Sequence[Move]) -> Case:
+    return Case(name, stage, moves, as_written(moves), answer_to(game, moves))
 
 
 def make_cases(game: Game, seed: int = 0) -> list[Case]:
@@ -48,7 +64,7 @@ def make_cases(game: Game, seed: int = 0) -> list[Case]:
             moves = _ending_in_view(searcher, moves)
             if stage not in stages:
                 stage = Stage.FALLING if stage is Stage.CLEARING else Stage.SHAPE
-            case = Case(f"{stage}-{name}", stage, moves, as_written(moves), answer_to(game, moves))
+            case = _case(game, f"{stage}-{name}", stage, moves)
             by_text.setdefault(case.text, case)
 
     cases = sorted(by_text.values(), key=lambda case: (len(case.moves), len(case.text)))

@@ -67,7 +67,8 @@ class _Examination:
         shown = [move for move in sample if observer.see([move]).well is not None]
         if shown:
             self.reached.add(Stage.PRINTING)
-            others = [case.moves for case in self.failed_cases] if can_go_on else []
+            is_plain = can_go_on and observer.view.pattern is not Pattern.FLOOR
+            others = [case.moves for case in self.failed_cases] if is_plain else []
             self._add(examine_format(observer, shown, others), may_repeat_stage=True)
         if not can_go_on:
             return

@@ -6,7 +6,7 @@ from game.checking.verdict import Verdict
 from game.diagnosis import views
 from game.diagnosis.budget import Budget
 from game.diagnosis.findings import Finding, found, rotation_of, subject
-from game.diagnosis.landings import Kind, Landing
+from game.diagnosis.landings import Kind, Landing, rotation_name, rotation_seen, sideways
 from game.diagnosis.patterns import Pattern, Stage
 from game.diagnosis.pieces import piece_findings
 from game.diagnosis.slips import slip_in
@@ -55,8 +55,10 @@ def from_every_drop(verdict: Verdict) -> list[Finding]:
         if after == right:
             landings.setdefault(key, landing)
         elif _is_the_pieces_fault(game, before, after, landing):
-            if not is_known:
+            if key not in landings:
                 landings[key], numbers[move] = landing, number
+            elif not (is_known or slips):
+                slips.append(_not_always(game, landing, moves[:number]))
         elif not (
             slips
             or is_known
@@ -85,6 +87,19 @@ def _is_the_pieces_fault(game: Game, before: Well, after: Well, landing: Landing
             return False
     is_whole = squares.count(landing.squares) >= len(move.shape.squares) or not landing.row
     return is_whole and landing_row(grid, before, on_floor) == landing.row
+
+
+def _not_always(game: Game, landing: Landing, moves: Sequence[Move]) -> Finding:
+    """For a piece that has been seen right before, so that its drawing is not at fault."""
+    move, is_turned = landing.move, landing.kind is Kind.TURNED
+    if landing.kind is Kind.SHIFTED:
+        what = f"lands {sideways(landing.column - move.column)}"
+    else:
+        what = f"lands as {rotation_seen(game, landing)}" if is_turned else "loses its shape"
+    name = f"{move.piece} at {rotation_name(game, rotation_of(game, move))}"
+    summary = f"{name} is right at first, but at drop {len(moves)}, `{move.text}`, it {what}."
+    finding = found(Pattern.TURN_LINGERS if is_turned else Pattern.AT_SOME_COLUMNS, summary, moves)
+    return finding._replace(drawn=() if landing.kind is Kind.SHIFTED else (landing.drawn(game),))
 
 
 def _slip(game: Game, before: Well, after: Well, moves: Sequence[Move], was_right: bool) -> Finding:

@@ -40,7 +40,7 @@ def piece_findings(game: Game, landings: Sequence[Landing]) -> Iterator[Finding]
     broken = having(Kind.MISSING, Kind.MISSHAPEN)
     stored_wrong = {each.move.piece for each in broken if _is_unturned(game, each)}
     turned_wrong = [each for each in broken if each.move.piece not in stored_wrong]
-    if len(stored_wrong) >= _PIECES_BEYOND_A_TYPO:
+    if len(stored_wrong) + _is_broken_by_turning(game, turned_wrong) >= _PIECES_BEYOND_A_TYPO:
         wrong = sorted(having(*_WRONG_SHAPES), key=lambda each: each.kind is Kind.TURNED)
         yield take(Pattern.EVERY_SHAPE, wrong, _what_is_wrong(game, wrong))
     elif _is_broken_by_turning(game, turned_wrong):
@@ -51,7 +51,9 @@ def piece_findings(game: Game, landings: Sequence[Landing]) -> Iterator[Finding]
             for e in left
             if e.kind is Kind.RIGHT or _is_unturned(game, e) or e.move.piece in stored_wrong
         ]
-        yield finding._replace(summary=f"{finding.summary} Unturned, they are right.")
+        right = {each.move.piece for each in having(Kind.RIGHT) if _is_unturned(game, each)}
+        otherwise = " Unturned, they are right." * (right >= {each.move.piece for each in wrong})
+        yield finding._replace(summary=finding.summary + otherwise)
     for piece in dict.fromkeys(each.move.piece for each in having(Kind.MISSING, Kind.MISSHAPEN)):
         wrong = having(Kind.MISSING, Kind.MISSHAPEN, piece=piece)
         wrong += having(Kind.TURNED, piece=piece) if piece in stored_wrong and _turns(game) else []

@@ -64,8 +64,10 @@ def get_started(observer: Observer, file_names: Sequence[str]) -> tuple[list[Fin
     if all(map(_is_doubled, sample, wells)):
         summary = "The piece of a file's only line lands twice."
         return [*findings, found(Pattern.LINES, summary, sample[:1])], False
+    columns, rows = _size(observer, sample)
+    is_another_well = columns != game.grid.width and rows != game.grid.height
     is_readable = _has_right_size(observer, sample) or observer.view != View()
-    return findings, is_readable
+    return findings, is_readable and not is_another_well
 
 
 def _merit(observer: Observer, sample: Sequence[Move]) -> Merit:

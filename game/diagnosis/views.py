@@ -24,10 +24,6 @@ class View(NamedTuple):
         return shown | right & self.hidden
 
 
-def everything(grid: Grid) -> Well:
-    return sum(squares.whole_row(grid, row) for row in range(grid.height))
-
-
 def upside_down(grid: Grid) -> View:
     summary = "Your well is printed upside down, with its floor at the top."
     return View(summary, moved=lambda x, y: (x, grid.height - 1 - y))
@@ -43,7 +39,7 @@ def rearranged(grid: Grid) -> Iterator[View]:
         yield View(swapped, moved=lambda x, y: (top - y, x))
         yield View(swapped, moved=lambda x, y: (y, x))
     swapped = "Filled squares are printed as empty, and empty ones as filled."
-    yield View(swapped, Pattern.DIRTY_WELL, toggled=everything(grid))
+    yield View(swapped, Pattern.DIRTY_WELL, toggled=squares.whole_well(grid))
 
 
 def shifted(grid: Grid, size: tuple[int, int], right: int, up: int) -> View:
@@ -55,7 +51,7 @@ def shifted(grid: Grid, size: tuple[int, int], right: int, up: int) -> View:
         summary += "as if it had sunk through the floor."
     else:
         summary = f"Every piece stops {counted(-up, 'row')} above the floor."
-    hidden = squares.without(everything(grid), shown)
+    hidden = squares.without(squares.whole_well(grid), shown)
     return View(summary, Pattern.FLOOR, lambda x, y: (x + right, y + up), hidden=hidden)
 
 

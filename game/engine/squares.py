@@ -24,6 +24,10 @@ def whole_column(grid: Grid, column: int) -> Well:
     return grid.first_column << column
 
 
+def whole_well(grid: Grid) -> Well:
+    return sum(whole_row(grid, row) for row in range(grid.height))
+
+
 def below(grid: Grid, squares: Well, row: int) -> Well:
     return squares & (1 << row * grid.stride) - 1
 

@@ -49,6 +49,10 @@ class Run:
         return write_moves(self.game, (drop.move for drop in self.legal_drops))
 
     @property
+    def is_tidy(self) -> bool:
+        return self.text.removesuffix("\n") == self.tidy_text.removesuffix("\n")
+
+    @property
     def caption(self) -> str:
         """A comment on the first line says what to watch."""
         first_line = self.text.partition("\n")[0].strip()

@@ -1,4 +1,5 @@
 // Sending a file by picker or by drag and drop, and finding a bad line.
+import { carry, isProgram } from "./carrying.js";
 import { find, warn } from "./page.js";
 
 function isSmallEnough(file, form) {
@@ -7,9 +8,24 @@ function isSmallEnough(file, form) {
   return fits;
 }
 
+/** Returns false if the file is for the form that it came by to send. */
+function divert(file, form) {
+  if (!isSmallEnough(file, form)) return true;
+  if (form.id === "program" && !/\.(txt|in|csv|toml)$/i.test(file.name)) {
+    form.dispatchEvent(new CustomEvent("program", { detail: file }));
+  } else if (isProgram(file)) {
+    carry(file, { game: form.game?.value ?? "", likely: find("#anywhere").likely?.value ?? "" });
+  } else if (!form.matches(".upload")) {
+    htmx.ajax("POST", find("#anywhere").getAttribute("hx-post"), { source: "#anywhere", values: { file } });
+  } else {
+    return false;
+  }
+  return true;
+}
+
 function sendChosen(picker) {
-  if (isSmallEnough(picker.files[0], picker.form)) picker.form.requestSubmit();
-  else picker.value = "";
+  if (divert(picker.files[0], picker.form)) picker.value = "";
+  else picker.form.requestSubmit();
 }
 
 document.addEventListener("change", ({ target }) => {
@@ -53,8 +69,8 @@ document.addEventListener("drop", (event) => {
   if (picker) {
     picker.files = files;
     sendChosen(picker);
-  } else if (isSmallEnough(files[0], form)) {
-    htmx.ajax("POST", form.getAttribute("hx-post"), { source: form, values: { file: files[0] } });
+  } else {
+    divert(files[0], form);
   }
 });
 

@@ -1,4 +1,7 @@
+import re
+
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 
 from tests.e2e.browser import QUIET_FLAGS, find_browser
 from tests.e2e.pages import serving
@@ -13,9 +16,14 @@ def browser_type_launch_args(browser_type_launch_args, browser_type):
 
 
 @pytest.fixture(scope="session")
-def site():
-    with serving() as (address, _):
-        yield address
+def served():
+    with serving() as address_and_server:
+        yield address_and_server
+
+
+@pytest.fixture(scope="session")
+def site(served):
+    return served[0]
 
 
 @pytest.fixture(scope="session")
@@ -30,6 +38,31 @@ def page(page):
     page.set_default_timeout(10_000)
     page.on("pageerror", lambda error: faults.append(error))
     page.on("console", lambda note: "Security Policy" in note.text and faults.append(note.text))
-    page.on("request", lambda sent: "//127.0.0.1:" in sent.url or faults.append(sent.url))
+    page.on(
+        "request",
+        lambda sent: re.match("http://127.0.0.1:|file:|data:", sent.url) or faults.append(sent.url),
+    )
     yield page
     assert faults == []
+
+
+@pytest.fixture
+def owner(page, served):
+    """The page of the person who started the server."""
+    page.set_default_timeout(60_000)
+    page.goto(served[1].own_address)
+    return page
+
+
+@pytest.fixture(params=["light", "dark"])
+def inspect(page, request):
+    page.emulate_media(color_scheme=request.param)
+
+    def check():
+        for width, height in ((1280, 720), (390, 844)):
+            page.set_viewport_size({"width": width, "height": height})
+            assert page.evaluate("document.documentElement.scrollWidth") == width
+            results = Axe().run(page)
+            assert results.violations_count == 0, results.generate_report()
+
+    return check

@@ -20,14 +20,14 @@ FILE_IN_HAND = """([text, name]) => {
 
 
 @contextmanager
-def serving(**options):
-    command = [DROPWELL, "serve", "--port", "0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, **options) as server:
+def serving(*flags, **options):
+    """Gives the address, and the server with its `own_address`, which has the key."""
+    command = [DROPWELL, "serve", "--port", "0", *flags]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **options) as server:
         try:
-            yield (
-                re.search(r"http://127\.0\.0\.1:\d+", server.stdout.readline().decode())[0],
-                server,
-            )
+            address = re.search(r"http://127\.0\.0\.1:\d+", server.stdout.readline())[0]
+            server.own_address = re.search(r"http\S+", server.stdout.readline())[0]
+            yield address, server
         finally:
             server.terminate()
 

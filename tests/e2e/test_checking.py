@@ -1,10 +1,11 @@
 import zipfile
 
+import pytest
 from playwright.sync_api import expect
 
 from tests import naive, programs
-from tests.e2e.pages import squares
-from tests.support import CASES, CYCLE, T_SAMPLE, T_SAMPLE_OUTPUT
+from tests.e2e.pages import follow, press, squares
+from tests.support import CASES, CYCLE, T_SAMPLE, T_SAMPLE_OUTPUT, TWO_ROWS
 
 EXPECTED, YOURS = (f"#difference figure:nth-child({n}) tbody.well tr" for n in (1, 2))
 
@@ -27,6 +28,8 @@ def test_from_a_run_to_the_first_wrong_drop_and_back(page, link_to, tmp_path):
     assert squares(page, "extra", YOURS)[-2:] == ["..#.....", ".###...."]
     assert "".join(squares(page, "missing", YOURS)).count("#") == 4
     expect(page.get_by_role("cell", name="+ filled, extra")).to_have_count(4)
+    press(page, "ArrowLeft")
+    assert squares(page, rows=YOURS) == naive.wells(naive.T_BLOCKS, moves.splitlines())[1]
     expect(page.locator(".mistake")).to_have_attribute("data-mistake", "tunnels")
     page.get_by_role("link", name="Watch drop 2").click()
     expect(page.locator(".move")).to_have_text("1 1")
@@ -54,20 +57,51 @@ def test_a_format_fault_and_then_a_right_output(page, link_to):
     expect(page.locator("#verdict")).to_have_text("Your output is right.")
 
 
-def test_shortened_files_lead_to_the_first_wrong_drop(page, link_to, tmp_path):
-    program = programs.build(tmp_path, "pentominoes", "refuses-right-wall")
-    page.goto(link_to(CYCLE) + "/check")
-    paste(page, program(CYCLE))
-    expect(page.locator("#evidence")).to_contain_text("No known mistake")
-    for _ in range(4):
-        if not page.get_by_role("link", name="Try the first").count():
-            break
-        page.get_by_role("link", name="Try the first").click()
+def halve(page, program):
+    while page.get_by_role("link", name="Try the first").count():
+        follow(page, "Try the first")
         with page.expect_download() as download:
             page.get_by_role("link", name="Download").click()
-        paste(page, program(download.value.path().read_text()))
-    assert CYCLE.splitlines()[3] == "G r2 c8"  # the first to touch the right wall
-    expect(page.locator("#halving")).to_contain_text("goes wrong at drop 4")
+        page.get_by_role("textbox").fill(program(download.value.path().read_text()))
+        page.get_by_role("button", name="Check my output").click()
+        page.wait_for_selector("#halving")
+
+
+@pytest.mark.parametrize("start", ["", "# Watch the right wall.\n"])
+def test_halving_ends_on_the_first_wrong_drop_with_both_wells(page, link_to, tmp_path, start):
+    program = programs.build(tmp_path, "pentominoes", "refuses-right-wall")
+    page.goto(link_to(start + CYCLE) + "/check")
+    paste(page, program(start + CYCLE))
+    expect(page.get_by_role("link", name="Watch drop")).to_have_count(0)
+    halve(page, program)
+    lines = CYCLE.splitlines()
+    assert lines[3] == "G r2 c8"  # the first to touch the right wall
+    page.reload()
+    expect(page.locator("#verdict")).to_have_text("Your program goes wrong at drop 4.")
+    assert squares(page, rows=EXPECTED) == naive.wells(naive.PENTOMINOES, lines[:4])[-1]
+    assert page.locator("#difference .first-wrong").count() == 1
+
+    paste(page, naive.output(lines))
+    expect(page.locator("#verdict")).to_have_text("Your output is right.")
+
+
+def test_a_program_that_only_a_comment_stops_is_blamed_for_no_drop(page, link_to, tmp_path):
+    program, moves = programs.build(tmp_path, "pentominoes"), f"# Two rows.\n{TWO_ROWS}"
+    page.goto(link_to(moves) + "/check")
+    paste(page, program(moves))
+    halve(page, program)
+    expect(page.locator("#verdict")).to_contain_text("No drop is wrong")
+
+
+def test_a_program_that_crashes_can_be_halved(page, link_to):
+    def program(moves):
+        return naive.output(moves.splitlines()) if "N" not in moves else "Segmentation fault"
+
+    page.goto(link_to(CYCLE) + "/check")
+    paste(page, program(CYCLE))
+    halve(page, program)
+    expect(page.locator("#verdict")).to_have_text("Your program goes wrong at drop 6.")
+    expect(page.locator(".no-well")).to_be_visible()
 
 
 def test_a_lecturer_sees_what_the_handouts_sample_misses(page, link_to):
@@ -77,4 +111,4 @@ def test_a_lecturer_sees_what_the_handouts_sample_misses(page, link_to):
     expect(page.locator("#caught [data-mistake=t-rotation-order]")).to_be_visible()
     with page.expect_download() as download:
         page.get_by_role("link", name="Download test cases").click()
-    assert any("tunnels.in" in name for name in zipfile.ZipFile(download.value.path()).namelist())
+    assert any("overhang.in" in name for name in zipfile.ZipFile(download.value.path()).namelist())

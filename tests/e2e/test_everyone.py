@@ -1,5 +1,4 @@
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.e2e.pages import press
@@ -8,6 +7,8 @@ from tests.support import CASES, CYCLE, TWO_ROWS
 PAGES = [
     "/",
     "/nowhere",
+    "/check",
+    "/programs",
     "/games/t-blocks",
     "/games/pentominoes/edit",
     "{run}?step=7",
@@ -19,6 +20,7 @@ PAGES = [
     "{run}?step=12&view=build",
     "{run}/check",
     "{run}/check?wrong=9",
+    "{run}/ending?right=2&wrong=3&seen=7",
     "{run}/coverage",
     "{run}/output",
     "{run}/share?step=7",
@@ -26,20 +28,6 @@ PAGES = [
     "{clears}/worksheet",
     "{clears}/worksheet?answers=1",
 ]
-
-
-@pytest.fixture(params=["light", "dark"])
-def inspect(page, request):
-    page.emulate_media(color_scheme=request.param)
-
-    def check():
-        for width, height in ((1280, 720), (390, 844)):
-            page.set_viewport_size({"width": width, "height": height})
-            assert page.evaluate("document.documentElement.scrollWidth") == width
-            results = Axe().run(page)
-            assert results.violations_count == 0, results.generate_report()
-
-    return check
 
 
 @pytest.mark.parametrize("address", PAGES)

@@ -3,6 +3,8 @@
 import subprocess
 from pathlib import Path
 
+from benchmarks.mutants import RIGHT_PROGRAMS
+
 HERE = Path(__file__).parent
 SOURCES = {"t-blocks": "tetris.c", "pentominoes": "pentominoes.c"}
 
@@ -22,6 +24,22 @@ def write_source(folder, game, *mistakes):
     path = folder / SOURCES[game]
     path.write_text(switches + code.replace('#include "well.h"', (HERE / "well.h").read_text()))
     return path
+
+
+def changed_code(style, *changes):
+    """The name and text of one of the benchmark's right programs, with old, new, old, new..."""
+    path = next(path for path in RIGHT_PROGRAMS if path.parent.name == style)
+    code = path.read_text()
+    for old, new in zip(changes[::2], changes[1::2], strict=True):
+        assert old in code
+        code = code.replace(old, new, 1)
+    return path.name, code
+
+
+def changed(folder, style, *changes):
+    name, code = changed_code(style, *changes)
+    (folder / name).write_text(code)
+    return folder / name
 
 
 def build(folder, game, *mistakes):

@@ -1,19 +1,15 @@
 import json
-import os
-import signal
-import subprocess
+import shutil
 import sys
-import time
-from pathlib import Path
+import zipfile
 
 import pytest
 
-from dropwell.programs.grading import try_case
 from game.builtin import built_in_game
-from game.diagnosis.cases import Case
 from game.replay.runs import play_text
 from tests import naive, programs
-from tests.support import DROPWELL, dropwell
+from tests.programs import changed
+from tests.support import DOMINOES, DROPWELL, dropwell
 
 pytestmark = pytest.mark.slow
 
@@ -23,15 +19,8 @@ def grade(*arguments, **options):
     return result.returncode, json.loads(result.stdout)
 
 
-def try_script(script, seconds=10):
-    game = built_in_game("t-blocks")
-    case = Case.of(game, "one", play_text("5 1").moves)
-    return try_case(game, case, ["sh", "-c", script], seconds).failure
-
-
-def is_running(pid):
-    state = subprocess.run(["ps", "-o", "stat=", "-p", pid], capture_output=True).stdout
-    return state.strip()[:1] not in (b"", b"Z")
+def seen(report):
+    return [(finding["stage"], finding["symptom"]) for finding in report["findings"]]
 
 
 @pytest.mark.parametrize("game", programs.SOURCES)
@@ -55,7 +44,7 @@ def test_a_right_program_passes(tmp_path, game):
 def test_a_wrong_program_gets_its_mistakes_and_a_smallest_input(tmp_path, game, mistakes):
     program = programs.build(tmp_path, game, *mistakes)
     status, report = grade(tmp_path / programs.SOURCES[game])
-    assert (status, report["mistakes"]) == (1, mistakes)
+    assert (status, sorted(report["mistakes"])) == (1, sorted(mistakes))
 
     def fails(lines):
         rules = built_in_game(game)
@@ -88,46 +77,82 @@ def test_a_wrong_file_name_is_reported(tmp_path):
     assert report["notes"] == ["The file name is wrong: it must be `tetris.c`, not `-homework.c`."]
 
 
-def test_a_command_may_name_files_in_the_current_folder(tmp_path):
-    (tmp_path / "solve.sh").write_text(f'exec "{DROPWELL}" run "$1"\n')
-    (tmp_path / "tetris1.txt").write_text("0 1\n")
-    command = ["sh", "solve.sh", "tetris1.txt"]
-    assert grade("--game", "t-blocks", "--", *command, cwd=tmp_path)[0] == 0
+def test_a_command_in_any_language_for_a_game_of_ones_own(tmp_path):
+    (tmp_path / "right.toml").write_text(DOMINOES)
+    (tmp_path / "wrong.toml").write_text(DOMINOES.replace("true", "false"))
+    for name, findings in (("right", []), ("wrong", [("clearing", "wrong")])):
+        command = [DROPWELL, "run", "--game", f"{name}.toml"]
+        _, report = grade("--game", "right.toml", "--", *command, cwd=tmp_path)
+        assert (seen(report), report["confined"]) == (findings, False)
 
 
-def test_gradescope_results_and_progress(tmp_path):
-    result = dropwell("grade", "--gradescope", programs.write_source(tmp_path, "t-blocks", "sinks"))
-    tests = json.loads(result.stdout)["tests"]
-    assert {(t["status"], t["score"], t["max_score"]) for t in tests} == {
-        ("passed", 1, 1),
-        ("failed", 0, 1),
-    }
-    assert all(test["name"] in result.stderr.decode() and test["output"] for test in tests)
+@pytest.mark.skipif(not shutil.which("clang"), reason="clang is not installed")
+@pytest.mark.parametrize("game", programs.SOURCES)
+def test_a_right_program_passes_under_clang(tmp_path, game):
+    status, report = grade("--cc", "clang", programs.write_source(tmp_path, game))
+    assert (status, "clang" in report["compiler"]) == (0, True)
 
 
 @pytest.mark.parametrize(
-    ("script", "failure"),
-    [
-        (f"'{DROPWELL}' run; exit 3", ""),
-        (f"'{DROPWELL}' run; kill -SEGV $$", "It crashed: Segmentation fault"),
-        (f"'{DROPWELL}' run; echo", "ends in 3 newlines, and should end in 2"),
-        ("yes", "more than the limit of 1 MB"),
-        ("yes >&2", "more than the limit of 1 MB"),
-        ("printf '%5000s'", "longer than the limit"),
-    ],
+    "ending",
+    ["return 140;", 'for (t = 0; t < 200000; t++) fputs("debugging\\n", stderr); return 0;'],
 )
-def test_how_a_run_ends(script, failure):
-    found = try_script(script)
-    assert failure in found
-    assert bool(found) == bool(failure)
+def test_only_the_output_is_marked(tmp_path, ending):
+    status, report = grade(
+        changed(tmp_path, "boxes", "    print_well();", f"print_well(); {ending}")
+    )
+    assert (status, report["findings"]) == (0, [])
 
 
-def test_a_hang_leaves_no_process_behind(tmp_path):
-    pids = tmp_path / "pids"
-    escape = "setsid" if sys.platform == "linux" else ""
-    script = f"sleep 99 & echo $! >{pids}; {escape} sleep 99 & echo $! $$ >>{pids}; sleep 99"
-    assert try_script(script, 0.5) == "It did not end within 0.5 s."
-    assert [is_running(pid) for pid in pids.read_text().split()] == [False] * 3
+def test_a_fixed_file_name_passes_nothing(tmp_path):
+    _, report = grade(
+        changed(tmp_path, "boxes", "fopen(argv[1],", 'fopen(argv[1] ? "moves.txt" : "",')
+    )
+    assert (report["passed"], seen(report)) == (0, [("reading", "wrong")])
+    assert "You open `moves.txt`" in report["findings"][0]["summary"]
+
+
+def test_a_bad_index_is_given_its_line(tmp_path):
+    _, report = grade(changed(tmp_path, "boxes", "r = 11; r >= 0", "r = 12; r >= 0"))
+    (finding,) = report["findings"]
+    assert (finding["stage"], finding["symptom"], finding["line"]) == ("clearing", "memory", 70)
+    assert (
+        "uses row 12, but the rows are 0 to 11: `if (well[r][c] == '#')`" in finding["details"][0]
+    )
+
+
+def test_an_uninitialised_well(tmp_path):
+    _, report = grade(changed(tmp_path, "table", " = {{0}};", ";"))
+    assert [symptom for _, symptom in seen(report)] == ["memory"]
+    assert "never given a value" in report["findings"][0]["summary"]
+
+
+def test_warnings_stop_the_build_but_not_the_diagnosis(tmp_path):
+    source = changed(tmp_path, "boxes", "count == 10", "count >= 9", "int n;", "int n, spare;")
+    _, report = grade(source)
+    assert (report["passed"], seen(report)) == (0, [("building", "wrong"), ("clearing", "wrong")])
+    assert "Only warnings" in report["findings"][0]["summary"]
+
+
+def test_utf_16_is_named_and_errors_fit_a_screen(tmp_path):
+    source = changed(tmp_path, "boxes")
+    source.write_bytes(source.read_text().encode("utf-16"))
+    assert "UTF-16" in grade(source)[1]["findings"][0]["summary"]
+    source.write_text("int main(void) {\n" + "".join(f"x{n} = 1;\n" for n in range(500)))
+    assert len(dropwell("grade", source).stdout.splitlines()) <= 30
+
+
+def test_a_zip_and_a_folder_are_graded_and_a_report_is_written(tmp_path):
+    (tmp_path / "work").mkdir()
+    source = changed(tmp_path / "work", "table", "rotation - 1", "rotation % 4")
+    with zipfile.ZipFile(tmp_path / "HW2.zip", "w") as archive:
+        archive.write(source, "hw/tetris.c")
+    for path in ("HW2.zip", "work"):
+        _, report = grade(tmp_path / path, "--report", tmp_path / "report.html")
+        assert seen(report) == [("rotation", "wrong")]
+    assert 'data-stage="rotation"' in (tmp_path / "report.html").read_text()
+    assert dropwell("grade", source, "--report", source).returncode == 2
+    assert "rotation % 4" in source.read_text()
 
 
 def test_grading_goes_on_after_a_hang():
@@ -135,17 +160,13 @@ def test_grading_goes_on_after_a_hang():
     _, report = grade("--game", "t-blocks", "--", "sh", "-c", script)
     assert 0 < report["passed"] < report["total"]
     assert report["smallest_failing_input"].count("\n") == 2
+    assert report["findings"][0]["symptom"] == "hang"
 
 
-def test_being_stopped_ends_the_students_program(tmp_path):
-    script = f"touch {tmp_path}/$$; exec sleep 99"
-    command = [DROPWELL, "grade", "--game", "t-blocks", "--", "sh", "-c", script]
-    with subprocess.Popen(command) as grader:
-        while not os.listdir(tmp_path) and grader.poll() is None:
-            time.sleep(0.02)
-        grader.send_signal(signal.SIGTERM)
-    assert grader.returncode == 130
-    assert not any(is_running(path.name) for path in Path(tmp_path).iterdir())
+def test_an_uncaught_exception_is_a_crash():
+    _, report = grade("--game", "t-blocks", "--", sys.executable, "-S", "-c", "[][1]")
+    assert report["findings"][0]["symptom"] == "crash"
+    assert "IndexError" in report["findings"][0]["summary"]
 
 
 @pytest.mark.parametrize("arguments", [["missing.c"], ["--", "./missing"], ["--timeout=0", "true"]])

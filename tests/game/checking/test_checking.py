@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from game import InputError
+from game import InputError, expected_output
 from game.builtin import built_in_game
 from game.checking.verdict import compare
-from game.diagnosis.cases import make_cases
-from game.diagnosis.explaining import Deadline
+from game.diagnosis.budget import Budget
+from game.diagnosis.cases import cases_of
 from game.diagnosis.review import check
 from game.formats.gamefile import read_game
 from game.replay.runs import play_text
@@ -32,9 +32,9 @@ def verdict_on(moves, output):
     return review_of(moves, output).verdict
 
 
-def review_of(moves, output, seconds=60):
+def review_of(moves, output, drops=4_000_000):
     run = play_text(moves)
-    return check(run.game, run.moves, output, Deadline(seconds))
+    return check(run.game, run.moves, output, Budget(drops))
 
 
 @each_case("exact/*.in")
@@ -64,10 +64,10 @@ def test_a_real_students_outputs_are_explained(name, mistakes):
 @pytest.mark.parametrize(("game", "mistake"), programs.KNOWN_MISTAKES)
 def test_each_mistake_is_named_with_a_smallest_file_that_shows_it(tmp_path, game, mistake):
     program = programs.build(tmp_path, game, mistake)
-    wrong = [case for case in make_cases(built_in_game(game)) if program(case.text) != case.answer]
+    wrong = [case for case in cases_of(built_in_game(game)) if program(case.text) != case.answer]
     longest = max((case for case in wrong if len(case.moves) < 12), key=lambda c: len(c.moves))
     review = review_of(longest.text, program(longest.text))
-    (finding,) = (each for each in review.findings if each.explanation.ids == (mistake,))
+    (finding,) = (each for each in review.matches if each.explanation.ids == (mistake,))
     lines = [move.text for move in finding.examples[0][1]]
     assert program("\n".join([*lines, ""])) != naive.output(lines)
     assert len(lines) <= 5
@@ -78,16 +78,16 @@ def test_two_mistakes_at_once(tmp_path):
     program = programs.build(tmp_path, "pentominoes", *pair)
     moves = (CASES / "wrong-outputs/squares-fall.in").read_text() + "N r1 c1\nD r1 c0\n"
     review = review_of(moves, program(moves))
-    assert [finding.explanation.ids for finding in review.findings] == [pair]
+    assert [finding.explanation.ids for finding in review.matches] == [pair]
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("mistake", ["anticlockwise", "sinks", "column-from-one"])
 def test_a_mistake_is_named_after_it_has_made_the_well_overflow(tmp_path, mistake):
-    moves = make_cases(built_in_game("pentominoes"))[-2].text
+    moves = cases_of(built_in_game("pentominoes"))[-2].text
     review = review_of(moves, programs.build(tmp_path, "pentominoes", mistake)(moves))
     assert review.mistake_ids == [mistake]
-    assert review.findings[0].explanation.at_edge
+    assert review.matches[0].explanation.at_edge
 
 
 def test_the_first_wrong_drop_and_the_first_bite(tmp_path):
@@ -98,7 +98,7 @@ def test_the_first_wrong_drop_and_the_first_bite(tmp_path):
         [],
         ["tunnels"],
     )
-    assert review.findings[0].bite == review.verdict.difference
+    assert review.matches[0].bite == review.verdict.difference
 
 
 def test_wrong_boards_are_explained_even_if_the_output_then_stops(tmp_path):
@@ -176,7 +176,7 @@ def test_an_unknown_mistake_gets_evidence_and_no_name():
     rows = TWO_ROWS_OUTPUT.splitlines(True)
     review = review_of(TWO_ROWS, "".join([*rows[11::-1], rows[12]]))
     assert (review.mistake_ids, review.cut_short) == ([], False)
-    assert "upside down" in review.verdict.evidence[-1]
+    assert "upside down" in review.findings[0].summary
     review = review_of(TWO_ROWS, "".join(["|##########|\n", *rows[1:]]))
     assert review.verdict.evidence == [
         "Your well has 10 squares too many, as many as 1 whole row.",
@@ -185,8 +185,8 @@ def test_an_unknown_mistake_gets_evidence_and_no_name():
     ]
 
 
-def test_a_search_that_runs_out_of_time_says_so():
-    review = review_of(long_game(5_000), TWO_ROWS_OUTPUT, seconds=0)
+def test_a_search_that_runs_out_of_work_says_so():
+    review = review_of(long_game(5_000), TWO_ROWS_OUTPUT, drops=0)
     assert (review.cut_short, review.mistake_ids) == (True, [])
 
 
@@ -207,9 +207,55 @@ def test_any_change_to_the_output_is_found(case, edits):
     assert all(fault.kind for fault in verdict.faults)
 
 
-def test_a_line_past_the_limit_is_refused():
-    with pytest.raises(InputError, match=r"Line 2: .* limit of 4,096"):
-        verdict_on(T_SAMPLE, "\n" + "x" * 4_097)
+def test_an_output_past_the_limit_is_refused():
+    with pytest.raises(InputError, match="100,000 lines too many"):
+        verdict_on(T_SAMPLE, "x\n" * 101_000)
+
+
+@each_case("outputs/*")
+def test_right_boards_are_never_called_wrong(path):
+    moves = CASES / "exact" / ("t-sample.in" if path.name[0] == "t" else "p-two-rows-at-once.in")
+    report = json.loads(dropwell("check", moves, path, "--json").stdout)
+    is_right = "-right-" in path.name[:8]
+    assert (report["boards_match"], report["matches"], report["mistakes"]) == (True, is_right, [])
+    assert [finding["stage"] for finding in report["findings"]] == ["printing"] * (not is_right)
+
+
+@pytest.mark.parametrize("between", ["", "$ ./tetris\n"])
+def test_of_two_runs_the_last_is_judged(between):
+    wrong = T_SAMPLE_OUTPUT.replace("XXX..XXX", "XXX..XX.")
+    verdict = verdict_on(T_SAMPLE, wrong + between + T_SAMPLE_OUTPUT)
+    assert verdict.matches
+    assert "2 runs" in verdict.notes[-1]
+    assert not verdict_on(T_SAMPLE, T_SAMPLE_OUTPUT + between + wrong).boards_are_right
+
+
+def test_other_final_newlines_match_with_a_warning():
+    verdict = verdict_on(T_SAMPLE, T_SAMPLE_OUTPUT.rstrip())
+    assert verdict.matches
+    assert "`dropwell grade` fails" in verdict.notes[0]
+    assert verdict_on(T_SAMPLE, T_SAMPLE_OUTPUT).notes == []
+
+
+def test_an_empty_well_is_given_no_cause():
+    review = review_of("D r0 c0", "|          |\n" * 12 + "+----------+\n")
+    assert review.mistake_ids == []
+    assert [finding.summary for finding in review.findings] == [
+        "Your well is empty: none of the pieces is in it."
+    ]
+
+
+def test_a_typo_in_a_shape_is_inferred_from_the_last_well():
+    typo = built_in_game("pentominoes").text.replace("##\n##\n#.", "##\n##\n.#")
+    moves = "G r0 c0\nD r1 c3\nG r1 c7\nN r0 c2\n"
+    (finding,) = review_of(moves, expected_output(moves, typo)).findings
+    assert (finding.stage, finding.pieces) == ("shape", ("G",))
+
+
+def test_a_piece_that_was_seen_right_is_not_said_to_be_drawn_wrongly():
+    (finding,) = review_of(T_SAMPLE, T_SAMPLE_OUTPUT.replace("XXX..XXX", "XXX..XX.")).findings
+    assert finding.stage == "position"
+    assert "is right at first, but at drop 2" in finding.summary
 
 
 def test_the_terminal_shows_white_space_and_spells_out_control_characters(tmp_path):

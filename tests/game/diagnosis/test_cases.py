@@ -1,12 +1,13 @@
 import io
 import zipfile
-from functools import cache
 
 import pytest
 
 from game.builtin import built_in_game
+from game.diagnosis import cases as making
+from game.diagnosis.budget import Budget
 from game.diagnosis.cases import make_cases
-from game.diagnosis.explaining import Deadline, coverage
+from game.diagnosis.explaining import coverage
 from game.formats.gamefile import read_game
 from game.replay.runs import play_text
 from tests import naive, programs
@@ -18,9 +19,18 @@ UNLISTED = ["top-row-stays", "two-rows-only", "low-rows-only", "refuses-right-wa
 SEEDS = range(3)
 
 
-@cache
 def cases_of(game, seed):
-    return make_cases(built_in_game(game), seed)
+    return making.cases_of(built_in_game(game), seed)
+
+
+@pytest.mark.parametrize("game", programs.SOURCES)
+def test_the_saved_cases_are_what_the_search_finds(game):
+    assert cases_of(game, 0) == make_cases(built_in_game(game)), "run scripts/save_cases.py"
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_no_case_is_passed_by_dropping_nothing(seed):
+    assert all("#" in case.answer for case in cases_of("pentominoes", seed))
 
 
 @pytest.mark.parametrize("game", programs.SOURCES)
@@ -77,7 +87,7 @@ def test_a_game_of_ones_own_gets_cases_with_right_answers(text, rules):
         squares = ["".join("#" if mark == filled else "." for mark in row) for row in printed]
         shown = wells[1:] if game.output.every_drop else wells[-1:]
         assert squares == [row for well in shown for row in well]
-    found = (pair for case in cases for pair in coverage(game, case.moves, Deadline(60)))
+    found = (pair for case in cases for pair in coverage(game, case.moves, Budget(10**6)))
     assert {"column-from-one", "sinks", "last-line-twice"} <= {
         m.id for m, caught in found if caught
     }

@@ -1,18 +1,24 @@
 """The filters and names that templates use."""
 
+import base64
 import colorsys
 import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import repeat
 
-from flask import Flask
 from jinja2 import Environment
 from markupsafe import Markup, escape
 
+from dropwell.programs.compiler import command_of
 from game import limits
-from game.engine.rules import tidy_line
+from game.checking.pictures import boards_of
+from game.diagnosis.landings import rotation_name
+from game.diagnosis.mistakes import mistakes_in
+from game.engine.rules import Game, Move, tidy_line
+from game.formats.movefile import as_written
 from game.replay.boards import Board, Square, shape_board
+from game.replay.runs import Run, play_text
 from game.wording import counted, visible
 
 _REMEMBERED_PARTS = 2_048
@@ -36,6 +42,15 @@ def size_classes(board: Board) -> str:
     """In a dense board only every fifth number is shown, so that it can be large enough to read."""
     rows = len(board.sky) + len(board.well)
     return f" columns-{board.width} rows-{rows}{' dense' if board.width > 16 or rows > 28 else ''}"
+
+
+def data_address(text: str) -> str:
+    """A download that needs no server, which keeps neither programs nor their reports."""
+    return f"data:text/plain;base64,{base64.b64encode(text.encode()).decode()}"
+
+
+def run_of(game: Game, moves: Sequence[Move], name: str = "") -> Run:
+    return play_text(as_written(moves), game, name)
 
 
 def board_filters(jinja: Environment) -> dict[str, Callable[..., Markup]]:
@@ -64,15 +79,16 @@ def board_filters(jinja: Environment) -> dict[str, Callable[..., Markup]]:
     return {"each_row": each_row, "footer": footer}
 
 
-def init_app(app: Flask) -> None:
-    jinja = app.jinja_env
+def prepare(jinja: Environment) -> None:
     jinja.filters.update(board_filters(jinja))
     jinja.trim_blocks = jinja.lstrip_blocks = True
     jinja.filters.update(
         with_code=with_code,
         counted=counted,
+        data_address=data_address,
         hex_colour=hex_colour,
         size_classes=size_classes,
         visible=visible,
     )
-    jinja.globals.update(hues=HUES, limits=limits, shape_board=shape_board, tidy_line=tidy_line)
+    names = (boards_of, command_of, mistakes_in, rotation_name, run_of, shape_board, tidy_line)
+    jinja.globals.update({each.__name__: each for each in names}, hues=HUES, limits=limits)

@@ -1,0 +1,142 @@
+"""What a student handed in, read from zips and folders. Nothing is ever unpacked onto the disk."""
+
+import io
+import os
+import re
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import IO, NamedTuple
+
+from game import limits
+from game.wording import quoted
+
+MOST_FILES = 2_000
+MOST_BYTES = 64 * limits.UPLOAD_BYTES
+MOST_ZIPS_DEEP = 3
+UNREADABLE = (
+    zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError, ValueError, OverflowError,
+)  # fmt: skip
+_LITTER = re.compile(r"(^|/)(__MACOSX/|CMakeFiles/|\.[^/.]|Thumbs\.db$|desktop\.ini$)")
+_NEVER_CODE = re.compile(r"\.(exe|o|obj|out|pdb|ilk|dll|png|jpe?g|pdf|docx?|xlsx|pptx|odt)$", re.I)
+_OTHER_ARCHIVES = (b"Rar!", b"7z\xbc\xaf", b"\x1f\x8b", b"\xfd7zXZ", b"BZh")
+_UTF_8_NAME = 0x800
+
+
+class Entry(NamedTuple):
+    """A file in a folder or a zip, not yet read."""
+
+    path: str  # with forward slashes
+    open: Callable[[], IO[bytes]]
+
+
+class Contents(NamedTuple):
+    files: dict[str, bytes]  # those that could be code, by their paths
+    others: list[str]
+    troubles: list[str]  # sentences on what could not be read
+
+
+def is_litter(path: str) -> bool:
+    """What systems and editors leave in a folder."""
+    return bool(_LITTER.search(path))
+
+
+def entries_at(path: Path) -> Iterator[Entry]:
+    """A file, or every file in a folder. Links inside a folder are not followed."""
+    if not path.is_dir():
+        yield Entry(path.name, partial(_opened, path))
+    for folder, _, names in sorted(os.walk(path)):
+        for file in (Path(folder, name) for name in sorted(names)):
+            if file.is_file() and not file.is_symlink():
+                name = os.fsencode(file.relative_to(path).as_posix()).decode(errors="replace")
+                yield Entry(name, partial(_opened, file))
+
+
+def _opened(path: Path) -> IO[bytes]:
+    return path.open("rb")
+
+
+def entries_in(archive: zipfile.ZipFile) -> Iterator[Entry]:
+    for member in archive.infolist():
+        parts = [part for part in re.split(r"[/\\]", _name_of(member)) if part.strip(".")]
+        if parts and not member.filename.endswith(("/", "\\")):
+            yield Entry("/".join(parts), partial(archive.open, member))
+
+
+def _name_of(member: zipfile.ZipInfo) -> str:
+    """macOS writes names as UTF-8 without saying so."""
+    try:
+        is_declared = member.flag_bits & _UTF_8_NAME
+        return member.filename if is_declared else member.filename.encode("cp437").decode()
+    except UnicodeError:
+        return member.filename
+
+
+def read_contents(entries: Iterable[Entry]) -> Contents:
+    reader = _Reader()
+    try:
+        reader.read(entries)
+    except _LimitError as error:
+        reader.contents.troubles.append(f"It holds more than the limit of {error}.")
+    return reader.contents
+
+
+class _LimitError(Exception):
+    pass
+
+
+class _Reader:
+    """Counts what it really reads, since the sizes that a zip declares can be false."""
+
+    def __init__(self) -> None:
+        self.contents = Contents({}, [], [])
+        self._files = self._bytes = 0
+
+    def read(self, entries: Iterable[Entry], inside: str = "", depth: int = 0) -> None:
+        for entry in entries:
+            path = inside + entry.path
+            if is_litter(entry.path):
+                continue
+            self._files += 1
+            if self._files > MOST_FILES:
+                raise _LimitError(f"{MOST_FILES:,} files")
+            if _NEVER_CODE.search(path):
+                self.contents.others.append(path)
+                continue
+            try:
+                self._take(path, self._bytes_of(entry), depth)
+            except UNREADABLE:
+                self._note(path, "cannot be read: it is damaged, or has a password")
+
+    def _bytes_of(self, entry: Entry) -> bytes:
+        with entry.open() as stream:
+            content = stream.read(limits.UPLOAD_BYTES + 1)
+            if content.startswith(b"PK"):
+                content += stream.read(MOST_BYTES - self._bytes)
+        self._bytes += len(content)
+        if self._bytes > MOST_BYTES:
+            raise _LimitError(f"{MOST_BYTES >> 20} MB")
+        return content
+
+    def _take(self, path: str, content: bytes, depth: int) -> None:
+        if content.startswith(_OTHER_ARCHIVES) or path.lower().endswith((".rar", ".7z", ".tar")):
+            self._note(path, "is an archive that Dropwell cannot open. Only zips are read")
+        elif content.startswith(b"PK\3\4") or (
+            path.lower().endswith(".zip") and b"main" not in content
+        ):
+            if depth == MOST_ZIPS_DEEP:
+                self._note(path, f"is inside {depth} other zips, which is past the limit")
+                return
+            with zipfile.ZipFile(io.BytesIO(content)) as archive:
+                self.read(entries_in(archive), f"{path}/", depth + 1)
+        elif len(content) <= limits.UPLOAD_BYTES:
+            self.contents.files[path] = content
+        elif path.lower().endswith((".c", ".h")):
+            self._note(path, "is larger than the limit of 1 MB")
+        else:
+            self.contents.others.append(path)
+
+    def _note(self, path: str, trouble: str) -> None:
+        self.contents.troubles.append(f"{quoted(path.rpartition('/')[2])} {trouble}.")

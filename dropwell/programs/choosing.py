@@ -1,0 +1,65 @@
+"""Which of the files that a student handed in is the program."""
+
+import posixpath
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from dropwell.programs.archives import Contents
+from dropwell.programs.sources import Source, with_headers
+from game.engine.rules import Game
+from game.errors import InputError
+from game.wording import listed, quoted
+
+_MAIN = re.compile(r"\bmain\s*\(")
+_COPY_NUMBER = re.compile(r"(?:-| ?\()(\d{1,3})\)?(?=\.c$)")
+_NAMES_TOLD = 4
+
+
+class Choice(NamedTuple):
+    source: Source
+    doubts: list[str]  # sentences for a person to look into
+
+
+def choose_source(contents: Contents, games: Sequence[Game]) -> Choice:
+    """The exercise's own name wins, then the latest copy. Raises InputError if there is none."""
+    sources = {
+        path: Source(posixpath.basename(path), code) for path, code in contents.files.items()
+    }
+    with_main = [path for path, source in sources.items() if _looks_like_a_program(source)]
+    in_c = [path for path in sources if path.lower().endswith(".c")]
+    candidates = [path for path in in_c if path in with_main] or with_main or in_c
+    if not candidates:
+        raise InputError(" ".join(contents.troubles) or _nothing_in([*sources, *contents.others]))
+    wanted = {game.build.source_file for game in games}
+
+    def rank(path: str) -> tuple[bool, int, int]:
+        name = sources[path].name
+        copy = _COPY_NUMBER.search(name)
+        return _COPY_NUMBER.sub("", name) in wanted, int(copy[1]) if copy else 0, -path.count("/")
+
+    chosen, doubts = max(sorted(candidates), key=rank), list(contents.troubles)
+    name, code, _ = sources[chosen]
+    if rivals := [path for path in candidates if sources[path].code != code]:
+        doubts.append(
+            f"There are several programs. {_named([chosen])} was tried, and not {_named(rivals)}."
+        )
+    if chosen not in in_c:
+        doubts.append(f"There is no `.c` file, so {quoted(name)} was tried as one.")
+    folder = posixpath.dirname(chosen)
+    source = with_headers(name, code, lambda path: contents.files.get(posixpath.join(folder, path)))
+    return Choice(source, doubts)
+
+
+def _looks_like_a_program(source: Source) -> bool:
+    text = source.text
+    return bool(_MAIN.search(text)) and "#" in text and "\0" not in text
+
+
+def _nothing_in(paths: Sequence[str]) -> str:
+    return f"There is no C source, only {_named(paths)}." if paths else "It holds no files."
+
+
+def _named(paths: Sequence[str]) -> str:
+    more = [f"{len(paths) - _NAMES_TOLD:,} more"] if paths[_NAMES_TOLD:] else []
+    return listed([*(quoted(path.rpartition(".zip/")[2]) for path in paths[:_NAMES_TOLD]), *more])

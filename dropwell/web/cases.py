@@ -1,0 +1,31 @@
+"""For those who set the exercise: test cases, and what a file would catch as a test."""
+
+from flask import Blueprint, Response
+
+from dropwell.web.checking import DROPS_SEARCHED
+from dropwell.web.fields import whole_number
+from dropwell.web.loading import load_game, load_run
+from dropwell.web.places import render_for_run
+from dropwell.web.responses import download, file_stem
+from dropwell.web.workers import Queue, in_worker
+from game.diagnosis.budget import Budget
+from game.diagnosis.cases import cases_of, zip_cases
+from game.diagnosis.explaining import coverage
+
+blueprint = Blueprint("cases", __name__)
+
+
+@blueprint.get("/runs/<link>/coverage")
+@in_worker(Queue.CHECKS)
+def coverage_page(link: str) -> str:
+    run, budget = load_run(link), Budget(DROPS_SEARCHED)
+    mistakes = list(coverage(run.game, run.moves[: len(run.legal_drops)], budget))
+    return render_for_run("coverage.html", run, link, mistakes=mistakes, cut_short=budget.is_spent)
+
+
+@blueprint.get("/games/<key>/cases.zip")
+@in_worker(Queue.CASES)
+def cases_zip(key: str) -> Response:
+    game = load_game(key)
+    cases = cases_of(game, whole_number("seed"))
+    return download(zip_cases(cases), f"{file_stem(game)}-cases.zip", "application/zip")

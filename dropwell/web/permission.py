@@ -1,0 +1,63 @@
+"""Who may have a program run: the holder of the server's key, or everyone on a class's server."""
+
+import hashlib
+import secrets
+from urllib.parse import urlencode, urlsplit
+
+from flask import Flask, current_app, redirect, request
+from flask.typing import ResponseReturnValue
+
+from dropwell.programs.bench import Confinement, open_bench
+from dropwell.programs.compiler import find_compiler
+
+
+def init_app(app: Flask) -> None:
+    app.before_request(_take_key)
+    app.add_template_global(may_run_programs)
+
+
+def require_sandbox() -> None:
+    open_bench(Confinement.REQUIRED, find_compiler().path).close()
+
+
+def give_key(app: Flask) -> str:
+    key = app.config["KEY"] = secrets.token_urlsafe(18)
+    return key
+
+
+def confinement() -> Confinement:
+    return Confinement.REQUIRED if current_app.config["RUN_PROGRAMS"] else Confinement.IF_POSSIBLE
+
+
+def may_run_programs() -> bool:
+    """The peer's address is never asked, since behind nginx every visitor comes from loopback."""
+    return current_app.config["RUN_PROGRAMS"] or _is_key(request.cookies.get(_cookie_name(), ""))
+
+
+def is_from_another_site() -> bool:
+    """Browsers send one of these two headers with every POST, and no page can forge them."""
+    if site := request.headers.get("Sec-Fetch-Site"):
+        return site not in ("same-origin", "none")
+    origin = request.headers.get("Origin")
+    return origin is not None and urlsplit(origin).netloc != request.host
+
+
+def _take_key() -> ResponseReturnValue | None:
+    """The key moves into a cookie at once, so that no page ever has it in its address."""
+    if b"key=" not in request.query_string or "key" not in request.args or request.method != "GET":
+        return None
+    rest = urlencode([pair for pair in request.args.items(multi=True) if pair[0] != "key"])
+    response = redirect(f"{request.base_url}?{rest}".removesuffix("?"), 303)
+    if _is_key(request.args["key"]):
+        response.set_cookie(_cookie_name(), request.args["key"], httponly=True, samesite="Lax")
+    return response
+
+
+def _is_key(text: str) -> bool:
+    key: str = current_app.config.get("KEY", "")
+    return bool(key) and secrets.compare_digest(text.encode(), key.encode())
+
+
+def _cookie_name() -> str:
+    """Cookies ignore ports, and one machine may run several Dropwells."""
+    return f"dropwell-{hashlib.sha256(request.host.encode()).hexdigest()[:8]}"

@@ -1,0 +1,43 @@
+"""A program's wells beside the right ones, drop by drop."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from game.checking.verdict import Verdict
+from game.engine.rules import Move
+from game.engine.well import Well
+from game.replay.playback import wells_after
+
+MOST_DROPS_SHOWN = 40
+
+
+class Pair(NamedTuple):
+    drop: int
+    right: Well
+    theirs: Well | None  # None if the program printed no well for it
+    cause: str = ""  # then why, if it crashed or did not end
+
+
+class Showing(NamedTuple):
+    moves: Sequence[Move]
+    pairs: list[Pair]  # of a long file, only those around the first wrong drop
+
+    @property
+    def first_wrong(self) -> Pair | None:
+        return next((pair for pair in self.pairs if pair.right != pair.theirs), None)
+
+
+def around(length: int, drop: int) -> range:
+    """The drops to show, out of `length`, so that `drop` and what led to it are among them."""
+    first = max(1, min(drop - MOST_DROPS_SHOWN * 3 // 4, length - MOST_DROPS_SHOWN + 1))
+    return range(first, min(length, first + MOST_DROPS_SHOWN - 1) + 1)
+
+
+def pasted(verdict: Verdict) -> Showing:
+    """Every board of a pasted output, or its last well if the game prints no other."""
+    moves, right = verdict.moves, wells_after(verdict.game, verdict.moves)
+    if not verdict.game.output.every_drop:
+        return Showing(moves, [Pair(*verdict.difference)] if verdict.difference else [])
+    wells = dict(enumerate(verdict.wells, 1))
+    drops = around(min(len(moves), len(wells) + 1), verdict.first_wrong_drop or len(moves))
+    return Showing(moves, [Pair(drop, right[drop - 1], wells.get(drop)) for drop in drops])

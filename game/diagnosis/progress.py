@@ -1,0 +1,32 @@
+"""What has changed between two versions of a program."""
+
+from collections.abc import Mapping
+
+from game.diagnosis.findings import Status
+from game.diagnosis.patterns import Stage
+from game.wording import listed
+
+Ladder = Mapping[Stage, Status]
+
+
+def what_changed(before: Ladder, now: Ladder) -> str:
+    """A sentence such as: Shapes are right now; next is clearing."""
+    failing = [stage for stage in now if now[stage] is Status.FAILED]
+    mended = [s for s in now if (before.get(s), now[s]) == (Status.FAILED, Status.PASSED)]
+    broken = [stage for stage in failing if before.get(stage) is Status.PASSED]
+    said = [f"{_are(mended)} right now"] if mended else []
+    said += [f"{_are(broken)} wrong now, after passing before"] if broken else []
+    if not failing:
+        said.append("every stage passes" if mended else "no change: every stage passes")
+    elif not said and before.get(failing[0]) is Status.FAILED:
+        said.append(f"{_are(failing[:1])} still wrong")
+    else:
+        said.append(f"next is {failing[0]}")
+    sentence = "; ".join(said)
+    return f"{sentence[0].upper()}{sentence[1:]}."
+
+
+def _are(stages: list[Stage]) -> str:
+    plural = (Stage.SHAPE, Stage.ROTATION, Stage.POSITION)
+    names = [f"{stage}s" if stage in plural else stage for stage in stages]
+    return f"{listed(names)} {'are' if stages[1:] or stages[0] in plural else 'is'}"

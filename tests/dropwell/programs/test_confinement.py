@@ -1,0 +1,156 @@
+"""The guards, tried with small, bounded programs against files and servers made here."""
+
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+from contextlib import closing
+
+import pytest
+
+from dropwell.programs import compiler
+from dropwell.programs.bench import Confinement, Job, PlainBench, open_bench
+from dropwell.programs.sources import Source, read_source
+from game.builtin import built_in_game
+from tests.programs import changed
+from tests.support import DROPWELL, needs_sandbox
+
+pytestmark = pytest.mark.slow
+
+HEADERS = "".join(
+    f"#include <{name}.h>\n" for name in ("stdio", "stdlib", "string", "unistd", "arpa/inet")
+)
+
+
+@pytest.fixture
+def bench():
+    with closing(open_bench(Confinement.REQUIRED, compiler.find_compiler().path)) as bench:
+        yield bench
+
+
+def run_c(bench, body):
+    source = Source("a.c", f"{HEADERS}int main(void) {{ {body} return 0; }}".encode())
+    program, said = compiler.compile_source(bench, compiler.find_compiler(), source, ["-w"])
+    assert program, said.errors
+    return bench.run(Job([program], {}, 5))
+
+
+def is_running(pid):
+    state = subprocess.run(["ps", "-o", "stat=", "-p", pid], capture_output=True).stdout
+    return state.strip()[:1] not in (b"", b"Z")
+
+
+@needs_sandbox
+def test_a_file_outside_can_be_neither_opened_nor_included(bench, public_folder):
+    secret = public_folder / "secret.h"
+    secret.write_text("the secret")
+    opening = f'puts(fopen("{secret}", "r") ? "open" : "shut");'
+    with closing(open_bench(Confinement.NONE)) as unconfined:
+        assert run_c(unconfined, opening).output == b"open\n"
+    assert run_c(bench, opening).output == b"shut\n"
+
+    (public_folder / "work").mkdir()
+    (public_folder / "work/link.h").symlink_to(secret)
+    for name in (secret, "../secret.h", "link.h"):
+        (public_folder / "work/a.c").write_text(f'#include "{name}"\n')
+        source = read_source(public_folder / "work/a.c")
+        built = compiler.build(bench, compiler.find_compiler(), built_in_game("t-blocks"), source)
+        assert "No such file" in built.finding.details[0]
+
+
+@needs_sandbox
+def test_there_is_no_network(bench):
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        body = f"""struct sockaddr_in to = {{AF_INET, htons({server.getsockname()[1]})}};
+            to.sin_addr.s_addr = inet_addr("127.0.0.1");
+            printf("%d", connect(socket(AF_INET, SOCK_STREAM, 0), (void *) &to, sizeof to));"""
+        with closing(open_bench(Confinement.NONE)) as unconfined:
+            assert run_c(unconfined, body).output == b"0"
+        assert run_c(bench, body).output == b"-1"
+
+
+@needs_sandbox
+def test_children_are_few_and_end_with_the_program(bench):
+    body = """int n, pid; for (n = 0; n < 40 && (pid = fork()) >= 0; n++)
+        if (!pid) { setsid(); sleep(20); _exit(0); }
+        printf("%d", n);"""
+    first = int(run_c(bench, body).output)
+    assert 0 < first < 16
+    assert int(run_c(bench, body).output) == first
+
+
+@needs_sandbox
+def test_the_disk_is_small_and_a_full_one_does_not_stop_the_next_run(bench):
+    body = """static char block[1 << 20]; char name[9]; int n; FILE *file;
+        for (n = 0; n < 100; n++) {
+            sprintf(name, "f%d", n); file = fopen(name, "w");
+            if (!file || !fwrite(block, sizeof block, 1, file) || fclose(file)) break;
+        } printf("%d", n);"""
+    assert 0 < int(run_c(bench, body).output) < 64
+    assert run_c(bench, 'puts("next");').output == b"next\n"
+
+
+@needs_sandbox
+def test_memory_is_capped(bench):
+    body = "int n; for (n = 0; n < 900; n++) memset(malloc(1 << 20), 1, 1 << 20); sleep(1);"
+    assert run_c(bench, body).limit_passed == "memory"
+
+
+@needs_sandbox
+def test_a_compiler_that_runs_long_is_stopped(bench, monkeypatch):
+    monkeypatch.setattr(compiler, "BUILD_SECONDS", 0.3)
+    macros = "".join(f"#define M{n + 1} M{n} M{n}\n" for n in range(19))
+    source = Source("a.c", f"#define M0 x++;\n{macros}int main() {{ int x; M19 }}".encode())
+    built = compiler.build(bench, compiler.find_compiler(), built_in_game("t-blocks"), source)
+    assert (built.program, "limit of time" in built.finding.summary) == ("", True)
+
+
+@pytest.mark.parametrize("make", [lambda: open_bench(Confinement.NONE), PlainBench])
+def test_how_an_unconfined_run_ends(make):
+    with closing(make()) as bench:
+
+        def run(script):
+            return bench.run(Job(["sh", "-c", script], {"in": b"text"}, 0.5))
+
+        assert run("cat in; exit 3")[:4] == (b"text", "", 3, "")
+        assert run("kill -SEGV $$").status == -signal.SIGSEGV
+        assert run("head -c 2000000 /dev/zero").limit_passed == "output"
+        assert run("exec sleep 9").limit_passed == "time"
+
+
+def test_a_hang_leaves_no_process_behind():
+    escape = "setsid" if sys.platform == "linux" else ""
+    script = f"sleep 99 & echo $!; {escape} sleep 99 & echo $! $$; sleep 99"
+    with closing(open_bench(Confinement.NONE)) as bench:
+        pids = bench.run(Job(["sh", "-c", script], {}, 0.5)).output.decode().split()
+        assert [is_running(pid) for pid in pids] == [False] * 3
+
+
+def descendants(pid):
+    found = subprocess.run(["pgrep", "-P", str(pid)], capture_output=True, text=True).stdout.split()
+    return [each for child in found for each in (child, *descendants(child))]
+
+
+@pytest.mark.parametrize("is_c", [True, False])
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGHUP, signal.SIGKILL])
+def test_being_stopped_leaves_no_process_and_no_folder(tmp_path, is_c, ending):
+    (tmp_path / "temporary").mkdir()
+    source = changed(tmp_path, "table", "int position,", "for (;;); int position,")
+    program = [source] if is_c else ["--game", "t-blocks", "--", "sleep", "99"]
+    with subprocess.Popen(
+        [DROPWELL, "grade", "--timeout", "60", *program],
+        env={**os.environ, "TMPDIR": str(tmp_path / "temporary")},
+        preexec_fn=lambda: [
+            signal.signal(s, signal.SIG_DFL) for s in (signal.SIGINT, signal.SIGHUP)
+        ],
+    ) as grader:
+        time.sleep(2.5)
+        pids = descendants(grader.pid)
+        grader.send_signal(ending)
+        grader.wait(3)
+    time.sleep(0.5)
+    assert pids
+    assert not any(map(is_running, pids))
+    assert os.listdir(tmp_path / "temporary") == []
