@@ -24,6 +24,7 @@ from game.wording import printable
 _CONNECTIONS = 2_000  # a browser keeps up to six open
 _WINDOWS_CONNECTIONS = 500  # its select() takes 512 sockets
 _STEPPING_THREADS = 4
+_STACK_BYTES = 1024 * 1024  # most threads only wait for a worker
 _SMALL_ANSWER_BYTES = 256 * 1024
 
 
@@ -47,6 +48,7 @@ def serve_forever(app: Flask, host: str, port: int, opens_browser: bool = False)
     app.config["CLASS_URL"] = class_urls[0] if class_urls else None
 
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a short queue is normal
+    threading.stack_size(_STACK_BYTES)
     server = create_server(
         app,
         sockets=[listener],

@@ -53,6 +53,8 @@ class Dress(NamedTuple):
         if self.wall not in line:
             return ()
         body, is_closed = self.body(line)
+        if self.empty.strip() and not (self.wall or self.margin or " " in self.filled):
+            body = body.lstrip(" \t")
         body, size = body[self.margin :], game.grid.width * self.stride
         if not is_closed:
             rest = body[size:].rstrip(" \t\0")

@@ -16,6 +16,7 @@ from game.diagnosis.shrinking import shrink
 from game.diagnosis.stacking import Stacking
 from game.diagnosis.starting import get_started, sample_of
 from game.engine.rules import Game, Move, legal_moves
+from game.replay.playback import right_wells
 
 _WORKED_AROUND = "This was seen with an earlier fault worked around, so mend that one first."
 
@@ -97,7 +98,8 @@ class _Examination:
         if finding:
             # It says more than what one line showed.
             self.findings = [each for each in self.findings if each.pattern is not finding.pattern]
-            self.findings.append(finding._replace(moves=self._repeatable(finding.moves)))
+            moves = shrink(self.game, self._repeatable(finding.moves), self._has_wrong_wells)
+            self.findings.append(finding._replace(moves=moves))
         if can_go_on and not any(each.pattern is Pattern.SPELLING for each in self.findings):
             for each in reading.spellings(observer, self.cases, not self._failed() & {*OF_PIECES}):
                 self._add(each, may_repeat_stage=True)
@@ -133,6 +135,12 @@ class _Examination:
             self.findings.append(
                 found(Pattern.WAITS, summary, first.moves)._replace(symptom=Symptom.HANG)
             )
+
+    def _has_wrong_wells(self, moves: Sequence[Move]) -> bool:
+        """With another fault about, a shorter file could be wrong for that reason instead."""
+        is_only_fault = all(each.pattern is Pattern.FORMAT for each in self.findings)
+        wells = self.observer.see_plainly(moves).wells
+        return is_only_fault and wells != right_wells(self.game, moves)
 
     def _failed(self) -> set[Stage]:
         return {finding.stage for finding in self.findings}

@@ -24,7 +24,8 @@ def whole_picture(verdict: Verdict) -> Finding | None:
         summary = "Your well is empty: none of the pieces is in it."
         return found(Pattern.NOTHING_PLAYED, summary, moves) if any(right) else None
     size = game.grid.width, game.grid.height
-    for view in (*views.rearranged(game.grid), views.shifted(game.grid, size, 0, -1)):
+    floats = not any(squares.below(game.grid, well, 1) for well in wells)
+    for view in (*views.rearranged(game.grid), *[views.shifted(game.grid, size, 0, -1)] * floats):
         if [view.undo(game.grid, well) for well in wells] == right:
             return found(view.pattern, view.summary, moves)
     if len(wells) > 1 and wells == [EMPTY_WELL, *right[:-1]]:

@@ -14,6 +14,7 @@ from game.replay.playback import right_wells
 
 OF_PIECES = (Stage.SHAPE, Stage.ROTATION, Stage.POSITION)
 
+Suspects = tuple[Suspect, ...]
 Observation = tuple[Sequence[Move], Sequence[Well]]
 """Moves, and the wells that the program printed for them."""
 
@@ -32,11 +33,11 @@ def name_findings(
     )
     if fitting and all(fitting.values()) and is_picture_true:
         # Every fault has a name, so together they must account for every well.
-        together = [
-            choice
-            for choice in product(*fitting.values())
-            if _agrees(game, [suspect for suspects in choice for suspect in suspects], record)
-        ]
+        together = _together(game, fitting.values(), record)
+        for group in fitting:
+            if not together:  # a second mistake may show only beside those of other stages
+                pairs = _fitting(game, group, evidence.get(group, ()), only_pairs=True)
+                together = _together(game, {**fitting, group: pairs}.values(), record)
         fitting = {
             group: [choice[index] for choice in together] for index, group in enumerate(fitting)
         }
@@ -53,6 +54,16 @@ def name_findings(
     return named
 
 
+def _together(
+    game: Game, choices: Iterable[Sequence[Suspects]], record: Collection[Observation]
+) -> list[tuple[Suspects, ...]]:
+    return [
+        choice
+        for choice in product(*choices)
+        if _agrees(game, [suspect for suspects in choice for suspect in suspects], record)
+    ]
+
+
 def _group(stage: Stage) -> Stage:
     """A piece alone shows its shape, rotation and position at once."""
     return Stage.SHAPE if stage in OF_PIECES else stage
@@ -64,11 +75,11 @@ def _belongs(suspect: Suspect, stage: Stage, failed: Collection[Stage]) -> bool:
 
 
 def _fitting(
-    game: Game, group: Stage, evidence: Sequence[Observation]
-) -> list[tuple[Suspect, ...]]:
+    game: Game, group: Stage, evidence: Sequence[Observation], only_pairs: bool = False
+) -> list[Suspects]:
     suspects = [each for each in suspects_in(game) if _group(each.mistake.stage) is group]
     pairs = [(a, b) for a, b in combinations(suspects, 2) if not a.form.keys() & b.form.keys()]
-    for candidates in ([(suspect,) for suspect in suspects], pairs):
+    for candidates in ([(suspect,) for suspect in suspects], pairs)[only_pairs:]:
         if fitting := [each for each in candidates if _agrees(game, each, evidence)]:
             return list(fitting)
     return []

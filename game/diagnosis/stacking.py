@@ -18,7 +18,7 @@ from game.engine.well import EMPTY_WELL, full_rows
 from game.replay.playback import play_moves, wells_after
 
 _LINES_OF_A_LONG_FILE = 30
-_FURTHER_FILLINGS = 3
+_FURTHER_FILLINGS = ([0], [0, 1]) * 3 + ([1],) * 12  # a faulty fall spoils most of them
 _MOST_TROUBLES = 4  # each endless run takes a while
 
 
@@ -55,7 +55,7 @@ class Stacking:
             files = sorted((list(probe.moves) for probe in groups if probe.moves), key=len)
             files.append(probes.long_game(searcher, probes.LONG_GAMES[0]))
         if self._has_failed(Stage.FALLING):
-            gentle = [searcher.filling(rows) for rows in ([0], [1], [0, 1]) * _FURTHER_FILLINGS]
+            gentle = [searcher.filling(rows) for rows in _FURTHER_FILLINGS]
             files = [*filter(None, [probes.row_without_contact(searcher), *gentle]), *files]
         for moves in filter(None, files):
             if len(moves) <= _LINES_OF_A_LONG_FILE or not self.findings:

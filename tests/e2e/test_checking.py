@@ -70,11 +70,12 @@ def halve(page, program):
 @pytest.mark.parametrize("start", ["", "# Watch the right wall.\n"])
 def test_halving_ends_on_the_first_wrong_drop_with_both_wells(page, link_to, tmp_path, start):
     program = programs.build(tmp_path, "pentominoes", "refuses-right-wall")
-    page.goto(link_to(start + CYCLE) + "/check")
-    paste(page, program(start + CYCLE))
+    lines = CYCLE.splitlines()[:11]
+    moves = start + "\n".join([*lines, ""])
+    page.goto(link_to(moves) + "/check")
+    paste(page, program(moves))
     expect(page.get_by_role("link", name="Watch drop")).to_have_count(0)
     halve(page, program)
-    lines = CYCLE.splitlines()
     assert lines[3] == "G r2 c8"  # the first to touch the right wall
     page.reload()
     expect(page.locator("#verdict")).to_have_text("Your program goes wrong at drop 4.")

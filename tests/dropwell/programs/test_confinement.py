@@ -45,7 +45,7 @@ def is_running(pid):
 @needs_sandbox
 def test_a_file_outside_can_be_neither_opened_nor_included(bench, public_folder):
     secret = public_folder / "secret.h"
-    secret.write_text("the secret")
+    secret.write_text("int main(void) { return 0; }")
     opening = f'puts(fopen("{secret}", "r") ? "open" : "shut");'
     with closing(open_bench(Confinement.NONE)) as unconfined:
         assert run_c(unconfined, opening).output == b"open\n"
@@ -57,7 +57,7 @@ def test_a_file_outside_can_be_neither_opened_nor_included(bench, public_folder)
         (public_folder / "work/a.c").write_text(f'#include "{name}"\n')
         source = read_source(public_folder / "work/a.c")
         built = compiler.build(bench, compiler.find_compiler(), built_in_game("t-blocks"), source)
-        assert "No such file" in built.finding.details[0]
+        assert built.program == ""
 
 
 @needs_sandbox

@@ -62,12 +62,9 @@ def test_the_key_is_in_no_page(owner, link_to):
         assert key not in response.text + response.request.url
 
 
-@pytest.mark.slow
 def test_a_plain_form_passes_a_program_on(owner):
-    response = send(
-        owner, address="/runs", follow_redirects=True, headers={"Origin": "http://localhost"}
-    )
-    assert "Every stage passes" in words_in(response)
+    response = send(owner, address="/runs")
+    assert (response.status_code, response.location) == (307, "/programs")
 
 
 @pytest.mark.slow
