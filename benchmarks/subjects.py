@@ -11,8 +11,8 @@ from pathlib import Path
 from string import ascii_uppercase
 
 from game.builtin import built_in_game
-from game.diagnosis.searching import Searcher
 from game.engine.rules import Game, Move, make_move
+from game.engine.searching import Searcher
 from game.formats.gamefile import read_game
 from game.replay.links import link_to_moves
 

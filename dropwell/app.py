@@ -1,14 +1,19 @@
 """The Flask application. Its routes are in web/, one module for each group of pages."""
 
+from typing import Any
+
 from flask import Flask
 
 from dropwell.rendering import ROOT, drawing
 from dropwell.web import (
     assets,
+    batches,
     cases,
     checking,
     exports,
     games,
+    handouts,
+    lectures,
     permission,
     programs,
     responses,
@@ -16,13 +21,17 @@ from dropwell.web import (
     workers,
 )
 from game import limits
+from game.builtin import game_named
 
 
-def create_app(*, run_programs: bool = False) -> Flask:
-    """`run_programs` lets every visitor try C programs. It raises InputError without a sandbox."""
+def create_app(*, run_programs: bool = False, game: str = "", algorithm: bool = True) -> Flask:
+    """As the flags of `dropwell serve`. `game` is a built-in name or a game file's text.
+
+    Raises InputError for a bad game, or for `run_programs` without a sandbox.
+    """
     if run_programs:
         permission.require_sandbox()
-    return _make_app(RUN_PROGRAMS=run_programs)
+    return _make_app(RUN_PROGRAMS=run_programs, GAME=game, ALGORITHM=algorithm)
 
 
 def work() -> None:
@@ -30,10 +39,11 @@ def work() -> None:
     workers.work(_make_app)
 
 
-def _make_app(**options: object) -> Flask:
+def _make_app(**options: Any) -> Flask:
     app = Flask(__name__, root_path=str(ROOT), static_url_path=f"/static/{assets.fingerprint()}")
     app.config.update(
         options,
+        CLASS_GAME=game_named(options["GAME"]) if options["GAME"] else None,
         MAX_CONTENT_LENGTH=limits.REQUEST_BYTES,
         MAX_FORM_MEMORY_SIZE=limits.REQUEST_BYTES,
         MAX_FORM_PARTS=20,
@@ -41,9 +51,9 @@ def _make_app(**options: object) -> Flask:
     )
     drawing.prepare(app.jinja_env)
     workers.init_app(app, options)
-    for part in (assets, permission, responses):
+    for part in (assets, batches, permission, responses):
         part.init_app(app)
-    for pages in (runs, exports, games, checking, cases, programs):
+    for pages in (runs, exports, games, checking, cases, programs, handouts, lectures):
         app.register_blueprint(pages.blueprint)
     return app
 

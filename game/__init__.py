@@ -1,9 +1,8 @@
 """Dropwell's games. The names in `__all__` are the public ones; the modules may change."""
 
-from game.builtin import BUILT_IN, built_in_game, catalogue
+from game.builtin import catalogue, game_named
 from game.errors import InputError
 from game.formats.decoding import decode
-from game.formats.gamefile import read_game
 from game.formats.movefile import open_moves
 from game.formats.outputs import print_drops
 from game.replay.playback import Playback
@@ -17,7 +16,7 @@ def expected_output(moves: str | bytes, game: str | None = None) -> str:
 
     `game` is a built-in game's name or a game file's text. Without it, the game is recognised.
     """
-    rules = None if game is None else built_in_game(game) if game in BUILT_IN else read_game(game)
+    rules = None if game is None else game_named(game)
     text = decode(moves.encode() if isinstance(moves, str) else moves)
     playback = Playback(open_moves(text.split("\n"), rules, catalogue()))
     output = "".join(print_drops(playback.file.game, playback))

@@ -70,8 +70,7 @@ def make_parser() -> argparse.ArgumentParser:
             command.__name__, help=summary, description=summary, formatter_class=HELP_STYLE
         )
         subparser.set_defaults(command=command)
-        if command is not serve:
-            subparser.add_argument("--game", help=f"{', '.join(BUILT_IN)} or FILE.toml")
+        subparser.add_argument("--game", help=f"{', '.join(BUILT_IN)} or FILE.toml")
         return subparser
 
     command = add(serve, "serve the pages")
@@ -80,6 +79,7 @@ def make_parser() -> argparse.ArgumentParser:
     command.add_argument(
         "--run-programs", action="store_true", help="let everyone try C programs, in the sandbox"
     )
+    command.add_argument("--no-algorithm", action="store_true", help="hide the algorithm view")
 
     command = add(run, "print exactly what the exercise asks for")
     command.add_argument(
@@ -125,7 +125,12 @@ def serve(options: argparse.Namespace) -> int:
     from dropwell.app import create_app
     from dropwell.web.server import serve_forever
 
-    app = create_app(run_programs=options.run_programs)
+    game = load_game(options.game) if options.game else None
+    app = create_app(
+        run_programs=options.run_programs,
+        game=game.slug or game.text if game else "",
+        algorithm=not options.no_algorithm,
+    )
     serve_forever(app, options.host, options.port, opens_browser=options.is_plain)
     return GOOD
 

@@ -40,7 +40,7 @@ def hex_colour(colour: int, lightness: float) -> str:
 
 def size_classes(board: Board) -> str:
     """In a dense board only every fifth number is shown, so that it can be large enough to read."""
-    rows = len(board.sky) + len(board.well)
+    rows = len(board.sky) + len(board.well) + len(board.under)
     return f" columns-{board.width} rows-{rows}{' dense' if board.width > 16 or rows > 28 else ''}"
 
 
@@ -65,18 +65,26 @@ def board_filters(jinja: Environment) -> dict[str, Callable[..., Markup]]:
     square, row_header, columns = map(remembered, ("square", "row_header", "column_numbers"))
 
     @lru_cache(_REMEMBERED_PARTS)
-    def table_row(squares: tuple[Square, ...], number: int | None) -> str:
-        header = "" if number is None else row_header(number)
+    def table_row(squares: tuple[Square, ...], number: int | None, is_current: bool) -> str:
+        header = "" if number is None else row_header(number, is_current)
         return f"<tr>{header}{''.join(map(square, squares))}</tr>"
 
-    def each_row(rows: Sequence[Sequence[Square]], top: int | None) -> Markup:
-        numbers = repeat(None) if top is None else reversed(range(top))
-        return Markup("".join(map(table_row, map(tuple, rows), numbers)))
+    def bodies(board: Board, is_numbered: bool) -> Markup:
+        usual = range(len(board.sky) + len(board.well))[::-1]
+        numbers = iter(board.numbers or usual) if is_numbered else repeat(None)
+        html = ""
+        for name, rows in (("sky", board.sky), ("well", board.well), ("under", board.under)):
+            lines = [
+                table_row(tuple(row), number, number in board.rows)
+                for row, number in zip(rows, numbers, strict=False)
+            ]
+            html += f'<tbody class="{name}">{"".join(lines)}</tbody>' if rows else ""
+        return Markup(html)
 
     def footer(board: Board) -> Markup:
         return Markup(columns(board.width, tuple(board.columns), tuple(board.floor)))
 
-    return {"each_row": each_row, "footer": footer}
+    return {"bodies": bodies, "footer": footer}
 
 
 def prepare(jinja: Environment) -> None:

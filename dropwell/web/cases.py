@@ -4,9 +4,9 @@ from flask import Blueprint, Response
 
 from dropwell.web.checking import DROPS_SEARCHED
 from dropwell.web.fields import whole_number
-from dropwell.web.loading import load_game, load_run
+from dropwell.web.loading import file_stem, load_game, load_run
 from dropwell.web.places import render_for_run
-from dropwell.web.responses import download, file_stem
+from dropwell.web.responses import download
 from dropwell.web.workers import Queue, in_worker
 from game.diagnosis.budget import Budget
 from game.diagnosis.cases import cases_of, zip_cases

@@ -9,7 +9,7 @@ from flask.typing import ResponseReturnValue
 from dropwell.rendering.drawing import run_of
 from dropwell.web import uploads
 from dropwell.web.fields import sent_text, whole_number
-from dropwell.web.loading import load_run
+from dropwell.web.loading import likely_games, load_run
 from dropwell.web.places import place_in, render_for_run
 from dropwell.web.responses import download, wants_fragment
 from dropwell.web.workers import Queue, in_worker
@@ -24,7 +24,7 @@ from game.formats.movefile import as_written
 from game.formats.outputs import well_text
 from game.replay.links import make_link
 from game.replay.runs import Run
-from game.teaching.lessons import lessons
+from game.teaching.lessons import lessons, lessons_for
 
 blueprint = Blueprint("checking", __name__)
 blueprint.add_app_template_global(pasted)
@@ -34,7 +34,8 @@ DROPS_SEARCHED = 500_000
 
 @blueprint.get("/check")
 def start() -> str:
-    longest = sorted(lessons(), key=lambda lesson: len(lesson.run.drops))
+    own = [lesson for game in likely_games(None) for lesson in lessons_for(game)]
+    longest = sorted([*own, *lessons()], key=lambda lesson: len(lesson.run.drops))
     return render_template("paste.html", samples={each.run.game.name: each for each in longest})
 
 

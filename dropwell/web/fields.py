@@ -11,7 +11,7 @@ from game.formats.decoding import decode, read_text
 from game.replay.frames import check_position
 from game.replay.links import short_name
 from game.replay.runs import Run
-from game.wording import quoted
+from game.wording import listed, quoted
 
 
 def whole_number(name: str, default: int = 0) -> int:
@@ -21,6 +21,15 @@ def whole_number(name: str, default: int = 0) -> int:
     if not re.fullmatch("[0-9]{1,18}", text):
         raise InputError(f"The {name} must be a whole number, 0 or more, not {quoted(text)}.")
     return int(text)
+
+
+def one_of(name: str, *choices: str) -> str:
+    """The first choice is the default."""
+    text = request.args.get(name) or choices[0]
+    if text not in choices:
+        allowed = listed(filter(None, choices), "or")
+        raise InputError(f"`{name}` can be {allowed}, not {quoted(text)}.")
+    return text
 
 
 def position(run: Run) -> tuple[int, int]:

@@ -5,8 +5,8 @@ from flask.typing import ResponseReturnValue
 
 from dropwell.web import uploads
 from dropwell.web.fields import sent_game, sent_text
-from dropwell.web.loading import game_key, load_game
-from dropwell.web.responses import download, file_stem, wants_fragment
+from dropwell.web.loading import file_stem, game_key, load_game
+from dropwell.web.responses import download, wants_fragment
 from game.engine.rules import Game, legal_moves
 from game.errors import InputError
 from game.formats.gamefile import read_game

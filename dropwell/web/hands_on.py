@@ -105,6 +105,8 @@ def _render(asked: Place, state: dict[str, Any], **context: Any) -> str:
         **context,
         view=state["view"],
         asked=asked,
+        board=context["frame"].board,
+        shown=Place(asked.path, context["frame"].step, context["frame"].tick),
         address=asked.query(**state),
         fields={name: value for name, value in fields.items() if value not in (None, "")},
     )

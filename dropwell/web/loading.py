@@ -1,8 +1,10 @@
 """From a link to its run or game, through a bounded cache."""
 
+import unicodedata
 from threading import Lock
 
 from cachetools import LRUCache, cached
+from flask import current_app
 
 from game.builtin import BUILT_IN, built_in_game
 from game.engine.rules import Game
@@ -30,9 +32,22 @@ def load_run(link: str) -> Run:
     return open_link(link)
 
 
+def class_game() -> Game | None:
+    """The one that `serve --game` names."""
+    game: Game | None = current_app.config["CLASS_GAME"]
+    return game
+
+
+def likely_games(game: Game | None) -> list[Game]:
+    """Those to try first on a file: that of the page it came by, and the class's."""
+    return [each for each in (game, class_game()) if each]
+
+
 def load_game(key: str) -> Game:
     if key in BUILT_IN:
         return built_in_game(key)
+    if (own := class_game()) and key == file_stem(own):
+        return own
     if not key[:1].isdigit():
         raise InputError(f"There is no game {quoted(key)}; Dropwell has {', '.join(BUILT_IN)}.")
     return load_run(key).game
@@ -41,3 +56,9 @@ def load_game(key: str) -> Game:
 def game_key(game: Game) -> str:
     """What names a game in an address or a form: its slug, or a link that carries it."""
     return game.slug or link_to_moves(game, [])
+
+
+def file_stem(game: Game) -> str:
+    """A game's name in any script, as part of a file's name."""
+    kept = (mark if unicodedata.category(mark)[0] in "LMN" else " " for mark in game.name.lower())
+    return game.slug or "-".join("".join(kept).split()) or "game"

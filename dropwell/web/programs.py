@@ -16,7 +16,7 @@ from dropwell.programs.compiler import BUILD_SECONDS, find_compiler
 from dropwell.programs.grading import Grade, Settings, grade_source
 from dropwell.web import permission
 from dropwell.web.fields import sent_game
-from dropwell.web.loading import load_run
+from dropwell.web.loading import likely_games, load_run
 from dropwell.web.places import render_for_run
 from dropwell.web.responses import wants_fragment
 from dropwell.web.workers import Queue, in_worker
@@ -67,10 +67,10 @@ def on_run(link: str) -> ResponseReturnValue:
 def _report(link: str | None) -> ResponseReturnValue:
     run = load_run(link) if link else None
     try:
-        chosen, likely = sent_game("game"), run.game if run else sent_game("likely")
+        chosen, likely = sent_game("game"), likely_games(run.game if run else sent_game("likely"))
         games = [chosen] if chosen else catalogue().led_by(likely).recognised
         source, notes = _sent_program(games)
-        game = chosen or source.game_among(games) or likely or built_in_game("pentominoes")
+        game = chosen or source.game_among(games) or [*likely, built_in_game("pentominoes")][0]
         settings = Settings(game, confinement=permission.confinement())
         if run and run.game == game:
             settings = settings._replace(own_moves=tidy_moves(run))

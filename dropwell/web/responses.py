@@ -1,7 +1,6 @@
 """What all responses share: security headers, compression, and a page for every error."""
 
 import re
-import unicodedata
 import zlib
 from collections.abc import Iterable
 from contextlib import suppress
@@ -11,7 +10,6 @@ from flask import Flask, Response, render_template, request
 from werkzeug.exceptions import HTTPException, NotFound, RequestEntityTooLarge
 
 from dropwell.web.loading import load_run
-from game.engine.rules import Game
 from game.errors import InputError
 
 _POLICY = (
@@ -49,14 +47,14 @@ def download(
     return response
 
 
-def file_stem(game: Game) -> str:
-    """A game's name in any script, as part of a file's name."""
-    kept = (mark if unicodedata.category(mark)[0] in "LMN" else " " for mark in game.name.lower())
-    return game.slug or "-".join("".join(kept).split()) or "game"
+def gzipped(content: bytes) -> bytes:
+    effort = 1 if wants_fragment() else 6  # frames are wanted at once, and shrink well either way
+    return zlib.compress(content, effort, _GZIP_FORMAT)
 
 
 def _protect(response: Response) -> Response:
-    embedded = request.endpoint == "runs.show" and request.args.get("view") == "embed"
+    manner = request.args.get("as" if request.args.get("view") == "algorithm" else "view")
+    embedded = request.endpoint == "runs.show" and manner == "embed"
     response.headers.extend(
         {
             "Content-Security-Policy": _POLICY + ("*" if embedded else "'none'"),
@@ -72,12 +70,12 @@ def _compress(response: Response) -> Response:
     if (
         (response.content_length or 0) >= _WORTH_COMPRESSING_BYTES
         and response.status_code != 206
+        and not response.content_encoding
         and response.content_type.startswith(_TEXT_TYPES)
         and request.accept_encodings["gzip"]
     ):
         response.direct_passthrough = False
-        effort = 1 if wants_fragment() else 6  # a step fits one packet either way
-        response.set_data(zlib.compress(response.get_data(), effort, _GZIP_FORMAT))
+        response.set_data(gzipped(response.get_data()))
         response.content_encoding = "gzip"
         del response.headers["ETag"]  # it described the plain bytes
     return response

@@ -5,9 +5,10 @@ from collections.abc import Callable
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from dropwell.web import hands_on, player, uploads
+from dropwell.web import batches, hands_on, player, uploads
 from dropwell.web.fields import sent_game, sent_text
-from dropwell.web.loading import game_key, load_run
+from dropwell.web.films import RunFilm
+from dropwell.web.loading import class_game, game_key, likely_games, load_run
 from dropwell.web.responses import wants_fragment
 from dropwell.web.sharing import pasted_address
 from game.builtin import BUILT_IN, built_in_game
@@ -15,7 +16,7 @@ from game.engine.rules import Game
 from game.errors import InputError
 from game.replay.links import make_link
 from game.replay.runs import Run, play_text, shared_moves
-from game.teaching.lessons import lessons
+from game.teaching.lessons import Lesson, lessons, lessons_for
 from game.wording import listed, quoted
 
 blueprint = Blueprint("runs", __name__)
@@ -24,6 +25,7 @@ VIEWS: dict[str, Callable[[Run, str, str], ResponseReturnValue]] = {
     "": player.show,
     "present": player.show,
     "embed": player.show,
+    "algorithm": player.show,
     "predict": hands_on.predict,
     "build": hands_on.build,
 }
@@ -31,7 +33,7 @@ VIEWS: dict[str, Callable[[Run, str, str], ResponseReturnValue]] = {
 
 @blueprint.get("/")
 def start() -> str:
-    return render_template("start.html", lessons=lessons())
+    return render_template("start.html")
 
 
 @blueprint.get("/runs")
@@ -49,20 +51,27 @@ def create() -> ResponseReturnValue:
         text, name = sent_text("moves")
         if address := pasted_address(text):
             return uploads.go_to(address)
-        run = play_text(text, game, name, likely=likely)
+        run = play_text(text, game, name, likely=likely_games(likely))
         step = _step_to_open(run)
         if request.form.get("then") == "check" and not run.problems:
             return uploads.go_to(url_for("checking.form", link=make_link(run)))
         if wants_fragment() or not run.problems:
             return uploads.go_to_run(run, step)
-        return player.render_page(run, make_link(run), "", step or 0), 422
+        return player.render_page(RunFilm(run, make_link(run)), step or 0), 422
     except InputError as error:
         if elsewhere := uploads.open_if_game(text):
             return elsewhere
         context = uploads.refusal(error, "moves", text)
         if wants_fragment():
             return uploads.refused_in_place(context)
-        return render_template("start.html", lessons=lessons(), game=game, **context), 422
+        return render_template("start.html", game=game, **context), 422
+
+
+@blueprint.get("/runs/<link>/frames")
+def frames(link: str) -> ResponseReturnValue:
+    return batches.answer(
+        lambda: player.film_of(load_run(link), link, request.args.get("view", ""))
+    )
 
 
 @blueprint.get("/runs/<link>")
@@ -95,8 +104,15 @@ def built_in_games() -> list[Game]:
 
 @blueprint.app_template_global()
 def game_choices(current: Game | None) -> dict[str, str]:
-    games = [*built_in_games(), *([current] if current else [])]
+    games = [*likely_games(None), *built_in_games(), *([current] if current else [])]
     return {game_key(game): game.name for game in games}
 
 
+@blueprint.app_template_global()
+def examples() -> list[Lesson]:
+    game = class_game()
+    return lessons_for(game) if game else lessons()
+
+
+blueprint.add_app_template_global(class_game)
 blueprint.add_app_template_global(game_key)

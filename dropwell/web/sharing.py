@@ -11,7 +11,7 @@ from markupsafe import Markup
 from dropwell.web.loading import load_game, load_run
 from game.errors import InputError
 
-_KEPT_FROM_PASTED_QUERY = ("step", "frame", "view", "kept", "added")
+_KEPT_FROM_PASTED_QUERY = ("step", "frame", "view", "kept", "added", "at", "rows", "as")
 
 
 def class_address(path: str) -> str | None:

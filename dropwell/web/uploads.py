@@ -6,7 +6,7 @@ from typing import Any
 from flask import Response, jsonify, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from dropwell.web.loading import game_key, load_run
+from dropwell.web.loading import game_key, likely_games, load_run
 from dropwell.web.places import Place
 from dropwell.web.responses import wants_fragment
 from game.engine.rules import Game
@@ -52,8 +52,9 @@ def refused_in_place(context: dict[str, Any]) -> ResponseReturnValue:
 def open_if_moves(text: str, name: str, likely: Game | None) -> ResponseReturnValue | None:
     """For a moves file that was dropped on a page that asks for something else."""
     with suppress(InputError):
-        if request.files.get("file") and (run := play_text(text, None, name, likely=likely)).drops:
-            return go_to_run(run)
+        if request.files.get("file"):
+            run = play_text(text, None, name, likely=likely_games(likely))
+            return go_to_run(run) if run.drops else None
     return None
 
 

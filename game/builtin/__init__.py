@@ -25,3 +25,8 @@ def catalogue() -> Catalogue:
         [built_in_game(slug) for slug in EXERCISES],
         lambda: [built_in_game(slug) for slug in BUILT_IN if slug not in EXERCISES],
     )
+
+
+def game_named(name_or_text: str) -> Game:
+    """A built-in game by its name, or the game that a game file's text describes."""
+    return built_in_game(name_or_text) if name_or_text in BUILT_IN else read_game(name_or_text)

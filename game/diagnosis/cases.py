@@ -14,8 +14,8 @@ from game.builtin import BUILT_IN, built_in_game
 from game.diagnosis import probes
 from game.diagnosis.findings import stages_of
 from game.diagnosis.patterns import Stage
-from game.diagnosis.searching import Searcher
 from game.engine.rules import Game, Move
+from game.engine.searching import Searcher
 from game.formats.gamefile import read_game
 from game.formats.movefile import as_written
 from game.replay.playback import answer_to, wells_after

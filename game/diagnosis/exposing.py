@@ -7,9 +7,9 @@ from itertools import tee
 
 from game.diagnosis.behaviour import EdgeReachedError, would_print
 from game.diagnosis.explaining import Explanation, Suspect
-from game.diagnosis.searching import Searcher
 from game.diagnosis.shrinking import shrink
 from game.engine.rules import Game, Move, make_move
+from game.engine.searching import Searcher
 from game.replay.playback import right_wells
 
 _SINGLE_MOVES = 200

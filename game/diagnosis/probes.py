@@ -5,9 +5,9 @@ from itertools import groupby
 from typing import NamedTuple
 
 from game.diagnosis.patterns import Stage
-from game.diagnosis.searching import Searcher
 from game.engine import squares
 from game.engine.rules import Move, drop, make_move
+from game.engine.searching import Searcher
 from game.engine.well import EMPTY_WELL, stack_height
 from game.replay.playback import wells_after
 from game.wording import counted

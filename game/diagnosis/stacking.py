@@ -9,11 +9,11 @@ from game.diagnosis.findings import Finding, found, scoped
 from game.diagnosis.observing import Observer, trouble
 from game.diagnosis.patterns import Pattern, Stage
 from game.diagnosis.reading import plain, side_by_side
-from game.diagnosis.searching import Searcher
 from game.diagnosis.shrinking import shrink
 from game.diagnosis.slips import slip_in
 from game.engine import squares
 from game.engine.rules import Move
+from game.engine.searching import Searcher
 from game.engine.well import EMPTY_WELL, full_rows
 from game.replay.playback import play_moves, wells_after
 

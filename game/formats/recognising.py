@@ -13,8 +13,8 @@ class Catalogue(NamedTuple):
     recognised: Sequence[Game]  # where a file suits several, the first is taken
     on_request: Callable[[], Sequence[Game]]  # only suggested, so only loaded for an error
 
-    def led_by(self, game: Game | None) -> "Catalogue":
-        return self._replace(recognised=[game, *self.recognised]) if game else self
+    def led_by(self, games: Sequence[Game]) -> "Catalogue":
+        return self._replace(recognised=[*games, *self.recognised])
 
 
 def recognise(lines: Sequence[str], first_number: int, games: Sequence[Game]) -> Game:

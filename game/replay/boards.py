@@ -1,6 +1,6 @@
 """A board: what each square is, ready for a template to draw with no game logic."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -23,6 +23,13 @@ class Board(NamedTuple):
     well: list[list[Square]]
     columns: Collection[int] = ()  # those that the current piece is in
     floor: Collection[int] = ()  # those where the floor stops it
+    under: Sequence[list[Square]] = ()  # rows below the floor, which only a failed test reaches
+    numbers: Sequence[int] = ()  # of all rows from the top, if they do not count from the floor
+    rows: Collection[int] = ()  # the numbers of those that are being looked at
+
+    def from_top(self) -> "Board":
+        """Numbered as an array whose row 0 is the top."""
+        return self._replace(numbers=range(-len(self.sky), len(self.well)))
 
 
 EMPTY_SQUARE = Square()

@@ -1,6 +1,6 @@
 """A run: a moves file played to its end or its first problem, with every drop kept."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -70,9 +70,9 @@ def play_text(
     game: Game | None = None,
     name: str = "",
     most_moves: int = limits.BROWSER_MOVES,
-    likely: Game | None = None,
+    likely: Sequence[Game] = (),
 ) -> Run:
-    """Without a `game` it is recognised, and the `likely` one is tried first."""
+    """Without a `game` it is recognised, and the `likely` ones are tried first."""
     file = open_moves(text.split("\n"), game, catalogue().led_by(likely))
     playback = Playback(file)
     drops = list(islice(playback, most_moves + 1))

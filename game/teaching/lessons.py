@@ -1,15 +1,22 @@
-"""Short example runs that each teach one thing."""
+"""Short example runs: written for the built-in games, and found by search for any other."""
 
 import tomllib
-from functools import cache
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 from game.builtin import built_in_game
+from game.engine.rules import Game, Move
+from game.engine.searching import Searcher
+from game.formats.gamefile import read_game
 from game.replay.boards import Board
 from game.replay.frames import settled_board
 from game.replay.links import make_link
 from game.replay.runs import Run, play_text
+
+_SAMPLE_MOVES = 5
+_ATTEMPTS = 4
 
 
 class Lesson(NamedTuple):
@@ -19,11 +26,43 @@ class Lesson(NamedTuple):
 
 
 @cache
-def lessons() -> tuple[Lesson, ...]:
-    found = []
-    for entry in tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))["lesson"]:
-        text = "\n".join([f"# {entry['watch']}", *entry["moves"], ""])
-        run = play_text(text, built_in_game(entry["game"]), entry["title"])
-        picture = settled_board(run, entry.get("picture", len(run.drops)))
-        found.append(Lesson(run, make_link(run), picture))
-    return tuple(found)
+def lessons() -> list[Lesson]:
+    entries = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))["lesson"]
+    return [_lesson(**{**entry, "game": built_in_game(entry["game"])}) for entry in entries]
+
+
+def lessons_for(game: Game) -> list[Lesson]:
+    return _found_for(game.text, game.slug)
+
+
+def sample_moves(game: Game) -> list[Move]:
+    """A few moves for a handout, with as many pieces and rotations among them as were found."""
+    searcher = Searcher(game, 0)
+    files = (searcher.at_random(3 if game.output.every_drop else _SAMPLE_MOVES) for _ in range(20))
+    return max(
+        files, key=lambda moves: len({m.piece for m in moves}) + len({m.rotation for m in moves})
+    )
+
+
+@lru_cache(4)
+def _found_for(game_text: str, slug: str) -> list[Lesson]:
+    game = read_game(game_text)._replace(slug=slug)
+    return [
+        _lesson(title, game, watch, [move.text for move in moves], len(moves) - held_back)
+        for title, watch, moves, held_back in _search(game)
+        if moves
+    ]
+
+
+def _search(game: Game) -> Iterator[tuple[str, str, Sequence[Move] | None, int]]:
+    searcher, what = Searcher(game, 0), "vanish" if game.clears_rows else "stay"
+    yield "A first run", "The sample input of the handout.", sample_moves(game), 0
+    for title, rows in (("A full row", [0]), ("Two rows at once", [0, 1])):
+        moves = next(filter(None, (searcher.filling(rows) for _ in range(_ATTEMPTS))), None)
+        yield title, f"Watch the last piece: full rows {what}.", moves, 1
+    yield "A longer game", "Pieces that keep the stack low.", searcher.long_game(30), 0
+
+
+def _lesson(title: str, game: Game, watch: str, moves: Sequence[str], picture: int = -1) -> Lesson:
+    run = play_text("\n".join([f"# {watch}", *moves, ""]), game, title)
+    return Lesson(run, make_link(run), settled_board(run, picture))

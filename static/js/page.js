@@ -8,7 +8,12 @@ export function warn(message) {
 
 /** Calls `handle` whenever a new board has been swapped in. */
 export function onFrame(handle) {
-  document.addEventListener("htmx:afterSwap", ({ target }) => target.id === "stage" && handle());
+  document.addEventListener("frame", handle);
+}
+
+export function announceFrame() {
+  if (find("#alert").textContent) warn("");
+  document.dispatchEvent(new Event("frame"));
 }
 
 export function onFailure(handle) {
@@ -51,16 +56,17 @@ function showAddress() {
   if (location.search !== address) addressRetry = setTimeout(showAddress, 250);
 }
 
-function explainFailure({ detail: { xhr } }) {
+export function failureOf(xhr) {
   const cause = new DOMParser().parseFromString(xhr.responseText, "text/html").querySelector("#cause");
-  if (cause) return warn(cause.textContent);
-  if (xhr.status === 413) return warn("This is larger than the limit of 1 MB.");
-  warn("The server cannot be reached. Check that Dropwell is still running, then try again.");
+  if (cause) return cause.textContent;
+  if (xhr.status === 413) return "This is larger than the limit of 1 MB.";
+  return "The server cannot be reached. Check that Dropwell is still running, then try again.";
 }
 
 onFrame(showAddress);
-onFailure(explainFailure);
-document.addEventListener("htmx:beforeSwap", ({ detail }) => detail.shouldSwap && warn(""));
+onFailure(({ detail }) => warn(failureOf(detail.xhr)));
+document.addEventListener("htmx:afterSwap", ({ target }) => target.id === "stage" && announceFrame());
+document.addEventListener("htmx:beforeSwap", ({ detail }) => detail.shouldSwap && !detail.target.hidden && warn(""));
 // A long link would be sent twice, and the second copy can overflow a server's header limit.
 document.addEventListener("htmx:configRequest", ({ detail }) => delete detail.headers["HX-Current-URL"]);
 

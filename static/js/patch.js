@@ -20,10 +20,14 @@ function patchChildren(shown, wanted) {
   before.forEach((child, index) => patch(child, after[index]));
 }
 
+export function patchById(answer) {
+  for (const part of [...answer.children]) patch(document.getElementById(part.id), part);
+}
+
 htmx.defineExtension("patch", {
   handleSwap(style, _target, answer) {
     if (style !== "patch") return false;
-    for (const part of [...answer.children]) patch(document.getElementById(part.id), part);
+    patchById(answer);
     return true;
   },
 });

@@ -1,131 +1,113 @@
-// Stepping and playing. A command changes the wanted position at once, and htmx fetches the
-// latest one, so no press is lost or reordered however slow the network is.
-import { find, onFailure, onFrame, onKey } from "./page.js";
+// Stepping and playing. Presses wait in a queue only for what they need, so none is ever lost.
+import { COMMANDS, lastStep } from "./commands.js";
+import { fetchFrame, frameAt, outlines } from "./film.js";
+import { lookAhead, wantsOnlyStops } from "./lookahead.js";
+import { markCurrentMove } from "./movelist.js";
+import { announceFrame, find, onKey, warn } from "./page.js";
+import { patchById } from "./patch.js";
 
-const ROW_MILLISECONDS = 90;
-const REST_MILLISECONDS = 750;
+const PASSING_MILLISECONDS = find("[data-slow]") ? 350 : 90;
+const REST_MILLISECONDS = find("[data-slow]") ? 1500 : 750;
 const KEYS = {
   ArrowRight: "next", PageDown: "next", ArrowLeft: "previous", PageUp: "previous",
   ArrowDown: "down", ArrowUp: "up", Home: "first", End: "last", " ": "play",
+  ...(find("[data-clicker]") && { PageDown: "forward", PageUp: "back" }),
 };
-const CLICKER_KEYS = { ...KEYS, PageDown: "forward", PageUp: "back" };
+const USED_COMMANDS = Object.values(KEYS).filter((command) => command in COMMANDS);
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
-const stepper = find("#stepper"); // the form that holds the wanted position
-// For each drop, the frame in which it lands and the one that ends it.
-const timings = stepper.dataset.timings.split(" ").filter(Boolean).map((pair) => {
-  const [landing, end] = pair.split(",").map(Number);
-  return { landing, end };
-});
+const slider = find("#stepper").step;
+const shown = () => [Number(find("#frame").dataset.step), Number(find("#frame").dataset.frame)];
+let wanted = shown();
+let waiting = []; // commands whose step's outline has yet to come
+let lastCommand = find("[data-clicker]") ? "forward" : "next";
+let isFetching = false;
 let playing = false;
 let playTimer;
 
-const wanted = () => [Number(stepper.step.value), Number(stepper.frame.value)];
-const shown = () => [Number(find("#frame").dataset.step), Number(find("#frame").dataset.frame)];
-const isFalling = ([step, frame]) => frame > 1 && frame < timings[step].landing;
-
-const MOVES = {
-  first: () => [0, 0],
-  last: () => [timings.length, 0],
-  next: ([step]) => [Math.min(step + 1, timings.length), 0],
-  previous: ([step, frame]) => [frame ? step : Math.max(step - 1, 0), 0],
-  down: ([step, frame]) => (frame + 1 < timings[step]?.end ? [step, frame + 1] : MOVES.next([step])),
-  up([step, frame]) {
-    if (frame) return [step, frame - 1];
-    return step ? [step - 1, timings[step - 1].end - 1] : [0, 0];
-  },
-  forward: (position) => pastTheFall(MOVES.down, position),
-  back: (position) => pastTheFall(MOVES.up, position),
-};
-
-function pastTheFall(move, position) {
-  do position = move(position);
-  while (isFalling(position));
-  return position;
+function proceed() {
+  while (waiting.length) {
+    const next = COMMANDS[waiting[0]](wanted);
+    if (!Array.isArray(next)) return waitFor([next, 0]);
+    [wanted, lastCommand] = [next, waiting.shift()];
+  }
+  slider.value = wanted[0];
+  if (String(wanted) !== String(shown())) {
+    const frame = frameAt(wanted);
+    if (!frame) return waitFor(wanted);
+    patchById(frame.cloneNode(true));
+    markCurrentMove();
+    announceFrame();
+  }
+  lookAhead(wanted, lastCommand, USED_COMMANDS);
+  if (playing) keepPlaying();
 }
 
-function want([step, frame]) {
-  stepper.step.value = step;
-  stepper.frame.value = frame;
+async function waitFor(position) {
+  if (isFetching) return;
+  isFetching = true;
+  try {
+    await fetchFrame(position, wantsOnlyStops(lastCommand) && outlines.get(position[0])?.stops.includes(position[1]));
+    isFetching = false;
+    proceed();
+  } catch (failure) {
+    [isFetching, waiting, wanted] = [false, [], shown()];
+    slider.value = wanted[0];
+    setPlaying(false);
+    warn(failure);
+  }
 }
 
-function seek(position) {
-  want(position);
-  htmx.trigger(stepper, "seek");
+function queue(command) {
+  waiting.push(command);
+  proceed();
 }
 
 function perform(command) {
   if (command === "play") return setPlaying(!playing);
   setPlaying(false);
-  const position = MOVES[command](wanted());
-  if (String(position) !== String(wanted())) seek(position);
-}
-
-export function setPlaying(play) {
-  clearTimeout(playTimer);
-  if (play === playing || !timings.length) return;
-  playing = play;
-  find("#play").setAttribute("aria-label", play ? "Pause" : "Play");
-  // A sentence for every row would drown a screen reader.
-  find("#narration").parentNode.setAttribute("aria-busy", play);
-  if (play) wanted()[0] === timings.length ? seek([0, 0]) : advance();
-}
-
-function advance() {
-  seek(MOVES[reducedMotion.matches ? "forward" : "down"](wanted()));
-}
-
-// Waiting for each frame to arrive keeps play from outrunning the network.
-function keepPlaying() {
-  clearTimeout(playTimer);
-  if (wanted()[0] === timings.length) return setPlaying(false);
-  const pause = isFalling(wanted()) ? ROW_MILLISECONDS : REST_MILLISECONDS;
-  playTimer = setTimeout(advance, pause / find("#speed").value);
-}
-
-function markCurrentMove() {
-  const list = find("#moves");
-  if (!list) return;
-  const number = Number(find("#frame").dataset.drop);
-  const moves = list.querySelector("ol");
-  const current = moves.children[number - moves.start];
-  list.querySelector("[aria-current]")?.removeAttribute("aria-current");
-  current?.firstChild.setAttribute("aria-current", "step");
-  // Not scrollIntoView: on a phone it would scroll the board off the screen.
-  const top = current?.offsetTop ?? 0;
-  const margin = 2 * (current?.offsetHeight ?? 0);
-  list.scrollTop = Math.min(Math.max(list.scrollTop, top + margin - list.clientHeight), top - margin / 2);
+  queue(command);
 }
 
 function goTo(step) {
   setPlaying(false);
-  seek([step, 0]);
+  [waiting, wanted] = [[], [Number(step), 0]];
+  proceed();
 }
 
-stepper.frame.disabled = false; // without a script, the slider must not send a stale frame
-stepper.step.addEventListener("input", () => goTo(stepper.step.value));
+export function setPlaying(play) {
+  clearTimeout(playTimer);
+  if (play === playing || !lastStep) return;
+  playing = play;
+  find("#play").setAttribute("aria-label", play ? "Pause" : "Play");
+  // A sentence for every row would drown a screen reader.
+  find("#narration").parentNode.setAttribute("aria-busy", play);
+  if (play) wanted[0] === lastStep ? queue("first") : advance();
+}
+
+function advance() {
+  queue(reducedMotion.matches ? "forward" : "down");
+}
+
+function keepPlaying() {
+  clearTimeout(playTimer);
+  const [step, tick] = wanted;
+  if (step === lastStep) return setPlaying(false);
+  const isPassing = tick && !outlines.get(step)?.stops.includes(tick);
+  playTimer = setTimeout(advance, (isPassing ? PASSING_MILLISECONDS : REST_MILLISECONDS) / find("#speed").value);
+}
+
+slider.addEventListener("input", () => goTo(slider.value));
 find("#go-to").addEventListener("submit", (event) => {
   event.preventDefault();
   goTo(event.target.step.valueAsNumber);
   event.target.reset();
   event.target.step.blur();
 });
-markCurrentMove();
-
-onFrame(() => {
-  markCurrentMove();
-  if (playing) keepPlaying();
-});
-
-onFailure(() => {
-  setPlaying(false);
-  want(shown());
-});
 
 onKey((key) => {
-  const command = (find(".present") ? CLICKER_KEYS : KEYS)[key];
-  if (command) perform(command);
-  return Boolean(command);
+  if (KEYS[key]) perform(KEYS[key]);
+  return key in KEYS;
 });
 
 document.addEventListener("click", (event) => {
@@ -135,3 +117,6 @@ document.addEventListener("click", (event) => {
   if (button.dataset.command) perform(button.dataset.command);
   else goTo(button.value);
 });
+
+markCurrentMove();
+lookAhead(wanted, lastCommand, USED_COMMANDS, 0);

@@ -7,9 +7,9 @@ const TOOLS_SHOWN_MILLISECONDS = 2500;
 let toolsTimer;
 
 function showTools() {
-  find(".present").classList.add("reached-for");
+  document.body.classList.add("reached-for");
   clearTimeout(toolsTimer);
-  toolsTimer = setTimeout(() => find(".present").classList.remove("reached-for"), TOOLS_SHOWN_MILLISECONDS);
+  toolsTimer = setTimeout(() => document.body.classList.remove("reached-for"), TOOLS_SHOWN_MILLISECONDS);
 }
 
 function toggleFullScreen() {
@@ -17,21 +17,21 @@ function toggleFullScreen() {
   else document.documentElement.requestFullscreen?.();
 }
 
-if (find(".present")) {
+if (find(".presenter-tools")) {
   onKey((key) => {
     const selector = BUTTONS[key.toLowerCase()];
-    if (selector) find(selector).click();
+    if (selector) find(selector)?.click();
     return Boolean(selector);
   });
   document.addEventListener("pointermove", showTools);
   find("#full-screen").addEventListener("click", toggleFullScreen);
 
   // The code must be for the frame on show: play stops, and an earlier code never stays.
-  find("#show-qr").addEventListener("htmx:beforeRequest", () => {
+  find("#show-qr")?.addEventListener("htmx:beforeRequest", () => {
     setPlaying(false);
     find("#qr-code").textContent = "Making the code…";
   });
-  find("#show-qr").addEventListener("htmx:afterRequest", ({ detail }) => {
+  find("#show-qr")?.addEventListener("htmx:afterRequest", ({ detail }) => {
     if (!detail.successful) find("#qr-code").textContent = "The server cannot be reached, so there is no code. Close this, and try again.";
   });
 }

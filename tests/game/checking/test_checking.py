@@ -65,7 +65,9 @@ def test_a_real_students_outputs_are_explained(name, mistakes):
 def test_each_mistake_is_named_with_a_smallest_file_that_shows_it(tmp_path, game, mistake):
     program = programs.build(tmp_path, game, mistake)
     wrong = [case for case in cases_of(built_in_game(game)) if program(case.text) != case.answer]
-    wrong = [case for case in wrong if {*program(case.text)} & {*"#X"}]  # an empty well gets no name
+    wrong = [
+        case for case in wrong if {*program(case.text)} & {*"#X"}
+    ]  # an empty well gets no name
     longest = max((case for case in wrong if len(case.moves) < 12), key=lambda c: len(c.moves))
     review = review_of(longest.text, program(longest.text))
     (finding,) = (each for each in review.matches if each.explanation.ids == (mistake,))

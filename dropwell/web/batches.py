@@ -1,0 +1,93 @@
+"""Frames in batches, which the player fetches before they are wanted.
+
+A link and a position decide a frame for ever, and the address names the release that drew it,
+so browsers and proxies may keep a batch for good.
+"""
+
+import hashlib
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from threading import Lock
+
+from cachetools import LRUCache
+from flask import Flask, Response, current_app, render_template, request
+
+import dropwell
+import game
+from dropwell.rendering import ROOT
+from dropwell.web.assets import CACHE_SECONDS
+from dropwell.web.fields import whole_number
+from dropwell.web.films import Film
+from dropwell.web.responses import gzipped
+from game.errors import InputError
+
+SIZE = 16  # frames to a batch
+LISTED_MOVES = 500  # a longer list makes the page heavy, and each step slower to paint
+_CACHE_BYTES = 16 * 1024 * 1024
+_LOCK = Lock()
+
+
+def init_app(app: Flask) -> None:
+    app.extensions["batches"] = LRUCache(_CACHE_BYTES, lambda each: 500 + sum(map(len, each)))
+    app.add_template_global(edition)
+    app.jinja_env.globals.update(batch_size=SIZE, listed_moves=LISTED_MOVES)
+
+
+def edition() -> str:
+    """Differs whenever a frame could: with the code, the templates, and the server's switches."""
+    return f"{_release()}{current_app.config['ALGORITHM']:d}"
+
+
+@cache
+def _release() -> str:
+    folders = [
+        *(Path(package.__file__ or "").parent for package in (game, dropwell)),
+        ROOT / "templates",
+        ROOT / "static",
+    ]
+    digest = hashlib.sha256()
+    for path in (path for folder in folders for path in sorted(folder.rglob("*.*"))):
+        if path.suffix in (".py", ".toml", ".html", ".js", ".css"):
+            digest.update(path.read_bytes())
+    return digest.hexdigest()[:10]
+
+
+def answer(make_film: Callable[[], Film]) -> Response:
+    if request.args.get("edition") != edition():
+        # The page is from another release, and these frames might not fit it.
+        return Response(status=409, headers={"HX-Refresh": "true", "Cache-Control": "no-store"})
+    headers = {"Cache-Control": f"public, max-age={CACHE_SECONDS}, immutable"}
+    if not request.accept_encodings["gzip"]:
+        return Response(_render(make_film()), headers=headers)
+
+    key, remembered = request.script_root + request.full_path, current_app.extensions["batches"]
+    with _LOCK:
+        entry = remembered.get(key)
+    if not entry:
+        entry = key, gzipped(_render(make_film()).encode())
+        with _LOCK:
+            remembered[key] = entry
+    return Response(entry[1], headers={**headers, "Content-Encoding": "gzip"})
+
+
+def _render(film: Film) -> str:
+    """`steps` asks for the first frames of some steps, and `step` for frames within that one."""
+    first = whole_number("steps" if "steps" in request.args else "step")
+    if first > film.length:
+        raise InputError(f"There is no step {first}: it can be 0 to {film.length}.")
+    if "moves" in request.args:
+        return render_template("partials/moves.html", **film.context(first, 0))
+    if "steps" in request.args:
+        steps = range(first, min(first + SIZE, film.length + 1))
+        positions = [(step, 0) for step in steps]
+    else:
+        steps, (end, stops), start = range(0), film.outline(first), whole_number("ticks")
+        ticks = range(start, min(start + SIZE, end)) if "ticks" in request.args else stops
+        positions = [(first, tick) for tick in ticks]
+    partial = current_app.jinja_env.get_template(film.partial)
+    return render_template(
+        "partials/batch.html",
+        frames={position: partial.render(film.context(*position)) for position in positions},
+        outlines={step: film.outline(step) for step in steps},
+    )

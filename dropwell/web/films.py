@@ -1,0 +1,138 @@
+"""What the player steps through. A film has steps, and each step has frames, numbered by ticks."""
+
+from abc import ABC, abstractmethod
+from typing import Any, NamedTuple
+
+from flask import request
+
+from dropwell.web.fields import one_of, position, whole_number
+from dropwell.web.places import Place
+from game.errors import InputError
+from game.replay.frames import frame_at, timing
+from game.replay.runs import Run
+from game.teaching.arrays import explain
+from game.teaching.pseudocode import pseudocode
+from game.teaching.tracing import Traced, at_rest, trace
+
+
+class Outline(NamedTuple):
+    """Of one step."""
+
+    end: int  # its ticks are 0 up to this
+    stops: list[int]  # those after 0 that a clicker stops at
+
+
+class Film(ABC):
+    page: str  # the template of the whole page
+    partial: str  # and of what changes from frame to frame
+    path: str
+    length: int  # its last step
+    options: dict[str, str]  # what every address in it has besides the position
+
+    @abstractmethod
+    def outline(self, step: int) -> Outline: ...
+
+    @abstractmethod
+    def context(self, step: int, tick: int) -> dict[str, Any]:
+        """For the templates."""
+
+    @abstractmethod
+    def asked_position(self) -> tuple[int, int]: ...
+
+
+class RunFilm(Film):
+    """Watch, Present and the embed."""
+
+    partial = "partials/step.html"
+
+    def __init__(self, run: Run, link: str, view: str = "") -> None:
+        self.run, self.link, self.view = run, link, view
+        self.path, self.length = Place.of(link, 0).path, len(run.drops)
+        self.page, self.options = f"views/{view or 'watch'}.html", {"view": view} if view else {}
+
+    def outline(self, step: int) -> Outline:
+        if step == self.length:
+            return Outline(1, [])
+        landing, end = timing(self.run.game, self.run.drops[step])
+        return Outline(end, [1, *range(landing, end)])
+
+    def context(self, step: int, tick: int) -> dict[str, Any]:
+        frame, place = frame_at(self.run, step, tick, not self.view), Place(self.path, step, tick)
+        return {
+            **self._at(step, tick, place),
+            "manner": self.view,
+            "address": place.query(view=self.view),
+            "board": frame.board,
+            "frame": frame,
+        }
+
+    def asked_position(self) -> tuple[int, int]:
+        return position(self.run)
+
+    def _at(self, step: int, tick: int, place: Place) -> dict[str, Any]:
+        shown = Place(self.path, step, tick)
+        return {
+            "run": self.run,
+            "link": self.link,
+            "view": self.view,
+            "shown": shown,
+            "place": place,
+        }
+
+
+class AlgorithmFilm(RunFilm):
+    """Its ticks are moments, `at` in an address. `frame` keeps the meaning that it has in Watch."""
+
+    partial = "partials/algorithm_step.html"
+
+    def __init__(self, run: Run, link: str) -> None:
+        super().__init__(run, link, "algorithm")
+        self.rows, self.manner = (
+            one_of("rows", "top", "bottom"),
+            one_of("as", "", "present", "embed"),
+        )
+        given = {"rows": self.rows if self.rows != "top" else "", "as": self.manner}
+        self.options |= {name: value for name, value in given.items() if value}
+        self._traces: dict[int, list[Traced]] = {}
+
+    def outline(self, step: int) -> Outline:
+        moments = self._trace(step)
+        return Outline(len(moments), [n for n, each in enumerate(moments) if n and each.is_stop])
+
+    def context(self, step: int, tick: int) -> dict[str, Any]:
+        traced = self._trace(step)[tick] if tick else at_rest(self.run, step)
+        number, from_top = step + bool(tick), self.rows == "top"
+        explained = explain(self.run, number, traced, from_top)
+
+        def address(**changes: str) -> str:
+            return Place(self.path, step, 0).query(at=tick or None, **self.options | changes)
+
+        place = Place(self.path, step if traced.tick else number, traced.tick)
+        return {
+            **self._at(step, tick, place),
+            "manner": self.manner,
+            "address": address(),
+            "address_with": address,
+            "board": explained.board,
+            "explained": explained,
+            "from_top": from_top,
+            "number": number,
+            "listing": pseudocode(self.run.game, from_top),
+        }
+
+    def asked_position(self) -> tuple[int, int]:
+        step, frame = position(self.run)
+        moments = self._trace(step)
+        if "at" not in request.args and frame:
+            same = [n for n, each in enumerate(moments) if each.tick == frame]
+            return step, next((n for n in same if moments[n].is_stop), same[0])
+        if (tick := whole_number("at")) >= len(moments):
+            raise InputError(
+                f"Step {step} has no line {tick}: `at` can be 0 to {len(moments) - 1}."
+            )
+        return step, tick
+
+    def _trace(self, step: int) -> list[Traced]:
+        if step not in self._traces:
+            self._traces[step] = trace(self.run, step)
+        return self._traces[step]

@@ -1,0 +1,37 @@
+"""A game's handout, and its figures."""
+
+from flask import Blueprint, Response, abort, render_template
+
+from dropwell.rendering.drawing import run_of
+from dropwell.web.loading import load_game
+from dropwell.web.responses import download
+from game.replay.boards import shape_board
+from game.replay.frames import settled_board
+from game.replay.links import make_link
+from game.teaching.lessons import sample_moves
+
+blueprint = Blueprint("handouts", __name__, url_prefix="/games/<key>")
+
+
+@blueprint.get("/handout")
+def show(key: str) -> str:
+    game = load_game(key)
+    sample = run_of(game, sample_moves(game))
+    well = settled_board(sample, len(sample.drops))
+    return render_template(
+        "handout.html", game=game, key=key, sample=sample, sample_link=make_link(sample), well=well
+    )
+
+
+@blueprint.get("/figures/<piece>-<int:rotation>.svg")
+def figure(key: str, piece: str, rotation: int) -> Response:
+    game = load_game(key)
+    shapes = dict(enumerate(game.pieces.get(piece, ()), game.notation.first_rotation))
+    if rotation not in shapes:
+        abort(404, "This game has no such piece or rotation.")
+    board, title = (
+        shape_board(game, piece, shapes[rotation]),
+        f"{piece}, {game.notation.describe(rotation)}",
+    )
+    svg = render_template("piece.svg", board=board, title=title)
+    return download(svg, f"{piece}-{rotation}.svg", "image/svg+xml")

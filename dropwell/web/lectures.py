@@ -1,0 +1,74 @@
+"""A lecture as one page, so that it stays in full screen from the first press to the last."""
+
+from typing import Any
+
+from flask import Blueprint, Response, abort, current_app, url_for
+
+from dropwell.web import batches, player
+from dropwell.web.fields import whole_number
+from dropwell.web.films import AlgorithmFilm, Film, Outline, RunFilm
+from dropwell.web.places import Place
+from game.builtin import EXERCISES
+from game.diagnosis.explaining import Explanation, first_bite, suspects_in
+from game.errors import InputError
+from game.replay.frames import settled_board
+from game.replay.links import make_link
+from game.teaching.lectures import Slide, frame_of, lecture
+
+blueprint = Blueprint("lectures", __name__, url_prefix="/lectures/<slug>")
+blueprint.add_app_template_global(settled_board)
+
+
+@blueprint.get("")
+def show(slug: str) -> str:
+    film = LectureFilm(slug)
+    return player.render_page(film, *film.asked_position())
+
+
+@blueprint.get("/frames")
+def frames(slug: str) -> Response:
+    return batches.answer(lambda: LectureFilm(slug))
+
+
+@blueprint.app_template_global()
+def slides_of(slug: str) -> list[Slide]:
+    return lecture(slug, current_app.config["ALGORITHM"])
+
+
+class LectureFilm(Film):
+    """Each slide is a step."""
+
+    page, partial = "views/lecture.html", "partials/slide.html"
+
+    def __init__(self, slug: str) -> None:
+        if slug not in EXERCISES:
+            abort(404, "There is no lecture on that game.")
+        self.slides, self.options = slides_of(slug), {}
+        self.path, self.length = url_for("lectures.show", slug=slug), len(self.slides) - 1
+
+    def outline(self, step: int) -> Outline:
+        return Outline(1, [])
+
+    def context(self, step: int, tick: int) -> dict[str, Any]:
+        slide, shown = self.slides[step], Place(self.path, step, 0)
+        own = {"scene": slide.scene, "shown": shown, "address": shown.query(), "manner": "present"}
+        return _view_of(slide) | own | {"view": "lecture", "last_step": self.length}
+
+    def asked_position(self) -> tuple[int, int]:
+        if (step := whole_number("step")) > self.length:
+            raise InputError(f"There is no step {step}: it can be 0 to {self.length}.")
+        return step, 0
+
+
+def _view_of(slide: Slide) -> dict[str, Any]:
+    scene, run, step, tick = slide
+    link = make_link(run)
+    if scene.view == "algorithm":
+        return AlgorithmFilm(run, link).context(step, tick)
+    context = RunFilm(run, link, "present").context(step, tick if scene.view == "watch" else 1)
+    if scene.view == "mistake":
+        suspect = next(each for each in suspects_in(run.game) if each.mistake.id == scene.mistake)
+        bite = first_bite(run.game, run.moves, Explanation((suspect,)))
+        return context | {"mistake": suspect.mistake, "bite": bite}
+    frame = frame_of(slide)
+    return context | {"board": frame.board, "frame": frame}

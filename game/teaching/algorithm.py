@@ -1,0 +1,102 @@
+"""One drop, played on nested lists as a beginner's program would, saying what it does as it goes.
+
+Row 0 is the top here. The well has spare rows above it, in which a piece starts.
+"""
+
+from collections.abc import Iterator, Sequence
+from enum import Enum, auto
+from typing import NamedTuple
+
+Array = list[list[int]]
+"""Rows of squares, with 0 for an empty one."""
+
+
+class Line(Enum):
+    """The lines of the pseudocode that do something."""
+
+    START = auto()
+    READ = auto()
+    PICK = auto()
+    TURN = auto()
+    SHIFT = auto()
+    ABOVE = auto()
+    LOWER = auto()
+    TEST = auto()
+    BACK = auto()
+    COPY = auto()
+    COUNT = auto()
+    COPY_DOWN = auto()
+    AGAIN = auto()
+    PRINT = auto()
+    NEXT = auto()
+
+
+class Moment(NamedTuple):
+    """A line has just been carried out. The arrays go on changing, so look before asking again."""
+
+    line: Line
+    piece: Array
+    row: int = 0  # of the piece's top, or the row that is counted or copied down
+    square: tuple[int, int] = (0, 0)  # i and j
+    turned: Array | None = None  # what the piece is becoming
+    number: int = 0  # of the turn; or the squares counted; or the row that was full
+    fails: bool = False
+
+
+def play(
+    well: Array, piece: Array, turns: int, column: int, above: int, clears_rows: bool
+) -> Iterator[Moment]:
+    """Changes `well`, whose first `above` rows are the spare ones."""
+    yield Moment(Line.READ, piece)
+    yield Moment(Line.PICK, piece)
+
+    size = len(piece)
+    for turn in range(1, turns + 1):
+        turned = [[0] * size for _ in range(size)]
+        for i, j in filled(piece):
+            turned[j][size - 1 - i] = piece[i][j]
+            yield Moment(Line.TURN, piece, square=(i, j), turned=turned, number=turn)
+        piece = turned
+    shifted = without_margins(piece)
+    yield Moment(Line.SHIFT, piece, turned=shifted)
+    piece = shifted
+
+    row = above - len(piece)
+    yield Moment(Line.ABOVE, piece, row)
+    fits = True
+    while fits:
+        row += 1
+        yield Moment(Line.LOWER, piece, row)
+        for i, j in filled(piece):
+            fits = row + i < len(well) and not well[row + i][column + j]
+            yield Moment(Line.TEST, piece, row, (i, j), fails=not fits)
+            if not fits:
+                break
+    row -= 1
+    yield Moment(Line.BACK, piece, row)
+
+    for i, j in filled(piece):
+        well[row + i][column + j] = piece[i][j]
+        yield Moment(Line.COPY, piece, row, (i, j))
+
+    r = len(well) - 1
+    while clears_rows and r >= 0:
+        count = sum(1 for square in well[r] if square)
+        yield Moment(Line.COUNT, piece, r, number=count)
+        if count < len(well[r]):
+            r -= 1
+            continue
+        for k in range(r, 0, -1):
+            well[k] = well[k - 1][:]
+            yield Moment(Line.COPY_DOWN, piece, k, number=r)
+        well[0] = [0] * len(well[0])
+        yield Moment(Line.AGAIN, piece, r)
+
+
+def filled(array: Sequence[Sequence[int]]) -> list[tuple[int, int]]:
+    return [(i, j) for i, row in enumerate(array) for j, square in enumerate(row) if square]
+
+
+def without_margins(piece: Array) -> Array:
+    rows, columns = zip(*filled(piece), strict=True)
+    return [row[min(columns) : max(columns) + 1] for row in piece[min(rows) : max(rows) + 1]]

@@ -1,0 +1,126 @@
+"""A moment of the algorithm, drawn: the well and the piece as arrays with their indices."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from game.replay.boards import Board, Square, colour_of, draw_rows
+from game.replay.frames import draw
+from game.replay.runs import Run
+from game.teaching import commentary
+from game.teaching.algorithm import Array, Line, filled
+from game.teaching.indices import Indices
+from game.teaching.pseudocode import turns_its_pieces
+from game.teaching.tracing import Traced, array_of
+
+Marks = Mapping[tuple[int, int], str]
+"""A state for some squares, by row from the top and column."""
+
+_IN_THE_AIR = (Line.ABOVE, Line.LOWER, Line.TEST, Line.BACK, Line.COPY)
+
+
+class Explained(NamedTuple):
+    line: Line
+    board: Board
+    pieces: dict[str, Board]  # by their captions
+    variables: dict[str, object]
+    sentence: str
+    fails: bool
+
+
+def explain(run: Run, number: int, traced: Traced, from_top: bool) -> Explained:
+    """`number` is that of the drop on show."""
+    indices = Indices(run.game, from_top)
+    return Explained(
+        traced.moment.line,
+        _well(run, number, traced, indices),
+        _pieces(run, number, traced, indices),
+        commentary.variables(run, number, traced, indices),
+        commentary.sentence(run, number, traced, indices),
+        traced.moment.fails,
+    )
+
+
+def _well(run: Run, number: int, traced: Traced, indices: Indices) -> Board:
+    game, moment, width = run.game, traced.moment, run.game.grid.width
+    well = draw(run, tuple(map(tuple, reversed(traced.well))), number)
+    rows = [*well.sky, *well.well, [Square()] * width]
+    current_rows, columns = [moment.row] * bool(moment.piece), []
+
+    if moment.line in _IN_THE_AIR:
+        column = run.drops[number - 1].move.column
+        piece = _drawn(run, number, moment.piece, {}, indices, "falling").well
+        for i, j in filled(moment.piece):
+            under = rows[moment.row + i][column + j]
+            is_overlap = under.piece and moment.line is not Line.COPY
+            square = _marked(under, "overlap") if is_overlap else under
+            rows[moment.row + i][column + j] = square if under.piece else piece[i][j]
+        i, j = moment.square
+        if moment.line in (Line.TEST, Line.COPY):
+            state = "failing" if moment.fails else "tested"
+            rows[moment.row + i][column + j] = _marked(rows[moment.row + i][column + j], state)
+            current_rows, columns = [moment.row + i], [column + j]
+        else:
+            current_rows, columns = [moment.row + indices.of_piece(moment.piece, 0)], [column]
+    elif moment.line is Line.COUNT:
+        for count, (_, x) in enumerate(filled([traced.well[moment.row]]), 1):
+            rows[moment.row][x] = rows[moment.row][x]._replace(piece=str(count))
+    elif moment.line not in (Line.COPY_DOWN, Line.AGAIN):
+        current_rows = []
+    if moment.line in (Line.COUNT, Line.COPY_DOWN, Line.AGAIN):
+        rows[moment.row] = [_marked(square, "looked-at") for square in rows[moment.row]]
+
+    numbers = [indices.of_well(row) for row in range(len(rows))]
+    sky, inside, under_floor = rows[: game.headroom], rows[game.headroom : -1], rows[-1:]
+    current = [numbers[row] for row in current_rows]
+    return Board(width, sky, inside, columns, under=under_floor, numbers=numbers, rows=current)
+
+
+def _pieces(run: Run, number: int, traced: Traced, indices: Indices) -> dict[str, Board]:
+    game, moment = run.game, traced.moment
+    (i, j), line = moment.square, moment.line
+
+    def drawn(array: Array, marks: Marks | None = None, state: str = "falling") -> Board:
+        return _drawn(run, number, array, marks or {}, indices, state)
+
+    if line is Line.PICK and not turns_its_pieces(game):
+        move = run.drops[number - 1].move
+        shapes = dict(enumerate(game.pieces[move.piece], game.notation.first_rotation))
+        picked = list(shapes)[(move.rotation - game.notation.first_rotation) % len(shapes)]
+        return {
+            f"{key}{' ✓' * (key == picked)}": drawn(
+                array_of(shape, 1), state="falling" if key == picked else "unpicked"
+            )
+            for key, shape in shapes.items()
+        }
+    if line is Line.TURN and moment.turned:
+        arrived = {(j, len(moment.piece) - 1 - i): "tested"}
+        return {
+            "piece": drawn(moment.piece, {(i, j): "tested"}),
+            "turned": drawn(moment.turned, arrived),
+        }
+    if line is Line.SHIFT and moment.turned:
+        return {"piece": drawn(moment.piece), "shifted": drawn(moment.turned)}
+    if line in (Line.TEST, Line.COPY):
+        return {"piece": drawn(moment.piece, {(i, j): "failing" if moment.fails else "tested"})}
+    return {"piece": drawn(moment.piece)} if line in (Line.PICK, *_IN_THE_AIR) else {}
+
+
+def _drawn(
+    run: Run, number: int, array: Array, marks: Marks, indices: Indices, state: str
+) -> Board:
+    letter, height = run.drops[number - 1].move.piece, len(array)
+    look = Square(letter, colour_of(run.game, letter, number), (state,))
+    places = {(j, height - 1 - i): mark for (i, j), mark in marks.items()}
+    rows = draw_rows(tuple(map(tuple, array[::-1])), len(array[0]), height, lambda _: look, places)
+    return Board(
+        len(array[0]),
+        [],
+        rows,
+        columns=[j for _, j in marks],
+        numbers=[indices.of_piece(array, i) for i in range(height)],
+        rows=[indices.of_piece(array, i) for i, _ in marks],
+    )
+
+
+def _marked(square: Square, state: str) -> Square:
+    return square._replace(states=(*square.states, state))

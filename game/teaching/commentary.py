@@ -1,0 +1,125 @@
+"""The sentence and the variables that go with each moment of the algorithm."""
+
+from game.replay.runs import Run
+from game.teaching.algorithm import Line, filled
+from game.teaching.indices import Indices
+from game.teaching.pseudocode import turns_its_pieces
+from game.teaching.tracing import Traced
+from game.wording import counted
+
+_OF_ROWS = (Line.COUNT, Line.COPY_DOWN, Line.AGAIN)
+_OF_THE_FALL = (Line.ABOVE, Line.LOWER, Line.TEST, Line.BACK, Line.COPY)
+
+
+def variables(run: Run, number: int, traced: Traced, indices: Indices) -> dict[str, object]:
+    moment, notation = traced.moment, run.game.notation
+    if not moment.piece:
+        return {}
+    move, line = run.drops[number - 1].move, moment.line
+    square = dict(zip("ij", indices.square(moment), strict=True))
+    if line in _OF_ROWS:
+        full_row = moment.number if line is Line.COPY_DOWN else moment.row
+        count = {"count": moment.number} if line is Line.COUNT else {}
+        return {"r": indices.of_well(full_row), **count}
+    if line in _OF_THE_FALL:
+        place = {"row": indices.row(moment), notation.column_word: move.column}
+        return {**place, **(square if line in (Line.TEST, Line.COPY) else {})}
+    if line is Line.TURN:
+        return {"size": len(moment.piece), **square}
+    read = {"piece": move.piece, "rotation": _short(move.rotation), "column": move.column}
+    labels = (label.replace("piece", "name") for label in notation.labels)
+    return {label: read[field] for label, field in zip(labels, notation.fields, strict=True)}
+
+
+def sentence(run: Run, number: int, traced: Traced, indices: Indices) -> str:
+    """`number` is that of the drop on show."""
+    line = traced.moment.line
+    if not traced.moment.piece:
+        return _at_rest(run, number, line, indices)
+    if line in _OF_ROWS:
+        return _of_rows(traced, indices)
+    if line in _OF_THE_FALL:
+        return _of_the_fall(run, number, traced, indices)
+    return _of_the_piece(run, number, traced, indices)
+
+
+def _at_rest(run: Run, step: int, line: Line, indices: Indices) -> str:
+    if line is Line.START:
+        top, floor = (0, run.game.grid.height - 1)[:: 1 if indices.from_top else -1]
+        return f"The well is an array: `well[{top}]` is its top row, `well[{floor}]` its lowest."
+    if step > len(run.legal_drops):
+        return "A square is still above the well, so it overflows, and play stops."
+    if line is Line.NEXT:
+        return "This drop is done. The well keeps its squares for the next line."
+    if run.game.output.every_drop:
+        return "The drop is done, so the well is printed, top row first."
+    return "No move is left, so the well is printed, once, top row first."
+
+
+def _of_the_piece(run: Run, number: int, traced: Traced, indices: Indices) -> str:
+    game, move, moment = run.game, run.drops[number - 1].move, traced.moment
+    if moment.line is Line.READ:
+        column = f"{game.notation.column_word} {move.column}"
+        return f"The line says: {move.piece}, {game.notation.describe(move.rotation)}, in {column}."
+    if moment.line is Line.PICK and not turns_its_pieces(game):
+        return "Nothing is turned. Each rotation has its own picture, and the move picks one."
+    if moment.line is Line.PICK:
+        circles = (
+            f" Four turns change nothing, so {_short(move.rotation)} count as {move.rotation % 4}."
+        )
+        return f"{move.piece} starts as its unturned picture.{circles * (move.rotation > 3)}"
+    if moment.line is Line.TURN:
+        (i, j), last = moment.square, len(moment.piece) - 1
+        old, new = indices.square(moment), (indices.of_piece(moment.piece, j), last - i)
+        moved = f"`[{old[0]}][{old[1]}]` goes to `[{new[0]}][{new[1]}]`"
+        done = " That is the last square: the top row has become the right-hand column."
+        return f"Turn {moment.number} of {move.rotation % 4}: {moved}.{done * traced.is_stop}"
+    if margin := min(j for _, j in filled(moment.piece)):
+        return (
+            f"The turn left {counted(margin, 'empty column')} on the left. Cut the empty edges "
+            "off, or the piece lands too far right."
+        )
+    return "Its leftmost square is in column 0 already. Any empty edges are cut off."
+
+
+def _of_the_fall(run: Run, number: int, traced: Traced, indices: Indices) -> str:
+    moment, column = traced.moment, run.drops[number - 1].move.column
+    row, (i, j), line = indices.row(moment), indices.square(moment), moment.line
+    if line is Line.ABOVE:
+        return f"The piece starts just above the well: its row 0 is in row {row}."
+    if line is Line.LOWER:
+        return f"Try one row lower, at row {row}. Every filled square of the piece must pass."
+    if line is Line.BACK:
+        return f"It went one row too far, so it goes back to row {row}, where it last fitted."
+    if line is Line.COPY:
+        done = " The piece is now part of the well." * traced.is_stop
+        return f"`piece[{i}][{j}]` is copied to `well[{row + i}][{column + j}]`.{done}"
+    test = f"`piece[{i}][{j}]` is over `well[{row} + {i}][{column} + {j}]`."
+    if not 0 <= row + i < run.game.grid.height:
+        where = (
+            "below the floor: the test fails" if moment.fails else "above the well, so it passes"
+        )
+        return f"{test} Row {row + i} is {where}."
+    found = "filled: the test fails" if moment.fails else "empty, so it passes"
+    return f"{test} `well[{row + i}][{column + j}]` is {found}."
+
+
+def _of_rows(traced: Traced, indices: Indices) -> str:
+    moment, width = traced.moment, indices.game.grid.width
+    row = indices.of_well(moment.row)
+    if moment.line is Line.AGAIN:
+        return (
+            f"Row {row} now holds the row that was above it. That may be full too, so look again."
+        )
+    if moment.line is Line.COPY_DOWN:
+        done = " Every row above has now moved down whole, holes and all." * traced.is_stop
+        return f"`well[{indices.of_well(moment.row - 1)}]` is copied down to `well[{row}]`.{done}"
+    if moment.number == width:
+        return f"`well[{row}]` has all {width} squares filled, so it must go."
+    if traced.is_stop:
+        return "Every row has been counted, and none is full."
+    return f"`well[{row}]` has {moment.number} of {width} squares filled, so it stays."
+
+
+def _short(turns: int) -> str:
+    return str(turns) if turns < 10**12 else "so many"

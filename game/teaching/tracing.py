@@ -1,0 +1,99 @@
+"""A run's drops as numbered moments of the algorithm. Moment 0 of step N is after N drops."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from game.engine.rules import Game, Move
+from game.engine.shapes import Shape
+from game.replay.frames import timing
+from game.replay.runs import Run
+from game.teaching.algorithm import Array, Line, Moment, filled, play
+from game.teaching.pseudocode import turns_its_pieces
+
+_ONE_PRESS_FOR_ALL = (Line.COPY, Line.COPY_DOWN)
+
+
+class Traced(NamedTuple):
+    """A moment, with copies of the arrays as they were then."""
+
+    moment: Moment
+    well: Array  # with its spare rows; squares hold the numbers of their drops
+    tick: int  # the frame of Watch that shows the same; 0 for the end of the drop
+    is_stop: bool = False  # for a clicker, which goes over the loops
+
+
+def array_of(shape: Shape, mark: int, size: int = 0) -> Array:
+    """With a `size`, the shape is in the top left corner of a square box."""
+    return [
+        [mark * ((j, shape.height - 1 - i) in shape.squares) for j in range(size or shape.width)]
+        for i in range(size or shape.height)
+    ]
+
+
+def well_after(run: Run, step: int) -> Array:
+    grid, rows = run.game.grid, [list(row) for row in reversed(run.stacks[step])]
+    return [[0] * grid.width for _ in range(grid.height + run.game.headroom - len(rows))] + rows
+
+
+def at_rest(run: Run, step: int) -> Traced:
+    is_printed = run.game.output.every_drop or step == len(run.drops)
+    line = Line.PRINT if is_printed and step <= len(run.legal_drops) else Line.NEXT
+    return Traced(Moment(line if step else Line.START, []), well_after(run, step), 0, True)
+
+
+def trace(run: Run, step: int) -> list[Traced]:
+    """The well after `step` drops, and then each moment of the next drop."""
+    if step == len(run.drops):
+        return [at_rest(run, step)]
+    traced = list(_moments(run, step))
+    afters = [each.moment.line for each in traced[1:]] + [Line.NEXT]
+    width = run.game.grid.width
+    return [at_rest(run, step)] + [
+        each._replace(is_stop=_is_stop(each.moment, after, each.moment.number == width))
+        for each, after in zip(traced, afters, strict=True)
+    ]
+
+
+def _moments(run: Run, step: int) -> Iterator[Traced]:
+    game, drop, well = run.game, run.drops[step], well_after(run, step)
+    piece, turns = _picture(game, drop.move, step + 1)
+    (landing, end), tick, copy = timing(game, drop), 1, [row[:] for row in well]
+    for moment in play(well, piece, turns, drop.move.column, game.headroom, game.clears_rows):
+        line = moment.line
+        if line is Line.LOWER:
+            tick = min(tick + 1, landing)
+        elif line is Line.COUNT and moment.number == game.grid.width:
+            tick = max(tick, landing + 1)
+        elif line is Line.COPY_DOWN:
+            tick = end
+        if _says_something(game, moment, well, copy):
+            if line in (*_ONE_PRESS_FOR_ALL, Line.AGAIN):
+                copy = [old if old == new else new[:] for old, new in zip(copy, well, strict=True)]
+            turned = moment.turned and [row[:] for row in moment.turned]
+            yield Traced(moment._replace(turned=turned), copy, tick % end)
+
+
+def _picture(game: Game, move: Move, mark: int) -> tuple[Array, int]:
+    if not turns_its_pieces(game):
+        return array_of(move.shape, mark), 0
+    unturned = game.pieces[move.piece][0]
+    return array_of(unturned, mark, max(unturned.width, unturned.height)), move.rotation % 4
+
+
+def _says_something(game: Game, moment: Moment, well: Array, before: Array) -> bool:
+    """Empty rows that are counted or copied over each other would only be more presses."""
+    if moment.line is Line.SHIFT:
+        return turns_its_pieces(game)
+    if moment.line is Line.COUNT:
+        return any(map(any, well[: moment.row + 2][-2:])) or moment.row == len(well) - 1
+    return moment.line is not Line.COPY_DOWN or any(well[moment.row] + before[moment.row])
+
+
+def _is_stop(moment: Moment, after: Line, is_full: bool) -> bool:
+    if moment.line is Line.TURN:
+        return moment.square == filled(moment.piece)[-1]
+    if moment.line is Line.COUNT:
+        return is_full or after is Line.NEXT
+    if moment.line in _ONE_PRESS_FOR_ALL:
+        return after is not moment.line
+    return moment.line not in (Line.LOWER, Line.TEST) or moment.fails
