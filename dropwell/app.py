@@ -4,7 +4,8 @@ from typing import Any
 
 from flask import Flask
 
-from dropwell.rendering import ROOT, drawing
+from dropwell.rendering import drawing
+from dropwell.rendering.files import ROOT
 from dropwell.web import (
     assets,
     batches,

@@ -4,8 +4,9 @@ import json
 from argparse import Namespace
 from pathlib import Path
 
-from dropwell.cli import json_reports, text_reports
+from dropwell.cli import json_reports
 from dropwell.cli.files import BAD_INPUT, GOOD, WRONG, chosen_game, load_game, reading, report
+from dropwell.rendering.text import review_text
 from dropwell.writing import write_whole
 from game import limits
 from game.diagnosis.budget import Budget
@@ -35,7 +36,7 @@ def check_output(options: Namespace) -> int:
     if options.json:
         print(json.dumps(json_reports.review_json(review), indent=2))
     else:
-        print(text_reports.review_text(review), end="")
+        print(review_text(review), end="")
     return GOOD if review.verdict.matches else WRONG
 
 

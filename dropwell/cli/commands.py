@@ -114,7 +114,25 @@ def make_parser() -> argparse.ArgumentParser:
     command.add_argument("--report", metavar="FILE.html", help="also write the report as a page")
     command.add_argument("--cc", default="gcc", metavar="COMPILER", help="default: %(default)s")
     add_seed(command)
+
+    command = add(mark, "mark a class's submissions")
+    command.add_argument("submissions", metavar="SUBMISSIONS", help="a download, or a folder")
+    command.add_argument("--out", required=True, metavar="DIR", help="the folder for the results")
+    command.add_argument("--gradebook", metavar="EXPORT.csv", help="from Canvas or Moodle, to fill")
+    command.add_argument("--column", metavar="TITLE", help="the gradebook's, if it has several")
+    command.add_argument("--jobs", type=int, metavar="N", help="default: one for each core")
+    command.add_argument("--no-sandbox", action="store_true", help="run programs with your rights")
+    add_rubric(command)
+
+    command = add(autograder, "write a bundle to upload to Gradescope")
+    command.add_argument("--out", required=True, metavar="FILE.zip")
+    add_rubric(command)
     return parser
+
+
+def add_rubric(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--rubric", metavar="FILE.toml", help="other weights and costs")
+    add_seed(command)
 
 
 def add_seed(command: argparse.ArgumentParser) -> None:
@@ -164,3 +182,15 @@ def grade(options: argparse.Namespace) -> int:
     from dropwell.cli.grading import grade_program
 
     return grade_program(options)
+
+
+def mark(options: argparse.Namespace) -> int:
+    from dropwell.cli.marking import mark_class
+
+    return mark_class(options)
+
+
+def autograder(options: argparse.Namespace) -> int:
+    from dropwell.cli.marking import write_autograder
+
+    return write_autograder(options)

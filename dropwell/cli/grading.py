@@ -8,7 +8,7 @@ from itertools import count
 from pathlib import Path
 from shutil import which
 
-from dropwell.cli import json_reports, text_reports
+from dropwell.cli import json_reports
 from dropwell.cli.files import GOOD, WRONG, chosen_game, load_game
 from dropwell.cli.progress import progress_bar
 from dropwell.programs.archives import entries_at, read_contents
@@ -17,6 +17,7 @@ from dropwell.programs.compiler import find_compiler
 from dropwell.programs.grading import Grade, Settings, grade_command, grade_source
 from dropwell.programs.running import locate
 from dropwell.programs.sources import Source, read_source
+from dropwell.rendering.text import grade_text
 from dropwell.writing import write_whole
 from game.builtin import catalogue
 from game.engine.rules import Game
@@ -27,22 +28,39 @@ _USUAL_RUNS = 120  # the bar is half full by then, and never quite full
 
 
 def grade_program(options: Namespace) -> int:
-    if not 0 < options.timeout <= 3_600:
-        raise InputError("--timeout must be more than 0 and at most 3600 seconds.")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    grade = _grade(options)
+    grade = _for_gradescope(options) if options.gradescope else _grade(options)
     if options.report:
         from dropwell.rendering.offline import report_of
 
         _write_report(Path(options.report), report_of(grade))
-    if options.json or options.gradescope:
+    if options.json:
         print(json.dumps(json_reports.grade_json(grade), indent=2))
-    else:
-        print(text_reports.grade_text(grade), end="")
+    elif not options.gradescope:
+        print(grade_text(grade), end="")
     return GOOD if grade.is_right else WRONG
 
 
+def _for_gradescope(options: Namespace) -> Grade:
+    """Prints a result whatever happens, since Gradescope takes none for its own failure."""
+    from dropwell.marking import gradescope
+    from dropwell.marking.rubric import read_rubric
+
+    results = gradescope.refusal("The program could not be graded.")
+    try:
+        grade = _grade(options)
+        results = gradescope.results_of(grade, read_rubric("", grade.game))
+    except (InputError, OSError) as error:
+        results = gradescope.refusal(f"The program could not be graded: {error}")
+        raise
+    finally:
+        print(json.dumps(results, indent=2))
+    return grade
+
+
 def _grade(options: Namespace) -> Grade:
+    if not 0 < options.timeout <= 3_600:
+        raise InputError("--timeout must be more than 0 and at most 3600 seconds.")
     words = options.program
     games = [load_game(options.game)] if options.game else catalogue().recognised
     source, doubts = _choice(Path(words[0]), games) if len(words) == 1 else (None, [])

@@ -22,13 +22,14 @@ UNREADABLE = (
 _LITTER = re.compile(r"(^|/)(__MACOSX/|CMakeFiles/|\.[^/.]|Thumbs\.db$|desktop\.ini$)")
 _NEVER_CODE = re.compile(r"\.(exe|o|obj|out|pdb|ilk|dll|png|jpe?g|pdf|docx?|xlsx|pptx|odt)$", re.I)
 _OTHER_ARCHIVES = (b"Rar!", b"7z\xbc\xaf", b"\x1f\x8b", b"\xfd7zXZ", b"BZh")
+_USUAL_METHODS = {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}
 _UTF_8_NAME = 0x800
 
 
 class Entry(NamedTuple):
     """A file in a folder or a zip, not yet read."""
 
-    path: str  # with forward slashes
+    path: str  # with forward slashes; an empty folder's ends in one
     open: Callable[[], IO[bytes]]
 
 
@@ -47,11 +48,16 @@ def entries_at(path: Path) -> Iterator[Entry]:
     """A file, or every file in a folder. Links inside a folder are not followed."""
     if not path.is_dir():
         yield Entry(path.name, partial(_opened, path))
-    for folder, _, names in sorted(os.walk(path)):
+    for folder, folders, names in sorted(os.walk(path)):
+        if not (folders or names) and Path(folder) != path:
+            yield Entry(f"{_text_of(Path(folder).relative_to(path))}/", io.BytesIO)
         for file in (Path(folder, name) for name in sorted(names)):
             if file.is_file() and not file.is_symlink():
-                name = os.fsencode(file.relative_to(path).as_posix()).decode(errors="replace")
-                yield Entry(name, partial(_opened, file))
+                yield Entry(_text_of(file.relative_to(path)), partial(_opened, file))
+
+
+def _text_of(path: Path) -> str:
+    return os.fsencode(path.as_posix()).decode(errors="replace")
 
 
 def _opened(path: Path) -> IO[bytes]:
@@ -61,8 +67,9 @@ def _opened(path: Path) -> IO[bytes]:
 def entries_in(archive: zipfile.ZipFile) -> Iterator[Entry]:
     for member in archive.infolist():
         parts = [part for part in re.split(r"[/\\]", _name_of(member)) if part.strip(".")]
-        if parts and not member.filename.endswith(("/", "\\")):
-            yield Entry("/".join(parts), partial(archive.open, member))
+        if parts:
+            end = "/" * member.filename.endswith(("/", "\\"))
+            yield Entry("/".join(parts) + end, partial(archive.open, member))
 
 
 def _name_of(member: zipfile.ZipInfo) -> str:
@@ -97,7 +104,7 @@ class _Reader:
     def read(self, entries: Iterable[Entry], inside: str = "", depth: int = 0) -> None:
         for entry in entries:
             path = inside + entry.path
-            if is_litter(entry.path):
+            if is_litter(entry.path) or path.endswith("/"):
                 continue
             self._files += 1
             if self._files > MOST_FILES:
@@ -130,6 +137,10 @@ class _Reader:
                 self._note(path, f"is inside {depth} other zips, which is past the limit")
                 return
             with zipfile.ZipFile(io.BytesIO(content)) as archive:
+                # Other methods inflate a whole block at once, however little is asked for.
+                if {each.compress_type for each in archive.infolist()} - _USUAL_METHODS:
+                    self._note(path, "is compressed in a way that Dropwell does not read")
+                    return
                 self.read(entries_in(archive), f"{path}/", depth + 1)
         elif len(content) <= limits.UPLOAD_BYTES:
             self.contents.files[path] = content

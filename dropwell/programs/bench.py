@@ -16,6 +16,7 @@ from dropwell.programs import sandbox
 from game import limits
 from game.errors import InputError
 
+CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 MEMORY_BYTES = 512 * 1024 * 1024
 _LIMITS = {"RLIMIT_CORE": 0, "RLIMIT_FSIZE": 16 * limits.UPLOAD_BYTES}
 _STRICT_LIMITS = {**_LIMITS, "RLIMIT_NPROC": 16, "RLIMIT_NOFILE": 64}

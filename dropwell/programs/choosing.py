@@ -38,7 +38,7 @@ def choose_source(contents: Contents, games: Sequence[Game]) -> Choice:
         copy = _COPY_NUMBER.search(name)
         return _COPY_NUMBER.sub("", name) in wanted, int(copy[1]) if copy else 0, -path.count("/")
 
-    chosen, doubts = max(sorted(candidates), key=rank), list(contents.troubles)
+    chosen, doubts = max(reversed(candidates), key=rank), list(contents.troubles)
     name, code, _ = sources[chosen]
     if rivals := [path for path in candidates if sources[path].code != code]:
         doubts.append(

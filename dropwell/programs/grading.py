@@ -45,6 +45,7 @@ class Grade(NamedTuple):
     source: Source | None = None
     has_only_warnings: bool = False  # and so does not build
     on_own_moves: Showing | None = None
+    passes_once_built: bool = False  # every case, if need be built with milder flags
 
     @property
     def passed(self) -> int:
@@ -164,12 +165,15 @@ def _grade(
         game, failures, diagnosis.findings, showings, diagnosis.ladder(game), notes, False
     )
     own_moves = settings.own_moves
-    return grade._replace(on_own_moves=show(observer, own_moves) if own_moves else None)
+    return grade._replace(
+        on_own_moves=show(observer, own_moves) if own_moves else None,
+        passes_once_built=not any(failures.values()),
+    )
 
 
 def _with_build(grade: Grade, built: Build, source: Source) -> Grade:
     wanted, notes = grade.game.build.source_file, list(grade.notes)
-    if wanted and source.name != wanted:
+    if source.is_misnamed_for(grade.game):
         notes.append(f"The file name is wrong: it must be `{wanted}`, not {quoted(source.name)}.")
     if built.warnings:
         notes.append("\n".join([f"`{command_of(grade.game)}` warns:", *built.warnings]))

@@ -40,6 +40,9 @@ class Source(NamedTuple):
         """Those that it may open."""
         return _FILE_NAME.findall(self.text)[:4]
 
+    def is_misnamed_for(self, game: Game) -> bool:
+        return game.build.source_file not in ("", self.name)
+
     def game_among(self, games: Sequence[Game]) -> Game | None:
         """By the source's name, or else by the file that it opens, or by its taking an argument."""
         signs: tuple[Callable[[Game], object], ...] = (

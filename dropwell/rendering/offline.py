@@ -7,7 +7,8 @@ from jinja2 import Environment, FileSystemLoader
 from markupsafe import Markup
 
 from dropwell.programs.grading import Grade
-from dropwell.rendering import ROOT, drawing
+from dropwell.rendering import drawing
+from dropwell.rendering.files import ROOT
 
 
 @cache
@@ -18,8 +19,12 @@ def _jinja() -> Environment:
     return jinja
 
 
-def render(template: str, **context: Any) -> bytes:
-    return _jinja().get_template(f"offline/{template}").render(context).encode(errors="replace")
+def render_part(template: str, **context: Any) -> str:
+    return _jinja().get_template(template).render(context)
+
+
+def render(page: str, **context: Any) -> bytes:
+    return render_part(f"offline/{page}", **context).encode(errors="replace")
 
 
 def report_of(grade: Grade) -> bytes:

@@ -5,8 +5,8 @@ import mimetypes
 
 from flask import Flask, Response, render_template
 
-from dropwell.rendering import ROOT
 from dropwell.rendering.drawing import HUES
+from dropwell.rendering.files import ROOT
 from game import limits
 
 CACHE_SECONDS = 365 * 24 * 60 * 60

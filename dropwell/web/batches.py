@@ -4,18 +4,13 @@ A link and a position decide a frame for ever, and the address names the release
 so browsers and proxies may keep a batch for good.
 """
 
-import hashlib
 from collections.abc import Callable
-from functools import cache
-from pathlib import Path
 from threading import Lock
 
 from cachetools import LRUCache
 from flask import Flask, Response, current_app, render_template, request
 
-import dropwell
-import game
-from dropwell.rendering import ROOT
+from dropwell.rendering.files import release
 from dropwell.web.assets import CACHE_SECONDS
 from dropwell.web.fields import whole_number
 from dropwell.web.films import Film
@@ -36,21 +31,7 @@ def init_app(app: Flask) -> None:
 
 def edition() -> str:
     """Differs whenever a frame could: with the code, the templates, and the server's switches."""
-    return f"{_release()}{current_app.config['ALGORITHM']:d}"
-
-
-@cache
-def _release() -> str:
-    folders = [
-        *(Path(package.__file__ or "").parent for package in (game, dropwell)),
-        ROOT / "templates",
-        ROOT / "static",
-    ]
-    digest = hashlib.sha256()
-    for path in (path for folder in folders for path in sorted(folder.rglob("*.*"))):
-        if path.suffix in (".py", ".toml", ".html", ".js", ".css"):
-            digest.update(path.read_bytes())
-    return digest.hexdigest()[:10]
+    return f"{release()}{current_app.config['ALGORITHM']:d}"
 
 
 def answer(make_film: Callable[[], Film]) -> Response:

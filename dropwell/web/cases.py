@@ -8,8 +8,9 @@ from dropwell.web.loading import file_stem, load_game, load_run
 from dropwell.web.places import render_for_run
 from dropwell.web.responses import download
 from dropwell.web.workers import Queue, in_worker
+from dropwell.writing import zipped
 from game.diagnosis.budget import Budget
-from game.diagnosis.cases import cases_of, zip_cases
+from game.diagnosis.cases import case_files, cases_of
 from game.diagnosis.explaining import coverage
 
 blueprint = Blueprint("cases", __name__)
@@ -28,4 +29,4 @@ def coverage_page(link: str) -> str:
 def cases_zip(key: str) -> Response:
     game = load_game(key)
     cases = cases_of(game, whole_number("seed"))
-    return download(zip_cases(cases), f"{file_stem(game)}-cases.zip", "application/zip")
+    return download(zipped(case_files(cases)), f"{file_stem(game)}-cases.zip", "application/zip")

@@ -20,9 +20,10 @@ from flask import Flask, Response, current_app, request
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import ServiceUnavailable
 
+from dropwell.programs.bench import CORES
+
 View = Callable[..., ResponseReturnValue]
 
-CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 _START = "import sys; sys.path[:] = sys.argv[1:]; from dropwell.app import work; work()"
 _RETRY_SECONDS = 5
 

@@ -1,8 +1,6 @@
 """The scored test cases. They depend only on the game and the seed, and each has one stage."""
 
-import io
 import json
-import zipfile
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
@@ -89,13 +87,3 @@ def case_files(cases: Iterable[Case]) -> Iterator[tuple[str, bytes]]:
     for case in cases:
         yield f"{case.name}.in", case.text.encode()
         yield f"{case.name}.ans", case.answer.encode()
-
-
-def zip_cases(cases: Iterable[Case]) -> bytes:
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, content in case_files(cases):
-            entry = zipfile.ZipInfo(name)  # with a fixed date, so that a seed gives the same zip
-            entry.external_attr = 0o644 << 16
-            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
-    return buffer.getvalue()

@@ -90,10 +90,10 @@ def test_the_address_survives_reload_back_and_another_install(page):
 
 def test_a_lost_server_is_reported(page, link_to):
     with serving() as (site, server):
-        page.goto(site + link_to(T_SAMPLE) + "?step=2")
+        page.goto(site + link_to(long_game(200)) + "?step=2")
         server.terminate()
         server.wait()
-        press(page, "ArrowRight")
+        page.get_by_role("slider").fill("100")
         expect(page.get_by_role("alert")).to_contain_text("cannot be reached")
     expect(page.get_by_role("slider")).to_have_value("2")
 

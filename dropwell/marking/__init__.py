@@ -1,0 +1,1 @@
+"""Marking a class: submissions in, and marks, reports and gradebooks out."""

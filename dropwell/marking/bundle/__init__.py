@@ -1,0 +1,1 @@
+"""The files at the root of Gradescope's bundle."""

@@ -1,0 +1,83 @@
+"""Gradescope's results.json. It needs only the standard library, as it runs inside the bundle."""
+
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+from dropwell.marking.rubric import Rubric, Standing, mark_of, read_rubric
+from dropwell.programs.archives import entries_at, read_contents
+from dropwell.programs.choosing import choose_source
+from dropwell.programs.compiler import find_compiler
+from dropwell.programs.grading import Grade, Settings, grade_source
+from dropwell.rendering.text import finding_text
+from dropwell.writing import write_whole
+from game.builtin import game_named
+from game.diagnosis.findings import Status
+from game.diagnosis.patterns import Stage
+from game.errors import InputError
+
+_STUDENT_USER = 61_234  # no account has it, so it owns nothing
+_MOST_LINES = 40
+_WITHOUT_A_FINDING = {
+    Status.PASSED: "Passed.",
+    Status.NOT_REACHED: "This could not be tried until another fault is mended.",
+}
+
+
+def results_of(grade: Grade, rubric: Rubric) -> dict[str, Any]:
+    has_wrong_name = bool(grade.source and grade.source.is_misnamed_for(grade.game))
+    mark, notes = mark_of(rubric, Standing.of(grade), has_wrong_name), list(grade.notes)
+    if mark.if_built is not None:
+        notes.append(_text_for(grade, Stage.BUILDING))
+        notes += [f"Had it built, the mark would be {mark.if_built:g}."] * bool(mark.if_built)
+    earns_nothing = mark.if_built is not None and not mark.total
+    tests = [
+        {
+            "name": stage,
+            "score": 0 if earns_nothing else mark.by_stage[stage],
+            "max_score": round(weight, 1),
+            "status": "passed" if grade.ladder[stage] is Status.PASSED else "failed",
+            "output": _text_for(grade, stage),
+        }
+        for stage, weight in rubric.weights.items()
+    ]
+    return {"score": mark.total, "output": _short("\n\n".join(notes)), "tests": tests}
+
+
+def refusal(cause: str) -> dict[str, Any]:
+    return {"score": 0, "output": cause, "tests": []}
+
+
+def autograde(root: Path) -> None:
+    """What `run_autograder` does, in Gradescope's folders under `root`."""
+    path = root / "results" / "results.json"
+    write_whole(path, json.dumps(refusal("The autograder did not finish.")).encode())
+    chosen = json.loads((root / "source" / "settings.json").read_bytes())
+    game = game_named(chosen["game"])
+    try:
+        source, doubts = choose_source(read_contents(entries_at(root / "submission")), [game])
+        settings = Settings(game, chosen["seed"], user=_STUDENT_USER * (os.geteuid() == 0))
+        grade = grade_source(settings, source, find_compiler()).noting(doubts)
+        results = results_of(grade, read_rubric(chosen["rubric"], game))
+    except InputError as error:
+        results = refusal(str(error))
+    write_whole(path, json.dumps(results, indent=2).encode())
+
+
+def _text_for(grade: Grade, stage: Stage) -> str:
+    """A stage that the game lacks is told with the one that it costs."""
+    stages = (
+        [stage, Stage.CLEARING]
+        if stage is Stage.FALLING and not grade.game.clears_rows
+        else [stage]
+    )
+    for finding, showing in zip(grade.findings, grade.showings, strict=True):
+        if finding.stage in stages:
+            return _short(finding_text(grade.game, finding, showing))
+    return _WITHOUT_A_FINDING[grade.ladder[stage]]
+
+
+def _short(text: str) -> str:
+    lines = text.splitlines()
+    return "\n".join(lines[:_MOST_LINES] + ["..."] * (len(lines) > _MOST_LINES))

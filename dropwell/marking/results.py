@@ -1,0 +1,80 @@
+"""What is kept of one program's grading, so that it need not be run again."""
+
+import hashlib
+import json
+from typing import NamedTuple
+
+from dropwell.marking.rubric import Standing
+from dropwell.programs.bench import Confinement
+from dropwell.programs.compiler import find_compiler
+from dropwell.programs.grading import Grade, Settings, grade_source
+from dropwell.programs.sources import Source
+from dropwell.rendering.files import release
+from dropwell.rendering.offline import render_part
+from dropwell.rendering.text import grade_text
+from game.builtin import game_named
+from game.checking.pairs import Showing
+from game.diagnosis.findings import Finding, Status
+from game.diagnosis.patterns import Pattern, Stage
+
+
+class Task(NamedTuple):
+    source: Source
+    game_text: str
+    seed: int
+    confinement: Confinement
+
+    @property
+    def fingerprint(self) -> str:
+        """Of everything that the result depends on."""
+        return hashlib.sha256(repr((self, find_compiler(), release())).encode()).hexdigest()[:32]
+
+
+class Fault(NamedTuple):
+    kind: str  # the same for programs that go wrong in the same way
+    stage: str
+    summary: str
+    heading: str  # the summary without any of the student's own words
+    hint: str
+    picture: str  # HTML
+
+
+class Result(NamedTuple):
+    standing: Standing
+    faults: list[Fault]
+    report: str  # HTML
+    text: str
+
+    def to_json(self) -> bytes:
+        return json.dumps(self).encode()
+
+    @classmethod
+    def from_json(cls, content: bytes) -> "Result":
+        (ladder, *flags), faults, report, text = json.loads(content)
+        stages = {Stage(stage): Status(status) for stage, status in ladder.items()}
+        return cls(Standing(stages, *flags), [Fault(*each) for each in faults], report, text)
+
+
+def carry_out(task: Task) -> Result:
+    settings = Settings(game_named(task.game_text), task.seed, confinement=task.confinement)
+    grade = grade_source(settings, task.source, find_compiler())
+    faults = [_fault(grade, *pair) for pair in zip(grade.findings, grade.showings, strict=True)]
+    report = render_part("partials/report.html", grade=grade)
+    return Result(Standing.of(grade), faults, report, grade_text(grade))
+
+
+def _fault(grade: Grade, finding: Finding, showing: Showing | None) -> Fault:
+    heading = finding.summary.partition(" It says ")[0]
+    if heading.startswith("You open "):
+        heading = "You open a file of another name."
+    detail = (
+        heading if finding.pattern in (Pattern.DOES_NOT_BUILD, Pattern.FORMAT) else finding.names
+    )
+    kind = f"{finding.stage} {finding.pattern.name} {detail}"
+    pair = showing and showing.first_wrong
+    picture = (
+        render_part("offline/fault.html", game=grade.game, moves=finding.moves, pair=pair)
+        if pair
+        else ""
+    )
+    return Fault(kind, finding.stage, finding.summary, heading, finding.pattern.hint, picture)

@@ -1,0 +1,100 @@
+"""Each student's mark, and the table of them."""
+
+import csv
+import hashlib
+import io
+import re
+from collections.abc import Mapping, Sequence
+from enum import StrEnum
+from typing import NamedTuple
+
+from dropwell.marking.results import Fault, Result
+from dropwell.marking.rubric import Mark, Rubric, mark_of
+from dropwell.marking.running import Tried
+from dropwell.marking.submissions import Submission
+from game.diagnosis.findings import Status
+from game.diagnosis.patterns import Stage
+from game.wording import listed
+
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+class Outcome(StrEnum):
+    MARKED = "marked"
+    NEEDS_A_LOOK = "needs a look"
+    WARNINGS = "warnings"
+    DOES_NOT_BUILD = "does not build"
+    NO_PROGRAM = "no program"
+
+
+class Row(NamedTuple):
+    submission: Submission
+    fingerprint: str
+    mark: Mark
+    outcome: Outcome
+    doubts: list[str]
+    ladder: Mapping[Stage, Status] = {}
+    faults: Sequence[Fault] = ()  # without their pictures
+
+    @property
+    def report_name(self) -> str:
+        """Safe on any file system, and its own even where two names differ only in case."""
+        student, student_id = self.submission[:2]
+        stem = re.sub(r"\W+", "-", student).strip("-")[:40] or "student"
+        if not re.fullmatch("[0-9]{1,20}", student_id):
+            student_id = hashlib.sha256(student_id.encode()).hexdigest()[:8]
+        return f"{stem}-{student_id}.html"
+
+
+def row_of(tried: Tried, result: Result | None, rubric: Rubric) -> Row:
+    submission, fingerprint, doubts, has_wrong_name = tried
+    if not result:
+        outcome = Outcome.NEEDS_A_LOOK if fingerprint else Outcome.NO_PROGRAM
+        return Row(
+            submission, fingerprint, Mark(0, dict.fromkeys(rubric.weights, 0)), outcome, doubts
+        )
+
+    standing, doubts = result.standing, list(doubts)
+    mark = mark_of(rubric, standing, has_wrong_name)
+    unjudged = [stage for stage, status in standing.ladder.items() if status is Status.NOT_REACHED]
+    if unjudged and (standing.builds or mark.if_built):
+        doubts.append(f"Another fault hides {listed(unjudged)}, which earned nothing.")
+    if standing.passes_every_case and any(fault.stage != Stage.BUILDING for fault in result.faults):
+        doubts.append("It passes every case, and loses a stage for a fault that they do not show.")
+    if standing.builds:
+        outcome = Outcome.NEEDS_A_LOOK if doubts else Outcome.MARKED
+    else:
+        outcome = Outcome.WARNINGS if standing.has_only_warnings else Outcome.DOES_NOT_BUILD
+    faults = [fault._replace(picture="") for fault in result.faults]
+    return Row(submission, fingerprint, mark, outcome, doubts, standing.ladder, faults)
+
+
+def marks_csv(rows: Sequence[Row], rubric: Rubric) -> bytes:
+    """With the byte-order mark by which Excel knows UTF-8."""
+    text = io.StringIO()
+    table = csv.writer(text)
+    table.writerow(
+        ["student", "id", "mark", "status", "late", *rubric.weights,
+         "first_finding", "mark_if_built", "needs_a_look", "report"]
+    )  # fmt: skip
+    for row in rows:
+        student, student_id, is_late, *_ = row.submission
+        cells = [
+            student,
+            student_id,
+            f"{row.mark.total:g}",
+            row.outcome,
+            {True: "yes", False: "no", None: ""}[is_late],
+            *(f"{points:g}" for points in row.mark.by_stage.values()),
+            row.faults[0].summary if row.faults else "",
+            "" if row.mark.if_built is None else f"{row.mark.if_built:g}",
+            " ".join(row.doubts),
+            f"reports/{row.report_name}",
+        ]
+        table.writerow(map(_as_text, cells))
+    return text.getvalue().encode("utf-8-sig", "replace")
+
+
+def _as_text(cell: str) -> str:
+    is_formula = cell.startswith(_FORMULA_STARTS) or cell.lstrip().startswith(_FORMULA_STARTS)
+    return f"'{cell}" if is_formula else cell

@@ -1,0 +1,134 @@
+"""From a download or a folder to each student's latest files."""
+
+import os
+import re
+import zipfile
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from dropwell.marking.systems import Label, System, label_of
+from dropwell.programs.archives import UNREADABLE, Entry, entries_at, entries_in, is_litter
+from game.engine.rules import Game
+from game.errors import InputError
+from game.wording import quoted
+
+MOST_STUDENTS = 5_000
+_NOBODYS = re.compile(r"index\.html|readme.*|[^/]*\.(csv|toml|xlsx)", re.I)
+
+
+class Submission(NamedTuple):
+    student: str
+    id: str
+    is_late: bool | None  # None where the download does not say
+    entries: list[Entry]
+    name_in_download: str  # by which the system takes feedback back
+    doubts: list[str]
+
+
+class Download(NamedTuple):
+    system: System
+    submissions: list[Submission]
+
+
+class _Handed(NamedTuple):
+    label: Label
+    top: str  # the file or folder at the top of the download
+    entry: Entry
+
+
+@contextmanager
+def opened(path: Path, game: Game, left_out: Path) -> Iterator[Download]:
+    """`left_out` is the folder for the results, which may be inside the other."""
+    if path.is_dir():
+        inside = os.path.relpath(left_out.resolve(), path.resolve()).replace(os.sep, "/") + "/"
+        yield _sorted_out([e for e in entries_at(path) if not e.path.startswith(inside)], game)
+        return
+    try:
+        archive = zipfile.ZipFile(path)
+    except zipfile.BadZipFile:
+        raise InputError(
+            f"{quoted(path.name)} is neither a folder nor a zip that can be read."
+        ) from None
+    with archive:
+        yield _sorted_out(list(entries_in(archive)), game)
+
+
+def _sorted_out(entries: Sequence[Entry], game: Game) -> Download:
+    entries = _unwrapped([entry for entry in entries if not is_litter(entry.path)], game)
+    entries = [entry for entry in entries if not _NOBODYS.fullmatch(entry.path)]
+    system = _system_of({_top(entry) for entry in entries})
+    by_student: dict[str, list[_Handed]] = defaultdict(list)
+    for entry in entries:
+        label = label_of(system, _top(entry)) or label_of(System.PLAIN, _top(entry))
+        assert label
+        by_student[label.id].append(_Handed(label, _top(entry), entry))
+    if not 0 < len(by_student) <= MOST_STUDENTS:
+        raise InputError(
+            f"there are {len(by_student):,} submissions, and there can be 1 to {MOST_STUDENTS:,}."
+        )
+    submissions = [_latest(system, handed, game) for handed in by_student.values()]
+    if system is System.BLACKBOARD:
+        submissions = _named_by_receipts(submissions)
+    return Download(
+        system, sorted(submissions, key=lambda each: (each.student.casefold(), each.id))
+    )
+
+
+def _top(entry: Entry) -> str:
+    return entry.path.partition("/")[0]
+
+
+def _system_of(names: set[str]) -> System:
+    return next(
+        s for s in System if 2 * sum(bool(label_of(s, name)) for name in names) >= len(names)
+    )
+
+
+def _unwrapped(entries: list[Entry], game: Game) -> list[Entry]:
+    """Without a folder around the whole class. One around one student's files stays."""
+    while len(tops := {_top(entry) for entry in entries}) == 1 and _system_of(tops) is System.PLAIN:
+        inner = [entry._replace(path=entry.path.partition("/")[2]) for entry in entries]
+        inner = [entry for entry in inner if entry.path]
+        names = {_top(entry) for entry in inner}
+        students = {_top(e) for e in inner if re.search(r"/|\.(c|zip)$", e.path, re.I)}
+        is_class = len(students) > 1 and game.build.source_file not in names
+        if not (inner and (is_class or _system_of(names) is not System.PLAIN)):
+            break
+        entries = inner
+    return entries
+
+
+def _latest(system: System, handed: Sequence[_Handed], game: Game) -> Submission:
+    attempt = max(each.label.attempt for each in handed)
+    kept = sorted((h for h in handed if h.label.attempt == attempt), key=lambda h: h.label.order)
+    entries: dict[str, Entry] = {}  # so a later upload of the same name replaces an earlier one
+    for label, top, entry in kept:
+        path = entry.path.partition("/")[2] if "/" in entry.path else label.file or top
+        if system is System.PLAIN and path == top and top.lower().endswith(".c"):
+            path = game.build.source_file or path  # it is the lecturer who named it
+        if path:
+            entries[path] = entry._replace(path=path)
+    label, top, _ = max(reversed(kept), key=lambda h: h.top.lower().endswith((".c", ".zip")))
+    is_stray = not label_of(system, top)
+    doubts = [f"{quoted(top)} is not named as {system} names a submission."] * is_stray
+    return Submission(label.student, label.id, label.is_late, list(entries.values()), top, doubts)
+
+
+def _named_by_receipts(submissions: Sequence[Submission]) -> list[Submission]:
+    titled = [each.id for each in submissions if not each.student]
+    title = os.path.commonprefix(titled).rpartition("_")[0]  # noqa: RUF071
+    named = []
+    for each in submissions:
+        username = name = each.id.removeprefix(f"{title}_")
+        for receipt in (entry for entry in each.entries if entry.path == "receipt"):
+            with suppress(*UNREADABLE), receipt.open() as stream:
+                if said := re.search(
+                    r"^Name: (.+) \((.+)\)", stream.read(999).decode("utf-8-sig", "replace"), re.M
+                ):
+                    name, username = said.groups()
+        entries = [entry for entry in each.entries if entry.path != "receipt"]
+        named.append(each._replace(student=name, id=username, entries=entries))
+    return named

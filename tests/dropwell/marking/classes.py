@@ -1,0 +1,49 @@
+"""Downloads and gradebooks as the course systems make them."""
+
+import csv
+import io
+import zipfile
+
+from tests.programs import changed_code
+
+
+def zip_of(files):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return buffer.getvalue()
+
+
+def boxes(*changes):
+    return changed_code("boxes", *changes)[1]
+
+
+def homework(*changes):
+    return zip_of({"HW2/pentominoes.c": boxes(*changes), "__MACOSX/HW2/._pentominoes.c": b"\0\5"})
+
+
+def rows_of(path):
+    return list(csv.DictReader(io.StringIO(path.read_text("utf-8-sig"))))
+
+
+CANVAS = {
+    "rightada_11_901_HW2_Ada.zip": homework(),
+    "debugdan_LATE_12_902_HW2_Dan-1.zip": homework(
+        "    print_well();", 'puts("Dan was here"); print_well();'
+    ),
+    "keepskim_13_903_pentominoes-1.c": boxes("        clear_rows();", ""),
+    "turnstom_14_904_HW2_Tom.zip": homework("turned[j][3 - i]", "turned[3 - j][i]"),
+    "warnswil_15_905_HW2_Wil.zip": homework("int n;", "int n, spare;"),
+    "idleida_16_906_HW2_Ida.zip": homework("== 5)", "== 6)"),
+    "=rarray_17_907_HW2_Ray.rar": b"Rar!\x1a\x07\0",
+    "王芳_18_908_HW2.zip": homework("        clear_rows();", "/* later */"),
+    "brokenbo_19_909_HW2_Bo.zip": homework()[:200],
+}
+GRADEBOOK = (
+    "Student,ID,SIS Login ID,Section,HW1 (7),HW2 (8),Current Score\r\n"
+    "    Points Possible,,,,10.00,40.00,(read only)\r\n"
+    '"Right, Ada",11,ada,"A",9.00,,90\r\n'
+    '"Keeps, Kim",13,kim,"A",EX,1.00,10\r\n'
+    '"Absent, Al",99,al,"A",,,\r\n'
+)

@@ -1,0 +1,73 @@
+"""Gradescope's folders, laid out here, and its two scripts run in them."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import zipfile
+
+import pytest
+
+from tests.dropwell.marking.classes import boxes
+from tests.programs import changed
+from tests.support import dropwell
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture
+def autograde(public_folder):
+    """With no sandbox, as in Gradescope's container, and with Python 3.10 where there is one."""
+    root, tools = public_folder / "autograder", public_folder / "tools"
+    assert dropwell("autograder", "--out", public_folder / "bundle.zip").returncode == 0
+    zipfile.ZipFile(public_folder / "bundle.zip").extractall(root / "source")
+    tools.mkdir()
+    for name in ("gcc", "as", "ld", "mkdir", "chmod"):
+        (tools / name).symlink_to(shutil.which(name))
+    older = subprocess.getoutput("python3.10 -c 'import sys; print(sys.executable)' 2>/dev/null")
+    (tools / "python3").symlink_to(os.path.realpath(older or sys.executable))
+
+    def run(files):
+        (root / "submission").mkdir(exist_ok=True)
+        for name, text in files.items():
+            (root / "submission" / name).write_text(text.replace("ROOT", str(root)))
+        for script in ("setup.sh", "run_autograder"):
+            subprocess.run(
+                ["/bin/sh", f"source/{script}"], cwd=root, env={"PATH": str(tools)}, check=True
+            )
+        assert json.loads((root / "source/settings.json").read_text())["seed"] != 0
+        return json.loads((root / "results/results.json").read_text())
+
+    return run
+
+
+def test_one_short_test_for_each_stage(autograde):
+    results = autograde({"pentominoes.c": boxes("        clear_rows();", "")})
+    assert results["score"] == 85
+    assert [test["score"] for test in results["tests"]] == [10, 15, 15, 15, 10, 20, 0]
+    assert "A full row stays" in results["tests"][-1]["output"]
+    assert results["tests"][-1]["output"].count("\n") <= 40
+
+
+def test_nothing_handed_in(autograde):
+    assert autograde({}) == {"score": 0, "output": "It holds no files.", "tests": []}
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can run a program as another user")
+def test_the_program_can_read_neither_the_grader_nor_its_results(autograde):
+    files = ("source/settings.json", "results/results.json")
+    peek = "".join(f'if (fopen("ROOT/{name}", "r")) return 1;' for name in files)
+    assert (
+        autograde({"pentominoes.c": boxes("    print_well();", peek + " print_well();")})["score"]
+        == 100
+    )
+
+
+def test_grade_always_prints_a_valid_result(tmp_path):
+    missing = dropwell("grade", "--gradescope", tmp_path / "pentominoes.c")
+    assert (missing.returncode, json.loads(missing.stdout)["score"]) == (2, 0)
+    changed(tmp_path, "boxes", "int n;", "int n, spare;")
+    results = json.loads(dropwell("grade", "--gradescope", tmp_path).stdout)
+    assert (results["score"], len(results["tests"])) == (0, 7)
+    assert "the mark would be 100" in results["output"]

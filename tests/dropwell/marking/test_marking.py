@@ -1,0 +1,105 @@
+"""`dropwell mark` from download to upload."""
+
+import io
+import signal
+import subprocess
+import time
+import zipfile
+
+import pytest
+
+from tests.dropwell.marking.classes import CANVAS, GRADEBOOK, boxes, homework, rows_of, zip_of
+from tests.programs import changed_code
+from tests.support import DROPWELL, HAS_SANDBOX, dropwell
+
+pytestmark = pytest.mark.slow
+
+SANDBOX = [] if HAS_SANDBOX else ["--no-sandbox"]
+
+
+def mark(folder, *flags, submissions="class.zip"):
+    result = dropwell("mark", submissions, "--out", "out", *SANDBOX, *flags, cwd=folder)
+    assert result.returncode == 0, result.stderr
+    return result.stdout.decode()
+
+
+def test_a_canvas_class_and_then_a_late_submission_an_edit_and_a_rubric(tmp_path):
+    (tmp_path / "class.zip").write_bytes(zip_of(CANVAS))
+    (tmp_path / "export.csv").write_bytes(GRADEBOOK.encode())
+    said, out = mark(tmp_path, "--gradebook", "export.csv", "--column", "HW2"), tmp_path / "out"
+
+    rows = {row["id"]: row for row in rows_of(out / "marks.csv")}
+    assert {key: (row["mark"], row["status"]) for key, row in rows.items()} == {
+        "11": ("100", "marked"),
+        "12": ("90", "marked"),
+        "13": ("85", "marked"),
+        "14": ("85", "marked"),
+        "15": ("0", "warnings"),
+        "16": ("10", "needs a look"),
+        "17": ("0", "no program"),
+        "18": ("85", "marked"),
+        "19": ("0", "no program"),
+    }
+    assert (rows["15"]["mark_if_built"], rows["12"]["late"], rows["11"]["late"]) == (
+        "100",
+        "yes",
+        "no",
+    )
+    assert (rows["17"]["student"], rows["18"]["student"]) == ("'=rarray", "王芳")
+    assert (rows["14"]["rotation"], rows["14"]["falling"]) == ("0", "20")
+
+    filled = GRADEBOOK.replace("9.00,,", "9.00,40.00,").replace("EX,1.00", "EX,34.00")
+    assert (out / "gradebook.csv").read_bytes() == filled.encode()
+    assert "no submission: Absent, Al (99)" in said
+    assert "Not in the gradebook: turnstom (14)" in said
+
+    names = [name.partition("_")[0] for name in CANVAS]
+    for row in rows.values():
+        report = (out / row["report"]).read_text()
+        assert [name for name in names if name in report] == [row["student"].lstrip("'")]
+    projector = (out / "projector.html").read_text()
+    assert not any(name in projector for name in [*names, "Dan"])
+    assert projector.index("clearing · 2 programs") < projector.index("rotation · 1 program")
+    feedback = zipfile.ZipFile(out / "feedback.zip")
+    assert sorted(feedback.namelist()) == sorted(CANVAS)
+    assert zipfile.ZipFile(io.BytesIO(feedback.read(next(iter(CANVAS))))).namelist() == [
+        "report.html"
+    ]
+
+    late = {"brokenbo_LATE_19_950_HW2_Bo-1.zip": homework("int n;", "int n; /* again */")}
+    (tmp_path / "class.zip").write_bytes(zip_of(CANVAS | late))
+    (tmp_path / "rubric.toml").write_text("warning_cost = 30\n[weights]\nclearing = 0")
+    (out / "marks.csv").write_text("my own")
+    assert "1 program had to be run" in mark(tmp_path, "--rubric", "rubric.toml")
+    assert (out / "marks.csv").read_text() == "my own"
+    marks = {row["id"]: row["mark"] for row in rows_of(out / "marks.new.csv")}
+    assert [marks[key] for key in ("19", "15", "13")] == ["100", "70", "99"]
+
+
+def test_interrupted_it_goes_on_from_where_it_was(tmp_path):
+    (tmp_path / "class").mkdir()
+    for number in range(8):
+        change = ("top++;", ";") if number == 7 else ("top++;", f"top++; /* {number} */")
+        (tmp_path / f"class/s{number}.c").write_text(changed_code("table", *change)[1])
+    command = [DROPWELL, "mark", "class", "--out", "out", *SANDBOX]
+    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE) as marking:
+        while not list(tmp_path.glob("out/.dropwell/*.json")) and marking.poll() is None:
+            time.sleep(0.02)
+        marking.send_signal(signal.SIGTERM)
+        assert (marking.wait(5), marking.stderr.read()) == (130, b"")
+    assert [path.name for path in (tmp_path / "out").iterdir()] == [".dropwell"]
+    said = mark(tmp_path, submissions="class")
+    assert "as T blocks" in said
+    assert "8 programs" not in said
+    assert [row["mark"] for row in rows_of(tmp_path / "out/marks.csv")] == ["100"] * 7 + ["0"]
+
+
+def test_without_a_sandbox_it_says_how_to_get_one(tmp_path):
+    (tmp_path / "gcc").symlink_to("/usr/bin/gcc")
+    (tmp_path / "class.zip").write_bytes(zip_of({"ada.c": boxes()}))
+    result = dropwell(
+        "mark", "class.zip", "--out", "out", cwd=tmp_path, env={"PATH": str(tmp_path)}
+    )
+    assert result.returncode == 2
+    assert b"apt install bubblewrap" in result.stderr
+    assert not (tmp_path / "out").exists()

@@ -1,0 +1,102 @@
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from game.builtin import BUILT_IN, EXERCISES, built_in_game
+from game.engine.rules import legal_moves
+from game.engine.searching import Searcher
+from game.engine.well import to_bits
+from game.formats.gamefile import read_game
+from game.formats.movefile import as_written
+from game.replay.frames import check_position
+from game.replay.runs import play_text
+from game.teaching.algorithm import Line, filled, play
+from game.teaching.arrays import explain
+from game.teaching.lectures import lecture
+from game.teaching.pseudocode import pseudocode
+from game.teaching.tracing import array_of, trace, well_after
+from tests.support import CASES, CYCLE, DOMINOES, L_BLOCKS, T_SAMPLE, TWO_ROWS
+
+GAMES = [*map(built_in_game, BUILT_IN), read_game(DOMINOES), read_game(L_BLOCKS)]
+
+
+@st.composite
+def runs(draw):
+    """Games that clear rows, and then random moves, which may overflow."""
+    game = draw(st.sampled_from(GAMES))
+    moves = Searcher(game, draw(st.integers(0, 99))).long_game(draw(st.integers(0, 12)))
+    moves += draw(st.lists(st.sampled_from(legal_moves(game)), min_size=1, max_size=8))
+    return play_text(as_written(moves), game)
+
+
+def moments(run):
+    for step in range(len(run.drops) + 1):
+        for tick, each in enumerate(trace(run, step)):
+            yield step + bool(tick), each
+
+
+@given(runs())
+def test_the_trace_gives_the_engines_wells(run):
+    game, well = run.game, well_after(run, 0)
+    for step, drop in enumerate(run.drops):
+        piece = array_of(drop.move.shape, 1)
+        list(play(well, piece, 0, drop.move.column, game.headroom, game.clears_rows))
+        for array in (well, trace(run, step)[-1].well):  # the second did its own turning
+            assert to_bits(game.grid, ((x, y) for y, x in filled(array[::-1]))) == drop.well
+        for each in trace(run, step):
+            check_position(run, step, each.tick)
+
+
+@pytest.mark.parametrize("text", [TWO_ROWS, T_SAMPLE + "# and no more"])
+def test_the_pseudocodes_lines_are_the_traces(text):
+    run = play_text(text)
+    listed = [line for line, _ in pseudocode(run.game, True) if line]
+    seen = [each.moment.line for _, each in moments(run)]
+    assert {*listed} - {Line.NEXT} == {*seen} - {Line.NEXT}
+    first_drop = [line for line in dict.fromkeys(seen[:60]) if line not in (Line.NEXT, Line.PRINT)]
+    assert first_drop == sorted(first_drop, key=listed.index)
+
+
+@pytest.mark.parametrize("from_top", [True, False])
+@pytest.mark.parametrize("text", [CYCLE, (CASES / "exact/p-clear-saves-overflow.in").read_text()])
+def test_every_index_in_a_sentence_is_that_of_the_marked_square(text, from_top):
+    def marked(board):
+        rows = zip(board.numbers, [*board.sky, *board.well, *board.under], strict=True)
+        (place,) = [
+            (number, x)
+            for number, row in rows
+            for x, square in enumerate(row)
+            if {"tested", "failing"} & {*square.states}
+        ]
+        return place
+
+    run = play_text(text)
+    for number, each in moments(run):
+        shown = explain(run, number, each, from_top)
+        found = list(map(int, re.findall(r"-?\d+", shown.sentence)))
+        if shown.line is Line.TEST:
+            i, j, row, _, column, *_ = found
+            assert marked(shown.pieces["piece"]) == (i, j)
+            assert marked(shown.board) == (row + i, column + j)
+            assert shown.variables == {"row": row, "column": column, "i": i, "j": j}
+        elif shown.line is Line.TURN:
+            (i, j), last = marked(shown.pieces["piece"]), shown.variables["size"] - 1
+            assert marked(shown.pieces["turned"]) == ((j, last - i) if from_top else (last - j, i))
+            assert found[2:] == [i, j, *marked(shown.pieces["turned"])]
+        assert shown.board.numbers[len(shown.board.sky)] == (0 if from_top else 11)
+
+
+def test_a_clicker_needs_about_ten_presses_for_a_drop():
+    run = play_text(CYCLE)
+    for step, drop in enumerate(run.drops):
+        assert 8 <= sum(each.is_stop for each in trace(run, step)) - 3 * len(drop.cleared) <= 12
+
+
+@pytest.mark.parametrize("slug", EXERCISES)
+def test_a_lectures_scenes_all_have_slides_and_legal_moves(slug):
+    slides = lecture(slug)
+    assert len({id(slide.scene) for slide in slides}) >= 10
+    assert not any(slide.run.problems for slide in slides)
+    assert {slide.scene.view for slide in lecture(slug, False)} == {"watch", "predict", "mistake"}
