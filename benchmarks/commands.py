@@ -31,8 +31,8 @@ def measure() -> Iterator[Figure]:
         yield Figure(
             "`dropwell run` on a million moves, against nested lists",
             f"{slow / fast:.1f}{TIMES} as fast ({fast:.2f} against {slow:.1f} s)",
-            f"at least 8{TIMES}",
-            slow / fast >= 8,
+            f"at least 15{TIMES}",
+            slow / fast >= 15,
         )
         peaks = _peak_megabytes(ours), _peak_megabytes([dropwell, "run", tenth])
         yield ratio("Its peak memory at a million moves, against 100,000", *peaks, 1.2, "MB")

@@ -1,67 +1,77 @@
-"""300 students on open loopback connections to one server, two steps a second each."""
+"""1,000 students on open loopback connections to one server, two steps a second each."""
 
 import asyncio
+import html
 import random
 import re
 import time
+import zlib
 from collections.abc import Iterator
-from itertools import count, islice
 from statistics import quantiles
 
 from benchmarks.figures import Figure
-from benchmarks.subjects import address, find_game, serving
+from benchmarks.subjects import PENTOMINOES, long_game, serving
+from dropwell.web.batches import SIZE
+from game.replay.links import link_to_moves
 
-STUDENTS = 300
-STEPS = 40
+STUDENTS = 1_000
+MOVES = 200
 STEP_SECONDS = 0.5
-ARRIVAL_SECONDS = 5
+ARRIVAL_SECONDS = 40
+LECTURE_SECONDS = 60
 PATIENCE_SECONDS = 5  # an answer later than this is an error, which also bounds the test
+STEPS_AHEAD = 14  # as in lookahead.js
 
 
 def measure() -> Iterator[Figure]:
-    games = (find_game(200, seed) for seed in count())
-    different = list(islice((address(moves) for moves in games if len(moves) == 200), STUDENTS))
-    for name, runs in (("one run", different[:1] * STUDENTS), ("300 different runs", different)):
+    links = [link_to_moves(PENTOMINOES, long_game(MOVES), name=str(n)) for n in range(STUDENTS)]
+    for name, chosen in (("one run", links[:1] * STUDENTS), ("a link of their own", links)):
         with serving() as (port, _):
-            times = asyncio.run(_lecture(port, runs))
-        errors, percentiles = STUDENTS * STEPS - len(times), quantiles(times, n=100)
+            times, errors = asyncio.run(_lecture(port, chosen))
+        percentiles = quantiles(times, n=100)
         yield Figure(
-            f"300 students, two steps a second, on {name} of 200 moves",
-            f"{errors} errors in {STUDENTS * STEPS:,} steps; "
-            f"p50 {percentiles[49]:.1f} ms, p95 {percentiles[94]:.1f} ms",
-            "no errors",
-            errors == 0,
+            f"{STUDENTS:,} students, two steps a second, each on {name}",
+            f"{errors} errors in {len(times):,} requests; "
+            f"p50 {percentiles[49]:.0f} ms, p95 {percentiles[94]:.0f} ms",
+            "no errors, p95 under 100 ms",
+            not errors and percentiles[94] < 100,
         )
 
 
-async def _lecture(port: int, runs: list[str]) -> list[float]:
-    """The milliseconds that each good step took. A student who meets an error stops."""
+async def _lecture(port: int, links: list[str]) -> tuple[list[float], int]:
+    """The milliseconds that each request took, and how many students an error stopped."""
     times: list[float] = []
-    await asyncio.gather(*(_student(port, run, times) for run in runs), return_exceptions=True)
-    return times
+    students = (_student(port, link, times) for link in links)
+    endings = await asyncio.gather(*students, return_exceptions=True)
+    return times, sum(ending is not None for ending in endings)
 
 
-async def _student(port: int, run: str, times: list[float]) -> None:
-    async def fetch(path: str, due: float, headers: str = "") -> None:
-        request = (
-            f"GET {path} HTTP/1.1\r\nHost: localhost\r\nAccept-Encoding: gzip\r\n{headers}\r\n"
-        )
-        writer.write(request.encode())
+async def _student(port: int, link: str, times: list[float]) -> None:
+    """Sends what the player sends."""
+
+    async def fetch(path: str, due: float, headers: str = "HX-Request: true\r\n") -> bytes:
+        request = f"GET {path} HTTP/1.1\r\nHost: localhost\r\nAccept-Encoding: gzip\r\n{headers}"
+        writer.write(f"{request}\r\n".encode())
         async with asyncio.timeout(due + PATIENCE_SECONDS - time.perf_counter()):
             head = await reader.readuntil(b"\r\n\r\n")
-            await reader.readexactly(int(re.findall(rb"Content-Length: (\d+)", head)[0]))
+            body = await reader.readexactly(int(re.findall(rb"Content-Length: (\d+)", head)[0]))
         assert head.startswith(b"HTTP/1.1 200")
+        # From when it was due, so that a server that falls behind cannot hide it.
+        times.append((time.perf_counter() - due) * 1_000)
+        return body
 
+    end = time.perf_counter() + LECTURE_SECONDS
     await asyncio.sleep(random.uniform(0, ARRIVAL_SECONDS))
     reader, writer = await asyncio.open_connection("127.0.0.1", port)
     try:
-        await fetch(run, time.perf_counter())
-        due, first = time.perf_counter(), random.randrange(200 - STEPS)
-        for step in range(first, first + STEPS):
-            due += STEP_SECONDS
-            await asyncio.sleep(due - time.perf_counter())
-            await fetch(f"{run}?step={step}&frame=0&listed=0", due, "HX-Request: true\r\n")
-            # From when it was due, so that a server that falls behind cannot hide it.
-            times.append((time.perf_counter() - due) * 1_000)
+        page = zlib.decompress(await fetch(f"/runs/{link}", time.perf_counter(), ""), 31).decode()
+        frames, due = html.unescape(re.findall('data-frames="(.*?)"', page)[0]), time.perf_counter()
+        for query in ("steps=0", f"steps={MOVES - MOVES % SIZE}", "step=0&ticks=0"):
+            await fetch(f"{frames}&{query}", due)
+        for first in range(SIZE, MOVES, SIZE):
+            wanted = due + (first - STEPS_AHEAD) * STEP_SECONDS
+            if wanted < end:
+                await asyncio.sleep(wanted - time.perf_counter())
+                await fetch(f"{frames}&steps={first}", wanted)
     finally:
         writer.close()

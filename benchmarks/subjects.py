@@ -31,11 +31,14 @@ def long_game(length: int, slug: str = "pentominoes") -> list[Move]:
     return next(moves for moves in games if len(moves) == length)
 
 
-def largest_run(length: int) -> tuple[Game, list[Move]]:
+def largest_run(length: int, every_drop: bool = False) -> tuple[Game, list[Move]]:
     """26 pieces of 8 by 8 in a well 40 by 100, which stays nine tenths full."""
     block = "\\n".join(["#" * 8] * 8)
     pieces = "".join(f'{letter} = "{block}"\n' for letter in ascii_uppercase)
-    game = read_game(f'name="Largest"\nwidth=40\nheight=100\nclears_rows=true\n[pieces]\n{pieces}')
+    output = 'output="every-drop"\n' * every_drop
+    game = read_game(
+        f'name="Largest"\nwidth=40\nheight=100\nclears_rows=true\n{output}[pieces]\n{pieces}'
+    )
     columns = [0, 8, 16, 24] * 11 + [32, 0, 8, 16, 24] * (length // 5)
     return game, [
         make_move(game, ascii_uppercase[index % 26], index % 4, column)

@@ -4,7 +4,6 @@ from game.builtin import catalogue, game_named
 from game.errors import InputError
 from game.formats.decoding import decode
 from game.formats.movefile import open_moves
-from game.formats.outputs import print_drops
 from game.replay.playback import Playback
 
 __all__ = ["InputError", "expected_output"]
@@ -19,7 +18,7 @@ def expected_output(moves: str | bytes, game: str | None = None) -> str:
     rules = None if game is None else game_named(game)
     text = decode(moves.encode() if isinstance(moves, str) else moves)
     playback = Playback(open_moves(text.split("\n"), rules, catalogue()))
-    output = "".join(print_drops(playback.file.game, playback))
+    output = "".join(playback.output())
     if playback.problems:
         raise InputError(*playback.problems[0])
     return output

@@ -13,7 +13,6 @@ from game.builtin import BUILT_IN, catalogue
 from game.errors import InputError, Problem
 from game.formats.decoding import stream_lines
 from game.formats.movefile import open_moves
-from game.formats.outputs import print_drops
 from game.replay.playback import Playback
 
 Command = Callable[[argparse.Namespace], int]
@@ -159,7 +158,7 @@ def run(options: argparse.Namespace) -> int:
         file = open_moves(stream_lines(stream), game, catalogue())
         report(options.file, file.notices, "note: ")
         playback = Playback(file)
-        sys.stdout.writelines(print_drops(file.game, playback))
+        sys.stdout.writelines(playback.output())
     sys.stdout.flush()
     report(options.file, playback.notices, "note: ")
     report(options.file, playback.problems)

@@ -8,12 +8,13 @@ from dropwell.web.fields import position, whole_number
 from dropwell.web.loading import load_run
 from dropwell.web.places import Place, render_for_run
 from dropwell.web.responses import download
-from dropwell.web.sharing import class_address, qr_code
+from dropwell.web.sharing import class_address, class_urls, qr_code, remember_pick
 from game.replay.frames import check_position, frame_at, frame_text
 from game.replay.runs import Run
 from game.teaching.worksheets import worksheet
 
 blueprint = Blueprint("exports", __name__, url_prefix="/runs/<link>")
+blueprint.after_request(remember_pick)
 
 _MOST_SHOWN_CHARACTERS = 200_000
 
@@ -60,7 +61,7 @@ def share(link: str) -> str:
 
 @blueprint.get("/qr")
 def qr(link: str) -> str:
-    return render_template("partials/qr.html", **_for_class(link))
+    return render_template("partials/qr.html", in_dialog=True, **_for_class(link))
 
 
 @blueprint.get("/board.txt")
@@ -88,10 +89,13 @@ def worksheet_page(link: str) -> str:
 
 
 def _for_class(link: str) -> dict[str, Any]:
-    path = Place.of(link, *position(load_run(link))).view()
+    place = Place.of(link, *position(load_run(link)))
+    path = place.view()
     address = class_address(path)
     return {
         "address": address or request.host_url.rstrip("/") + path,
         "reachable": bool(address),
+        "class_urls": class_urls(),
+        "shared": place,
         "qr_code": address and qr_code(address),
     }

@@ -2,7 +2,7 @@
 
 import re
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from urllib.parse import quote
 
@@ -67,18 +67,28 @@ def _protect(response: Response) -> Response:
 
 
 def _compress(response: Response) -> Response:
+    size = response.content_length
     if (
-        (response.content_length or 0) >= _WORTH_COMPRESSING_BYTES
+        (response.is_streamed if size is None else size >= _WORTH_COMPRESSING_BYTES)
         and response.status_code != 206
         and not response.content_encoding
         and response.content_type.startswith(_TEXT_TYPES)
         and request.accept_encodings["gzip"]
     ):
         response.direct_passthrough = False
-        response.set_data(gzipped(response.get_data()))
+        if size is None:
+            response.response = _gzipped_as_it_comes(response.iter_encoded())
+        else:
+            response.set_data(gzipped(response.get_data()))
         response.content_encoding = "gzip"
         del response.headers["ETag"]  # it described the plain bytes
     return response
+
+
+def _gzipped_as_it_comes(parts: Iterable[bytes]) -> Iterator[bytes]:
+    compressor = zlib.compressobj(1, wbits=_GZIP_FORMAT)
+    yield from filter(None, map(compressor.compress, parts))
+    yield compressor.flush()
 
 
 def _bad_input(error: InputError) -> tuple[str, int]:

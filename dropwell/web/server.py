@@ -15,6 +15,7 @@ from flask import Flask
 from waitress.channel import HTTPChannel
 from waitress.server import BaseWSGIServer, create_server
 
+from dropwell.web.networks import likeliest_first
 from dropwell.web.permission import give_key
 from dropwell.web.workers import MOST_WAITING
 from game import limits
@@ -23,8 +24,10 @@ from game.wording import printable
 
 _CONNECTIONS = 2_000  # a browser keeps up to six open
 _WINDOWS_CONNECTIONS = 500  # its select() takes 512 sockets
-_STEPPING_THREADS = 4
+_THREADS = MOST_WAITING + 4  # so that four are always free for stepping
 _STACK_BYTES = 1024 * 1024  # most threads only wait for a worker
+_LARGEST_ANSWER_BYTES = 128 * 1024 * 1024
+_STALLED_MILLISECONDS = 60_000
 _SMALL_ANSWER_BYTES = 256 * 1024
 
 
@@ -42,10 +45,12 @@ class _PatientChannel(HTTPChannel):
 
 def serve_forever(app: Flask, host: str, port: int, opens_browser: bool = False) -> None:
     listener = _listen(host, port)
+    if hasattr(socket, "TCP_USER_TIMEOUT"):  # waitress never gives up on one that stops reading
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, _STALLED_MILLISECONDS)
     address, port = listener.getsockname()[:2]
     everywhere = ipaddress.ip_address(address).is_unspecified
-    class_urls = [_url(ip, port) for ip in _network_addresses()] if everywhere else []
-    app.config["CLASS_URL"] = class_urls[0] if class_urls else None
+    networks = likeliest_first(ifaddr.get_adapters()) if everywhere else {}
+    app.config["CLASS_URLS"] = class_urls = {_url(ip, port): name for ip, name in networks.items()}
 
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a short queue is normal
     threading.stack_size(_STACK_BYTES)
@@ -54,7 +59,9 @@ def serve_forever(app: Flask, host: str, port: int, opens_browser: bool = False)
         sockets=[listener],
         connection_limit=_connection_limit(),
         asyncore_use_poll=True,
-        threads=MOST_WAITING + _STEPPING_THREADS,
+        threads=_THREADS,
+        # Past the largest answer, so that no thread waits for a client. The rest waits on disk.
+        outbuf_high_watermark=_LARGEST_ANSWER_BYTES,
         # Well past the app's own limit, whose message is the clearer one.
         max_request_body_size=4 * limits.REQUEST_BYTES,
     )
@@ -66,8 +73,8 @@ def serve_forever(app: Flask, host: str, port: int, opens_browser: bool = False)
     print(f"To try your own C programs there, open {own_url}", flush=True)
     if opens_browser and _is_at_a_desktop():
         threading.Thread(target=webbrowser.open, args=[own_url], daemon=True).start()
-    for url in class_urls:
-        print(f"Other machines can use {url}/", flush=True)
+    for url, adapter in class_urls.items():
+        print(f"Other machines can use {url}/ ({printable(adapter)})", flush=True)
     server.run()
 
 
@@ -91,16 +98,6 @@ def _listen(host: str, port: int) -> socket.socket:
                 f"Stop that, or try `dropwell serve --port {port % 65_535 + 1}`."
             ) from None
         raise InputError(f"cannot listen on {printable(f'{host}:{port}: {error}')}") from None
-
-
-def _network_addresses() -> list[str]:
-    addresses = (
-        ipaddress.ip_address(ip.ip)
-        for adapter in ifaddr.get_adapters()
-        for ip in adapter.ips
-        if isinstance(ip.ip, str)  # IPv4
-    )
-    return [str(ip) for ip in addresses if not (ip.is_loopback or ip.is_link_local)]
 
 
 def _url(address: str, port: int) -> str:

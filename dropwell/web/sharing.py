@@ -5,7 +5,7 @@ import re
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import segno
-from flask import current_app, request, url_for
+from flask import Response, current_app, request, url_for
 from markupsafe import Markup
 
 from dropwell.web.loading import load_game, load_run
@@ -16,10 +16,21 @@ _KEPT_FROM_PASTED_QUERY = ("step", "frame", "view", "kept", "added", "at", "rows
 
 def class_address(path: str) -> str | None:
     """Where other machines reach `path`, or None if the server is for this machine alone."""
-    if not _is_local(urlsplit(request.host_url).hostname or ""):
+    if not _is_on_this_machine():
         return request.host_url.rstrip("/") + path
-    class_url: str | None = current_app.config.get("CLASS_URL")
-    return class_url and class_url + path
+    urls, picked = class_urls(), request.args.get("via") or request.cookies.get("via", "")
+    return (picked if picked in urls else next(iter(urls))) + path if urls else None
+
+
+def class_urls() -> dict[str, str]:
+    """Those that the lecturer can pick from, the likeliest first, each with its adapter's name."""
+    return current_app.config.get("CLASS_URLS", {}) if _is_on_this_machine() else {}
+
+
+def remember_pick(response: Response) -> Response:
+    if (picked := request.args.get("via", "")) in class_urls():
+        response.set_cookie("via", picked, httponly=True, samesite="Lax")
+    return response
 
 
 def qr_code(address: str) -> Markup | None:
@@ -48,7 +59,8 @@ def pasted_address(text: str) -> str | None:
     return f"{url_for('runs.show', link=found[2])}?{kept}".removesuffix("?")
 
 
-def _is_local(host: str) -> bool:
+def _is_on_this_machine() -> bool:
+    host = urlsplit(request.host_url).hostname or ""
     try:
         address = ipaddress.ip_address(host)
     except ValueError:

@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from game import limits
-from game.engine.rules import Drop, Game, Move, drop
+from game.engine.rules import Drop, Game, Move, drop, overflows
+from game.engine.skimming import skim
 from game.engine.well import EMPTY_WELL, Well, stack_height
 from game.errors import Problem
-from game.formats.movefile import WRAPPING, MoveFile
-from game.formats.outputs import print_drops
+from game.formats.movefile import WRAPPING, Entry, MoveFile
+from game.formats.outputs import print_drops, well_text
 from game.wording import counted
 
 
@@ -21,12 +22,24 @@ class Playback:
         self.overflow: Drop | None = None
 
     def __iter__(self) -> Iterator[Drop]:
-        game, well = self.file.game, EMPTY_WELL
-        ceiling = game.grid.ceiling
-        for line, entry in self.file.entries:
+        return self._play(EMPTY_WELL, self.file.entries)
+
+    def output(self) -> Iterator[str]:
+        """What a right program prints, up to the first problem. Use it instead of iterating."""
+        game = self.file.game
+        if game.output.every_drop:
+            yield from print_drops(game, self)
+        else:
+            well, bad_line = skim(game, self.file.entries)
+            list(self._play(well, bad_line))  # which notes the problems
+            yield well_text(game, well)
+
+    def _play(self, well: Well, entries: Iterable[tuple[int, Entry]]) -> Iterator[Drop]:
+        game = self.file.game
+        for line, entry in entries:
             if isinstance(entry, Move):
                 well, row, cleared = drop(game, well, entry)
-                if well >= ceiling:  # `overflows`, without the call
+                if overflows(game, well):
                     self._note_overflow(Drop(entry, well, row, cleared, line))
                     break
                 yield Drop(entry, well, row, cleared, line)
@@ -83,4 +96,4 @@ def right_wells(game: Game, moves: Sequence[Move]) -> list[Well]:
 
 def answer_to(game: Game, moves: Iterable[Move]) -> str:
     """What a right program prints."""
-    return "".join(print_drops(game, play_moves(game, moves)))
+    return "".join(play_moves(game, moves).output())

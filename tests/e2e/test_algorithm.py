@@ -6,7 +6,8 @@ from tests.e2e.pages import expect_address, expect_well, follow, press
 from tests.support import TWO_ROWS
 
 WELLS = naive.wells(naive.PENTOMINOES, TWO_ROWS.splitlines())
-IS_CLIPPED = """() => [...document.querySelectorAll("#board, #pseudocode, #sentence, .arrays table, .comparison")]
+IS_CLIPPED = """() => [...document.querySelectorAll(
+  "#board, #pseudocode, #sentence, .arrays table, .comparison")]
   .map((part) => part.getBoundingClientRect())
   .some((box) => box.top < 0 || box.bottom > innerHeight || box.right > innerWidth)"""
 

@@ -57,7 +57,7 @@ def test_nothing_handed_in(autograde):
 @pytest.mark.skipif(os.geteuid() != 0, reason="only root can run a program as another user")
 def test_the_program_can_read_neither_the_grader_nor_its_results(autograde):
     files = ("source/settings.json", "results/results.json")
-    peek = "".join(f'if (fopen("ROOT/{name}", "r")) return 1;' for name in files)
+    peek = "".join(f'if (fopen("ROOT/{name}", "r")) return 1;\n' for name in files)
     assert (
         autograde({"pentominoes.c": boxes("    print_well();", peek + " print_well();")})["score"]
         == 100

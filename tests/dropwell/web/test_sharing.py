@@ -1,11 +1,14 @@
+import html
 import io
 import re
 from xml.etree import ElementTree
 
 import pytest
 import segno
+from ifaddr import IP, Adapter
 
 from dropwell.app import create_app
+from dropwell.web.networks import likeliest_first
 from tests.support import DOMINOES, T_SAMPLE, editor_text, long_game, words_in
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -31,9 +34,38 @@ def test_the_qr_code_leads_to_this_step(client, link_to):
 
 def test_a_lecturer_on_localhost_shows_the_address_that_the_class_can_reach(link_to):
     app, link = create_app(), link_to(T_SAMPLE)
-    app.config["CLASS_URL"] = "http://laptop.example:8000"
+    app.config["CLASS_URLS"] = {"http://laptop.example:8000": "wlan0"}
     response = app.test_client().get(f"{link}/qr?step=1")
     assert drawing_of(f"http://laptop.example:8000{link}?step=1") in response.text
+
+
+def test_the_lecturer_can_pick_another_network_and_the_pick_stays(link_to):
+    app, link = create_app(), link_to(T_SAMPLE)
+    app.config["CLASS_URLS"] = {"http://a.example:8000": "wlan0", "http://b.example:8000": "eth0"}
+    lecturer = app.test_client()
+    offer = re.search(r'href="([^"]+)">b.example:8000 \(eth0', lecturer.get(f"{link}/share").text)
+    for address in (html.unescape(offer[1]), f"{link}/qr"):
+        assert drawing_of(f"http://b.example:8000{link}?step=0") in lecturer.get(address).text
+    assert "other.example" not in lecturer.get(f"{link}/qr?via=http://other.example").text
+    assert "eth0" not in lecturer.get(f"{link}/qr", base_url="http://a.example:8000").text
+
+
+@pytest.mark.parametrize(
+    "adapters",
+    [
+        [("docker0", "172.17.0.1", 16), ("tun0", "10.8.0.2", 24), ("eth0", "192.168.1.9", 24)],
+        [("utun3", "10.8.0.2", 32), ("en5", "10.0.0.4", 24), ("en0", "192.168.1.9", 22)],
+        [("corp", "10.8.0.2", 32), ("lo", "127.0.0.1", 8), ("enp3s0", "192.168.1.9", 16)],
+        [
+            ("Hyper-V Virtual Ethernet Adapter", "172.20.0.1", 20),
+            ("Microsoft Wi-Fi Direct Virtual Adapter", "169.254.3.3", 16),
+            ("Intel(R) Wi-Fi 6 AX201 160MHz", "192.168.1.9", 24),
+        ],
+    ],
+)
+def test_the_rooms_network_comes_first(adapters):
+    found = [Adapter(name, name, [IP(ip, prefix, name)]) for name, ip, prefix in adapters]
+    assert next(iter(likeliest_first(found))) == "192.168.1.9"
 
 
 def test_only_the_embed_view_may_be_framed(client, link_to):

@@ -72,20 +72,24 @@ def test_a_falling_piece_never_disturbs_the_well(seed):
 
 
 @pytest.mark.parametrize(
-    ("title", "words"),
+    ("moves", "words"),
     [
-        ("An overhang", "column 2 rests on the T from line 3"),
-        ("Two rows at once", "Rows 0 and 1 vanish"),
-        ("Holes survive a clear", "Row 2 vanishes"),
-        ("Saved by a clear", "down inside the well"),
-        ("A clean sweep", "the well is empty"),
+        ("0 2,1 1,2 1", "column 2 rests on the T from line 3"),
+        ("G r3 c0,H r1 c2,M r1 c5,H r2 c4,G r1 c7", "Rows 0 and 1 vanish"),
+        ("B r0 c7,N r0 c3,D r1 c0,H r1 c4", "Row 2 vanishes"),
+        ("D r0 c0,D r0 c0,D r2 c8,D r2 c8,M r1 c0,N r1 c7,D r3 c2,H r0 c6", "down inside the well"),
     ],
 )
-def test_a_lesson_ends_with_what_it_promises(title, words):
-    (run,) = [lesson.run for lesson in lessons() if lesson.run.name == title]
+def test_the_last_sentence_says_what_happened(moves, words):
+    run = play_text("# a comment\n" + moves.replace(",", "\n"))
     assert words in frame_at(run, len(run.drops)).sentence
 
 
+def test_the_clean_sweep_ends_with_what_it_promises():
+    (run,) = [lesson.run for lesson in lessons() if lesson.run.name == "A clean sweep"]
+    assert "the well is empty" in frame_at(run, len(run.drops)).sentence
+
+
 def test_every_lesson_is_legal_and_says_what_to_watch():
-    assert [lesson.run.problems for lesson in lessons()] == [()] * 10
+    assert [lesson.run.problems for lesson in lessons()] == [()] * 3
     assert all(lesson.run.caption for lesson in lessons())

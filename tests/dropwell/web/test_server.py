@@ -1,0 +1,50 @@
+"""The real server, with clients that are slow or many."""
+
+import socket
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from urllib.parse import urlencode
+from urllib.request import urlopen
+
+import pytest
+
+from benchmarks.subjects import PENTOMINOES, address, largest_run, long_game, serving
+from game.formats.outputs import well_text
+from game.replay.playback import answer_to
+
+pytestmark = pytest.mark.slow
+
+ONE_THREAD = """
+from dropwell.app import app
+from dropwell.web import server
+server._THREADS = 1
+server.serve_forever(app, "127.0.0.1", 0)
+"""
+
+
+def fetch(url, **form):
+    with urlopen(url, urlencode(form).encode() or None, timeout=60) as response:
+        return response.read()
+
+
+def test_clients_that_stop_reading_cost_only_themselves():
+    game, moves = largest_run(5_000, every_drop=True)
+    path, expected = f"{address(moves, game)}/output.txt", answer_to(game, moves).encode()
+    assert len(expected) > 20_000_000
+    with serving([sys.executable, "-c", ONE_THREAD]) as (port, _), ExitStack() as stack:
+        clients = [
+            stack.enter_context(socket.create_connection(("127.0.0.1", port))) for _ in range(4)
+        ]
+        for client in clients:
+            client.sendall(f"GET {path} HTTP/1.0\r\n\r\n".encode())
+        assert fetch(f"http://127.0.0.1:{port}{path}") == expected
+        assert clients[0].makefile("rb").read().endswith(expected)
+
+
+def test_a_burst_of_checks_changes_no_verdict():
+    wrong = well_text(PENTOMINOES, 0b101)
+    with serving() as (port, _), ThreadPoolExecutor(30) as pool:
+        check = f"http://127.0.0.1:{port}{address(long_game(200))}/check"
+        idle = fetch(check, output=wrong)
+        assert set(pool.map(lambda _: fetch(check, output=wrong), range(30))) == {idle}
