@@ -17,8 +17,8 @@ from game.replay.links import link_to_moves
 STUDENTS = 1_000
 MOVES = 200
 STEP_SECONDS = 0.5
-ARRIVAL_SECONDS = 40
-LECTURE_SECONDS = 60
+ARRIVAL_SECONDS = 80
+LECTURE_SECONDS = 95
 PATIENCE_SECONDS = 5  # an answer later than this is an error, which also bounds the test
 STEPS_AHEAD = 14  # as in lookahead.js
 

@@ -19,7 +19,7 @@ CACHE_BYTES = 256 * 1024 * 1024
 def _bytes_held(run: Run) -> int:
     """A generous estimate, since one run can be a thousand times the size of another."""
     game = run.game
-    per_drop = 900 + 16 * game.grid.height + game.headroom * (80 + 10 * game.grid.width)
+    per_drop = 350 + 16 * game.grid.height + game.headroom * (40 + 10 * game.grid.width)
     squares = sum(len(shape.squares) for shapes in game.pieces.values() for shape in shapes)
     own_game = 0 if game.slug else 8_000 + 8 * len(game.text) + 200 * squares
     return (

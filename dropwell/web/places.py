@@ -1,5 +1,6 @@
 """A position in a run, and the address of every view and page at that position."""
 
+from functools import lru_cache
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
@@ -25,15 +26,19 @@ class Place(NamedTuple):
         return self.step + bool(self.tick)
 
     def query(self, **more: object) -> str:
-        frame = f"&frame={self.tick}" if self.tick else ""
-        given = {name: value for name, value in more.items() if value not in (None, "")}
-        return f"?step={self.step}{frame}{'&' + urlencode(given) if given else ''}"
+        return f"?step={self.step}{_rest_of_query(frame=self.tick or None, **more)}"
 
     def view(self, view: str = "", **more: object) -> str:
         return self.path + self.query(view=view, **more)
 
     def page(self, page: str, **more: object) -> str:
         return f"{self.path}/{page}{self.query(**more)}"
+
+
+@lru_cache(4_096)
+def _rest_of_query(**fields: object) -> str:
+    given = {name: value for name, value in fields.items() if value not in (None, "")}
+    return f"&{urlencode(given)}" if given else ""
 
 
 def place_in(run: Run, link: str) -> Place:

@@ -7,13 +7,15 @@ import os
 import socket
 import sys
 import threading
+import time
 import webbrowser
 from contextlib import suppress
+from typing import Any
 
 import ifaddr
 from flask import Flask
-from waitress.channel import HTTPChannel
-from waitress.server import BaseWSGIServer, create_server
+from waitress import wasyncore
+from waitress.server import create_server
 
 from dropwell.web.networks import likeliest_first
 from dropwell.web.permission import give_key
@@ -28,19 +30,8 @@ _THREADS = MOST_WAITING + 4  # so that four are always free for stepping
 _STACK_BYTES = 1024 * 1024  # most threads only wait for a worker
 _LARGEST_ANSWER_BYTES = 128 * 1024 * 1024
 _STALLED_MILLISECONDS = 60_000
-_SMALL_ANSWER_BYTES = 256 * 1024
-
-
-class _PatientChannel(HTTPChannel):
-    """Leaves a small answer to the worker that is sending it.
-
-    Otherwise waitress's main loop spins on that socket and takes time from the workers, so a
-    server that is overloaded serves far fewer students than it could.
-    """
-
-    def writable(self) -> bool:
-        being_sent = self.requests and 0 < self.total_outbufs_len < _SMALL_ANSWER_BYTES
-        return bool(super().writable() and not being_sent)
+_REST_FOR_WORK = 4
+_LONGEST_REST_SECONDS = 0.01
 
 
 def serve_forever(app: Flask, host: str, port: int, opens_browser: bool = False) -> None:
@@ -54,19 +45,18 @@ def serve_forever(app: Flask, host: str, port: int, opens_browser: bool = False)
 
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a short queue is normal
     threading.stack_size(_STACK_BYTES)
-    server = create_server(
+    connections: dict[int, Any] = {}
+    create_server(
         app,
+        map=connections,
         sockets=[listener],
         connection_limit=_connection_limit(),
-        asyncore_use_poll=True,
         threads=_THREADS,
         # Past the largest answer, so that no thread waits for a client. The rest waits on disk.
         outbuf_high_watermark=_LARGEST_ANSWER_BYTES,
         # Well past the app's own limit, whose message is the clearer one.
         max_request_body_size=4 * limits.REQUEST_BYTES,
     )
-    assert isinstance(server, BaseWSGIServer)  # one socket, so one server
-    server.channel_class = _PatientChannel
     local = ("::1" if ":" in address else "127.0.0.1") if everywhere else address
     print(f"Dropwell is at {_url(local, port)}/ (Ctrl-C stops it)", flush=True)
     own_url = f"{_url(local, port)}/?key={give_key(app)}"
@@ -75,7 +65,20 @@ def serve_forever(app: Flask, host: str, port: int, opens_browser: bool = False)
         threading.Thread(target=webbrowser.open, args=[own_url], daemon=True).start()
     for url, adapter in class_urls.items():
         print(f"Other machines can use {url}/ ({printable(adapter)})", flush=True)
-    server.run()
+    with suppress(KeyboardInterrupt):
+        _poll_forever(connections)
+
+
+def _poll_forever(connections: dict[int, Any]) -> None:
+    """Waitress's loop, with a rest after each round.
+
+    A round visits every connection. With a thousand open, rounds that follow at once hold the
+    interpreter's lock so much that the threads cannot draw.
+    """
+    while True:
+        start = time.thread_time()
+        wasyncore.loop(timeout=1, use_poll=True, map=connections, count=1)
+        time.sleep(min(_REST_FOR_WORK * (time.thread_time() - start), _LONGEST_REST_SECONDS))
 
 
 def _is_at_a_desktop() -> bool:

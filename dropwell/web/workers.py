@@ -34,6 +34,7 @@ class Queue(Enum):
     CHECKS = min(CORES, 4), 48
     CASES = 1, 12  # one worker, so that a game's cases are made once
     PROGRAMS = min(CORES, 8), 6 * min(CORES, 8)
+    FRAMES = min(CORES, 4), 32  # only for a crowd
 
 
 MOST_WAITING = sum(queue.value[1] for queue in Queue)
@@ -95,12 +96,21 @@ def init_app(app: Flask, options: dict[str, Any]) -> None:
     app.extensions["crews"] = {queue: _Crew(queue, options) for queue in Queue}
 
 
+def is_worker() -> bool:
+    return "crews" not in current_app.extensions
+
+
+def hand_over(queue: Queue) -> Response:
+    """A worker's answer to this request. Raises ServiceUnavailable if the queue is full."""
+    crew: _Crew = current_app.extensions["crews"][queue]
+    return crew.answer()
+
+
 def in_worker(queue: Queue) -> Callable[[View], View]:
     def decorate(view: View) -> View:
         @wraps(view)
-        def forward(**_: str) -> Response:
-            crew: _Crew = current_app.extensions["crews"][queue]
-            return crew.answer()
+        def forward(**parts: str) -> Response:
+            return current_app.make_response(view(**parts)) if is_worker() else hand_over(queue)
 
         return forward
 
@@ -115,6 +125,7 @@ def work(make_app: Callable[..., Flask]) -> None:
         os.nice(10)
     with suppress(EOFError, BrokenPipeError, KeyboardInterrupt):
         app = make_app(**pickle.load(requests))
+        del app.extensions["crews"]
         while True:
             answers.write(pickle.dumps(_answer(app, *pickle.load(requests))))
             answers.flush()
@@ -127,7 +138,7 @@ def _answer(app: Flask, environ: dict[str, Any], body: bytes) -> tuple[bytes, in
     with app.request_context({**environ, "wsgi.errors": sys.stderr}):
         view: Any = app.view_functions[request.endpoint or ""]
         try:
-            response = app.make_response(view.__wrapped__(**request.view_args or {}))
+            response = app.make_response(view(**request.view_args or {}))
         except Exception as error:
             response = app.make_response(app.handle_user_exception(error))
         return response.get_data(), response.status_code, list(response.headers)
