@@ -2,14 +2,27 @@ import argparse
 import os
 import platform
 
-from benchmarks import browser, checker, commands, lecture_hall, memory, pages
+from benchmarks import (
+    browser,
+    burst,
+    commands,
+    diagnosis,
+    grading,
+    lecture_hall,
+    marking,
+    memory,
+    pages,
+)
 
 GROUPS = {
     "pages": pages.measure,
     "browser": browser.measure,
     "lecture-hall": lecture_hall.measure,
+    "burst": burst.measure,
     "commands": commands.measure,
-    "checker": checker.measure,
+    "grading": grading.measure,
+    "diagnosis": diagnosis.measure,
+    "marking": marking.measure,
     "memory": memory.measure,
 }
 

@@ -1,68 +1,114 @@
-"""From a key press to the painted board, in Chromium."""
+"""From a key press to the painted board, in Chromium, on loopback and on a slow link."""
 
 import random
 import shutil
-import sys
 from collections.abc import Iterator
+from contextlib import contextmanager
 from statistics import mean
 
-from flask import Flask, render_template_string
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Browser, Page, sync_playwright
 
-from benchmarks.figures import Figure, ratio
+from benchmarks.figures import Figure, milliseconds, ratio
 from benchmarks.subjects import address, long_game, serving
-from dropwell.app import create_app
-from dropwell.web.server import serve_forever
 
-PRESSES = 150
-BARE_PAGE = """<!doctype html>
-<meta name="htmx-config" content='{"includeIndicatorStyles": false, "defaultSettleDelay": 0}'>
-<script src="{{ url_for('static', filename='vendor/htmx.min.js') }}"></script>
-<div hx-get="/empty" hx-trigger="keydown from:body"></div>
-"""
+PRESSES = 100
+SLOW_MILLISECONDS = 150
+STEPPING = {
+    "drops": ("", "ArrowRight", "ArrowLeft"),
+    "rows": ("", "ArrowDown", "ArrowUp"),
+    "the algorithm's lines": ("algorithm", "ArrowDown", "ArrowUp"),
+}
 # A message posted from an animation frame arrives once that frame has been painted.
 WATCH_NEXT_PRESS = """() => { window.painted = new Promise((resolve) => {
   let start;
   addEventListener("keydown", (event) => (start = event.timeStamp), { once: true, capture: true });
-  document.addEventListener("htmx:afterSwap", () => requestAnimationFrame(() => {
+  document.addEventListener("frame", () => requestAnimationFrame(() => {
     const channel = new MessageChannel();
     channel.port1.onmessage = () => resolve(performance.now() - start);
     channel.port2.postMessage(null);
   }), { once: true });
 }) }"""
-
-
-def app_with_bare_page() -> Flask:
-    app = create_app()
-    app.add_url_rule("/empty", "empty", lambda: "")
-    app.add_url_rule("/bare", "bare", lambda: render_template_string(BARE_PAGE))
-    return app
+FIVE_SQUARES = """() => {
+  const squares = [...document.querySelectorAll("#board .well td")].slice(2, 7);
+  document.addEventListener("keydown", (event) => {
+    event.preventDefault();
+    for (const square of squares) square.className = square.className ? "" : "filled piece c1";
+    document.dispatchEvent(new Event("frame"));
+  });
+}"""
 
 
 def measure() -> Iterator[Figure]:
-    with serving([sys.executable, "-m", __name__]) as (port, _), sync_playwright() as playwright:
+    with serving() as (port, _), sync_playwright() as playwright:
         browser = playwright.chromium.launch(
             executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
         )
-        page = browser.new_page(base_url=f"http://127.0.0.1:{port}")
-        for length in (200, 5_000):
-            run = f"{address(long_game(5_000)[:length])}?step={length - PRESSES - 10}"
-            times = [_mean_press(page, path) for path in (run, "/bare", run, "/bare")]
-            name = f"Key press to painted board, {length:,} moves, against an empty htmx swap"
-            yield ratio(name, mean(times[::2]), mean(times[1::2]), 1.5)
+        site = f"http://127.0.0.1:{port}"
+        yield from _on_loopback(browser, site)
+        yield from _on_a_slow_link(browser, site)
 
 
-def _mean_press(page: Page, path: str) -> float:
+def _on_loopback(browser: Browser, site: str) -> Iterator[Figure]:
+    for length in (200, 5_000):
+        url = f"{site}{address(long_game(5_000)[:length])}?step={length - PRESSES - 10}"
+        ours, baseline = [], []
+        for _ in range(3):
+            with _opened(browser, url) as page:
+                ours.append(_mean_press(page, "ArrowRight"))
+            with _opened(browser, url, has_scripts=False) as page:
+                page.evaluate(FIVE_SQUARES)
+                baseline.append(_mean_press(page, "ArrowRight"))
+        name = f"Key press to painted board, {length:,} moves, against changing five squares"
+        yield ratio(name, mean(ours), mean(baseline), 1.5)
+
+
+def _on_a_slow_link(browser: Browser, site: str) -> Iterator[Figure]:
+    link = f"on a {SLOW_MILLISECONDS} ms link, against loopback"
+    for name, (view, *keys) in STEPPING.items():
+        url = f"{site}{address(long_game(300))}?step=150&view={view}"
+        for way, key in zip(("forward", "back"), keys, strict=True):
+            times = []
+            for latency in (SLOW_MILLISECONDS, 0) * 2:
+                with _opened(browser, url, latency) as page:
+                    times.append(_mean_press(page, key))
+            slow, quick = mean(times[::2]), mean(times[1::2])
+            yield ratio(f"Key press to painted board {link}: {name}, {way}", slow, quick, 1.2)
+
+    times = []
+    for latency in (SLOW_MILLISECONDS, 0):
+        with _opened(browser, site + address(long_game(200)[:10]), latency) as page:
+            times.append(milliseconds(_play_to_the_end, page) / 1_000)
+    yield ratio(f"Playing ten drops {link}", times[0], times[1], 1.1, "s")
+
+
+@contextmanager
+def _opened(
+    browser: Browser, url: str, latency: int = 0, has_scripts: bool = True
+) -> Iterator[Page]:
+    """With an empty cache, and a second after it has loaded."""
+    with browser.new_context() as context:
+        page = context.new_page()
+        devtools = context.new_cdp_session(page)
+        devtools.send("Network.enable")
+        devtools.send("Network.setBlockedURLs", {"urls": [] if has_scripts else ["*.js"]})
+        unlimited = {"offline": False, "downloadThroughput": -1, "uploadThroughput": -1}
+        devtools.send("Network.emulateNetworkConditions", {**unlimited, "latency": latency})
+        page.goto(url)
+        page.wait_for_timeout(1_000)
+        yield page
+
+
+def _mean_press(page: Page, key: str) -> float:
     """The mean, since frames come every 17 ms and a median would jump between them."""
-    page.goto(path)
     times = []
     for _ in range(PRESSES):
         page.evaluate(WATCH_NEXT_PRESS)
         page.wait_for_timeout(random.uniform(40, 57))  # at any moment within a frame
-        page.keyboard.press("ArrowRight")
+        page.keyboard.press(key)
         times.append(float(page.evaluate("window.painted")))
     return mean(times)
 
 
-if __name__ == "__main__":
-    serve_forever(app_with_bare_page(), "127.0.0.1", 0)
+def _play_to_the_end(page: Page) -> None:
+    page.keyboard.press(" ")
+    page.wait_for_selector('#frame[data-step="10"]', timeout=120_000)

@@ -6,11 +6,12 @@ import sys
 import tempfile
 import venv
 from collections.abc import Iterator
+from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 
 from benchmarks import nested_lists
-from benchmarks.figures import TIMES, Figure, milliseconds, ratio
+from benchmarks.figures import TIMES, Figure, best_times, ratio
 from game.teaching.lessons import lessons
 
 # A child's peak starts at its parent's size, so a bare interpreter has to be the parent.
@@ -27,17 +28,17 @@ def measure() -> Iterator[Figure]:
         ours, plain = [dropwell, "run", million], [python, nested_lists.__file__, million]
         assert _output([*ours[:-1], tenth]) == _output([*plain[:-1], tenth])
 
-        fast, slow = (time / 1_000 for time in _best_times(ours, plain, 7))
+        fast, slow = _best_times(ours, plain, 7)
         yield Figure(
             "`dropwell run` on a million moves, against nested lists",
             f"{slow / fast:.1f}{TIMES} as fast ({fast:.2f} against {slow:.1f} s)",
             f"at least 15{TIMES}",
             slow / fast >= 15,
         )
-        peaks = _peak_megabytes(ours), _peak_megabytes([dropwell, "run", tenth])
+        peaks = peak_megabytes(ours), peak_megabytes([dropwell, "run", tenth])
         yield ratio("Its peak memory at a million moves, against 100,000", *peaks, 1.2, "MB")
         times = _best_times([dropwell, "run", six], [python, "-c", "pass"], 40)
-        yield ratio("`dropwell run` on six moves, against starting Python", *times, 4)
+        yield ratio("`dropwell run` on six moves, against starting Python", *times, 4, "s")
 
 
 def _install(folder: Path) -> tuple[str, str]:
@@ -65,11 +66,9 @@ def _output(command: list[str]) -> str:
 
 
 def _best_times(first: list[str], second: list[str], rounds: int) -> tuple[float, float]:
-    """The best of each, taking turns: other work on the machine only ever adds time."""
-    pairs = [(milliseconds(_output, first), milliseconds(_output, second)) for _ in range(rounds)]
-    return min(pair[0] for pair in pairs), min(pair[1] for pair in pairs)
+    return best_times(partial(_output, first), partial(_output, second), rounds)
 
 
-def _peak_megabytes(command: list[str]) -> float:
+def peak_megabytes(command: list[str]) -> float:
     report = _output([sys.executable, "-S", "-c", PRINT_PEAK, *command])
     return int(report.split()[-1]) / 1_024

@@ -27,3 +27,11 @@ def milliseconds(action: Callable[..., object], *arguments: object) -> float:
     start = time.perf_counter()
     action(*arguments)
     return (time.perf_counter() - start) * 1_000
+
+
+def best_times(
+    first: Callable[[], object], second: Callable[[], object], rounds: int
+) -> tuple[float, float]:
+    """The best seconds of each, taking turns: other work on the machine only ever adds time."""
+    pairs = [(milliseconds(first), milliseconds(second)) for _ in range(rounds)]
+    return min(pair[0] for pair in pairs) / 1_000, min(pair[1] for pair in pairs) / 1_000

@@ -1,16 +1,14 @@
 """Server time for a step, the weight of a page, and the length of a link."""
 
 import re
-import sys
 from collections.abc import Callable, Iterator
-from http.client import HTTPConnection
 from statistics import median
 
 from flask import Flask
 from werkzeug.test import EnvironBuilder
 
 from benchmarks.figures import Figure, milliseconds, ratio
-from benchmarks.subjects import address, largest_run, long_game, serving
+from benchmarks.subjects import address, largest_run, long_game
 from dropwell.app import create_app
 from game.builtin import built_in_game
 from game.replay.links import link_to_moves
@@ -19,37 +17,9 @@ STEP_HEADERS = {"HX-Request": "true", "Accept-Encoding": "gzip"}
 Timer = Callable[[str], float]
 
 
-def empty_app() -> Flask:
-    app = Flask(__name__)
-    app.get("/")(lambda: "")
-    return app
-
-
 def measure() -> Iterator[Figure]:
-    run = address(long_game(5_000))
-    serve_empty = (
-        "from benchmarks import pages; from dropwell.web.server import serve_forever as serve; "
-    )
-    with (
-        serving() as (port, _),
-        serving(
-            [sys.executable, "-c", f"{serve_empty}serve(pages.empty_app(), '127.0.0.1', 0)"]
-        ) as (
-            empty_port,
-            _,
-        ),
-    ):
-        ways = {
-            "through waitress": (_over_http(port), _over_http(empty_port)),
-            "in the WSGI call alone": (_in_process(create_app()), _in_process(empty_app())),
-        }
-        for way, (step, empty) in ways.items():
-            step(run)
-            pairs = [(step(_step(run, n)), empty("/")) for n in range(1_000, 3_000)]
-            ours, baseline = map(median, zip(*pairs, strict=True))
-            yield ratio(f"A step not seen before, against an empty route, {way}", ours, baseline, 3)
-
-    step = ways["in the WSGI call alone"][0]
+    run, step = address(long_game(5_000)), _in_process(create_app())
+    step(run)
     pairs = [(step(_step(run, 5_000 - n)), step(_step(run, 100 + n))) for n in range(400)]
     late, early = map(median, zip(*pairs, strict=True))
     yield ratio("The last steps of a 5,000-move run, against early ones", late, early, 1.2)
@@ -71,7 +41,7 @@ def measure() -> Iterator[Figure]:
 
 
 def _step(run: str, number: int) -> str:
-    return f"{run}?step={number}&frame=0&listed={(number - 1) // 500 * 500}"
+    return f"{run}?step={number}"
 
 
 def _in_process(app: Flask) -> Timer:
@@ -83,18 +53,6 @@ def _in_process(app: Flask) -> Timer:
     return lambda path: milliseconds(
         serve, EnvironBuilder(path, headers=STEP_HEADERS.items()).get_environ()
     )
-
-
-def _over_http(port: int) -> Timer:
-    connection = HTTPConnection("127.0.0.1", port)
-
-    def fetch(path: str) -> None:
-        connection.request("GET", path, headers=STEP_HEADERS)
-        response = connection.getresponse()
-        response.read()
-        assert response.status == 200
-
-    return lambda path: milliseconds(fetch, path)
 
 
 def _weight(length: int) -> Figure:

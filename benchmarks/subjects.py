@@ -1,5 +1,6 @@
 """The runs and servers that are measured."""
 
+import io
 import re
 import subprocess
 import sysconfig
@@ -9,7 +10,13 @@ from functools import cache
 from itertools import count
 from pathlib import Path
 from string import ascii_uppercase
+from urllib.parse import urlencode
+from urllib.request import Request, urlopen
 
+from werkzeug.datastructures import FileStorage
+from werkzeug.test import encode_multipart
+
+from dropwell.programs.sources import Source
 from game.builtin import built_in_game
 from game.engine.rules import Game, Move, make_move
 from game.engine.searching import Searcher
@@ -61,3 +68,18 @@ def serving(
             yield int(re.findall(r"127\.0\.0\.1:(\d+)", server.stdout.readline())[0]), server.pid
         finally:
             server.terminate()
+
+
+def fetch(port: int, path: str, **form: str) -> bytes:
+    return _answer(Request(f"http://127.0.0.1:{port}{path}", urlencode(form).encode() or None))
+
+
+def send_program(port: int, source: Source) -> bytes:
+    boundary, body = encode_multipart({"file": FileStorage(io.BytesIO(source.code), source.name)})
+    headers = {"Content-Type": f"multipart/form-data; boundary={boundary}"}
+    return _answer(Request(f"http://127.0.0.1:{port}/programs", body, headers))
+
+
+def _answer(request: Request) -> bytes:
+    with urlopen(request, timeout=120) as response:
+        return bytes(response.read())

@@ -4,12 +4,10 @@ import socket
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
-from urllib.parse import urlencode
-from urllib.request import urlopen
 
 import pytest
 
-from benchmarks.subjects import PENTOMINOES, address, largest_run, long_game, serving
+from benchmarks.subjects import PENTOMINOES, address, fetch, largest_run, long_game, serving
 from game.formats.outputs import well_text
 from game.replay.playback import answer_to
 
@@ -23,11 +21,6 @@ server.serve_forever(app, "127.0.0.1", 0)
 """
 
 
-def fetch(url, **form):
-    with urlopen(url, urlencode(form).encode() or None, timeout=60) as response:
-        return response.read()
-
-
 def test_clients_that_stop_reading_cost_only_themselves():
     game, moves = largest_run(5_000, every_drop=True)
     path, expected = f"{address(moves, game)}/output.txt", answer_to(game, moves).encode()
@@ -38,13 +31,13 @@ def test_clients_that_stop_reading_cost_only_themselves():
         ]
         for client in clients:
             client.sendall(f"GET {path} HTTP/1.0\r\n\r\n".encode())
-        assert fetch(f"http://127.0.0.1:{port}{path}") == expected
+        assert fetch(port, path) == expected
         assert clients[0].makefile("rb").read().endswith(expected)
 
 
 def test_a_burst_of_checks_changes_no_verdict():
     wrong = well_text(PENTOMINOES, 0b101)
     with serving() as (port, _), ThreadPoolExecutor(30) as pool:
-        check = f"http://127.0.0.1:{port}{address(long_game(200))}/check"
-        idle = fetch(check, output=wrong)
-        assert set(pool.map(lambda _: fetch(check, output=wrong), range(30))) == {idle}
+        check = f"{address(long_game(200))}/check"
+        idle = fetch(port, check, output=wrong)
+        assert set(pool.map(lambda _: fetch(port, check, output=wrong), range(30))) == {idle}
