@@ -18,18 +18,25 @@ from benchmarks.subjects import (
     send_program,
     serving,
 )
+from game.engine.squares import lowest, without
 from game.formats.outputs import well_text
 from game.replay.links import link_to_moves
+from game.replay.playback import wells_after
 
 CHECKS, DOWNLOADS, PROGRAMS = 30, 6, 4
+
+
+def _nearly_right_well() -> str:
+    """One square is out of place, which no mistake explains, so every one is tried."""
+    well = wells_after(PENTOMINOES, long_game(5_000))[-1]
+    return well_text(PENTOMINOES, without(well, lowest(well)) | PENTOMINOES.grid.ceiling >> 2)
 
 
 def measure() -> Iterator[Figure]:
     command = [DROPWELL, "serve", "--port", "0", "--run-programs"]
     with serving(command) as (port, _), ThreadPoolExecutor(CHECKS + DOWNLOADS + PROGRAMS) as pool:
         run, game = address(long_game(5_000)), link_to_moves(largest_run(0)[0], [])
-        # No known mistake gives this well, so the whole budget is searched.
-        check = partial(fetch, port, f"{run}/check", output=well_text(PENTOMINOES, 0b101))
+        check = partial(fetch, port, f"{run}/check", output=_nearly_right_well())
         idle = check()
         yield Figure(
             "Checking 5,000 moves when no mistake matches", f"{milliseconds(check):,.0f} ms"

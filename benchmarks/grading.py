@@ -8,7 +8,7 @@ from pathlib import Path
 
 from benchmarks.figures import Figure, best_times, ratio
 from benchmarks.slips import Slip
-from benchmarks.subjects import DROPWELL, send_program, serving
+from benchmarks.subjects import DROPWELL, PENTOMINOES, send_program, serving
 
 RIGHT_PROGRAM = Slip("boxes", "", "", "").mutant().source
 WRONG_PROGRAM = Slip("boxes", "clearing", "            r++;", "").mutant().source
@@ -18,7 +18,7 @@ TIMEOUT_SECONDS = 2
 # It gives up on a program at its first timeout.
 _SHELL_LOOP = f"""
 for source; do
-    gcc -Wall -Werror "$source" -o program 2>/dev/null || continue
+    gcc {" ".join(PENTOMINOES.build.gcc_flags)} "$source" -o program 2>/dev/null || continue
     for moves in cases/*.in; do
         timeout {TIMEOUT_SECONDS} ./program "$moves" >output 2>/dev/null
         [ $? = 124 ] && break

@@ -23,7 +23,7 @@ from dropwell.web.workers import Queue, hand_over, is_worker
 from game.errors import InputError
 
 SIZE = 16  # frames to a batch
-LISTED_MOVES = 500  # a longer list makes the page heavy, and each step slower to paint
+LISTED_MOVES = 200  # a longer list makes the page heavy, and each step slower to paint
 _CACHE_BYTES = 16 * 1024 * 1024
 _CROWD = 40  # new batches in a second
 _LOCK = Lock()

@@ -15,7 +15,8 @@ export function markCurrentMove() {
   const current = moves.children[number - start];
   current?.firstChild.setAttribute("aria-current", "step");
   // Not scrollIntoView: on a phone it would scroll the board off the screen.
-  const top = current?.offsetTop ?? 0;
-  const margin = 2 * (current?.offsetHeight ?? 0);
-  list.scrollTop = Math.min(Math.max(list.scrollTop, top + margin - list.clientHeight), top - margin / 2);
+  // It turns a page at a time, which is calmer and repaints less than a line at each step.
+  const [top, height] = [current?.offsetTop ?? 0, current?.offsetHeight ?? 0];
+  if (top < list.scrollTop) list.scrollTop = Math.min(top, top + 2 * height - list.clientHeight);
+  else if (top + height > list.scrollTop + list.clientHeight) list.scrollTop = top - Math.min(height, list.clientHeight - height);
 }

@@ -35,7 +35,7 @@ function proceed() {
   if (String(wanted) !== String(shown())) {
     const frame = frameAt(wanted);
     if (!frame) return waitFor(wanted);
-    patchById(frame.cloneNode(true));
+    patchById(frame);
     markCurrentMove();
     announceFrame();
   }
