@@ -32,7 +32,7 @@ def test_an_example_opens_in_one_click(page):
     page.locator(".lessons li", has_text="The handout's run").click()
     page.wait_for_url("**/runs/*")
     press(page, "ArrowRight")
-    expect_well(page, ["#.......", "##......", "#......."])
+    expect_well(page, [".#......", "###....."])
 
 
 def test_a_bad_line_can_be_found_stepped_up_to_and_mended(page):

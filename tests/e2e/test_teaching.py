@@ -11,8 +11,8 @@ from tests.support import CYCLE, L_BLOCKS, T_SAMPLE, TWO_ROWS
 
 RECORD_FRAMES = """() => {
   window.frames_seen = [];
-  document.addEventListener("htmx:afterSwap", ({ target }) =>
-    target.id === "stage" && frames_seen.push(Number(target.firstElementChild.dataset.frame)));
+  document.addEventListener("frame", () =>
+    frames_seen.push(Number(document.getElementById("frame").dataset.frame)));
 }"""
 
 

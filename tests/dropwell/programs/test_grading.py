@@ -36,7 +36,8 @@ def test_a_right_program_passes(tmp_path, game):
     ("game", "mistakes"),
     [
         *((game, [mistake]) for game, mistake in programs.KNOWN_MISTAKES),
-        ("pentominoes", ["sinks", "skips-shifted-row", "fills-lowest-gap"]),
+        ("pentominoes", ["sinks", "skips-shifted-row"]),
+        ("pentominoes", ["anticlockwise", "skips-shifted-row", "fills-lowest-gap"]),
         ("t-blocks", ["t-rotation-order", "tunnels"]),
     ],
     ids=str,
