@@ -31,7 +31,8 @@ def examine_format(
 ) -> Finding | None:
     """A message that comes only with a wrong board belongs to that fault, not to the format."""
     singles = [_faults(observer, [move]) for move in sample]
-    is_right = all(observer.is_right([move]) for move in sample)
+    is_as_shown = not observer.view.summary  # nothing in the picture was moved or taken on trust
+    is_right = is_as_shown and all(observer.is_right([move]) for move in sample)
     for move, faults in zip(sample, singles, strict=True):
         if usual := [
             f for f in faults if all(f.kind in {g.kind for g in each} for each in singles)
@@ -43,7 +44,7 @@ def examine_format(
 
     if failing := next(filter(shows, others), None):
         moves = shrink(observer.game, failing, shows)
-        return format_finding(_faults(observer, moves), moves, True)
+        return format_finding(_faults(observer, moves), moves, is_as_shown)
     return None
 
 

@@ -174,3 +174,9 @@ def test_an_uncaught_exception_is_a_crash():
 def test_bad_usage(arguments):
     result = dropwell("grade", *arguments)
     assert (result.returncode, result.stdout) == (2, b"")
+
+
+@pytest.mark.parametrize("loop", ["for (x = 1; x < 10; x++)", "for (x = 0; x < 9; x++)"])
+def test_boards_that_lack_a_column_are_not_called_right(tmp_path, loop):
+    _, report = grade(programs.changed(tmp_path, "boxes", "for (x = 0; x < 10; x++)", loop))
+    assert [each["summary"] for each in report["findings"]] == ["A row has 9 squares, not 10."]
