@@ -1,5 +1,6 @@
 """Choosing the dress in which a program's outputs read best."""
 
+import re
 from collections.abc import Sequence
 
 from game.checking.dress import Dress, possible_dresses, uncoloured
@@ -19,7 +20,7 @@ def best_dress(game: Game, samples: Sequence[Sample]) -> Dress:
     """The game's own, if whole boards are in it: another could explain a wrong square away."""
     own = Dress.of(game)
     samples = [_start_of(game, *sample) for sample in samples]
-    if any(_is_dressed_right(game, *sample) for sample in samples):
+    if any(_is_dressed_right(game, *each) or _has_plain_rows(game, each[1]) for each in samples):
         return own
 
     def merit(dress: Dress) -> tuple[int, ...]:
@@ -50,3 +51,11 @@ def _is_dressed_right(game: Game, moves: Sequence[Move], lines: Sequence[Numbere
     rows = {fault.line for fault in faults if fault.expected and fault.actual}
     is_a_row_wrong = any(Dress.of(game).read(game, text) for n, text in lines if n in rows)
     return 0 < whole_rows == len(wells) * game.grid.height and not is_a_row_wrong
+
+
+def _has_plain_rows(game: Game, lines: Sequence[NumberedLine]) -> bool:
+    """Enough rows for a well, exactly as they should be, whatever else is among them."""
+    wall, marks = re.escape(game.output.wall), re.escape(game.filled + game.empty)
+    row = f"{wall}[{marks}]{{{game.grid.width}}}{wall}"
+    plain = [text for _, text in lines if wall and re.fullmatch(row, text)]
+    return len(plain) >= game.grid.height and game.filled in "".join(plain)

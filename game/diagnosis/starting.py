@@ -111,7 +111,9 @@ def _workaround(
             after = (
                 _merit(observer, sample) if is_stuck or observer.is_right(sample[:1]) else before
             )
-            if after.right == len(sample) or (is_stuck and 3 * after.whole >= 2 * len(sample)):
+            # A line that was played rightly as it stood shows that the reading is not at fault.
+            is_mended = is_stuck and not before.right and 3 * after.whole >= 2 * len(sample)
+            if after.right == len(sample) or is_mended:
                 return workaround
     observer.feed = Feed
     if observer.dress != dress:

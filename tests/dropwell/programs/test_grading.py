@@ -180,3 +180,18 @@ def test_bad_usage(arguments):
 def test_boards_that_lack_a_column_are_not_called_right(tmp_path, loop):
     _, report = grade(programs.changed(tmp_path, "boxes", "for (x = 0; x < 10; x++)", loop))
     assert [each["summary"] for each in report["findings"]] == ["A row has 9 squares, not 10."]
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        (("boxes", "y < 12", "y <= 12"), "A board has 13 rows, not 12."),
+        (
+            ("points", "99;\n    for (i = 0; i < 5", "99;\n    for (i = 0; i > 5"),
+            "at r1, r2 and r3",
+        ),
+    ],
+)
+def test_a_reading_that_fits_by_luck_is_not_believed(tmp_path, change, words):
+    (finding,) = grade(programs.changed(tmp_path, *change))[1]["findings"]
+    assert words in finding["summary"]
