@@ -21,7 +21,7 @@ _FUNCTION_WORDS = {
     Stage.CLEARING: "clear|full|remove|complete",
     Stage.PRINTING: "print|show|display",
     Stage.ROTATION: "rotat|turn",
-    Stage.FALLING: "fall|collid|collis|fit|land|drop",
+    Stage.FALLING: "fall|collid|collis|fit|land|drop|place",
     Stage.READING: "read|pars|scan",
 }
 
@@ -89,6 +89,12 @@ class MemoryCheck:
                     Symptom.MEMORY,
                     details=(seen,),
                 )
+                if report := zeroed.unset_variable():
+                    finding = finding._replace(
+                        stage=self._stage_of(report) or case.stage,
+                        line=report.line,
+                        details=(self._sentence(report), seen),
+                    )
                 is_otherwise_right = all(
                     (result := zeroed.run(each.text, self._seconds))
                     and result.output == each.answer.encode()
@@ -162,10 +168,14 @@ class MemoryCheck:
         return report.line if report else result.output
 
     def _sentence(self, report: Report) -> str:
-        text = "".join(self._source.lines[report.line - 1 : report.line])
-        return printable(f"Line {report.line} {report.what}: {quoted(text)}")
+        return printable(f"Line {report.line} {report.what}: {quoted(self._text_of(report))}")
+
+    def _text_of(self, report: Report) -> str:
+        return "".join(self._source.lines[report.line - 1 : report.line])
 
     def _stage_of(self, report: Report, only: Stage | None = None) -> Stage | None:
+        if not only and re.search(r"scanf|fgets|fopen", self._text_of(report)):
+            return Stage.READING
         for function in report.functions:
             for stage, words in _FUNCTION_WORDS.items():
                 if only in (None, stage) and re.search(words, function, re.IGNORECASE):

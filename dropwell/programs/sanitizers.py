@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 from dropwell.programs.bench import Bench, Result
@@ -17,6 +18,7 @@ _ENVIRONMENT = {
 }
 _FRAME = re.compile(rf"^ +#\d+ \S+ in (\w+) \S*?{re.escape(SOURCE_NAME)}:(\d+)", re.M)
 _UNDEFINED = re.compile(rf"{re.escape(SOURCE_NAME)}:(\d+):\d+: runtime error: (.*)")
+_UNSET = re.compile(rf"{re.escape(SOURCE_NAME)}:(\d+):\d+: warning: [^'\n]*'(\w+).*uninitialized")
 _BAD_INDEX = re.compile(r"index (-?\d+) out of bounds for type '[^\[']*((?:\[\d+\])+)")
 _ADDRESS_FAULTS = {
     "buffer-overflow|buffer-underflow|-param-overlap": "goes outside an array",
@@ -42,6 +44,7 @@ class Sanitized:
         self, bench: Bench, compiler: Compiler, game: Game, source: Source, filling: str
     ) -> None:
         self._bench, self._game = bench, game
+        self._compile = partial(compile_source, bench, compiler, source)
         bounds = "bounds" if compiler.is_clang else "bounds-strict"
         checks = f"-fsanitize=address,{bounds},integer-divide-by-zero"
         standard = [flag for flag in game.build.gcc_flags if flag.startswith("-std=")]
@@ -53,11 +56,9 @@ class Sanitized:
             "-fno-sanitize-recover=all",
             "-lm",
         ]
-        self._program, result = compile_source(
-            bench, compiler, source, [*flags, f"-ftrivial-auto-var-init={filling}"]
-        )
+        self._program, result = self._compile([*flags, f"-ftrivial-auto-var-init={filling}"])
         if "trivial-auto-var-init" in result.errors:  # before gcc 12
-            self._program, _ = compile_source(bench, compiler, source, flags)
+            self._program, _ = self._compile(flags)
         self._malloc = f":max_malloc_fill_size=1000000:malloc_fill_byte={190 * (filling != 'zero')}"
 
     def run(self, text: str, seconds: float) -> Result | None:
@@ -69,6 +70,14 @@ class Sanitized:
         result = self._bench.run(job._replace(environment=options, is_sanitized=True))
         has_started = "ASan runtime" not in result.errors and "shadow memory" not in result.errors
         return result if has_started else None
+
+    def unset_variable(self) -> Report | None:
+        """The compiler's own suspicion, which it has more often when it optimises."""
+        errors = self._compile(["-std=gnu11", "-O2", "-fno-inline", "-Wall", "-c"])[1].errors
+        if not (unset := _UNSET.search(errors)):
+            return None
+        functions = re.findall(r"In function '(\w+)", errors[: unset.start()])[-1:]
+        return Report(int(unset[1]), f"may use `{unset[2]}` before it has a value", functions)
 
 
 def report_in(result: Result, game: Game) -> Report | None:

@@ -159,6 +159,11 @@ class Pattern(Enum):
         Stage.CLEARING,
         "Look at which rows you test after a drop, and at what you test next once one has gone.",
     )
+    AFTER_A_CLEAR = (
+        Stage.CLEARING,
+        "Rows must clear before the next piece falls. Look at when you clear them, and at anything "
+        "else that you keep about the well, such as its heights.",
+    )
     ROWS_MOVE_WRONG = (
         Stage.CLEARING,
         "Look at the loop that moves rows down: where it starts and ends, and what the top row "

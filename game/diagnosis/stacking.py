@@ -5,7 +5,7 @@ from itertools import groupby
 
 from game.diagnosis import probes
 from game.diagnosis.cases import Case
-from game.diagnosis.findings import Finding, found, scoped
+from game.diagnosis.findings import Finding, Symptom, found, scoped
 from game.diagnosis.observing import Observer, trouble
 from game.diagnosis.patterns import Pattern, Stage
 from game.diagnosis.reading import plain, side_by_side
@@ -119,7 +119,17 @@ class Stacking:
             self.reached.add(Stage.CLEARING)
             self.tried[Stage.CLEARING].append(judged)
         if finding and not self._has_failed(finding.stage):
-            self._note(self._of_length(finding) or self._smallest(finding))
+            self._note(self._of_length(finding) or self._restaged(self._smallest(finding)))
+
+    def _restaged(self, finding: Finding) -> Finding:
+        """A fall that is wrong only once a row has cleared is the clearing's fault."""
+        drops = play_moves(self._game, finding.moves[:-1])
+        if finding.stage is not Stage.FALLING or not any(drop.cleared for drop in drops):
+            return finding
+        if finding.symptom is not Symptom.WRONG or finding.pattern is Pattern.NEAR_THE_TOP:
+            return finding
+        summary = f"After a row has cleared, a later drop goes wrong. {finding.summary}"
+        return found(Pattern.AFTER_A_CLEAR, summary, finding.moves)
 
     def _is_in_doubt(self, finding: Finding) -> bool:
         """A faulty fall can spoil the drop that should clear, unless the piece touches nothing."""
@@ -131,8 +141,12 @@ class Stacking:
         return self._has_failed(Stage.FALLING) and touches and is_vague
 
     def _note(self, finding: Finding) -> None:
-        if not self._has_failed(finding.stage):
-            self.findings[finding.stage] = finding
+        if self._has_failed(finding.stage):
+            return
+        self.findings[finding.stage] = finding
+        earlier = self.findings.get(Stage.CLEARING)
+        if finding.stage is Stage.FALLING and earlier and earlier.pattern is Pattern.AFTER_A_CLEAR:
+            del self.findings[Stage.CLEARING]  # pieces fall wrongly without a clear too
 
     def _first_slip(self, moves: Sequence[Move]) -> Finding | None:
         """Its moves end with a drop that is wrong, where those before it are right."""

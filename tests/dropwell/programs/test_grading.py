@@ -195,3 +195,16 @@ def test_boards_that_lack_a_column_are_not_called_right(tmp_path, loop):
 def test_a_reading_that_fits_by_luck_is_not_believed(tmp_path, change, words):
     (finding,) = grade(programs.changed(tmp_path, *change))[1]["findings"]
     assert words in finding["summary"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "stage", "line"),
+    [
+        ("        clear_rows();\n    }", "    }\n    clear_rows();", "clearing", None),
+        ("int row = -4, i, j;", "int row, i, j;", "falling", 57),
+        ("&turns, &c, &col)", "(int *) 0, &c, &col)", "reading", 104),
+    ],
+)
+def test_a_fault_belongs_to_the_stage_that_causes_it(tmp_path, old, new, stage, line):
+    findings = grade(programs.changed(tmp_path, "boxes", old, new))[1]["findings"]
+    assert [(each["stage"], each["line"]) for each in findings if each["input"]] == [(stage, line)]
