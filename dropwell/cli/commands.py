@@ -1,6 +1,7 @@
 """The `dropwell` command. Each command imports what it needs, so that `run` starts quickly."""
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -26,8 +27,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", newline="\n")  # the same bytes on every system
     try:
-        words = arguments or sys.argv[1:]
-        options = make_parser().parse_args(_with_command(words))
+        words = list(arguments or sys.argv[1:])
+        options = make_parser(words[:1] == ["run"]).parse_args(_with_command(words))
         options.is_plain = _with_command(words) is not words
         status: int = options.command(options)
         sys.stdout.flush()
@@ -53,7 +54,7 @@ def _with_command(arguments: Sequence[str]) -> Sequence[str]:
     return ["serve", *arguments] if flag.startswith("--") and not is_general else arguments
 
 
-def make_parser() -> argparse.ArgumentParser:
+def make_parser(only_run: bool = False) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="dropwell",
         formatter_class=HELP_STYLE,
@@ -72,14 +73,6 @@ def make_parser() -> argparse.ArgumentParser:
         subparser.add_argument("--game", help=f"{', '.join(BUILT_IN)} or FILE.toml")
         return subparser
 
-    command = add(serve, "serve the pages")
-    command.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets other machines in")
-    command.add_argument("--port", type=int, default=8000, help="default: %(default)s")
-    command.add_argument(
-        "--run-programs", action="store_true", help="let everyone try C programs, in the sandbox"
-    )
-    command.add_argument("--no-algorithm", action="store_true", help="hide the algorithm view")
-
     command = add(run, "print exactly what the exercise asks for")
     command.add_argument(
         "file",
@@ -88,6 +81,16 @@ def make_parser() -> argparse.ArgumentParser:
         metavar="FILE",
         help="the moves file, or - for standard input (default: %(default)s)",
     )
+    if only_run:  # the others would add a millisecond to its start
+        return parser
+
+    command = add(serve, "serve the pages")
+    command.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets other machines in")
+    command.add_argument("--port", type=int, default=8000, help="default: %(default)s")
+    command.add_argument(
+        "--run-programs", action="store_true", help="let everyone try C programs, in the sandbox"
+    )
+    command.add_argument("--no-algorithm", action="store_true", help="hide the algorithm view")
 
     command = add(check, "compare a program's output with the right one, and name the mistake")
     command.add_argument("moves", metavar="MOVES", help="the moves file")
@@ -153,6 +156,7 @@ def serve(options: argparse.Namespace) -> int:
 
 
 def run(options: argparse.Namespace) -> int:
+    gc.freeze()  # or Python searches every imported module for garbage on its way out
     game = load_game(options.game) if options.game else None
     with reading(options.file) as stream:
         file = open_moves(stream_lines(stream), game, catalogue())

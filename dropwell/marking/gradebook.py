@@ -92,8 +92,15 @@ class Gradebook:
         self._choose(column, [title for title in self._header if _ASSIGNMENT.fullmatch(title)])
         heads = (sheet.cell(n, self._column) for n in self._numbers if not sheet.cell(n, ids))
         points = next(filter(_NUMBER.fullmatch, heads), "")
+        # The name is in one column or in two, before the ID.
+        names = [self._header.index("Student")] if "Student" in self._header else range(ids)
         return [
-            self._enrolled(n, ", ".join(sheet.rows[n][:ids]), sheet.cell(n, ids), points)
+            self._enrolled(
+                n,
+                ", ".join(sheet.cell(n, place) for place in names),
+                sheet.cell(n, ids).removesuffix(".0"),  # as a spreadsheet may save it
+                points,
+            )
             for n in self._numbers
             if sheet.cell(n, ids)
         ]

@@ -76,3 +76,10 @@ def test_weights_are_rescaled_where_a_game_lacks_a_stage():
 def test_a_bad_rubric_is_refused(text):
     with pytest.raises(InputError):
         read_rubric(text, built_in_game("pentominoes"))
+
+
+def test_a_canvas_export_that_a_spreadsheet_has_rearranged():
+    text = "HW2 (8),ID,Student\n40,,Points Possible\n,11.0,Ada\n,12.0,Bo\n"
+    book = Gradebook(text.encode(), None)
+    _, unmatched = book.fill([row("ada", "11")], System.CANVAS)
+    assert (book.to_bytes().splitlines()[2], unmatched.students) == (b"34.00,11.0,Ada", ["Bo (12)"])
