@@ -4,6 +4,7 @@ from typing import Any
 
 from flask import Flask
 
+from dropwell.programs.grading import require_sandbox
 from dropwell.rendering import drawing
 from dropwell.rendering.files import ROOT
 from dropwell.web import (
@@ -31,7 +32,7 @@ def create_app(*, run_programs: bool = False, game: str = "", algorithm: bool = 
     Raises InputError for a bad game, or for `run_programs` without a sandbox.
     """
     if run_programs:
-        permission.require_sandbox()
+        require_sandbox()
     return _make_app(RUN_PROGRAMS=run_programs, GAME=game, ALGORITHM=algorithm)
 
 

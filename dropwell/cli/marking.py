@@ -19,9 +19,10 @@ from dropwell.marking.rows import Row, marks_csv, row_of
 from dropwell.marking.rubric import Rubric, read_rubric
 from dropwell.marking.running import Job, try_all
 from dropwell.programs.archives import read_contents
-from dropwell.programs.bench import CORES, Confinement, NoSandboxError, open_bench
+from dropwell.programs.bench import CORES, Confinement, NoSandboxError
 from dropwell.programs.choosing import choose_source
 from dropwell.programs.compiler import find_compiler
+from dropwell.programs.grading import require_sandbox
 from dropwell.writing import write_whole
 from game import limits
 from game.builtin import built_in_game, catalogue
@@ -107,11 +108,11 @@ def _gradebook(options: Namespace) -> Gradebook | None:
 
 
 def _confinement(is_waived: bool) -> Confinement:
-    compiler = find_compiler()
+    find_compiler()  # its absence is one error, not one for each student
     if is_waived:
         return Confinement.NONE
     try:
-        open_bench(Confinement.REQUIRED, compiler.path).close()
+        require_sandbox()
     except NoSandboxError as error:
         raise InputError(
             f"{error} With --no-sandbox, students' programs run with your rights."

@@ -60,7 +60,8 @@ class Gradebook:
                 by_key[key].append(student)
         claims: dict[int, list[int]] = defaultdict(list)
         for index, row in enumerate(rows):
-            names = row.submission[1::-1] if system is not self._system else [row.submission.id]
+            handed = row.submission
+            names = [handed.id] if system is self._system else [handed.id, handed.student]
             found = next(filter(None, (by_key.get(_key(name)) for name in names)), [])
             for student in found if len({each.id for each in found}) == 1 else ():
                 claims[student.row].append(index)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from dropwell.programs.grading import Grade
-from game.diagnosis.findings import Status, stages_of
+from game.diagnosis.findings import Status, scored_as, stages_of
 from game.diagnosis.patterns import Stage
 from game.engine.rules import Game
 from game.errors import InputError
@@ -75,12 +75,14 @@ def _check(table: Mapping[str, object], names: list[str]) -> None:
             raise InputError(f"`{name}` must be a number from 0 to 100.")
 
 
+def scored_ladder(rubric: Rubric, ladder: Mapping[Stage, Status]) -> dict[Stage, Status]:
+    failed = (stage for stage, status in ladder.items() if status == Status.FAILED)
+    return {**ladder, **{scored_as(stage, rubric.weights): Status.FAILED for stage in failed}}
+
+
 def mark_of(rubric: Rubric, standing: Standing, has_wrong_name: bool) -> Mark:
     """A stage earns its whole weight if it was seen to pass, and otherwise nothing."""
-    ladder = dict(standing.ladder)
-    for stage in (Stage.ROTATION, Stage.CLEARING):
-        if stage not in rubric.weights and ladder.get(stage) == Status.FAILED:
-            ladder[Stage.FALLING if stage is Stage.CLEARING else Stage.SHAPE] = Status.FAILED
+    ladder = scored_ladder(rubric, standing.ladder)
     by_stage = {
         stage: weight * (ladder.get(stage) == Status.PASSED)
         for stage, weight in rubric.weights.items()

@@ -7,7 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 from dropwell.programs.bench import Bench, Confinement, open_bench
-from dropwell.programs.compiler import Build, Compiler, build, command_of
+from dropwell.programs.compiler import Build, Compiler, build, command_of, find_compiler
 from dropwell.programs.memory import MemoryCheck
 from dropwell.programs.running import Runner
 from dropwell.programs.sanitizers import Sanitized
@@ -62,6 +62,11 @@ class Grade(NamedTuple):
 
     def noting(self, notes: Sequence[str]) -> "Grade":
         return self._replace(notes=[*notes, *self.notes])
+
+
+def require_sandbox() -> None:
+    """Raises InputError without a compiler, and NoSandboxError without a sandbox."""
+    open_bench(Confinement.REQUIRED, find_compiler().path).close()
 
 
 def grade_command(settings: Settings, command: Sequence[str]) -> Grade:

@@ -20,7 +20,6 @@ from dropwell.web.fields import whole_number
 from dropwell.web.films import Film
 from dropwell.web.responses import gzipped
 from dropwell.web.workers import Queue, hand_over, is_worker
-from game.errors import InputError
 
 SIZE = 16  # frames to a batch
 LISTED_MOVES = 200  # a longer list makes the page heavy, and each step slower to paint
@@ -73,9 +72,7 @@ def _from_a_worker() -> bytes | None:
 
 def _render(film: Film) -> str:
     """`steps` asks for the first frames of some steps, and `step` for frames within that one."""
-    first = whole_number("steps" if "steps" in request.args else "step")
-    if first > film.length:
-        raise InputError(f"There is no step {first}: it can be 0 to {film.length}.")
+    first = film.asked_step("steps" if "steps" in request.args else "step")
     if "moves" in request.args:
         return render_template("partials/moves.html", **film.context(first, 0))
     if "steps" in request.args:

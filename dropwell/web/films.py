@@ -8,7 +8,7 @@ from flask import request
 from dropwell.web.fields import one_of, position, whole_number
 from dropwell.web.places import Place
 from game.errors import InputError
-from game.replay.frames import frame_at, timing
+from game.replay.frames import clicker_stops, frame_at, timing
 from game.replay.runs import Run
 from game.teaching.arrays import explain
 from game.teaching.pseudocode import pseudocode
@@ -39,6 +39,11 @@ class Film(ABC):
     @abstractmethod
     def asked_position(self) -> tuple[int, int]: ...
 
+    def asked_step(self, field: str = "step") -> int:
+        if (step := whole_number(field)) > self.length:
+            raise InputError(f"There is no step {step}: it can be 0 to {self.length}.")
+        return step
+
 
 class RunFilm(Film):
     """Watch, Present and the embed."""
@@ -53,8 +58,8 @@ class RunFilm(Film):
     def outline(self, step: int) -> Outline:
         if step == self.length:
             return Outline(1, [])
-        landing, end = timing(self.run.game, self.run.drops[step])
-        return Outline(end, [1, *range(landing, end)])
+        game, drop = self.run.game, self.run.drops[step]
+        return Outline(timing(game, drop)[1], clicker_stops(game, drop))
 
     def context(self, step: int, tick: int) -> dict[str, Any]:
         frame, place = frame_at(self.run, step, tick, not self.view), Place(self.path, step, tick)

@@ -5,12 +5,10 @@ from typing import Any
 from flask import Blueprint, Response, abort, current_app, url_for
 
 from dropwell.web import batches, player
-from dropwell.web.fields import whole_number
 from dropwell.web.films import AlgorithmFilm, Film, Outline, RunFilm
 from dropwell.web.places import Place
 from game.builtin import EXERCISES
 from game.diagnosis.explaining import Explanation, first_bite, suspects_in
-from game.errors import InputError
 from game.replay.frames import settled_board
 from game.replay.links import make_link
 from game.teaching.lectures import Slide, frame_of, lecture
@@ -55,9 +53,7 @@ class LectureFilm(Film):
         return _view_of(slide) | own | {"view": "lecture", "last_step": self.length}
 
     def asked_position(self) -> tuple[int, int]:
-        if (step := whole_number("step")) > self.length:
-            raise InputError(f"There is no step {step}: it can be 0 to {self.length}.")
-        return step, 0
+        return self.asked_step(), 0
 
 
 def _view_of(slide: Slide) -> dict[str, Any]:

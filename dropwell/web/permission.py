@@ -7,17 +7,12 @@ from urllib.parse import urlencode, urlsplit
 from flask import Flask, current_app, redirect, request
 from flask.typing import ResponseReturnValue
 
-from dropwell.programs.bench import Confinement, open_bench
-from dropwell.programs.compiler import find_compiler
+from dropwell.programs.bench import Confinement
 
 
 def init_app(app: Flask) -> None:
     app.before_request(_take_key)
     app.add_template_global(may_run_programs)
-
-
-def require_sandbox() -> None:
-    open_bench(Confinement.REQUIRED, find_compiler().path).close()
 
 
 def give_key(app: Flask) -> str:

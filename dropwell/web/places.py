@@ -1,8 +1,7 @@
 """A position in a run, and the address of every view and page at that position."""
 
-from functools import lru_cache
 from typing import Any, NamedTuple
-from urllib.parse import urlencode
+from urllib.parse import quote_plus
 
 from flask import render_template, url_for
 
@@ -26,19 +25,17 @@ class Place(NamedTuple):
         return self.step + bool(self.tick)
 
     def query(self, **more: object) -> str:
-        return f"?step={self.step}{_rest_of_query(frame=self.tick or None, **more)}"
+        query = f"?step={self.step}"
+        for name, value in {"frame": self.tick or None, **more}.items():
+            if value not in (None, ""):
+                query += f"&{name}={quote_plus(str(value))}"
+        return query
 
     def view(self, view: str = "", **more: object) -> str:
         return self.path + self.query(view=view, **more)
 
     def page(self, page: str, **more: object) -> str:
         return f"{self.path}/{page}{self.query(**more)}"
-
-
-@lru_cache(4_096)
-def _rest_of_query(**fields: object) -> str:
-    given = {name: value for name, value in fields.items() if value not in (None, "")}
-    return f"&{urlencode(given)}" if given else ""
 
 
 def place_in(run: Run, link: str) -> Place:

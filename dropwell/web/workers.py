@@ -109,8 +109,8 @@ def hand_over(queue: Queue) -> Response:
 def in_worker(queue: Queue) -> Callable[[View], View]:
     def decorate(view: View) -> View:
         @wraps(view)
-        def forward(**parts: str) -> Response:
-            return current_app.make_response(view(**parts)) if is_worker() else hand_over(queue)
+        def forward(**parts: str) -> ResponseReturnValue:
+            return view(**parts) if is_worker() else hand_over(queue)
 
         return forward
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from game.builtin import BUILT_IN, built_in_game
 from game.diagnosis import probes
-from game.diagnosis.findings import stages_of
+from game.diagnosis.findings import scored_as, stages_of
 from game.diagnosis.patterns import Stage
 from game.engine.rules import Game, Move
 from game.engine.searching import Searcher
@@ -60,8 +60,7 @@ def make_cases(game: Game, seed: int = 0) -> list[Case]:
     for stage, name, moves in probes.for_cases(searcher):
         if moves:
             moves = _ending_in_view(searcher, moves)
-            if stage not in stages:
-                stage = Stage.FALLING if stage is Stage.CLEARING else Stage.SHAPE
+            stage = scored_as(stage, stages)
             case = _case(game, f"{stage}-{name}", stage, moves)
             by_text.setdefault(case.text, case)
 

@@ -1,6 +1,6 @@
 """What a diagnosis says, as plain data for the terminal, the page and the marks."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -97,3 +97,9 @@ def subject(game: Game, finding: Finding) -> str:
     if game.notation.counts_turns:
         return f"{pieces} at {listed(f'r{turns}' for turns in finding.rotations)}"
     return f"{pieces} in rotation{'s' * (len(finding.rotations) > 1)} {listed(finding.rotations)}"
+
+
+def scored_as(stage: Stage, stages: Collection[Stage]) -> Stage:
+    """A game may lack rotation or clearing. What belongs there counts for a neighbour."""
+    stand_ins = {Stage.ROTATION: Stage.SHAPE, Stage.CLEARING: Stage.FALLING}
+    return stage if stage in stages else stand_ins.get(stage, stage)

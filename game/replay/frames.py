@@ -34,6 +34,11 @@ def timing(game: Game, drop: Drop) -> tuple[int, int]:
     return landing, landing + 2 if drop.cleared else landing
 
 
+def clicker_stops(game: Game, drop: Drop) -> list[int]:
+    """The frames before a drop's last one that are not just its fall."""
+    return [1, *range(*timing(game, drop))]
+
+
 def landing_position(run: Run, number: int) -> tuple[int, int]:
     """The step and frame that show a drop's piece at rest."""
     landing, end = timing(run.game, run.drops[number - 1])

@@ -31,6 +31,10 @@ class Line(Enum):
     NEXT = auto()
 
 
+OF_THE_FALL = (Line.ABOVE, Line.LOWER, Line.TEST, Line.BACK, Line.COPY)
+OF_ROWS = (Line.COUNT, Line.COPY_DOWN, Line.AGAIN)
+
+
 class Moment(NamedTuple):
     """A line has just been carried out. The arrays go on changing, so look before asking again."""
 

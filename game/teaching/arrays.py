@@ -7,15 +7,13 @@ from game.replay.boards import Board, Square, colour_of, draw_rows
 from game.replay.frames import draw
 from game.replay.runs import Run
 from game.teaching import commentary
-from game.teaching.algorithm import Array, Line, filled
+from game.teaching.algorithm import OF_ROWS, OF_THE_FALL, Array, Line, filled
 from game.teaching.indices import Indices
 from game.teaching.pseudocode import turns_its_pieces
 from game.teaching.tracing import Traced, array_of
 
 Marks = Mapping[tuple[int, int], str]
 """A state for some squares, by row from the top and column."""
-
-_IN_THE_AIR = (Line.ABOVE, Line.LOWER, Line.TEST, Line.BACK, Line.COPY)
 
 
 class Explained(NamedTuple):
@@ -46,7 +44,7 @@ def _well(run: Run, number: int, traced: Traced, indices: Indices) -> Board:
     rows = [*well.sky, *well.well, [Square()] * width]
     current_rows, columns = [moment.row] * bool(moment.piece), []
 
-    if moment.line in _IN_THE_AIR:
+    if moment.line in OF_THE_FALL:
         column = run.drops[number - 1].move.column
         piece = _drawn(run, number, moment.piece, {}, indices, "falling").well
         for i, j in filled(moment.piece):
@@ -66,7 +64,7 @@ def _well(run: Run, number: int, traced: Traced, indices: Indices) -> Board:
             rows[moment.row][x] = rows[moment.row][x]._replace(piece=str(count))
     elif moment.line not in (Line.COPY_DOWN, Line.AGAIN):
         current_rows = []
-    if moment.line in (Line.COUNT, Line.COPY_DOWN, Line.AGAIN):
+    if moment.line in OF_ROWS:
         rows[moment.row] = [_marked(square, "looked-at") for square in rows[moment.row]]
 
     numbers = [indices.of_well(row) for row in range(len(rows))]
@@ -102,7 +100,7 @@ def _pieces(run: Run, number: int, traced: Traced, indices: Indices) -> dict[str
         return {"piece": drawn(moment.piece), "shifted": drawn(moment.turned)}
     if line in (Line.TEST, Line.COPY):
         return {"piece": drawn(moment.piece, {(i, j): "failing" if moment.fails else "tested"})}
-    return {"piece": drawn(moment.piece)} if line in (Line.PICK, *_IN_THE_AIR) else {}
+    return {"piece": drawn(moment.piece)} if line in (Line.PICK, *OF_THE_FALL) else {}
 
 
 def _drawn(

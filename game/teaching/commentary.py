@@ -1,14 +1,11 @@
 """The sentence and the variables that go with each moment of the algorithm."""
 
 from game.replay.runs import Run
-from game.teaching.algorithm import Line, filled
+from game.teaching.algorithm import OF_ROWS, OF_THE_FALL, Line, filled
 from game.teaching.indices import Indices
 from game.teaching.pseudocode import turns_its_pieces
 from game.teaching.tracing import Traced
 from game.wording import counted
-
-_OF_ROWS = (Line.COUNT, Line.COPY_DOWN, Line.AGAIN)
-_OF_THE_FALL = (Line.ABOVE, Line.LOWER, Line.TEST, Line.BACK, Line.COPY)
 
 
 def variables(run: Run, number: int, traced: Traced, indices: Indices) -> dict[str, object]:
@@ -17,11 +14,11 @@ def variables(run: Run, number: int, traced: Traced, indices: Indices) -> dict[s
         return {}
     move, line = run.drops[number - 1].move, moment.line
     square = dict(zip("ij", indices.square(moment), strict=True))
-    if line in _OF_ROWS:
+    if line in OF_ROWS:
         full_row = moment.number if line is Line.COPY_DOWN else moment.row
         count = {"count": moment.number} if line is Line.COUNT else {}
         return {"r": indices.of_well(full_row), **count}
-    if line in _OF_THE_FALL:
+    if line in OF_THE_FALL:
         place = {"row": indices.row(moment), notation.column_word: move.column}
         return {**place, **(square if line in (Line.TEST, Line.COPY) else {})}
     if line is Line.TURN:
@@ -36,9 +33,9 @@ def sentence(run: Run, number: int, traced: Traced, indices: Indices) -> str:
     line = traced.moment.line
     if not traced.moment.piece:
         return _at_rest(run, number, line, indices)
-    if line in _OF_ROWS:
+    if line in OF_ROWS:
         return _of_rows(traced, indices)
-    if line in _OF_THE_FALL:
+    if line in OF_THE_FALL:
         return _of_the_fall(run, number, traced, indices)
     return _of_the_piece(run, number, traced, indices)
 

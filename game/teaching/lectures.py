@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from game.builtin import built_in_game
 from game.replay import narration
-from game.replay.frames import Frame, frame_at, landing_position, timing
+from game.replay.frames import Frame, clicker_stops, frame_at, landing_position
 from game.replay.runs import Run, play_text
 from game.teaching.tracing import trace
 
@@ -70,8 +70,7 @@ def _reason(run: Run, frame: Frame) -> str:
 def _positions(scene: Scene, run: Run) -> Iterator[tuple[int, int]]:
     for step in (drop - 1 for drop in scene.drops):
         if scene.view == "watch":
-            landing, end = timing(run.game, run.drops[step])
-            yield from ((step, tick) for tick in (1, *range(landing, end)))
+            yield from ((step, tick) for tick in clicker_stops(run.game, run.drops[step]))
             yield step + 1, 0
         elif scene.view == "algorithm":
             chosen = [
