@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 from typing import Any
 
-from dropwell.marking.rubric import Rubric, Standing, mark_of, read_rubric
+from dropwell.marking.rubric import Rubric, Standing, mark_of, read_rubric, scored_ladder
 from dropwell.programs.archives import entries_at, read_contents
 from dropwell.programs.choosing import choose_source
 from dropwell.programs.compiler import find_compiler
@@ -13,7 +13,7 @@ from dropwell.programs.grading import Grade, Settings, grade_source
 from dropwell.rendering.text import finding_text
 from dropwell.writing import write_whole
 from game.builtin import game_named
-from game.diagnosis.findings import Status
+from game.diagnosis.findings import Status, scored_as, stages_of
 from game.diagnosis.patterns import Stage
 from game.errors import InputError
 
@@ -32,12 +32,13 @@ def results_of(grade: Grade, rubric: Rubric) -> dict[str, Any]:
         notes.append(_text_for(grade, Stage.BUILDING))
         notes += [f"Had it built, the mark would be {mark.if_built:g}."] * bool(mark.if_built)
     earns_nothing = mark.if_built is not None and not mark.total
+    ladder = scored_ladder(rubric, grade.ladder)
     tests = [
         {
             "name": stage,
             "score": 0 if earns_nothing else mark.by_stage[stage],
             "max_score": round(weight, 1),
-            "status": "passed" if grade.ladder[stage] is Status.PASSED else "failed",
+            "status": "passed" if ladder[stage] is Status.PASSED else "failed",
             "output": _text_for(grade, stage),
         }
         for stage, weight in rubric.weights.items()
@@ -67,13 +68,8 @@ def autograde(root: Path) -> None:
 
 def _text_for(grade: Grade, stage: Stage) -> str:
     """A stage that the game lacks is told with the one that it costs."""
-    stages = (
-        [stage, Stage.CLEARING]
-        if stage is Stage.FALLING and not grade.game.clears_rows
-        else [stage]
-    )
     for finding, showing in zip(grade.findings, grade.showings, strict=True):
-        if finding.stage in stages:
+        if scored_as(finding.stage, stages_of(grade.game)) is stage:
             return _short(finding_text(grade.game, finding, showing))
     return _WITHOUT_A_FINDING[grade.ladder[stage]]
 

@@ -10,7 +10,7 @@ import zipfile
 import pytest
 
 from tests.dropwell.marking.classes import boxes
-from tests.programs import changed
+from tests.programs import changed, write_source
 from tests.support import dropwell
 
 pytestmark = pytest.mark.slow
@@ -71,3 +71,10 @@ def test_grade_always_prints_a_valid_result(tmp_path):
     results = json.loads(dropwell("grade", "--gradescope", tmp_path).stdout)
     assert (results["score"], len(results["tests"])) == (0, 7)
     assert "the mark would be 100" in results["output"]
+
+
+def test_a_stage_that_pays_for_one_that_the_game_lacks_is_shown_as_failed(tmp_path):
+    source = write_source(tmp_path, "t-blocks", "clears-rows")
+    tests = json.loads(dropwell("grade", "--gradescope", source).stdout)["tests"]
+    failed = [(test["name"], test["score"]) for test in tests if test["status"] == "failed"]
+    assert failed == [("falling", 0)]
