@@ -21,7 +21,7 @@ _STUDENT_USER = 61_234  # no account has it, so it owns nothing
 _MOST_LINES = 40
 _WITHOUT_A_FINDING = {
     Status.PASSED: "Passed.",
-    Status.NOT_REACHED: "This could not be tried until another fault is mended.",
+    Status.NOT_REACHED: "This could not be tried until another fault is fixed.",
 }
 
 

@@ -34,7 +34,7 @@ def review_text(review: Review) -> str:
 
 
 def grade_text(grade: Grade) -> str:
-    """A line for each stage, and then the finding to mend first."""
+    """A line for each stage, and then the finding to fix first."""
     rungs = []
     for stage, status in grade.ladder.items():
         summary = " ".join(finding.summary for finding in grade.findings if finding.stage is stage)
@@ -43,7 +43,7 @@ def grade_text(grade: Grade) -> str:
     parts = ["\n".join(rungs)]
     if grade.findings:
         parts.append(
-            finding_text(grade.game, grade.findings[0], grade.showings[0], "Mend this first")
+            finding_text(grade.game, grade.findings[0], grade.showings[0], "Fix this first")
         )
     parts += map(_safe, grade.notes)
     built = f" Built with {printable(grade.compiler)}." if grade.compiler else ""

@@ -18,11 +18,11 @@ from game.diagnosis.starting import get_started, sample_of
 from game.engine.rules import Game, Move, legal_moves
 from game.replay.playback import right_wells
 
-_WORKED_AROUND = "This was seen with an earlier fault worked around, so mend that one first."
+_WORKED_AROUND = "This was seen with an earlier fault worked around, so fix that one first."
 
 
 class Diagnosis(NamedTuple):
-    findings: list[Finding]  # the one to mend first comes first
+    findings: list[Finding]  # the one to fix first comes first
     reached: set[Stage]
 
     def ladder(self, game: Game) -> dict[Stage, Status]:

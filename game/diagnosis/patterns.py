@@ -25,7 +25,7 @@ class Pattern(Enum):
 
     DOES_NOT_BUILD = (
         Stage.BUILDING,
-        "Mend the first message and build again: later ones often follow from it.",
+        "Fix the first message and build again: later ones often follow from it.",
     )
 
     FORMAT = (

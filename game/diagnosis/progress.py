@@ -12,12 +12,12 @@ Ladder = Mapping[Stage, Status]
 def what_changed(before: Ladder, now: Ladder) -> str:
     """A sentence such as: Shapes are right now; next is clearing."""
     failing = [stage for stage in now if now[stage] is Status.FAILED]
-    mended = [s for s in now if (before.get(s), now[s]) == (Status.FAILED, Status.PASSED)]
+    fixed = [s for s in now if (before.get(s), now[s]) == (Status.FAILED, Status.PASSED)]
     broken = [stage for stage in failing if before.get(stage) is Status.PASSED]
-    said = [f"{_are(mended)} right now"] if mended else []
+    said = [f"{_are(fixed)} right now"] if fixed else []
     said += [f"{_are(broken)} wrong now, after passing before"] if broken else []
     if not failing:
-        said.append("every stage passes" if mended else "no change: every stage passes")
+        said.append("every stage passes" if fixed else "no change: every stage passes")
     elif not said and before.get(failing[0]) is Status.FAILED:
         said.append(f"{_are(failing[:1])} still wrong")
     else:

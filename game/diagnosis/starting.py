@@ -112,8 +112,8 @@ def _workaround(
                 _merit(observer, sample) if is_stuck or observer.is_right(sample[:1]) else before
             )
             # A line that was played rightly as it stood shows that the reading is not at fault.
-            is_mended = is_stuck and not before.right and 3 * after.whole >= 2 * len(sample)
-            if after.right == len(sample) or is_mended:
+            is_fixed = is_stuck and not before.right and 3 * after.whole >= 2 * len(sample)
+            if after.right == len(sample) or is_fixed:
                 return workaround
     observer.feed = Feed
     if observer.dress != dress:
@@ -143,10 +143,10 @@ def _whole_picture(observer: Observer, sample: Sequence[Move]) -> list[Finding]:
         for view, must_be_right in (*product(candidates, [True]), *product(candidates, [False])):
             observer.view = view
             after = _merit(observer, sample)
-            is_mended = not (must_be_right or before.whole or view.hidden & floor) and (
+            is_fixed = not (must_be_right or before.whole or view.hidden & floor) and (
                 after.whole == len(sample) and _stacks_up(observer, sample)
             )
-            if is_mended or after.right == len(sample):
+            if is_fixed or after.right == len(sample):
                 return [found(view.pattern, view.summary, sample[:1])]
     observer.view = View()
     return []
