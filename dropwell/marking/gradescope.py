@@ -68,9 +68,9 @@ def autograde(root: Path) -> None:
 
 def _text_for(grade: Grade, stage: Stage) -> str:
     """A stage that the game lacks is told with the one that it costs."""
-    for finding, showing in zip(grade.findings, grade.showings, strict=True):
+    for finding, comparison in zip(grade.findings, grade.comparisons, strict=True):
         if scored_as(finding.stage, stages_of(grade.game)) is stage:
-            return _short(finding_text(grade.game, finding, showing))
+            return _short(finding_text(grade.game, finding, comparison))
     return _WITHOUT_A_FINDING[grade.ladder[stage]]
 
 

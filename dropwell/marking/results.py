@@ -13,7 +13,7 @@ from dropwell.rendering.files import release
 from dropwell.rendering.offline import render_part
 from dropwell.rendering.text import grade_text
 from game.builtin import game_named
-from game.checking.pairs import Showing
+from game.checking.pairs import Comparison
 from game.diagnosis.findings import Finding, Status
 from game.diagnosis.patterns import Pattern, Stage
 
@@ -58,12 +58,12 @@ class Result(NamedTuple):
 def carry_out(task: Task) -> Result:
     settings = Settings(game_named(task.game_text), task.seed, confinement=task.confinement)
     grade = grade_source(settings, task.source, find_compiler())
-    faults = [_fault(grade, *pair) for pair in zip(grade.findings, grade.showings, strict=True)]
+    faults = [_fault(grade, *pair) for pair in zip(grade.findings, grade.comparisons, strict=True)]
     report = render_part("partials/report.html", grade=grade)
     return Result(Standing.of(grade), faults, report, grade_text(grade))
 
 
-def _fault(grade: Grade, finding: Finding, showing: Showing | None) -> Fault:
+def _fault(grade: Grade, finding: Finding, comparison: Comparison | None) -> Fault:
     heading = finding.summary.partition(" It says ")[0]
     if heading.startswith("You open "):
         heading = "You open a file of another name."
@@ -71,7 +71,7 @@ def _fault(grade: Grade, finding: Finding, showing: Showing | None) -> Fault:
         heading if finding.pattern in (Pattern.DOES_NOT_BUILD, Pattern.FORMAT) else finding.names
     )
     kind = f"{finding.stage} {finding.pattern.name} {detail}"
-    pair = showing and showing.first_wrong
+    pair = comparison and comparison.first_wrong
     picture = (
         render_part("offline/fault.html", game=grade.game, moves=finding.moves, pair=pair)
         if pair

@@ -12,7 +12,7 @@ from dropwell.programs.memory import MemoryCheck
 from dropwell.programs.running import Runner
 from dropwell.programs.sanitizers import Sanitized
 from dropwell.programs.sources import Source
-from game.checking.pairs import Showing
+from game.checking.pairs import Comparison
 from game.diagnosis.cases import Case, cases_of
 from game.diagnosis.examining import Diagnosis, examine
 from game.diagnosis.findings import Finding, Status
@@ -37,14 +37,14 @@ class Grade(NamedTuple):
     game: Game
     failures: dict[str, str]  # by every case's name, with an empty cause if it passed
     findings: list[Finding]
-    showings: list[Showing | None]  # the program's wells for each finding's input
+    comparisons: list[Comparison | None]  # the program's wells for each finding's input
     ladder: dict[Stage, Status]
     notes: list[str]
     is_confined: bool
     compiler: str = ""
     source: Source | None = None
     has_only_warnings: bool = False  # and so does not build
-    on_own_moves: Showing | None = None
+    on_own_moves: Comparison | None = None
     passes_once_built: bool = False  # every case, if need be built with milder flags
 
     @property
@@ -163,11 +163,11 @@ def _grade(
     settings: Settings, observer: Observer, failures: dict[str, str], diagnosis: Diagnosis
 ) -> Grade:
     game, notes = settings.game, []
-    showings = [show(observer, finding.moves) for finding in diagnosis.findings]
+    comparisons = [show(observer, finding.moves) for finding in diagnosis.findings]
     if any(failures.values()) and not diagnosis.findings:
         notes.append("The program is too slow for the probes to finish.")
     grade = Grade(
-        game, failures, diagnosis.findings, showings, diagnosis.ladder(game), notes, False
+        game, failures, diagnosis.findings, comparisons, diagnosis.ladder(game), notes, False
     )
     own_moves = settings.own_moves
     return grade._replace(
@@ -187,7 +187,7 @@ def _with_build(grade: Grade, built: Build, source: Source) -> Grade:
     return grade._replace(
         failures=dict.fromkeys(grade.failures, "The program does not build."),
         findings=[built.finding, *grade.findings],
-        showings=[None, *grade.showings],
+        comparisons=[None, *grade.comparisons],
         ladder={Stage.BUILDING: Status.FAILED, **grade.ladder},
         notes=notes,
         has_only_warnings=built.has_only_warnings,

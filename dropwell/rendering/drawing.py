@@ -12,7 +12,7 @@ from markupsafe import Markup, escape
 
 from dropwell.programs.compiler import command_of
 from game import limits
-from game.checking.pictures import boards_of
+from game.checking.difference_boards import boards_of
 from game.diagnosis.landings import rotation_name
 from game.diagnosis.mistakes import mistakes_in
 from game.engine.rules import Game, Move, tidy_line

@@ -5,7 +5,7 @@ from itertools import zip_longest
 from textwrap import fill, indent
 
 from dropwell.programs.grading import Grade
-from game.checking.pairs import Showing
+from game.checking.pairs import Comparison
 from game.checking.verdict import Difference, Verdict
 from game.diagnosis.findings import Drawn, Finding
 from game.diagnosis.landings import rotation_name
@@ -43,7 +43,7 @@ def grade_text(grade: Grade) -> str:
     parts = ["\n".join(rungs)]
     if grade.findings:
         parts.append(
-            finding_text(grade.game, grade.findings[0], grade.showings[0], "Fix this first")
+            finding_text(grade.game, grade.findings[0], grade.comparisons[0], "Fix this first")
         )
     parts += map(_safe, grade.notes)
     built = f" Built with {printable(grade.compiler)}." if grade.compiler else ""
@@ -54,7 +54,7 @@ def grade_text(grade: Grade) -> str:
 
 
 def finding_text(
-    game: Game, finding: Finding, showing: Showing | None = None, title: str = ""
+    game: Game, finding: Finding, comparison: Comparison | None = None, title: str = ""
 ) -> str:
     said = [f"{title or finding.stage.title()}: {finding.summary}"]
     said += [*finding.details, f"Hint: {finding.pattern.hint}"]
@@ -63,17 +63,17 @@ def finding_text(
     ]
     if finding.drawn:
         parts.append(_drawn(game, finding.drawn[0]))
-    if showing and finding.moves:
+    if comparison and finding.moves:
         lines = [printable(move.text.expandtabs()) for move in finding.moves]
         lines[_INPUT_LINES:] = [f"... {len(lines):,} lines in all; --json has them"] * (
             len(lines) > _INPUT_LINES
         )
         parts.append("  The smallest input that shows it:\n" + indent("\n".join(lines), "    "))
-        last = showing.pairs[-1]
+        last = comparison.pairs[-1]
         if last.theirs not in (None, last.right) and not finding.drawn:
             parts.append(_side_by_side(game, Difference(last.drop, last.right, last.theirs or 0)))
     known = {mistake.id: mistake for mistake in mistakes_in(game)}
-    for index, names in enumerate(finding.names if showing else ()):
+    for index, names in enumerate(finding.names if comparison else ()):
         lead = (
             "Or, fitting just as well" if index else "A known mistake that fits all that was seen"
         )

@@ -18,7 +18,7 @@ class Pair(NamedTuple):
     cause: str = ""  # then why, if it crashed or did not end
 
 
-class Showing(NamedTuple):
+class Comparison(NamedTuple):
     moves: Sequence[Move]
     pairs: list[Pair]  # of a long file, only those around the first wrong drop
 
@@ -33,11 +33,11 @@ def around(length: int, drop: int) -> range:
     return range(first, min(length, first + MOST_DROPS_SHOWN - 1) + 1)
 
 
-def pasted(verdict: Verdict) -> Showing:
+def pasted(verdict: Verdict) -> Comparison:
     """Every board of a pasted output, or its last well if the game prints no other."""
     moves, right = verdict.moves, wells_after(verdict.game, verdict.moves)
     if not verdict.game.output.every_drop:
-        return Showing(moves, [Pair(*verdict.difference)] if verdict.difference else [])
+        return Comparison(moves, [Pair(*verdict.difference)] if verdict.difference else [])
     wells = dict(enumerate(verdict.wells, 1))
     drops = around(min(len(moves), len(wells) + 1), verdict.first_wrong_drop or len(moves))
-    return Showing(moves, [Pair(drop, right[drop - 1], wells.get(drop)) for drop in drops])
+    return Comparison(moves, [Pair(drop, right[drop - 1], wells.get(drop)) for drop in drops])

@@ -5,18 +5,18 @@ from itertools import groupby
 from typing import NamedTuple
 
 from game import limits
-from game.checking.dress import Dress, uncoloured
-from game.checking.faults import (
+from game.checking.format_faults import (
     FLOOR,
     HEADER,
-    Fault,
+    FormatFault,
     Line,
     between,
     count_faults,
     row_faults,
     strays,
 )
-from game.checking.pasting import NumberedLine
+from game.checking.output_format import OutputFormat, uncoloured
+from game.checking.paste import NumberedLine
 from game.engine.rules import Game, Move
 from game.engine.well import Well, to_bits
 from game.errors import InputError
@@ -25,7 +25,7 @@ from game.formats.decoding import split_lines
 
 class Printout(NamedTuple):
     wells: list[Well]
-    faults: list[Fault]
+    faults: list[FormatFault]
     whole_rows: int  # those of the right width, in boards of the right height
     size: tuple[int, int]  # the columns and rows of the last board
 
@@ -48,26 +48,28 @@ def lines_of(game: Game, moves: Sequence[Move], text: str) -> list[NumberedLine]
 
 
 def read_printout(
-    game: Game, moves: Sequence[Move], lines: Sequence[NumberedLine], dress: Dress
+    game: Game, moves: Sequence[Move], lines: Sequence[NumberedLine], output_format: OutputFormat
 ) -> Printout:
     height, end = game.grid.height, lines[-1][0] + 1 if lines else 1
     plain = {text: uncoloured(text) for _, text in lines}
-    rows = {text: dress.read(game, shown) for text, shown in plain.items()}
+    rows = {text: output_format.read(game, shown) for text, shown in plain.items()}
     boards, rest = _split(game, _without_lids(game, [Line(n, plain[t], rows[t]) for n, t in lines]))
 
     colour = "There are colour codes. Print plain text."
-    faults = [Fault(colour, n, plain[text], text) for n, text in lines if plain[text] != text]
+    faults = [FormatFault(colour, n, plain[text], text) for n, text in lines if plain[text] != text]
     usual_height = len(boards[0].rows) if len(boards) > 1 else height if rest else height - 1
     if boards and not rest and len(boards[-1].rows) < min(height, usual_height):
         cut_off = boards.pop()
         rest = [line for line in cut_off.before if line.number < cut_off.rows[0].number]
-        faults.append(Fault("The output stops in the middle of a board.", end, is_of_count=True))
+        faults.append(
+            FormatFault("The output stops in the middle of a board.", end, is_of_count=True)
+        )
     boards = _without_extra_wells(game, moves, boards, faults)
 
     for index, board in enumerate(boards):
         move = moves[min(index, len(moves) - 1)] if moves and game.output.every_drop else None
         faults += between(game, board.before, board.rows[0].number, index > 0, move)
-        faults += row_faults(game, dress, board.rows)
+        faults += row_faults(game, output_format, board.rows)
     next_move = moves[len(boards)] if game.output.every_drop and len(boards) < len(moves) else None
     if next_move and rest and HEADER.search(rest[-1].text):
         rest = rest[:-1]  # the header of a board that never came
@@ -96,14 +98,14 @@ def _without_lids(game: Game, lines: list[Line]) -> list[Line]:
 
 
 def _without_extra_wells(
-    game: Game, moves: Sequence[Move], boards: list[_Board], faults: list[Fault]
+    game: Game, moves: Sequence[Move], boards: list[_Board], faults: list[FormatFault]
 ) -> list[_Board]:
     """The boards that stand for what the exercise asks for. The others are noted in `faults`."""
     if not game.output.every_drop:
         if len(boards) < 2:
             return boards
         kind = f"There are {len(boards):,} wells. Print the well once, after the last drop."
-        faults += [Fault(kind, boards[0].rows[0].number), *strays(boards[0].before)]
+        faults += [FormatFault(kind, boards[0].rows[0].number), *strays(boards[0].before)]
         return [_Board([], boards[-1].rows)]
 
     headed = [any(HEADER.search(line.text) for line in board.before) for board in boards]
@@ -111,7 +113,7 @@ def _without_extra_wells(
         return boards
     extra = boards[headed.index(False)].rows[0].number
     faults.append(
-        Fault("There is a well too many. Print one after each drop, and no other.", extra)
+        FormatFault("There is a well too many. Print one after each drop, and no other.", extra)
     )
     kept: list[_Board] = []
     for board, has_header in zip(boards, headed, strict=True):

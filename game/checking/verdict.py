@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
-from game.checking.dress import Dress, uncoloured
-from game.checking.faults import Fault
-from game.checking.pasting import NumberedLine, set_aside
+from game.checking.format_faults import FormatFault
+from game.checking.format_search import best_format
+from game.checking.output_format import OutputFormat, uncoloured
+from game.checking.paste import NumberedLine, set_aside
 from game.checking.printout import lines_of, read_printout
-from game.checking.undressing import best_dress
 from game.engine.rules import Game, Move
 from game.engine.well import EMPTY_WELL, Well, full_rows, stack_height, to_places
 from game.formats.outputs import header_line
@@ -28,7 +28,7 @@ class Verdict(NamedTuple):
     game: Game
     moves: Sequence[Move]
     wells: list[Well]  # as the program printed them
-    faults: list[Fault]
+    faults: list[FormatFault]
     boards_are_right: bool
     first_wrong_drop: int | None  # known only where the well is printed after every drop
     difference: Difference | None
@@ -40,8 +40,8 @@ class Verdict(NamedTuple):
         return self.boards_are_right and not self.faults
 
     @property
-    def faults_by_kind(self) -> dict[str, list[Fault]]:
-        kinds: dict[str, list[Fault]] = {}
+    def faults_by_kind(self) -> dict[str, list[FormatFault]]:
+        kinds: dict[str, list[FormatFault]] = {}
         for fault in self.faults:
             kinds.setdefault(fault.kind, []).append(fault)
         return kinds
@@ -81,8 +81,8 @@ def compare(game: Game, moves: Sequence[Move], output: str) -> Verdict:
             f"{wrong_ending(output, answer)} A paste can lose or add newlines there, "
             "but `dropwell grade` fails a program that does."
         ]
-    dress = Dress.of(game) if is_exact else best_dress(game, [(moves, lines)])
-    wells, faults, _, size = read_printout(game, moves, lines, dress)
+    output_format = OutputFormat.of(game) if is_exact else best_format(game, [(moves, lines)])
+    wells, faults, _, size = read_printout(game, moves, lines, output_format)
     right, is_whole = right_wells(game, moves), size == (game.grid.width, game.grid.height)
     first_wrong_drop = difference = None
     for number, (expected, actual) in enumerate(zip_longest(right, wells), 1):

@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from game.checking.dress import Dress
-from game.checking.pasting import NumberedLine
+from game.checking.format_search import best_format
+from game.checking.output_format import OutputFormat
+from game.checking.paste import NumberedLine
 from game.checking.printout import Printout, lines_of, read_printout
-from game.checking.undressing import best_dress
 from game.diagnosis.findings import Finding, Symptom
 from game.diagnosis.patterns import Pattern, Stage
 from game.diagnosis.views import View
@@ -68,16 +68,16 @@ class Observer:
 
     def __init__(self, game: Game, run: Runner) -> None:
         self.game, self.run = game, run
-        self.dress = Dress.of(game)
+        self.output_format = OutputFormat.of(game)
         self.feed: Callable[[str], Feed] = Feed
         self.view = View()
         self.counts_boards = True
         self.record: dict[str, tuple[Sequence[Move], list[Well]]] = {}  # with nothing worked around
         self._printouts: dict[tuple[Feed, str], Printout] = {}
 
-    def learn_dress(self, inputs: Sequence[Sequence[Move]]) -> None:
+    def learn_format(self, inputs: Sequence[Sequence[Move]]) -> None:
         samples = [(moves, self._lines(moves, self.feed(as_written(moves)))) for moves in inputs]
-        self.dress = best_dress(self.game, samples)
+        self.output_format = best_format(self.game, samples)
         self._printouts.clear()
         self.record.clear()
 
@@ -110,7 +110,7 @@ class Observer:
         if key not in self._printouts:
             written = as_read(self.game, moves)
             lines = self._lines(moves, feed)
-            printout = read_printout(self.game, written or moves, lines, self.dress)
+            printout = read_printout(self.game, written or moves, lines, self.output_format)
             self._printouts[key] = printout
             if written and feed == Feed(as_written(moves)) and not self.run(feed).symptom:
                 self.record[feed.text] = written, printout.wells

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from game.checking.faults import Fault
+from game.checking.format_faults import FormatFault
 from game.checking.verdict import wrong_ending
 from game.diagnosis.findings import Finding, found
 from game.diagnosis.observing import Observer, as_read
@@ -17,7 +17,7 @@ _KINDS_TOLD = 3
 
 
 def format_finding(
-    faults: Sequence[Fault], moves: Sequence[Move], boards_are_right: bool
+    faults: Sequence[FormatFault], moves: Sequence[Move], boards_are_right: bool
 ) -> Finding:
     firsts = list({fault.kind: fault for fault in reversed(faults)}.values())[::-1][:_KINDS_TOLD]
     firsts.sort(key=lambda fault: fault.line)
@@ -48,7 +48,7 @@ def examine_format(
     return None
 
 
-def _faults(observer: Observer, moves: Sequence[Move]) -> list[Fault]:
+def _faults(observer: Observer, moves: Sequence[Move]) -> list[FormatFault]:
     feed = observer.feed(as_written(moves))
     outcome, printout = observer.run(feed), observer.printout(moves, feed)
     has_other_wells = observer.game.output.every_drop and len(printout.wells) > len(moves)
@@ -58,13 +58,13 @@ def _faults(observer: Observer, moves: Sequence[Move]) -> list[Fault]:
     output = outcome.output.decode(errors="replace")
     answer = answer_to(observer.game, as_read(observer.game, moves))
     if "\r" in output:
-        faults.append(Fault("Lines must end in `\\n` alone, without `\\r`.", 1))
+        faults.append(FormatFault("Lines must end in `\\n` alone, without `\\r`.", 1))
     elif not faults and output[len(output.rstrip("\n")) :] != answer[len(answer.rstrip("\n")) :]:
-        faults.append(Fault(wrong_ending(output, answer), output.count("\n")))
+        faults.append(FormatFault(wrong_ending(output, answer), output.count("\n")))
     return faults
 
 
-def _shown(fault: Fault) -> Iterator[str]:
+def _shown(fault: FormatFault) -> Iterator[str]:
     for label, text in (("should be", fault.expected), ("is", fault.actual)):
         if text is not None:
             yield f"Line {fault.line} of the output {label} `{visible(text[:100])}`"

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from game.checking.pairs import MOST_DROPS_SHOWN, Pair, Showing, around
+from game.checking.pairs import MOST_DROPS_SHOWN, Comparison, Pair, around
 from game.diagnosis.observing import Observer, OutOfTimeError
 from game.engine.rules import Move
 from game.replay.playback import wells_after
 
 
-def show(observer: Observer, moves: Sequence[Move]) -> Showing | None:
+def show(observer: Observer, moves: Sequence[Move]) -> Comparison | None:
     """The program is run on the first line, the first two, and so on."""
     right = wells_after(observer.game, moves)
 
@@ -31,5 +31,5 @@ def show(observer: Observer, moves: Sequence[Move]) -> Showing | None:
             pairs.append(after(drop))
             if pairs[-1].cause:
                 break
-        return Showing(moves, pairs)
+        return Comparison(moves, pairs)
     return None

@@ -42,7 +42,7 @@ def sample_of(game: Game) -> list[Move]:
 def get_started(observer: Observer, file_names: Sequence[str]) -> tuple[list[Finding], bool]:
     """The findings, and whether there is any use in going on."""
     game, sample = observer.game, sample_of(observer.game)
-    observer.learn_dress([[move] for move in sample])
+    observer.learn_format([[move] for move in sample])
     findings = []
     if _merit(observer, sample).right == len(sample):
         return _whole_picture(observer, sample), True
@@ -98,7 +98,7 @@ def _workaround(
     observer: Observer, sample: Sequence[Move], file_names: Sequence[str]
 ) -> Workaround | None:
     """Another way to give the file, if the program then plays it. The observer keeps to it."""
-    game, before, dress = observer.game, _merit(observer, sample), observer.dress
+    game, before, output_format = observer.game, _merit(observer, sample), observer.output_format
     has_extra_board = any(len(observer.see([move]).wells) > 1 for move in sample)
     is_stuck = 2 * before.played < len(sample) or has_extra_board
     for workaround in workarounds(game, file_names):
@@ -106,7 +106,7 @@ def _workaround(
         if observer.run(workaround.feed(f"{sample[0].text}\n")).symptom:
             continue
         if not before.played:
-            observer.learn_dress([[move] for move in sample[:2]])
+            observer.learn_format([[move] for move in sample[:2]])
         if observer.see(sample[:1]).well or workaround.pattern is Pattern.SPELLING:
             after = (
                 _merit(observer, sample) if is_stuck or observer.is_right(sample[:1]) else before
@@ -116,8 +116,8 @@ def _workaround(
             if after.right == len(sample) or is_fixed:
                 return workaround
     observer.feed = Feed
-    if observer.dress != dress:
-        observer.learn_dress([[move] for move in sample])
+    if observer.output_format != output_format:
+        observer.learn_format([[move] for move in sample])
     return None
 
 

@@ -49,7 +49,7 @@ def draw_rows(
     look_of: Callable[[int], Square],
     marks: Mapping[Place, str] | None = None,
 ) -> list[list[Square]]:
-    """Rows from the top. `look_of` dresses a drop's squares, and `marks` add a state to some."""
+    """Rows from the top. `look_of` styles a drop's squares, and `marks` add a state to some."""
     looks = {number: look_of(number) for number in set().union(*stack) if number}
     nothing = (0,) * width
     padded = (nothing, *stack, nothing)

@@ -1,10 +1,10 @@
-"""Choosing the dress in which a program's outputs read best."""
+"""Finding the format in which a program's outputs read best."""
 
 import re
 from collections.abc import Sequence
 
-from game.checking.dress import Dress, possible_dresses, uncoloured
-from game.checking.pasting import NumberedLine
+from game.checking.output_format import OutputFormat, possible_formats, uncoloured
+from game.checking.paste import NumberedLine
 from game.checking.printout import read_printout
 from game.engine import squares
 from game.engine.rules import Game, Move
@@ -16,40 +16,47 @@ _LINES_JUDGED = 300
 Sample = tuple[Sequence[Move], Sequence[NumberedLine]]
 
 
-def best_dress(game: Game, samples: Sequence[Sample]) -> Dress:
+def best_format(game: Game, samples: Sequence[Sample]) -> OutputFormat:
     """The game's own, if whole boards are in it: another could explain a wrong square away."""
-    own = Dress.of(game)
+    own = OutputFormat.of(game)
     samples = [_start_of(game, *sample) for sample in samples]
-    if any(_is_dressed_right(game, *each) or _has_plain_rows(game, each[1]) for each in samples):
+    if any(_has_right_format(game, *each) or _has_plain_rows(game, each[1]) for each in samples):
         return own
 
-    def merit(dress: Dress) -> tuple[int, ...]:
+    def merit(output_format: OutputFormat) -> tuple[int, ...]:
         boards = whole_rows = right = wrong_squares = 0
         for moves, lines in samples:
-            wells, _, rows, _ = read_printout(game, moves, lines, dress)
+            wells, _, rows, _ = read_printout(game, moves, lines, output_format)
             pairs = list(zip(right_wells(game, moves), wells, strict=False))
             boards += len(pairs)
             whole_rows += min(rows, len(pairs) * game.grid.height)
             right += sum(wanted == found for wanted, found in pairs)
             wrong_squares += sum(squares.count(wanted ^ found) for wanted, found in pairs)
-        return whole_rows, boards, right, -wrong_squares, -len(dress.filled), dress == own
+        return (
+            whole_rows,
+            boards,
+            right,
+            -wrong_squares,
+            -len(output_format.filled),
+            output_format == own,
+        )
 
     shown = [uncoloured(text) for _, lines in samples for _, text in lines]
-    return max([own, *possible_dresses(game, shown)], key=merit)
+    return max([own, *possible_formats(game, shown)], key=merit)
 
 
 def _start_of(game: Game, moves: Sequence[Move], lines: Sequence[NumberedLine]) -> Sample:
-    """Enough of an output to tell its dress by."""
+    """Enough of an output to tell its format by."""
     most = _LINES_JUDGED + 2 * game.grid.height
     if game.output.every_drop:
         return moves[:_BOARDS_JUDGED], lines[: max(most, _BOARDS_JUDGED * game.grid.height)]
     return moves, lines[-most:]
 
 
-def _is_dressed_right(game: Game, moves: Sequence[Move], lines: Sequence[NumberedLine]) -> bool:
-    wells, faults, whole_rows, _ = read_printout(game, moves, lines, Dress.of(game))
+def _has_right_format(game: Game, moves: Sequence[Move], lines: Sequence[NumberedLine]) -> bool:
+    wells, faults, whole_rows, _ = read_printout(game, moves, lines, OutputFormat.of(game))
     rows = {fault.line for fault in faults if fault.expected and fault.actual}
-    is_a_row_wrong = any(Dress.of(game).read(game, text) for n, text in lines if n in rows)
+    is_a_row_wrong = any(OutputFormat.of(game).read(game, text) for n, text in lines if n in rows)
     return 0 < whole_rows == len(wells) * game.grid.height and not is_a_row_wrong
 
 

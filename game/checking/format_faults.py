@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from game.checking.dress import Dress, PrintedRow
+from game.checking.output_format import OutputFormat, PrintedRow
 from game.engine.rules import Game, Move
 from game.formats.outputs import floor_line, header_line
 from game.wording import counted
@@ -13,7 +13,7 @@ HEADER = re.compile(r"block|dropped|position|rotation", re.IGNORECASE)
 FLOOR = re.compile(r"\s*\S?([-=_~*#\u2500\u2550]|- )\1+-?\S?\s*$|\+-\+$")
 
 
-class Fault(NamedTuple):
+class FormatFault(NamedTuple):
     kind: str  # a sentence, the same for all faults of its kind
     line: int
     expected: str | None = None  # None where no line should be
@@ -29,7 +29,7 @@ class Line(NamedTuple):
 
 def between(
     game: Game, lines: list[Line], end: int, after_board: bool, next_move: Move | None
-) -> Iterator[Fault]:
+) -> Iterator[FormatFault]:
     """Match the lines between two boards with the floor, blank line and header wanted there."""
     lines = list(lines)
     if after_board and game.output.wall:
@@ -53,21 +53,21 @@ def between(
 
 def _expect(
     lines: list[Line], found: Line | None, wanted: str, name: str, place: int
-) -> Iterator[Fault]:
+) -> Iterator[FormatFault]:
     if found is None:
-        yield Fault(f"{name} is missing.", place, wanted)
+        yield FormatFault(f"{name} is missing.", place, wanted)
         return
     lines.remove(found)
     if found.text != wanted:
         kind = _padding_kind(found.text, wanted) or f"{name} is wrong."
-        yield Fault(kind, found.number, wanted, found.text)
+        yield FormatFault(kind, found.number, wanted, found.text)
 
 
-def strays(lines: list[Line]) -> Iterator[Fault]:
+def strays(lines: list[Line]) -> Iterator[FormatFault]:
     for line in lines:
         stray = "There is stray text, such as a prompt or a debugging line."
         kind = stray if line.text.strip() else "There is a blank line too many."
-        yield Fault(kind, line.number, None, line.text)
+        yield FormatFault(kind, line.number, None, line.text)
 
 
 def _padding_kind(actual: str, wanted: str) -> str:
@@ -80,23 +80,27 @@ def _padding_kind(actual: str, wanted: str) -> str:
     return "A line has trailing spaces." if after else "A line starts with extra spaces."
 
 
-def row_faults(game: Game, dress: Dress, lines: list[Line]) -> Iterator[Fault]:
+def row_faults(game: Game, output_format: OutputFormat, lines: list[Line]) -> Iterator[FormatFault]:
     width, height, wall = game.grid.width, game.grid.height, game.output.wall
     if len(lines) != height:
         kind = f"A board has {counted(len(lines), 'row')}, not {height}."
-        yield Fault(kind, lines[0].number)
+        yield FormatFault(kind, lines[0].number)
     for number, text, row in lines:
         assert row
         cells = "".join(game.filled if x in row.columns else game.empty for x in range(width))
         if text != wall + cells + wall:
-            yield Fault(_row_kind(game, dress, text, row, cells), number, wall + cells + wall, text)
+            yield FormatFault(
+                _row_kind(game, output_format, text, row, cells), number, wall + cells + wall, text
+            )
 
 
-def _row_kind(game: Game, dress: Dress, text: str, row: PrintedRow, cells: str) -> str:
+def _row_kind(
+    game: Game, output_format: OutputFormat, text: str, row: PrintedRow, cells: str
+) -> str:
     wall = game.output.wall
     if len(row.marks) != game.grid.width:
         return f"A row has {counted(len(row.marks), 'square')}, not {game.grid.width}."
-    if dress.stride > 1:
+    if output_format.stride > 1:
         return "There are spaces between the squares, or a square is more than one character."
     if "".join(row.marks) != cells:
         empty = "a space" if game.empty == " " else f"`{game.empty}`"
@@ -107,14 +111,14 @@ def _row_kind(game: Game, dress: Dress, text: str, row: PrintedRow, cells: str) 
     if re.fullmatch(r"\W*(?:[Rr]ow *)?\d+\W*", around):
         return "The rows are numbered. Print only their squares."
     if padding := _padding_kind(text, wall + cells + wall):
-        is_walled = not wall and dress.wall
+        is_walled = not wall and output_format.wall
         return "The rows have walls. Print only their squares." if is_walled else padding
-    if dress.wall == wall and dress.margin:
+    if output_format.wall == wall and output_format.margin:
         return "There are spaces between the walls and the squares."
     return f"Each row needs `{wall}` at both ends." if wall else "A row is not whole."
 
 
-def count_faults(found: int, wanted: int, end: int) -> Iterator[Fault]:
+def count_faults(found: int, wanted: int, end: int) -> Iterator[FormatFault]:
     if found == wanted:
         return
     if not found:
@@ -123,4 +127,4 @@ def count_faults(found: int, wanted: int, end: int) -> Iterator[Fault]:
         kind = f"The output stops early, after {found:,} of {wanted:,} boards."
     else:
         kind = f"The output has {counted(found, 'board')}, not {wanted:,}."
-    yield Fault(kind, end, is_of_count=True)
+    yield FormatFault(kind, end, is_of_count=True)

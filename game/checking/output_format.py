@@ -1,4 +1,4 @@
-"""How a program dresses its wells: characters, spacing, walls and row numbers."""
+"""The output format of a well: characters, spacing, walls and row numbers."""
 
 import re
 from collections import Counter
@@ -23,7 +23,7 @@ class PrintedRow(NamedTuple):
     marks: tuple[str, ...]  # one for each square that was printed
 
 
-class Dress(NamedTuple):
+class OutputFormat(NamedTuple):
     wall: str
     is_numbered: bool  # by a number of any width, before a row that has no wall
     margin: int  # the characters before the first square
@@ -32,7 +32,7 @@ class Dress(NamedTuple):
     filled: frozenset[str]
 
     @classmethod
-    def of(cls, game: Game) -> "Dress":
+    def of(cls, game: Game) -> "OutputFormat":
         return cls(game.output.wall, False, 0, 1, game.empty, frozenset(game.filled))
 
     def read(self, game: Game, line: str) -> PrintedRow | None:
@@ -92,8 +92,8 @@ def uncoloured(line: str) -> str:
     )
 
 
-def possible_dresses(game: Game, lines: Sequence[str]) -> Iterator[Dress]:
-    """Every dress in which a good many of these lines are rows."""
+def possible_formats(game: Game, lines: Sequence[str]) -> Iterator[OutputFormat]:
+    """Every format in which a good many of these lines are rows."""
     pictures = Counter(line for line in lines if line and not _is_sentence(line))
     sample = dict(pictures.most_common(_SAMPLED_LINES))
     starts: Counter[str] = Counter()
@@ -103,7 +103,7 @@ def possible_dresses(game: Game, lines: Sequence[str]) -> Iterator[Dress]:
     frames = [*((wall, False) for wall in sorted(walls)), ("", False), ("", True)]
 
     for (wall, is_numbered), stride in product(frames, range(1, _WIDEST_SQUARE + 1)):
-        plain = Dress(wall, is_numbered, 0, stride, "", frozenset())
+        plain = OutputFormat(wall, is_numbered, 0, stride, "", frozenset())
         lengths: Counter[int] = Counter()
         for line, repeats in sample.items():
             lengths[len(plain.body(line)[0])] += repeats
@@ -122,10 +122,12 @@ def _is_sentence(line: str) -> bool:
     return "|" not in line and bool(_WORD.search(_ROW_NUMBER.sub("", line)))
 
 
-def _with_marks(game: Game, dress: Dress, sample: dict[str, int]) -> Iterator[Dress]:
+def _with_marks(
+    game: Game, output_format: OutputFormat, sample: dict[str, int]
+) -> Iterator[OutputFormat]:
     """The empty square is the game's own character, or else the commonest one."""
     width, used = game.grid.width, Counter[str]()
-    rows = {line: dress.marks(game, line)[:width] for line in sample}
+    rows = {line: output_format.marks(game, line)[:width] for line in sample}
     rows = {line: marks for line, marks in rows.items() if len(marks) > width // 2}
     for line, marks in rows.items():
         for mark in marks:
@@ -133,8 +135,8 @@ def _with_marks(game: Game, dress: Dress, sample: dict[str, int]) -> Iterator[Dr
     empties = [mark for mark, _ in used.most_common(2) if mark != game.filled][:1]
     for empty in dict.fromkeys([*([game.empty] if game.empty in used else []), *empties]):
         beside = [set(marks) - {empty} for marks in rows.values() if empty in marks]
-        if not dress.wall:  # then nothing else tells a row from a line of text
+        if not output_format.wall:  # then nothing else tells a row from a line of text
             beside = [marks for marks in beside if len(marks) == 1 or marks <= {*game.pieces}]
-        yield dress._replace(
+        yield output_format._replace(
             empty=empty, filled=frozenset().union(*beside) - ({"|"} - {game.filled})
         )
