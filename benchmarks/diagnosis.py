@@ -12,7 +12,7 @@ from benchmarks import mutants, slips
 from benchmarks.figures import Figure
 from benchmarks.mutants import Mutant
 from dropwell.programs.compiler import find_compiler
-from dropwell.programs.grading import Grade, Settings, grade_source
+from dropwell.programs.grader import Grade, Settings, grade_source
 from game import expected_output
 from game.diagnosis.findings import Finding, Symptom
 from game.diagnosis.patterns import Pattern, Stage

@@ -4,7 +4,7 @@ from typing import Any
 
 from flask import Flask
 
-from dropwell.programs.grading import require_sandbox
+from dropwell.programs.grader import require_sandbox
 from dropwell.rendering import drawing
 from dropwell.rendering.files import ROOT
 from dropwell.web import (

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from dropwell.programs.bench import Confinement, open_bench
-from dropwell.programs.sandbox import HOW_TO_GET_ONE
+from dropwell.programs.sandbox.bubblewrap import HOW_TO_GET_ONE
+from dropwell.programs.sandbox.client import Confinement, open_sandbox
 
 ROOT = Path(__file__).parent.parent
 CASES = ROOT / "tests" / "cases"
@@ -47,8 +47,8 @@ L = ["#.\\n#.\\n##", "..#\\n###"]
 
 
 def _has_sandbox():
-    with closing(open_bench(Confinement.IF_POSSIBLE, "/usr/bin/gcc")) as bench:
-        return bench.is_confined
+    with closing(open_sandbox(Confinement.IF_POSSIBLE, "/usr/bin/gcc")) as sandbox:
+        return sandbox.is_confined
 
 
 HAS_SANDBOX = _has_sandbox()

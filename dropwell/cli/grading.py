@@ -12,11 +12,11 @@ from dropwell.cli import json_reports
 from dropwell.cli.files import GOOD, WRONG, chosen_game, load_game
 from dropwell.cli.progress import progress_bar
 from dropwell.programs.archives import entries_at, read_contents
-from dropwell.programs.choosing import choose_source
 from dropwell.programs.compiler import find_compiler
-from dropwell.programs.grading import Grade, Settings, grade_command, grade_source
-from dropwell.programs.running import locate
+from dropwell.programs.grader import Grade, Settings, grade_command, grade_source
+from dropwell.programs.runner import locate
 from dropwell.programs.sources import Source, read_source
+from dropwell.programs.submission import choose_source
 from dropwell.rendering.text import grade_text
 from dropwell.writing import write_whole
 from game.builtin import catalogue

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from dropwell.programs.grading import Grade
+from dropwell.programs.grader import Grade
 from game.diagnosis.findings import Finding
 from game.diagnosis.patterns import Stage
 from game.diagnosis.review import Review

@@ -19,10 +19,10 @@ from dropwell.marking.rows import Row, marks_csv, row_of
 from dropwell.marking.rubric import Rubric, read_rubric
 from dropwell.marking.running import Job, try_all
 from dropwell.programs.archives import read_contents
-from dropwell.programs.bench import CORES, Confinement, NoSandboxError
-from dropwell.programs.choosing import choose_source
 from dropwell.programs.compiler import find_compiler
-from dropwell.programs.grading import require_sandbox
+from dropwell.programs.grader import require_sandbox
+from dropwell.programs.sandbox.client import CORES, Confinement, NoSandboxError
+from dropwell.programs.submission import choose_source
 from dropwell.writing import write_whole
 from game import limits
 from game.builtin import built_in_game, catalogue

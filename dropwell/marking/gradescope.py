@@ -7,9 +7,9 @@ from typing import Any
 
 from dropwell.marking.rubric import Rubric, Standing, mark_of, read_rubric, scored_ladder
 from dropwell.programs.archives import entries_at, read_contents
-from dropwell.programs.choosing import choose_source
 from dropwell.programs.compiler import find_compiler
-from dropwell.programs.grading import Grade, Settings, grade_source
+from dropwell.programs.grader import Grade, Settings, grade_source
+from dropwell.programs.submission import choose_source
 from dropwell.rendering.text import finding_text
 from dropwell.writing import write_whole
 from game.builtin import game_named

@@ -5,9 +5,9 @@ import json
 from typing import NamedTuple
 
 from dropwell.marking.rubric import Standing
-from dropwell.programs.bench import Confinement
 from dropwell.programs.compiler import find_compiler
-from dropwell.programs.grading import Grade, Settings, grade_source
+from dropwell.programs.grader import Grade, Settings, grade_source
+from dropwell.programs.sandbox.client import Confinement
 from dropwell.programs.sources import Source
 from dropwell.rendering.files import release
 from dropwell.rendering.offline import render_part

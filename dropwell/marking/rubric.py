@@ -4,7 +4,7 @@ import tomllib
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from dropwell.programs.grading import Grade
+from dropwell.programs.grader import Grade
 from game.diagnosis.findings import Status, scored_as, stages_of
 from game.diagnosis.patterns import Stage
 from game.engine.rules import Game

@@ -9,8 +9,8 @@ from dropwell.marking.folder import Folder
 from dropwell.marking.results import Result, Task, carry_out
 from dropwell.marking.submissions import Submission
 from dropwell.programs.archives import read_contents
-from dropwell.programs.bench import Confinement
-from dropwell.programs.choosing import choose_source
+from dropwell.programs.sandbox.client import Confinement
+from dropwell.programs.submission import choose_source
 from game.diagnosis.cases import cases_of
 from game.engine.rules import Game
 from game.errors import InputError

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-from dropwell.programs.bench import Bench, Job, Result
-from dropwell.programs.messages import in_plain_words, messages_in
+from dropwell.programs.compiler_messages import in_plain_words, messages_in
+from dropwell.programs.sandbox.client import Process, ProcessResult, Sandbox
 from dropwell.programs.sources import Source
 from game.diagnosis.findings import Finding, found
 from game.diagnosis.patterns import Pattern
@@ -18,7 +18,7 @@ from game.errors import InputError
 from game.wording import counted, quoted
 
 BUILD_SECONDS = 10
-SOURCE_NAME = "source.c"  # inside the bench, where the student's own name could be a flag
+SOURCE_NAME = "source.c"  # inside the sandbox, where the student's own name could be a flag
 LENIENT_FLAGS = ("-std=gnu11", "-w", "-lm")
 _MESSAGES_TOLD = 3
 
@@ -57,20 +57,22 @@ def command_of(game: Game) -> str:
 
 
 def compile_source(
-    bench: Bench, compiler: Compiler, source: Source, flags: Sequence[str]
-) -> tuple[str, Result]:
+    sandbox: Sandbox, compiler: Compiler, source: Source, flags: Sequence[str]
+) -> tuple[str, ProcessResult]:
     """The program's path, which is empty if it was not built, and what the compiler said."""
     code = source.text.encode() if source.is_utf_16 else source.code
     command = [compiler.path, SOURCE_NAME, *flags, "-o", "program.exe"]
-    job = Job(command, {**source.headers, SOURCE_NAME: code}, BUILD_SECONDS, keeps_folder=True)
-    result = bench.run(job._replace(environment={"LC_ALL": "C"}))
+    process = Process(
+        command, {**source.headers, SOURCE_NAME: code}, BUILD_SECONDS, keeps_folder=True
+    )
+    result = sandbox.run(process._replace(environment={"LC_ALL": "C"}))
     is_built = not (result.status or result.limit_passed)
     return f"{result.folder}/program.exe" if is_built else "", result
 
 
-def build(bench: Bench, compiler: Compiler, game: Game, source: Source) -> Build:
+def build(sandbox: Sandbox, compiler: Compiler, game: Game, source: Source) -> Build:
     flags, command = game.build.gcc_flags, f"`{command_of(game)}`"
-    program, result = compile_source(bench, compiler, source, flags)
+    program, result = compile_source(sandbox, compiler, source, flags)
     messages = messages_in(result.errors, SOURCE_NAME)
     if program and not source.is_utf_16:
         return Build(
@@ -88,12 +90,12 @@ def build(bench: Bench, compiler: Compiler, game: Game, source: Source) -> Build
     strict = [flag for flag in flags if re.fullmatch("-Werror.*|-pedantic-errors", flag)]
     if not program and strict and not result.limit_passed:
         flags = tuple(flag for flag in flags if flag not in strict)
-        program, result = compile_source(bench, compiler, source, flags)
+        program, result = compile_source(sandbox, compiler, source, flags)
         has_only_warnings = bool(program) and not source.is_utf_16
         if has_only_warnings:
             summary = f"Only warnings stop it from building, since {command} makes them errors."
     if not program and not result.limit_passed:
-        program, lenient = compile_source(bench, compiler, source, flags := LENIENT_FLAGS)
+        program, lenient = compile_source(sandbox, compiler, source, flags := LENIENT_FLAGS)
         # What no flag excuses comes first.
         errors = [each for each in messages_in(lenient.errors, SOURCE_NAME) if not program]
         messages = errors or messages

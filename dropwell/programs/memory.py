@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 
-from dropwell.programs.bench import Result
+from dropwell.programs.sandbox.client import ProcessResult
 from dropwell.programs.sanitizers import Report, Sanitized, report_in
 from dropwell.programs.sources import Source
 from game.diagnosis.cases import Case
@@ -37,7 +37,7 @@ class MemoryCheck:
     ) -> None:
         self._game, self._source, self._seconds = game, source, seconds
         self._patterned, self._zeroed = patterned, zeroed
-        self._results: dict[str, Result | None] = {}
+        self._results: dict[str, ProcessResult | None] = {}
 
     def run_ahead(self, cases: Sequence[Case]) -> "MemoryCheck":
         """The runs that will be asked for, while the plain build does its own. None is long."""
@@ -152,7 +152,7 @@ class MemoryCheck:
                 )
         return None
 
-    def _run(self, text: str) -> Result | None:
+    def _run(self, text: str) -> ProcessResult | None:
         if text not in self._results:
             self._results[text] = self._patterned.run(text, self._seconds)
         return self._results[text]
@@ -161,7 +161,7 @@ class MemoryCheck:
         result = self._run(as_written(moves))
         return report_in(result, self._game) if result and not result.limit_passed else None
 
-    def _seen(self, result: Result | None) -> object:
+    def _seen(self, result: ProcessResult | None) -> object:
         if not result or result.limit_passed:
             return result and result.limit_passed
         report = report_in(result, self._game)

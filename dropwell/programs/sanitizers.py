@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
-from dropwell.programs.bench import Bench, Result
 from dropwell.programs.compiler import SOURCE_NAME, Compiler, compile_source
-from dropwell.programs.running import job_for
+from dropwell.programs.runner import process_for
+from dropwell.programs.sandbox.client import ProcessResult, Sandbox
 from dropwell.programs.sources import Source
 from game.diagnosis.observing import Feed
 from game.engine.rules import Game
@@ -41,10 +41,10 @@ class Sanitized:
     """Variables start as `filling` says: a `pattern` that shows up, or `zero`."""
 
     def __init__(
-        self, bench: Bench, compiler: Compiler, game: Game, source: Source, filling: str
+        self, sandbox: Sandbox, compiler: Compiler, game: Game, source: Source, filling: str
     ) -> None:
-        self._bench, self._game = bench, game
-        self._compile = partial(compile_source, bench, compiler, source)
+        self._sandbox, self._game = sandbox, game
+        self._compile = partial(compile_source, sandbox, compiler, source)
         bounds = "bounds" if compiler.is_clang else "bounds-strict"
         checks = f"-fsanitize=address,{bounds},integer-divide-by-zero"
         standard = [flag for flag in game.build.gcc_flags if flag.startswith("-std=")]
@@ -61,13 +61,13 @@ class Sanitized:
             self._program, _ = self._compile(flags)
         self._malloc = f":max_malloc_fill_size=1000000:malloc_fill_byte={190 * (filling != 'zero')}"
 
-    def run(self, text: str, seconds: float) -> Result | None:
+    def run(self, text: str, seconds: float) -> ProcessResult | None:
         """None if there is no such build, as where the compiler has no sanitizers."""
         if not self._program:
             return None
-        job = job_for(self._game, [self._program], Feed(text), seconds)
+        process = process_for(self._game, [self._program], Feed(text), seconds)
         options = {**_ENVIRONMENT, "ASAN_OPTIONS": _ENVIRONMENT["ASAN_OPTIONS"] + self._malloc}
-        result = self._bench.run(job._replace(environment=options, is_sanitized=True))
+        result = self._sandbox.run(process._replace(environment=options, is_sanitized=True))
         has_started = "ASan runtime" not in result.errors and "shadow memory" not in result.errors
         return result if has_started else None
 
@@ -80,7 +80,7 @@ class Sanitized:
         return Report(int(unset[1]), f"may use `{unset[2]}` before it has a value", functions)
 
 
-def report_in(result: Result, game: Game) -> Report | None:
+def report_in(result: ProcessResult, game: Game) -> Report | None:
     frames = _FRAME.findall(result.errors.partition("is located")[0])
     functions = [name for name, _ in frames]
     if undefined := _UNDEFINED.search(result.errors):

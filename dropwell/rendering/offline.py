@@ -6,7 +6,7 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader
 from markupsafe import Markup
 
-from dropwell.programs.grading import Grade
+from dropwell.programs.grader import Grade
 from dropwell.rendering import drawing
 from dropwell.rendering.files import ROOT
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import zip_longest
 from textwrap import fill, indent
 
-from dropwell.programs.grading import Grade
+from dropwell.programs.grader import Grade
 from game.checking.pairs import Comparison
 from game.checking.verdict import Difference, Verdict
 from game.diagnosis.findings import Drawn, Finding

@@ -7,7 +7,7 @@ from urllib.parse import urlencode, urlsplit
 from flask import Flask, current_app, redirect, request
 from flask.typing import ResponseReturnValue
 
-from dropwell.programs.bench import Confinement
+from dropwell.programs.sandbox.client import Confinement
 
 
 def init_app(app: Flask) -> None:

@@ -11,9 +11,9 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import ServiceUnavailable
 
 from dropwell.programs.archives import Entry, read_contents
-from dropwell.programs.choosing import Choice, choose_source
 from dropwell.programs.compiler import BUILD_SECONDS, find_compiler
-from dropwell.programs.grading import Grade, Settings, grade_source
+from dropwell.programs.grader import Grade, Settings, grade_source
+from dropwell.programs.submission import Choice, choose_source
 from dropwell.web import permission
 from dropwell.web.fields import sent_game
 from dropwell.web.loading import likely_games, load_run

@@ -2,7 +2,7 @@ import pytest
 
 from dropwell.marking.submissions import opened
 from dropwell.programs.archives import read_contents
-from dropwell.programs.choosing import choose_source
+from dropwell.programs.submission import choose_source
 from game import InputError
 from game.builtin import built_in_game
 from tests.dropwell.marking.classes import zip_of

@@ -11,7 +11,7 @@ from contextlib import closing
 import pytest
 
 from dropwell.programs import compiler
-from dropwell.programs.bench import Confinement, Job, PlainBench, open_bench
+from dropwell.programs.sandbox.client import Confinement, Process, TimerOnly, open_sandbox
 from dropwell.programs.sources import Source, read_source
 from game.builtin import built_in_game
 from tests.programs import changed
@@ -25,16 +25,16 @@ HEADERS = "".join(
 
 
 @pytest.fixture
-def bench():
-    with closing(open_bench(Confinement.REQUIRED, compiler.find_compiler().path)) as bench:
-        yield bench
+def sandbox():
+    with closing(open_sandbox(Confinement.REQUIRED, compiler.find_compiler().path)) as sandbox:
+        yield sandbox
 
 
-def run_c(bench, body):
+def run_c(sandbox, body):
     source = Source("a.c", f"{HEADERS}int main(void) {{ {body} return 0; }}".encode())
-    program, said = compiler.compile_source(bench, compiler.find_compiler(), source, ["-w"])
+    program, said = compiler.compile_source(sandbox, compiler.find_compiler(), source, ["-w"])
     assert program, said.errors
-    return bench.run(Job([program], {}, 5))
+    return sandbox.run(Process([program], {}, 5))
 
 
 def is_running(pid):
@@ -43,76 +43,76 @@ def is_running(pid):
 
 
 @needs_sandbox
-def test_a_file_outside_can_be_neither_opened_nor_included(bench, public_folder):
+def test_a_file_outside_can_be_neither_opened_nor_included(sandbox, public_folder):
     secret = public_folder / "secret.h"
     secret.write_text("int main(void) { return 0; }")
     opening = f'puts(fopen("{secret}", "r") ? "open" : "shut");'
-    with closing(open_bench(Confinement.NONE)) as unconfined:
+    with closing(open_sandbox(Confinement.NONE)) as unconfined:
         assert run_c(unconfined, opening).output == b"open\n"
-    assert run_c(bench, opening).output == b"shut\n"
+    assert run_c(sandbox, opening).output == b"shut\n"
 
     (public_folder / "work").mkdir()
     (public_folder / "work/link.h").symlink_to(secret)
     for name in (secret, "../secret.h", "link.h"):
         (public_folder / "work/a.c").write_text(f'#include "{name}"\n')
         source = read_source(public_folder / "work/a.c")
-        built = compiler.build(bench, compiler.find_compiler(), built_in_game("t-blocks"), source)
+        built = compiler.build(sandbox, compiler.find_compiler(), built_in_game("t-blocks"), source)
         assert built.program == ""
 
 
 @needs_sandbox
-def test_there_is_no_network(bench):
+def test_there_is_no_network(sandbox):
     with socket.create_server(("127.0.0.1", 0)) as server:
         body = f"""struct sockaddr_in to = {{AF_INET, htons({server.getsockname()[1]})}};
             to.sin_addr.s_addr = inet_addr("127.0.0.1");
             printf("%d", connect(socket(AF_INET, SOCK_STREAM, 0), (void *) &to, sizeof to));"""
-        with closing(open_bench(Confinement.NONE)) as unconfined:
+        with closing(open_sandbox(Confinement.NONE)) as unconfined:
             assert run_c(unconfined, body).output == b"0"
-        assert run_c(bench, body).output == b"-1"
+        assert run_c(sandbox, body).output == b"-1"
 
 
 @needs_sandbox
-def test_children_are_few_and_end_with_the_program(bench):
+def test_children_are_few_and_end_with_the_program(sandbox):
     body = """int n, pid; for (n = 0; n < 40 && (pid = fork()) >= 0; n++)
         if (!pid) { setsid(); sleep(20); _exit(0); }
         printf("%d", n);"""
-    first = int(run_c(bench, body).output)
+    first = int(run_c(sandbox, body).output)
     assert 0 < first < 16
-    assert int(run_c(bench, body).output) == first
+    assert int(run_c(sandbox, body).output) == first
 
 
 @needs_sandbox
-def test_the_disk_is_small_and_a_full_one_does_not_stop_the_next_run(bench):
+def test_the_disk_is_small_and_a_full_one_does_not_stop_the_next_run(sandbox):
     body = """static char block[1 << 20]; char name[9]; int n; FILE *file;
         for (n = 0; n < 100; n++) {
             sprintf(name, "f%d", n); file = fopen(name, "w");
             if (!file || !fwrite(block, sizeof block, 1, file) || fclose(file)) break;
         } printf("%d", n);"""
-    assert 0 < int(run_c(bench, body).output) < 64
-    assert run_c(bench, 'puts("next");').output == b"next\n"
+    assert 0 < int(run_c(sandbox, body).output) < 64
+    assert run_c(sandbox, 'puts("next");').output == b"next\n"
 
 
 @needs_sandbox
-def test_memory_is_capped(bench):
+def test_memory_is_capped(sandbox):
     body = "int n; for (n = 0; n < 900; n++) memset(malloc(1 << 20), 1, 1 << 20); sleep(1);"
-    assert run_c(bench, body).limit_passed == "memory"
+    assert run_c(sandbox, body).limit_passed == "memory"
 
 
 @needs_sandbox
-def test_a_compiler_that_runs_long_is_stopped(bench, monkeypatch):
+def test_a_compiler_that_runs_long_is_stopped(sandbox, monkeypatch):
     monkeypatch.setattr(compiler, "BUILD_SECONDS", 0.3)
     macros = "".join(f"#define M{n + 1} M{n} M{n}\n" for n in range(19))
     source = Source("a.c", f"#define M0 x++;\n{macros}int main() {{ int x; M19 }}".encode())
-    built = compiler.build(bench, compiler.find_compiler(), built_in_game("t-blocks"), source)
+    built = compiler.build(sandbox, compiler.find_compiler(), built_in_game("t-blocks"), source)
     assert (built.program, "limit of time" in built.finding.summary) == ("", True)
 
 
-@pytest.mark.parametrize("make", [lambda: open_bench(Confinement.NONE), PlainBench])
+@pytest.mark.parametrize("make", [lambda: open_sandbox(Confinement.NONE), TimerOnly])
 def test_how_an_unconfined_run_ends(make):
-    with closing(make()) as bench:
+    with closing(make()) as sandbox:
 
         def run(script):
-            return bench.run(Job(["sh", "-c", script], {"in": b"text"}, 0.5))
+            return sandbox.run(Process(["sh", "-c", script], {"in": b"text"}, 0.5))
 
         assert run("cat in; exit 3")[:4] == (b"text", "", 3, "")
         assert run("kill -SEGV $$").status == -signal.SIGSEGV
@@ -123,8 +123,8 @@ def test_how_an_unconfined_run_ends(make):
 def test_a_hang_leaves_no_process_behind():
     escape = "setsid" if sys.platform == "linux" else ""
     script = f"sleep 99 & echo $!; {escape} sleep 99 & echo $! $$; sleep 99"
-    with closing(open_bench(Confinement.NONE)) as bench:
-        pids = bench.run(Job(["sh", "-c", script], {}, 0.5)).output.decode().split()
+    with closing(open_sandbox(Confinement.NONE)) as sandbox:
+        pids = sandbox.run(Process(["sh", "-c", script], {}, 0.5)).output.decode().split()
         assert [is_running(pid) for pid in pids] == [False] * 3
 
 

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from dropwell.app import create_app
-from dropwell.programs import sandbox
+from dropwell.programs.sandbox import bubblewrap
 from dropwell.web.permission import give_key
 from dropwell.web.workers import Queue
 from game import InputError
@@ -109,7 +109,7 @@ def test_a_full_queue_answers_at_once(monkeypatch):
 
 
 def test_a_class_may_run_programs_only_in_the_sandbox(monkeypatch, tmp_path):
-    monkeypatch.setattr(sandbox, "confining", lambda _: [])
+    monkeypatch.setattr(bubblewrap, "confining", lambda _: [])
     with pytest.raises(InputError, match="bubblewrap"):
         create_app(run_programs=True)
     (tmp_path / "gcc").symlink_to("/usr/bin/gcc")

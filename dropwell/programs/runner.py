@@ -7,7 +7,7 @@ import signal
 import zlib
 from collections.abc import Callable, Sequence
 
-from dropwell.programs.bench import MEMORY_BYTES, Bench, Job, Result
+from dropwell.programs.sandbox.client import MEMORY_BYTES, Process, ProcessResult, Sandbox
 from game.diagnosis.findings import Symptom
 from game.diagnosis.observing import Feed, Outcome, OutOfTimeError
 from game.engine.rules import Game
@@ -22,13 +22,13 @@ _UNCAUGHT = re.compile(
 )
 
 
-def job_for(game: Game, command: Sequence[str], feed: Feed, seconds: float) -> Job:
+def process_for(game: Game, command: Sequence[str], feed: Feed, seconds: float) -> Process:
     """The file's name differs from one input to the next, so that it cannot be guessed."""
     content = feed.text.encode()
     name = game.build.input_file or f"m{zlib.crc32(content) % 10_000:04}.txt"
     arguments = [name] if feed.as_argument or not game.build.input_file else []
     files = dict.fromkeys(filter(None, (name, feed.file_name)), content)
-    return Job(
+    return Process(
         [*command, *arguments], files, seconds, content if feed.on_standard_input else _ENTER
     )
 
@@ -37,9 +37,9 @@ class Runner:
     """Remembers every outcome. Once one run has not ended, the others get far less time."""
 
     def __init__(
-        self, bench: Bench, game: Game, command: Sequence[str], seconds: float, is_c: bool
+        self, sandbox: Sandbox, game: Game, command: Sequence[str], seconds: float, is_c: bool
     ) -> None:
-        self._bench, self._game, self._command = bench, game, command
+        self._sandbox, self._game, self._command = sandbox, game, command
         self._seconds, self._is_c = seconds, is_c
         self._outcomes: dict[Feed, Outcome] = {}
         self._hurried: set[Feed] = set()
@@ -70,7 +70,7 @@ class Runner:
         return min(self._seconds, usual * (1 + feed.text.count("\n") / 300))
 
     def _run(self, feed: Feed, seconds: float) -> Outcome:
-        result = self._bench.run(job_for(self._game, self._command, feed, seconds))
+        result = self._sandbox.run(process_for(self._game, self._command, feed, seconds))
         self._spent += result.seconds
         self.on_run()
         if result.limit_passed == "time":
@@ -92,7 +92,7 @@ class Runner:
             result.read_keyboard,
         )
 
-    def _ending(self, result: Result, seconds: float) -> tuple[Symptom | None, str]:
+    def _ending(self, result: ProcessResult, seconds: float) -> tuple[Symptom | None, str]:
         """A plain exit status is no crash: the exercises mark the output."""
         number = -result.status
         if result.limit_passed:

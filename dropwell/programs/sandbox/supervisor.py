@@ -51,7 +51,7 @@ def main() -> None:
         os.chdir(home)
         print(json.dumps({"home": home, "sees_reads": sees_reads()}), flush=True)
         for number, line in enumerate(sys.stdin):
-            print(json.dumps(attend(json.loads(line), f"{home}/{number}", wake)), flush=True)
+            print(json.dumps(run_request(json.loads(line), f"{home}/{number}", wake)), flush=True)
     finally:
         remove(home)
 
@@ -71,7 +71,7 @@ def write(name: str, text: str) -> None:
     os.utime(name, (0, time.time()))
 
 
-def attend(request: dict[str, Any], folder: str, wake: int) -> dict[str, Any]:
+def run_request(request: dict[str, Any], folder: str, wake: int) -> dict[str, Any]:
     os.mkdir(folder)
     if request["user"]:
         os.chown(folder, request["user"], request["user"])
@@ -84,7 +84,7 @@ def attend(request: dict[str, Any], folder: str, wake: int) -> dict[str, Any]:
 
     pid = os.fork()
     if not pid:
-        become(request, folder, (keyboard, output_end, errors_end))
+        exec_command(request, folder, (keyboard, output_end, errors_end))
     os.close(output_end)
     os.close(errors_end)
     try:
@@ -102,7 +102,7 @@ def attend(request: dict[str, Any], folder: str, wake: int) -> dict[str, Any]:
     return answer
 
 
-def become(request: dict[str, Any], folder: str, streams: tuple[int, int, int]) -> None:
+def exec_command(request: dict[str, Any], folder: str, streams: tuple[int, int, int]) -> None:
     try:
         os.setsid()
         os.chdir(folder)
@@ -198,7 +198,7 @@ def processes() -> list[tuple[int, list[bytes]]]:
 
 
 def end_children(group: int) -> None:
-    """Orphans become children of this process, so none escapes by leaving its group."""
+    """Orphans exec_command children of this process, so none escapes by leaving its group."""
     with suppress(OSError):
         os.kill(-1 if IS_CONFINED else -group, signal.SIGKILL)
     with suppress(ChildProcessError):

@@ -6,10 +6,10 @@ from contextlib import ExitStack, closing, suppress
 from functools import cache
 from typing import NamedTuple
 
-from dropwell.programs.bench import Bench, Confinement, open_bench
 from dropwell.programs.compiler import Build, Compiler, build, command_of, find_compiler
 from dropwell.programs.memory import MemoryCheck
-from dropwell.programs.running import Runner
+from dropwell.programs.runner import Runner
+from dropwell.programs.sandbox.client import Confinement, Sandbox, open_sandbox
 from dropwell.programs.sanitizers import Sanitized
 from dropwell.programs.sources import Source
 from game.checking.pairs import Comparison
@@ -66,12 +66,12 @@ class Grade(NamedTuple):
 
 def require_sandbox() -> None:
     """Raises InputError without a compiler, and NoSandboxError without a sandbox."""
-    open_bench(Confinement.REQUIRED, find_compiler().path).close()
+    open_sandbox(Confinement.REQUIRED, find_compiler().path).close()
 
 
 def grade_command(settings: Settings, command: Sequence[str]) -> Grade:
-    with closing(open_bench(Confinement.NONE)) as bench:
-        run = _runner(settings, bench, command, is_c=False)
+    with closing(open_sandbox(Confinement.NONE)) as sandbox:
+        run = _runner(settings, sandbox, command, is_c=False)
         observer, cases = Observer(settings.game, run), cases_of(settings.game, settings.seed)
         failures = _failures(observer, cases)
         return _grade(settings, observer, failures, _confirmed(run, examine(observer, cases)))
@@ -82,17 +82,17 @@ def grade_source(settings: Settings, source: Source, compiler: Compiler) -> Grad
     with ExitStack() as stack:
         pool = stack.enter_context(ThreadPoolExecutor(2))
 
-        def new_bench() -> Bench:
+        def new_sandbox() -> Sandbox:
             return stack.enter_context(
-                closing(open_bench(settings.confinement, compiler.path, settings.user))
+                closing(open_sandbox(settings.confinement, compiler.path, settings.user))
             )
 
         # Both builds go on while the cases are made.
-        bench, second_bench = pool.map(lambda _: new_bench(), range(2))
-        building = pool.submit(build, bench, compiler, game, source)
-        patterned = pool.submit(Sanitized, second_bench, compiler, game, source, "pattern")
+        sandbox, second_sandbox = pool.map(lambda _: new_sandbox(), range(2))
+        building = pool.submit(build, sandbox, compiler, game, source)
+        patterned = pool.submit(Sanitized, second_sandbox, compiler, game, source, "pattern")
         cases, built = cases_of(game, settings.seed), building.result()
-        zeroed = cache(lambda: Sanitized(second_bench, compiler, game, source, "zero"))
+        zeroed = cache(lambda: Sanitized(second_sandbox, compiler, game, source, "zero"))
 
         def check_memory() -> MemoryCheck:
             memory = MemoryCheck(game, source, settings.seconds, patterned.result(), zeroed)
@@ -100,7 +100,7 @@ def grade_source(settings: Settings, source: Source, compiler: Compiler) -> Grad
 
         if built.program:
             memory = pool.submit(check_memory)
-            run = _runner(settings, bench, [built.program], is_c=True)
+            run = _runner(settings, sandbox, [built.program], is_c=True)
             observer = Observer(game, run)
             failures = _failures(observer, cases)
             diagnosis = _diagnose(observer, run, memory.result(), cases, source)
@@ -109,13 +109,13 @@ def grade_source(settings: Settings, source: Source, compiler: Compiler) -> Grad
             failures = dict.fromkeys((case.name for case in cases), "")
             grade = Grade(game, failures, [], [], Diagnosis([], set()).ladder(game), [], False)
         grade = grade._replace(
-            is_confined=bench.is_confined, compiler=compiler.version, source=source
+            is_confined=sandbox.is_confined, compiler=compiler.version, source=source
         )
         return _with_build(grade, built, source)
 
 
-def _runner(settings: Settings, bench: Bench, command: Sequence[str], is_c: bool) -> Runner:
-    run = Runner(bench, settings.game, command, settings.seconds, is_c)
+def _runner(settings: Settings, sandbox: Sandbox, command: Sequence[str], is_c: bool) -> Runner:
+    run = Runner(sandbox, settings.game, command, settings.seconds, is_c)
     run.on_run = settings.on_run
     return run
 

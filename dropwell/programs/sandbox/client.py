@@ -12,7 +12,7 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from dropwell.programs import sandbox
+from dropwell.programs.sandbox import bubblewrap
 from game import limits
 from game.errors import InputError
 
@@ -23,7 +23,7 @@ _STRICT_LIMITS = {**_LIMITS, "RLIMIT_NPROC": 16, "RLIMIT_NOFILE": 64}
 _LONGEST_ANSWER = 8 * limits.UPLOAD_BYTES
 
 
-class Job(NamedTuple):
+class Process(NamedTuple):
     command: Sequence[str]
     files: Mapping[str, bytes]  # for its folder, which is new
     seconds: float
@@ -33,7 +33,7 @@ class Job(NamedTuple):
     is_sanitized: bool = False  # then it reserves terabytes, and can tell where it was stopped
 
 
-class Result(NamedTuple):
+class ProcessResult(NamedTuple):
     output: bytes
     errors: str
     status: int  # negative for a signal
@@ -46,28 +46,28 @@ class Result(NamedTuple):
 
 class NoSandboxError(InputError):
     def __init__(self) -> None:
-        super().__init__(f"There is no sandbox here. {sandbox.HOW_TO_GET_ONE}")
+        super().__init__(f"There is no sandbox here. {bubblewrap.HOW_TO_GET_ONE}")
 
 
-class Bench:
-    """One attendant serves every run, since starting a sandbox costs as much as five runs."""
+class Sandbox:
+    """One supervisor serves every run, since starting a sandbox costs as much as five runs."""
 
     def __init__(self, launcher: Sequence[str] = (), user: int = 0) -> None:
-        """With a `launcher` from `sandbox.confining` it is confined. Root can name a `user`."""
+        """With a `launcher` from `bubblewrap.confining` it is confined. Root can name a `user`."""
         self.is_confined, self._user = bool(launcher), user
-        source = Path(__file__).with_name("attendant.py").read_text("utf-8")
+        source = Path(__file__).with_name("supervisor.py").read_text("utf-8")
         folder = "/tmp" if launcher else tempfile.gettempdir()
         # The limit on processes does not hold for root.
         drops_root = launcher and os.geteuid() == 0
-        self._attendant = subprocess.Popen(
+        self._supervisor = subprocess.Popen(
             [*(launcher or [sys.executable]), "-I", "-S", "-c", source, folder],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             cwd="/",
             start_new_session=True,
-            user=sandbox.NOBODY if drops_root else None,
-            group=sandbox.NOBODY if drops_root else None,
+            user=bubblewrap.NOBODY if drops_root else None,
+            group=bubblewrap.NOBODY if drops_root else None,
             extra_groups=[] if drops_root else None,
         )
         greeting = self._answer()
@@ -76,31 +76,33 @@ class Bench:
             raise NoSandboxError if launcher else InputError(f"No program can be run in {folder}.")
         self._sees_reads = greeting["sees_reads"]
 
-    def run(self, job: Job) -> Result:
+    def run(self, process: Process) -> ProcessResult:
         is_strict = self.is_confined or self._user
         caps = dict(_STRICT_LIMITS if is_strict else _LIMITS)
-        if is_strict and not job.is_sanitized:
+        if is_strict and not process.is_sanitized:
             caps["RLIMIT_AS"] = 2 * MEMORY_BYTES
         request = {
-            "command": list(job.command),
-            "files": {name: content.decode("latin-1") for name, content in job.files.items()},
-            "input": job.keyboard.decode("latin-1"),
-            "environment": dict(job.environment),
-            "seconds": job.seconds,
+            "command": list(process.command),
+            "files": {name: content.decode("latin-1") for name, content in process.files.items()},
+            "input": process.keyboard.decode("latin-1"),
+            "environment": dict(process.environment),
+            "seconds": process.seconds,
             "memory": MEMORY_BYTES if is_strict else 0,
             "limits": caps,
-            "keep": job.keeps_folder,
-            "trace": job.is_sanitized,
+            "keep": process.keeps_folder,
+            "trace": process.is_sanitized,
             "user": self._user,
         }
-        assert self._attendant.stdin
+        assert self._supervisor.stdin
         with suppress(BrokenPipeError, ValueError):
-            self._attendant.stdin.write(json.dumps(request).encode() + b"\n")
-            self._attendant.stdin.flush()
+            self._supervisor.stdin.write(json.dumps(request).encode() + b"\n")
+            self._supervisor.stdin.flush()
         answer = self._answer()
         if not answer:
-            return Result(b"", "", 0, "disk")  # only a program that wrecks its folder does this
-        return Result(
+            return ProcessResult(
+                b"", "", 0, "disk"
+            )  # only a program that wrecks its folder does this
+        return ProcessResult(
             answer["output"].encode("latin-1"),
             answer["errors"].encode("latin-1").decode(errors="replace"),
             answer["status"],
@@ -112,31 +114,31 @@ class Bench:
         )
 
     def close(self) -> None:
-        assert self._attendant.stdin
-        assert self._attendant.stdout
+        assert self._supervisor.stdin
+        assert self._supervisor.stdout
         with suppress(BrokenPipeError):
-            self._attendant.stdin.close()
-        self._attendant.wait()
-        self._attendant.stdout.close()
+            self._supervisor.stdin.close()
+        self._supervisor.wait()
+        self._supervisor.stdout.close()
 
     def _answer(self) -> dict[str, Any]:
-        assert self._attendant.stdout
+        assert self._supervisor.stdout
         try:
-            return dict(json.loads(self._attendant.stdout.readline(_LONGEST_ANSWER)))
+            return dict(json.loads(self._supervisor.stdout.readline(_LONGEST_ANSWER)))
         except ValueError:
             return {}
 
 
-class PlainBench(Bench):
+class TimerOnly(Sandbox):
     """For Windows, which has no `fork`. It limits the time, and nothing else."""
 
     def __init__(self) -> None:
         self.is_confined = False
         self._home = tempfile.TemporaryDirectory(prefix="dropwell-", ignore_cleanup_errors=True)
 
-    def run(self, job: Job) -> Result:
+    def run(self, process: Process) -> ProcessResult:
         folder = Path(tempfile.mkdtemp(dir=self._home.name))
-        for name, content in job.files.items():
+        for name, content in process.files.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(content)
         # Files, not pipes: a child that outlives the program would keep a pipe open.
@@ -144,8 +146,8 @@ class PlainBench(Bench):
             status, passed, start = 0, "", time.monotonic()
             try:
                 status = subprocess.run(
-                    job.command, cwd=folder, input=job.keyboard, stdout=output, stderr=errors,
-                    timeout=job.seconds,
+                    process.command, cwd=folder, input=process.keyboard, stdout=output, stderr=errors,
+                    timeout=process.seconds,
                 ).returncode  # fmt: skip
             except subprocess.TimeoutExpired:
                 passed = "time"
@@ -157,7 +159,7 @@ class PlainBench(Bench):
             # C's text mode adds the carriage returns, not the student.
             printed = output.read(limits.UPLOAD_BYTES).replace(b"\r\n", b"\n")
             messages = errors.read(limits.UPLOAD_BYTES).decode(errors="replace")
-        return Result(
+        return ProcessResult(
             printed, messages, status, passed, time.monotonic() - start, folder=str(folder)
         )
 
@@ -171,10 +173,10 @@ class Confinement(Enum):
     NONE = auto()
 
 
-def open_bench(confinement: Confinement, compiler: str = "", user: int = 0) -> Bench:
-    if confinement is not Confinement.NONE and (launcher := sandbox.confining(compiler)):
+def open_sandbox(confinement: Confinement, compiler: str = "", user: int = 0) -> Sandbox:
+    if confinement is not Confinement.NONE and (launcher := bubblewrap.confining(compiler)):
         with suppress(NoSandboxError, PermissionError):
-            return Bench(launcher)
+            return Sandbox(launcher)
     if confinement is Confinement.REQUIRED:
         raise NoSandboxError
-    return PlainBench() if sys.platform == "win32" else Bench(user=user)
+    return TimerOnly() if sys.platform == "win32" else Sandbox(user=user)

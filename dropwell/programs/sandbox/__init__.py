@@ -1,0 +1,1 @@
+"""Running a command within limits, confined where the system allows it."""
