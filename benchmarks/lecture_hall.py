@@ -11,7 +11,7 @@ from statistics import quantiles
 
 from benchmarks.figures import Figure
 from benchmarks.subjects import PENTOMINOES, long_game, serving
-from dropwell.web.batches import SIZE
+from dropwell.web.player.batches import SIZE
 from game.replay.links import link_to_moves
 
 STUDENTS = 1_000

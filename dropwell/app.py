@@ -7,21 +7,9 @@ from flask import Flask
 from dropwell.programs.grader import require_sandbox
 from dropwell.rendering import drawing
 from dropwell.rendering.files import ROOT
-from dropwell.web import (
-    assets,
-    batches,
-    cases,
-    checking,
-    exports,
-    games,
-    handouts,
-    lectures,
-    permission,
-    programs,
-    responses,
-    runs,
-    workers,
-)
+from dropwell.web import assets, permission, responses, workers
+from dropwell.web.player import batches
+from dropwell.web.routes import cases, checking, exports, games, handouts, lectures, programs, runs
 from game import limits
 from game.builtin import game_named
 

@@ -143,7 +143,7 @@ def add_seed(command: argparse.ArgumentParser) -> None:
 
 def serve(options: argparse.Namespace) -> int:
     from dropwell.app import create_app
-    from dropwell.web.server import serve_forever
+    from dropwell.web.server.serving import serve_forever
 
     game = load_game(options.game) if options.game else None
     app = create_app(

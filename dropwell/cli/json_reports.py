@@ -32,7 +32,7 @@ def grade_json(grade: Grade) -> dict[str, Any]:
     return {
         "passed": grade.passed,
         "total": len(grade.failures),
-        "stages": grade.ladder,
+        "stages": grade.stages,
         "findings": list(map(_finding_json, grade.findings)),
         "mistakes": grade.mistake_ids,
         "smallest_failing_input": min((each.input for each in failing), key=len, default=None),

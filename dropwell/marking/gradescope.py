@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 from typing import Any
 
-from dropwell.marking.rubric import Rubric, Standing, mark_of, read_rubric, scored_ladder
+from dropwell.marking.rubric import Rubric, Standing, mark_of, read_rubric, scored_stages
 from dropwell.programs.archives import entries_at, read_contents
 from dropwell.programs.compiler import find_compiler
 from dropwell.programs.grader import Grade, Settings, grade_source
@@ -32,13 +32,13 @@ def results_of(grade: Grade, rubric: Rubric) -> dict[str, Any]:
         notes.append(_text_for(grade, Stage.BUILDING))
         notes += [f"Had it built, the mark would be {mark.if_built:g}."] * bool(mark.if_built)
     earns_nothing = mark.if_built is not None and not mark.total
-    ladder = scored_ladder(rubric, grade.ladder)
+    stages = scored_stages(rubric, grade.stages)
     tests = [
         {
             "name": stage,
             "score": 0 if earns_nothing else mark.by_stage[stage],
             "max_score": round(weight, 1),
-            "status": "passed" if ladder[stage] is Status.PASSED else "failed",
+            "status": "passed" if stages[stage] is Status.PASSED else "failed",
             "output": _text_for(grade, stage),
         }
         for stage, weight in rubric.weights.items()
@@ -71,7 +71,7 @@ def _text_for(grade: Grade, stage: Stage) -> str:
     for finding, comparison in zip(grade.findings, grade.comparisons, strict=True):
         if scored_as(finding.stage, stages_of(grade.game)) is stage:
             return _short(finding_text(grade.game, finding, comparison))
-    return _WITHOUT_A_FINDING[grade.ladder[stage]]
+    return _WITHOUT_A_FINDING[grade.stages[stage]]
 
 
 def _short(text: str) -> str:

@@ -37,7 +37,7 @@ def write_overview(
             f"{10 * n}\N{EN DASH}{10 * n + 9}" if n < 10 else "100": tens[n] for n in range(11)
         },
         passing={
-            stage: sum(row.ladder.get(stage) is Status.PASSED for row in rows)
+            stage: sum(row.stages.get(stage) is Status.PASSED for row in rows)
             for stage in (Stage.BUILDING, *rubric.weights)
         },
     )

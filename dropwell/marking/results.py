@@ -50,8 +50,8 @@ class Result(NamedTuple):
 
     @classmethod
     def from_json(cls, content: bytes) -> "Result":
-        (ladder, *flags), faults, report, text = json.loads(content)
-        stages = {Stage(stage): Status(status) for stage, status in ladder.items()}
+        (stages, *flags), faults, report, text = json.loads(content)
+        stages = {Stage(stage): Status(status) for stage, status in stages.items()}
         return cls(Standing(stages, *flags), [Fault(*each) for each in faults], report, text)
 
 

@@ -33,7 +33,7 @@ class Row(NamedTuple):
     mark: Mark
     outcome: Outcome
     doubts: list[str]
-    ladder: Mapping[Stage, Status] = {}
+    stages: Mapping[Stage, Status] = {}
     faults: Sequence[Fault] = ()  # without their pictures
 
     @property
@@ -56,7 +56,7 @@ def row_of(tried: Tried, result: Result | None, rubric: Rubric) -> Row:
 
     standing, doubts = result.standing, list(doubts)
     mark = mark_of(rubric, standing, has_wrong_name)
-    unjudged = [stage for stage, status in standing.ladder.items() if status is Status.NOT_REACHED]
+    unjudged = [stage for stage, status in standing.stages.items() if status is Status.NOT_REACHED]
     if unjudged and (standing.builds or mark.if_built):
         doubts.append(f"Another fault hides {listed(unjudged)}, which earned nothing.")
     if standing.passes_every_case and any(fault.stage != Stage.BUILDING for fault in result.faults):
@@ -66,7 +66,7 @@ def row_of(tried: Tried, result: Result | None, rubric: Rubric) -> Row:
     else:
         outcome = Outcome.WARNINGS if standing.has_only_warnings else Outcome.DOES_NOT_BUILD
     faults = [fault._replace(picture="") for fault in result.faults]
-    return Row(submission, fingerprint, mark, outcome, doubts, standing.ladder, faults)
+    return Row(submission, fingerprint, mark, outcome, doubts, standing.stages, faults)
 
 
 def marks_csv(rows: Sequence[Row], rubric: Rubric) -> bytes:

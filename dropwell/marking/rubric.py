@@ -32,17 +32,17 @@ class Rubric(NamedTuple):
 class Standing(NamedTuple):
     """All that a mark depends on."""
 
-    ladder: Mapping[Stage, Status]
+    stages: Mapping[Stage, Status]
     passes_every_case: bool  # once it has been built, one way or another
     has_only_warnings: bool
 
     @classmethod
     def of(cls, grade: Grade) -> "Standing":
-        return cls(grade.ladder, grade.passes_once_built, grade.has_only_warnings)
+        return cls(grade.stages, grade.passes_once_built, grade.has_only_warnings)
 
     @property
     def builds(self) -> bool:
-        return self.ladder.get(Stage.BUILDING) != Status.FAILED
+        return self.stages.get(Stage.BUILDING) != Status.FAILED
 
 
 class Mark(NamedTuple):
@@ -75,16 +75,16 @@ def _check(table: Mapping[str, object], names: list[str]) -> None:
             raise InputError(f"`{name}` must be a number from 0 to 100.")
 
 
-def scored_ladder(rubric: Rubric, ladder: Mapping[Stage, Status]) -> dict[Stage, Status]:
-    failed = (stage for stage, status in ladder.items() if status == Status.FAILED)
-    return {**ladder, **{scored_as(stage, rubric.weights): Status.FAILED for stage in failed}}
+def scored_stages(rubric: Rubric, stages: Mapping[Stage, Status]) -> dict[Stage, Status]:
+    failed = (stage for stage, status in stages.items() if status == Status.FAILED)
+    return {**stages, **{scored_as(stage, rubric.weights): Status.FAILED for stage in failed}}
 
 
 def mark_of(rubric: Rubric, standing: Standing, has_wrong_name: bool) -> Mark:
     """A stage earns its whole weight if it was seen to pass, and otherwise nothing."""
-    ladder = scored_ladder(rubric, standing.ladder)
+    stages = scored_stages(rubric, standing.stages)
     by_stage = {
-        stage: weight * (ladder.get(stage) == Status.PASSED)
+        stage: weight * (stages.get(stage) == Status.PASSED)
         for stage, weight in rubric.weights.items()
     }
     earned = min(sum(by_stage.values()), 100 if standing.passes_every_case else _MOST_WITH_A_FAULT)

@@ -38,7 +38,7 @@ class Grade(NamedTuple):
     failures: dict[str, str]  # by every case's name, with an empty cause if it passed
     findings: list[Finding]
     comparisons: list[Comparison | None]  # the program's wells for each finding's input
-    ladder: dict[Stage, Status]
+    stages: dict[Stage, Status]
     notes: list[str]
     is_confined: bool
     compiler: str = ""
@@ -107,7 +107,7 @@ def grade_source(settings: Settings, source: Source, compiler: Compiler) -> Grad
             grade = _grade(settings, observer, failures, diagnosis)
         else:
             failures = dict.fromkeys((case.name for case in cases), "")
-            grade = Grade(game, failures, [], [], Diagnosis([], set()).ladder(game), [], False)
+            grade = Grade(game, failures, [], [], Diagnosis([], set()).stages(game), [], False)
         grade = grade._replace(
             is_confined=sandbox.is_confined, compiler=compiler.version, source=source
         )
@@ -167,7 +167,7 @@ def _grade(
     if any(failures.values()) and not diagnosis.findings:
         notes.append("The program is too slow for the probes to finish.")
     grade = Grade(
-        game, failures, diagnosis.findings, comparisons, diagnosis.ladder(game), notes, False
+        game, failures, diagnosis.findings, comparisons, diagnosis.stages(game), notes, False
     )
     own_moves = settings.own_moves
     return grade._replace(
@@ -183,12 +183,12 @@ def _with_build(grade: Grade, built: Build, source: Source) -> Grade:
     if built.warnings:
         notes.append("\n".join([f"`{command_of(grade.game)}` warns:", *built.warnings]))
     if not built.finding:
-        return grade._replace(notes=notes, ladder={Stage.BUILDING: Status.PASSED, **grade.ladder})
+        return grade._replace(notes=notes, stages={Stage.BUILDING: Status.PASSED, **grade.stages})
     return grade._replace(
         failures=dict.fromkeys(grade.failures, "The program does not build."),
         findings=[built.finding, *grade.findings],
         comparisons=[None, *grade.comparisons],
-        ladder={Stage.BUILDING: Status.FAILED, **grade.ladder},
+        stages={Stage.BUILDING: Status.FAILED, **grade.stages},
         notes=notes,
         has_only_warnings=built.has_only_warnings,
     )

@@ -35,12 +35,12 @@ def review_text(review: Review) -> str:
 
 def grade_text(grade: Grade) -> str:
     """A line for each stage, and then the finding to fix first."""
-    rungs = []
-    for stage, status in grade.ladder.items():
+    lines = []
+    for stage, status in grade.stages.items():
         summary = " ".join(finding.summary for finding in grade.findings if finding.stage is stage)
-        rung = f"{stage:9} {'FAILED' if summary else status:11} {printable(summary)}"
-        rungs.append(fill(rung, _WIDTH, subsequent_indent=" " * 22))
-    parts = ["\n".join(rungs)]
+        line = f"{stage:9} {'FAILED' if summary else status:11} {printable(summary)}"
+        lines.append(fill(line, _WIDTH, subsequent_indent=" " * 22))
+    parts = ["\n".join(lines)]
     if grade.findings:
         parts.append(
             finding_text(grade.game, grade.findings[0], grade.comparisons[0], "Fix this first")

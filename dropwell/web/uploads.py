@@ -7,7 +7,7 @@ from flask import Response, jsonify, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from dropwell.web.loading import game_key, likely_games, load_run
-from dropwell.web.places import Place
+from dropwell.web.positions import Position
 from dropwell.web.responses import wants_fragment
 from game.engine.rules import Game
 from game.errors import InputError
@@ -30,7 +30,7 @@ def go_to(address: str, keep: dict[str, str] | None = None) -> ResponseReturnVal
 
 def go_to_run(run: Run, step: int | None = None) -> ResponseReturnValue:
     link = make_link(run)
-    place = Place.of(link, step or 0)
+    place = Position.of(link, step or 0)
     keep = {f"text:{link}": run.text} if load_run(link).is_abridged else {}
     return go_to(place.path if step is None else place.view(), keep)
 

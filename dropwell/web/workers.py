@@ -22,7 +22,7 @@ from werkzeug.exceptions import ServiceUnavailable
 
 from dropwell.programs.sandbox.client import CORES
 
-View = Callable[..., ResponseReturnValue]
+ViewFunction = Callable[..., ResponseReturnValue]
 
 _START = "import sys; sys.path[:] = sys.argv[1:]; from dropwell.app import work; work()"
 _RETRY_SECONDS = 5
@@ -106,8 +106,8 @@ def hand_over(queue: Queue) -> Response:
     return crew.answer()
 
 
-def in_worker(queue: Queue) -> Callable[[View], View]:
-    def decorate(view: View) -> View:
+def in_worker(queue: Queue) -> Callable[[ViewFunction], ViewFunction]:
+    def decorate(view: ViewFunction) -> ViewFunction:
         @wraps(view)
         def forward(**parts: str) -> ResponseReturnValue:
             return view(**parts) if is_worker() else hand_over(queue)

@@ -25,7 +25,7 @@ class Diagnosis(NamedTuple):
     findings: list[Finding]  # the one to fix first comes first
     reached: set[Stage]
 
-    def ladder(self, game: Game) -> dict[Stage, Status]:
+    def stages(self, game: Game) -> dict[Stage, Status]:
         failed = {finding.stage for finding in self.findings}
         return {
             stage: Status.FAILED

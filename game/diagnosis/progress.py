@@ -6,10 +6,10 @@ from game.diagnosis.findings import Status
 from game.diagnosis.patterns import Stage
 from game.wording import listed
 
-Ladder = Mapping[Stage, Status]
+StageResults = Mapping[Stage, Status]
 
 
-def what_changed(before: Ladder, now: Ladder) -> str:
+def what_changed(before: StageResults, now: StageResults) -> str:
     """A sentence such as: Shapes are right now; next is clearing."""
     failing = [stage for stage in now if now[stage] is Status.FAILED]
     fixed = [s for s in now if (before.get(s), now[s]) == (Status.FAILED, Status.PASSED)]

@@ -1,5 +1,5 @@
 // Where each command leads from a position, which is a step and a tick within it.
-import { outlines } from "./film.js";
+import { outlines } from "./timeline.js";
 import { find } from "./page.js";
 
 export const lastStep = Number(find("#stepper").step.max);

@@ -1,6 +1,6 @@
 // Fetches the frames that the next presses will want, so that none waits for the network.
 import { COMMANDS, OPPOSITES } from "./commands.js";
-import { fetchFrame, frameAt } from "./film.js";
+import { fetchFrame, frameAt } from "./timeline.js";
 
 const PRESSES_AHEAD = 14;
 const PRESSES_BEHIND = 3;

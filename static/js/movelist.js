@@ -1,5 +1,5 @@
 // Keeps the current move marked and in view. A long run is listed a part at a time.
-import { fetchBatch } from "./film.js";
+import { fetchBatch } from "./timeline.js";
 import { find } from "./page.js";
 
 export function markCurrentMove() {

@@ -1,6 +1,6 @@
 // Stepping and playing. Presses wait in a queue only for what they need, so none is ever lost.
 import { COMMANDS, lastStep } from "./commands.js";
-import { fetchFrame, frameAt, outlines } from "./film.js";
+import { fetchFrame, frameAt, outlines } from "./timeline.js";
 import { lookAhead, wantsOnlyStops } from "./lookahead.js";
 import { markCurrentMove } from "./movelist.js";
 import { announceFrame, find, onKey, warn } from "./page.js";

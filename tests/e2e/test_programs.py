@@ -29,7 +29,7 @@ def test_from_the_start_page_through_two_versions_to_a_right_one(owner):
     send(page, "boxes", *WRONG_G, *NO_CLEARING)
     assert stages(page) == ["shape", "clearing"]
     expect(page.locator("[open] .gallery li")).to_have_count(4)
-    expect(page.locator("#ladder .failed")).to_have_text(["shape failed", "clearing failed"])
+    expect(page.locator("#stages .failed")).to_have_text(["shape failed", "clearing failed"])
     expect(page.locator("#build")).to_contain_text("accepts")
 
     send(page, "boxes", *NO_CLEARING, by=drop_file)

@@ -6,7 +6,7 @@ from collections import deque
 import pytest
 
 from dropwell.app import create_app
-from dropwell.web import batches
+from dropwell.web.player import batches
 from tests.support import long_game
 
 

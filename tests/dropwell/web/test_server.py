@@ -15,7 +15,7 @@ pytestmark = pytest.mark.slow
 
 ONE_THREAD = """
 from dropwell.app import app
-from dropwell.web import server
+from dropwell.web.server import serving as server
 server._THREADS = 1
 server.serve_forever(app, "127.0.0.1", 0)
 """

@@ -8,7 +8,7 @@ import segno
 from ifaddr import IP, Adapter
 
 from dropwell.app import create_app
-from dropwell.web.networks import likeliest_first
+from dropwell.web.server.networks import likeliest_first
 from tests.support import DOMINOES, T_SAMPLE, editor_text, long_game, words_in
 
 SVG = "{http://www.w3.org/2000/svg}"

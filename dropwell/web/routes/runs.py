@@ -5,11 +5,14 @@ from collections.abc import Callable
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from dropwell.web import batches, hands_on, player, uploads
+from dropwell.web import uploads
 from dropwell.web.fields import sent_game, sent_text
-from dropwell.web.films import RunFilm
 from dropwell.web.loading import class_game, game_key, likely_games, load_run
+from dropwell.web.player import batches
+from dropwell.web.player import pages as player
+from dropwell.web.player.timelines import RunTimeline
 from dropwell.web.responses import wants_fragment
+from dropwell.web.routes import hands_on
 from dropwell.web.sharing import pasted_address
 from game.builtin import BUILT_IN, built_in_game
 from game.engine.rules import Game
@@ -57,7 +60,7 @@ def create() -> ResponseReturnValue:
             return uploads.go_to(url_for("checking.form", link=make_link(run)))
         if wants_fragment() or not run.problems:
             return uploads.go_to_run(run, step)
-        return player.render_page(RunFilm(run, make_link(run)), step or 0), 422
+        return player.render_page(RunTimeline(run, make_link(run)), step or 0), 422
     except InputError as error:
         if elsewhere := uploads.open_if_game(text):
             return elsewhere
@@ -70,7 +73,7 @@ def create() -> ResponseReturnValue:
 @blueprint.get("/runs/<link>/frames")
 def frames(link: str) -> ResponseReturnValue:
     return batches.answer(
-        lambda: player.film_of(load_run(link), link, request.args.get("view", ""))
+        lambda: player.timeline_of(load_run(link), link, request.args.get("view", ""))
     )
 
 

@@ -10,13 +10,13 @@ from game.errors import InputError
 from game.replay.runs import Run
 
 
-class Place(NamedTuple):
+class Position(NamedTuple):
     path: str  # of the run
     step: int
     tick: int
 
     @classmethod
-    def of(cls, link: str, step: int, tick: int = 0) -> "Place":
+    def of(cls, link: str, step: int, tick: int = 0) -> "Position":
         return cls(url_for("runs.show", link=link), step, tick)
 
     @property
@@ -38,13 +38,13 @@ class Place(NamedTuple):
         return f"{self.path}/{page}{self.query(**more)}"
 
 
-def place_in(run: Run, link: str) -> Place:
+def position_in(run: Run, link: str) -> Position:
     """A page that shows no frame still hands the position on to those that do."""
     try:
-        return Place.of(link, *position(run))
+        return Position.of(link, *position(run))
     except InputError:
-        return Place.of(link, 0)
+        return Position.of(link, 0)
 
 
 def render_for_run(template: str, run: Run, link: str, **context: Any) -> str:
-    return render_template(template, run=run, link=link, place=place_in(run, link), **context)
+    return render_template(template, run=run, link=link, place=position_in(run, link), **context)

@@ -1,4 +1,4 @@
-"""What the player steps through. A film has steps, and each step has frames, numbered by ticks."""
+"""What the player steps through. A timeline has steps, and each step has frames, numbered by ticks."""
 
 from abc import ABC, abstractmethod
 from typing import Any, NamedTuple
@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from flask import request
 
 from dropwell.web.fields import one_of, position, whole_number
-from dropwell.web.places import Place
+from dropwell.web.positions import Position
 from game.errors import InputError
 from game.replay.frames import clicker_stops, frame_at, timing
 from game.replay.runs import Run
@@ -22,7 +22,7 @@ class Outline(NamedTuple):
     stops: list[int]  # those after 0 that a clicker stops at
 
 
-class Film(ABC):
+class Timeline(ABC):
     page: str  # the template of the whole page
     partial: str  # and of what changes from frame to frame
     path: str
@@ -45,14 +45,14 @@ class Film(ABC):
         return step
 
 
-class RunFilm(Film):
+class RunTimeline(Timeline):
     """Watch, Present and the embed."""
 
     partial = "partials/step.html"
 
     def __init__(self, run: Run, link: str, view: str = "") -> None:
         self.run, self.link, self.view = run, link, view
-        self.path, self.length = Place.of(link, 0).path, len(run.drops)
+        self.path, self.length = Position.of(link, 0).path, len(run.drops)
         self.page, self.options = f"views/{view or 'watch'}.html", {"view": view} if view else {}
 
     def outline(self, step: int) -> Outline:
@@ -62,7 +62,10 @@ class RunFilm(Film):
         return Outline(timing(game, drop)[1], clicker_stops(game, drop))
 
     def context(self, step: int, tick: int) -> dict[str, Any]:
-        frame, place = frame_at(self.run, step, tick, not self.view), Place(self.path, step, tick)
+        frame, place = (
+            frame_at(self.run, step, tick, not self.view),
+            Position(self.path, step, tick),
+        )
         return {
             **self._at(step, tick, place),
             "manner": self.view,
@@ -74,8 +77,8 @@ class RunFilm(Film):
     def asked_position(self) -> tuple[int, int]:
         return position(self.run)
 
-    def _at(self, step: int, tick: int, place: Place) -> dict[str, Any]:
-        shown = Place(self.path, step, tick)
+    def _at(self, step: int, tick: int, place: Position) -> dict[str, Any]:
+        shown = Position(self.path, step, tick)
         return {
             "run": self.run,
             "link": self.link,
@@ -85,7 +88,7 @@ class RunFilm(Film):
         }
 
 
-class AlgorithmFilm(RunFilm):
+class AlgorithmTimeline(RunTimeline):
     """Its ticks are moments, `at` in an address. `frame` keeps the meaning that it has in Watch."""
 
     partial = "partials/algorithm_step.html"
@@ -110,9 +113,9 @@ class AlgorithmFilm(RunFilm):
         explained = explain(self.run, number, traced, from_top)
 
         def address(**changes: str) -> str:
-            return Place(self.path, step, 0).query(at=tick or None, **self.options | changes)
+            return Position(self.path, step, 0).query(at=tick or None, **self.options | changes)
 
-        place = Place(self.path, step if traced.tick else number, traced.tick)
+        place = Position(self.path, step if traced.tick else number, traced.tick)
         return {
             **self._at(step, tick, place),
             "manner": self.manner,

@@ -17,7 +17,7 @@ from werkzeug.exceptions import ServiceUnavailable
 from dropwell.rendering.files import release
 from dropwell.web.assets import CACHE_SECONDS
 from dropwell.web.fields import whole_number
-from dropwell.web.films import Film
+from dropwell.web.player.timelines import Timeline
 from dropwell.web.responses import gzipped
 from dropwell.web.workers import Queue, hand_over, is_worker
 
@@ -40,19 +40,19 @@ def edition() -> str:
     return f"{release()}{current_app.config['ALGORITHM']:d}"
 
 
-def answer(make_film: Callable[[], Film]) -> Response:
+def answer(make_timeline: Callable[[], Timeline]) -> Response:
     if request.args.get("edition") != edition():
         # The page is from another release, and these frames might not fit it.
         return Response(status=409, headers={"HX-Refresh": "true", "Cache-Control": "no-store"})
     headers = {"Cache-Control": f"public, max-age={CACHE_SECONDS}, immutable"}
     if not request.accept_encodings["gzip"]:
-        return Response(_render(make_film()), headers=headers)
+        return Response(_render(make_timeline()), headers=headers)
 
     key, remembered = request.script_root + request.full_path, current_app.extensions["batches"]
     with _LOCK:
         entry = remembered.get(key)
     if not entry:
-        entry = key, _from_a_worker() or gzipped(_render(make_film()).encode())
+        entry = key, _from_a_worker() or gzipped(_render(make_timeline()).encode())
         with _LOCK:
             remembered[key] = entry
     return Response(entry[1], headers={**headers, "Content-Encoding": "gzip"})
@@ -70,21 +70,21 @@ def _from_a_worker() -> bytes | None:
     return None
 
 
-def _render(film: Film) -> str:
+def _render(timeline: Timeline) -> str:
     """`steps` asks for the first frames of some steps, and `step` for frames within that one."""
-    first = film.asked_step("steps" if "steps" in request.args else "step")
+    first = timeline.asked_step("steps" if "steps" in request.args else "step")
     if "moves" in request.args:
-        return render_template("partials/moves.html", **film.context(first, 0))
+        return render_template("partials/moves.html", **timeline.context(first, 0))
     if "steps" in request.args:
-        steps = range(first, min(first + SIZE, film.length + 1))
+        steps = range(first, min(first + SIZE, timeline.length + 1))
         positions = [(step, 0) for step in steps]
     else:
-        steps, (end, stops), start = range(0), film.outline(first), whole_number("ticks")
+        steps, (end, stops), start = range(0), timeline.outline(first), whole_number("ticks")
         ticks = range(start, min(start + SIZE, end)) if "ticks" in request.args else stops
         positions = [(first, tick) for tick in ticks]
-    partial = current_app.jinja_env.get_template(film.partial)
+    partial = current_app.jinja_env.get_template(timeline.partial)
     return render_template(
         "partials/batch.html",
-        frames={position: partial.render(film.context(*position)) for position in positions},
-        outlines={step: film.outline(step) for step in steps},
+        frames={position: partial.render(timeline.context(*position)) for position in positions},
+        outlines={step: timeline.outline(step) for step in steps},
     )

@@ -4,9 +4,10 @@ from typing import Any
 
 from flask import Blueprint, Response, abort, current_app, url_for
 
-from dropwell.web import batches, player
-from dropwell.web.films import AlgorithmFilm, Film, Outline, RunFilm
-from dropwell.web.places import Place
+from dropwell.web.player import batches
+from dropwell.web.player import pages as player
+from dropwell.web.player.timelines import AlgorithmTimeline, Outline, RunTimeline, Timeline
+from dropwell.web.positions import Position
 from game.builtin import EXERCISES
 from game.diagnosis.explaining import Explanation, first_bite, suspects_in
 from game.replay.frames import settled_board
@@ -19,13 +20,13 @@ blueprint.add_app_template_global(settled_board)
 
 @blueprint.get("")
 def show(slug: str) -> str:
-    film = LectureFilm(slug)
-    return player.render_page(film, *film.asked_position())
+    timeline = LectureTimeline(slug)
+    return player.render_page(timeline, *timeline.asked_position())
 
 
 @blueprint.get("/frames")
 def frames(slug: str) -> Response:
-    return batches.answer(lambda: LectureFilm(slug))
+    return batches.answer(lambda: LectureTimeline(slug))
 
 
 @blueprint.app_template_global()
@@ -33,7 +34,7 @@ def slides_of(slug: str) -> list[Slide]:
     return lecture(slug, current_app.config["ALGORITHM"])
 
 
-class LectureFilm(Film):
+class LectureTimeline(Timeline):
     """Each slide is a step."""
 
     page, partial = "views/lecture.html", "partials/slide.html"
@@ -48,7 +49,7 @@ class LectureFilm(Film):
         return Outline(1, [])
 
     def context(self, step: int, tick: int) -> dict[str, Any]:
-        slide, shown = self.slides[step], Place(self.path, step, 0)
+        slide, shown = self.slides[step], Position(self.path, step, 0)
         own = {"scene": slide.scene, "shown": shown, "address": shown.query(), "manner": "present"}
         return _view_of(slide) | own | {"view": "lecture", "last_step": self.length}
 
@@ -60,8 +61,8 @@ def _view_of(slide: Slide) -> dict[str, Any]:
     scene, run, step, tick = slide
     link = make_link(run)
     if scene.view == "algorithm":
-        return AlgorithmFilm(run, link).context(step, tick)
-    context = RunFilm(run, link, "present").context(step, tick if scene.view == "watch" else 1)
+        return AlgorithmTimeline(run, link).context(step, tick)
+    context = RunTimeline(run, link, "present").context(step, tick if scene.view == "watch" else 1)
     if scene.view == "mistake":
         suspect = next(each for each in suspects_in(run.game) if each.mistake.id == scene.mistake)
         bite = first_bite(run.game, run.moves, Explanation((suspect,)))

@@ -6,7 +6,7 @@ from flask import render_template, request
 
 from dropwell.web.fields import position, whole_number
 from dropwell.web.loading import load_run
-from dropwell.web.places import Place
+from dropwell.web.positions import Position
 from dropwell.web.responses import wants_fragment
 from game.errors import IllegalMoveError, InputError
 from game.replay.frames import landing_position
@@ -24,13 +24,13 @@ def predict(run: Run, link: str, view: str) -> str:
     quiz = Quiz(step, guess, answered, read_tally(request.args.get("tally", ""), run))
     quiz = act(run, quiz, action, whole_number("row"))
 
-    asked = Place.of(link, quiz.step, tick if quiz.step == step else 0)
+    asked = Position.of(link, quiz.step, tick if quiz.step == step else 0)
     return _render(
         asked,
         {"view": view, "guess": quiz.row, "answered": 1 if quiz.answered else None},
         run=run,
         link=link,
-        place=Place.of(link, *landing_position(run, quiz.step + 1)) if quiz.answered else asked,
+        place=Position.of(link, *landing_position(run, quiz.step + 1)) if quiz.answered else asked,
         frame=quiz_frame(run, quiz),
         quiz=quiz,
         tally=write_tally(quiz.tally),
@@ -41,7 +41,7 @@ def predict(run: Run, link: str, view: str) -> str:
 def build(origin: Run, link: str, view: str) -> str:
     """The address stays that of the run that the what-if started from, so the way back is kept."""
     game, action = origin.game, request.args.get("do", "")
-    back = Place.of(link, *position(origin))
+    back = Position.of(link, *position(origin))
     kept = min(whole_number("kept", back.step), len(origin.legal_drops))
     what_if = WhatIf(kept, building.read_added(game, request.args.get("added", "")))
     hand = _hand(building.first_hand(origin, kept))
@@ -73,8 +73,8 @@ def build(origin: Run, link: str, view: str) -> str:
         },
         run=origin,
         link=link,
-        built=Place.of(built_link, len(run.drops)),
-        place=Place.of(built_link, len(run.drops)) if is_changed else back,
+        built=Position.of(built_link, len(run.drops)),
+        place=Position.of(built_link, len(run.drops)) if is_changed else back,
         frame=frame._replace(sentence=refusal or frame.sentence),
         hand=hand,
         refused=bool(refusal),
@@ -98,7 +98,7 @@ def _played(origin: Run, what_if: WhatIf) -> tuple[Run, str]:
     return run, link
 
 
-def _render(asked: Place, state: dict[str, Any], **context: Any) -> str:
+def _render(asked: Position, state: dict[str, Any], **context: Any) -> str:
     fields = {"step": asked.step, "frame": asked.tick or None, **state}
     return render_template(
         "partials/hands_step.html" if wants_fragment() else "views/hands_on.html",
@@ -106,7 +106,7 @@ def _render(asked: Place, state: dict[str, Any], **context: Any) -> str:
         view=state["view"],
         asked=asked,
         board=context["frame"].board,
-        shown=Place(asked.path, context["frame"].step, context["frame"].tick),
+        shown=Position(asked.path, context["frame"].step, context["frame"].tick),
         address=asked.query(**state),
         fields={name: value for name, value in fields.items() if value not in (None, "")},
     )

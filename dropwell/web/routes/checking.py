@@ -10,7 +10,7 @@ from dropwell.rendering.drawing import run_of
 from dropwell.web import uploads
 from dropwell.web.fields import sent_text, whole_number
 from dropwell.web.loading import likely_games, load_run
-from dropwell.web.places import place_in, render_for_run
+from dropwell.web.positions import position_in, render_for_run
 from dropwell.web.responses import download, wants_fragment
 from dropwell.web.workers import Queue, in_worker
 from game.checking.halving import Halving, tidy_moves
@@ -70,7 +70,7 @@ def verdict(link: str) -> ResponseReturnValue:
     if halving:
         following = halving.after(found)
         if following.is_done:
-            return uploads.go_to(place_in(run, link).page("ending", **query_of(following)))
+            return uploads.go_to(position_in(run, link).page("ending", **query_of(following)))
     elif moves and not (run.game.output.every_drop or found.boards_are_right):
         following = Halving.start(run, found)
     is_file = bool(request.files.get("file"))

@@ -17,8 +17,8 @@ from flask import Flask
 from waitress import wasyncore
 from waitress.server import create_server
 
-from dropwell.web.networks import likeliest_first
 from dropwell.web.permission import give_key
+from dropwell.web.server.networks import likeliest_first
 from dropwell.web.workers import MOST_WAITING
 from game import limits
 from game.errors import InputError

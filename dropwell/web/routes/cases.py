@@ -2,11 +2,11 @@
 
 from flask import Blueprint, Response
 
-from dropwell.web.checking import DROPS_SEARCHED
 from dropwell.web.fields import whole_number
 from dropwell.web.loading import file_stem, load_game, load_run
-from dropwell.web.places import render_for_run
+from dropwell.web.positions import render_for_run
 from dropwell.web.responses import download
+from dropwell.web.routes.checking import DROPS_SEARCHED
 from dropwell.web.workers import Queue, in_worker
 from dropwell.writing import zipped
 from game.diagnosis.budget import Budget

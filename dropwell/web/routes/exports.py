@@ -6,7 +6,7 @@ from flask import Blueprint, Response, render_template, request
 
 from dropwell.web.fields import position, whole_number
 from dropwell.web.loading import load_run
-from dropwell.web.places import Place, render_for_run
+from dropwell.web.positions import Position, render_for_run
 from dropwell.web.responses import download
 from dropwell.web.sharing import class_address, class_urls, qr_code, remember_pick
 from game.replay.frames import check_position, frame_at, frame_text
@@ -89,7 +89,7 @@ def worksheet_page(link: str) -> str:
 
 
 def _for_class(link: str) -> dict[str, Any]:
-    place = Place.of(link, *position(load_run(link)))
+    place = Position.of(link, *position(load_run(link)))
     path = place.view()
     address = class_address(path)
     return {

@@ -17,7 +17,7 @@ from dropwell.programs.submission import Choice, choose_source
 from dropwell.web import permission
 from dropwell.web.fields import sent_game
 from dropwell.web.loading import likely_games, load_run
-from dropwell.web.places import render_for_run
+from dropwell.web.positions import render_for_run
 from dropwell.web.responses import wants_fragment
 from dropwell.web.workers import Queue, in_worker
 from game import limits
@@ -94,11 +94,11 @@ def _sent_program(games: Sequence[Game]) -> Choice:
 
 
 def _change(grade: Grade) -> str:
-    """The last report's ladder comes back with the next version."""
+    """The last report's stages comes back with the next version."""
     with suppress(ValueError, TypeError, AttributeError):
-        game, ladder = json.loads(request.form.get("before", ""))
+        game, stages = json.loads(request.form.get("before", ""))
         if game == grade.game.name:
-            return what_changed({Stage(k): Status(v) for k, v in ladder.items()}, grade.ladder)
+            return what_changed({Stage(k): Status(v) for k, v in stages.items()}, grade.stages)
     return ""
 
 

@@ -1,0 +1,1 @@
+"""What the pages that step through a run share."""
