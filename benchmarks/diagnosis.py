@@ -14,8 +14,10 @@ from benchmarks.mutants import Mutant
 from dropwell.programs.compiler import find_compiler
 from dropwell.programs.grader import Grade, Settings, grade_source
 from game import expected_output
-from game.diagnosis.findings import Finding, Symptom
-from game.diagnosis.patterns import Pattern, Stage
+from game.diagnosis.findings import Finding
+from game.diagnosis.hints import Pattern
+from game.observing.observer import Symptom
+from game.scoring.stages import Stage
 
 MUTANTS = 400
 _SECONDS = 0.5

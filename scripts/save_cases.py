@@ -3,7 +3,7 @@
 import json
 
 from game.builtin import EXERCISES, built_in_game
-from game.diagnosis.cases import SAVED, make_cases
+from game.scoring.cases import SAVED, make_cases
 
 texts = {
     slug: {case.name: case.text for case in make_cases(built_in_game(slug))} for slug in EXERCISES

@@ -4,8 +4,8 @@ from typing import Any
 
 from dropwell.programs.grader import Grade
 from game.diagnosis.findings import Finding
-from game.diagnosis.patterns import Stage
 from game.diagnosis.review import Review
+from game.scoring.stages import Stage
 
 
 def review_json(review: Review) -> dict[str, Any]:
@@ -16,7 +16,7 @@ def review_json(review: Review) -> dict[str, Any]:
         "first_wrong_drop": verdict.first_wrong_drop,
         "findings": list(map(_finding_json, review.findings)),
         "mistakes": review.mistake_ids,
-        "explanations": [match.explanation.ids for match in review.matches],
+        "explanations": [each.ids for each in review.explanations],
         "format_faults": [
             {"kind": kind, "line": line, "expected": expected, "actual": actual}
             for kind, line, expected, actual, _ in verdict.faults

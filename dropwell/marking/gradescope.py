@@ -13,9 +13,9 @@ from dropwell.programs.submission import choose_source
 from dropwell.rendering.text import finding_text
 from dropwell.writing import write_whole
 from game.builtin import game_named
-from game.diagnosis.findings import Status, scored_as, stages_of
-from game.diagnosis.patterns import Stage
+from game.diagnosis.findings import Status
 from game.errors import InputError
+from game.scoring.stages import Stage, scored_as, stages_of
 
 _STUDENT_USER = 61_234  # no account has it, so it owns nothing
 _MOST_LINES = 40

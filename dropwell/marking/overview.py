@@ -12,8 +12,8 @@ from dropwell.marking.rows import Row
 from dropwell.marking.rubric import Rubric
 from dropwell.rendering.offline import render
 from game.diagnosis.findings import Status
-from game.diagnosis.patterns import Stage
 from game.engine.rules import Game
+from game.scoring.stages import Stage
 
 
 class Group(NamedTuple):

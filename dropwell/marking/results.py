@@ -15,7 +15,8 @@ from dropwell.rendering.text import grade_text
 from game.builtin import game_named
 from game.checking.pairs import Comparison
 from game.diagnosis.findings import Finding, Status
-from game.diagnosis.patterns import Pattern, Stage
+from game.diagnosis.hints import Pattern
+from game.scoring.stages import Stage
 
 
 class Task(NamedTuple):
@@ -64,12 +65,8 @@ def carry_out(task: Task) -> Result:
 
 
 def _fault(grade: Grade, finding: Finding, comparison: Comparison | None) -> Fault:
-    heading = finding.summary.partition(" It says ")[0]
-    if heading.startswith("You open "):
-        heading = "You open a file of another name."
-    detail = (
-        heading if finding.pattern in (Pattern.DOES_NOT_BUILD, Pattern.FORMAT) else finding.names
-    )
+    is_told_by_words = finding.pattern in (Pattern.DOES_NOT_BUILD, Pattern.FORMAT)
+    detail = finding.claim if is_told_by_words else [each.ids for each in finding.explanations]
     kind = f"{finding.stage} {finding.pattern.name} {detail}"
     pair = comparison and comparison.first_wrong
     picture = (
@@ -77,4 +74,4 @@ def _fault(grade: Grade, finding: Finding, comparison: Comparison | None) -> Fau
         if pair
         else ""
     )
-    return Fault(kind, finding.stage, finding.summary, heading, finding.pattern.hint, picture)
+    return Fault(kind, finding.stage, finding.summary, finding.claim, finding.pattern.hint, picture)

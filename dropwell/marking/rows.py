@@ -13,7 +13,7 @@ from dropwell.marking.rubric import Mark, Rubric, mark_of
 from dropwell.marking.running import Tried
 from dropwell.marking.submissions import Submission
 from game.diagnosis.findings import Status
-from game.diagnosis.patterns import Stage
+from game.scoring.stages import Stage
 from game.wording import listed
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from dropwell.programs.grader import Grade
-from game.diagnosis.findings import Status, scored_as, stages_of
-from game.diagnosis.patterns import Stage
+from game.diagnosis.findings import Status
 from game.engine.rules import Game
 from game.errors import InputError
+from game.scoring.stages import Stage, scored_as, stages_of
 from game.wording import listed, quoted
 
 WEIGHTS = {

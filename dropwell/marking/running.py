@@ -11,9 +11,9 @@ from dropwell.marking.submissions import Submission
 from dropwell.programs.archives import read_contents
 from dropwell.programs.sandbox.client import Confinement
 from dropwell.programs.submission import choose_source
-from game.diagnosis.cases import cases_of
 from game.engine.rules import Game
 from game.errors import InputError
+from game.scoring.cases import cases_of
 from game.wording import printable
 
 

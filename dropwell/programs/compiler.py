@@ -12,7 +12,7 @@ from dropwell.programs.compiler_messages import in_plain_words, messages_in
 from dropwell.programs.sandbox.client import Process, ProcessResult, Sandbox
 from dropwell.programs.sources import Source
 from game.diagnosis.findings import Finding, found
-from game.diagnosis.patterns import Pattern
+from game.diagnosis.hints import Pattern
 from game.engine.rules import Game
 from game.errors import InputError
 from game.wording import counted, quoted

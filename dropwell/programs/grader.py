@@ -12,14 +12,18 @@ from dropwell.programs.runner import Runner
 from dropwell.programs.sandbox.client import Confinement, Sandbox, open_sandbox
 from dropwell.programs.sanitizers import Sanitized
 from dropwell.programs.sources import Source
+from game.checking.output_format import OutputFormat
 from game.checking.pairs import Comparison
-from game.diagnosis.cases import Case, cases_of
-from game.diagnosis.examining import Diagnosis, examine
-from game.diagnosis.findings import Finding, Status
-from game.diagnosis.observing import Feed, Observer, OutOfTimeError
-from game.diagnosis.patterns import Pattern, Stage
-from game.diagnosis.showing import show
+from game.diagnosis.comparison import compare_drops
+from game.diagnosis.findings import Finding, Status, in_order
+from game.diagnosis.hints import Pattern
+from game.diagnosis.pipeline import Diagnosis, diagnose
 from game.engine.rules import Game, Move
+from game.observing.calibration import calibrate
+from game.observing.observer import Observer, OutOfTimeError
+from game.observing.workarounds import Feed
+from game.scoring.cases import Case, cases_of
+from game.scoring.stages import Stage
 from game.wording import quoted
 
 
@@ -57,7 +61,9 @@ class Grade(NamedTuple):
 
     @property
     def mistake_ids(self) -> list[str]:
-        ids = (name for finding in self.findings for names in finding.names for name in names)
+        ids = (
+            name for finding in self.findings for each in finding.explanations for name in each.ids
+        )
         return list(dict.fromkeys(ids))
 
     def noting(self, notes: Sequence[str]) -> "Grade":
@@ -72,9 +78,10 @@ def require_sandbox() -> None:
 def grade_command(settings: Settings, command: Sequence[str]) -> Grade:
     with closing(open_sandbox(Confinement.NONE)) as sandbox:
         run = _runner(settings, sandbox, command, is_c=False)
-        observer, cases = Observer(settings.game, run), cases_of(settings.game, settings.seed)
-        failures = _failures(observer, cases)
-        return _grade(settings, observer, failures, _confirmed(run, examine(observer, cases)))
+        cases = cases_of(settings.game, settings.seed)
+        failures = _failures(run, cases)
+        observer = _observer(settings.game, run, failures)
+        return _grade(settings, observer, failures, _confirmed(run, diagnose(observer, cases)))
 
 
 def grade_source(settings: Settings, source: Source, compiler: Compiler) -> Grade:
@@ -101,9 +108,9 @@ def grade_source(settings: Settings, source: Source, compiler: Compiler) -> Grad
         if built.program:
             memory = pool.submit(check_memory)
             run = _runner(settings, sandbox, [built.program], is_c=True)
-            observer = Observer(game, run)
-            failures = _failures(observer, cases)
-            diagnosis = _diagnose(observer, run, memory.result(), cases, source)
+            failures = _failures(run, cases)
+            observer = _observer(game, run, failures, source.file_names)
+            diagnosis = _diagnose(observer, run, memory.result(), cases)
             grade = _grade(settings, observer, failures, diagnosis)
         else:
             failures = dict.fromkeys((case.name for case in cases), "")
@@ -120,13 +127,22 @@ def _runner(settings: Settings, sandbox: Sandbox, command: Sequence[str], is_c: 
     return run
 
 
-def _failures(observer: Observer, cases: Sequence[Case]) -> dict[str, str]:
+def _observer(
+    game: Game, run: Runner, failures: dict[str, str], file_names: Sequence[str] = ()
+) -> Observer:
+    with suppress(OutOfTimeError):
+        if any(failures.values()):
+            return calibrate(game, run, file_names)
+    return Observer(game, run, OutputFormat.of(game))
+
+
+def _failures(run: Runner, cases: Sequence[Case]) -> dict[str, str]:
     failures = dict.fromkeys(
         (case.name for case in cases), "It was not run, since the program is too slow."
     )
     with suppress(OutOfTimeError):
         for case in cases:
-            outcome = observer.run(Feed(case.text))
+            outcome = run(Feed(case.text))
             is_right = outcome.output == case.answer.encode()
             cause = "" if is_right else "Its output is wrong."
             failures[case.name] = f"It {outcome.cause}." if outcome.symptom else cause
@@ -134,22 +150,20 @@ def _failures(observer: Observer, cases: Sequence[Case]) -> dict[str, str]:
 
 
 def _diagnose(
-    observer: Observer, run: Runner, memory: MemoryCheck, cases: Sequence[Case], source: Source
+    observer: Observer, run: Runner, memory: MemoryCheck, cases: Sequence[Case]
 ) -> Diagnosis:
     with suppress(OutOfTimeError):
         if diagnosis := memory.uninitialised(cases, run):
             return diagnosis
-    diagnosis = _confirmed(run, examine(observer, cases, source.file_names))
+    diagnosis = _confirmed(run, diagnose(observer, cases))
     findings = [memory.with_lines(finding) for finding in diagnosis.findings]
     if not findings and diagnosis.reached and (unnoticed := memory.unnoticed(cases)):
         findings.append(unnoticed)
-    return diagnosis._replace(
-        findings=sorted(findings, key=lambda each: list(Stage).index(each.stage))
-    )
+    return diagnosis._replace(findings=in_order(findings))
 
 
 def _confirmed(run: Runner, diagnosis: Diagnosis) -> Diagnosis:
-    """A program that is only slow must not be called endless."""
+    """Takes out the findings of an endless loop in a program that is only slow."""
     slow = [
         f
         for f in diagnosis.findings
@@ -163,7 +177,7 @@ def _grade(
     settings: Settings, observer: Observer, failures: dict[str, str], diagnosis: Diagnosis
 ) -> Grade:
     game, notes = settings.game, []
-    comparisons = [show(observer, finding.moves) for finding in diagnosis.findings]
+    comparisons = [compare_drops(observer, finding.moves) for finding in diagnosis.findings]
     if any(failures.values()) and not diagnosis.findings:
         notes.append("The program is too slow for the probes to finish.")
     grade = Grade(
@@ -171,7 +185,7 @@ def _grade(
     )
     own_moves = settings.own_moves
     return grade._replace(
-        on_own_moves=show(observer, own_moves) if own_moves else None,
+        on_own_moves=compare_drops(observer, own_moves) if own_moves else None,
         passes_once_built=not any(failures.values()),
     )
 

@@ -6,14 +6,16 @@ from collections.abc import Callable, Sequence
 from dropwell.programs.sandbox.client import ProcessResult
 from dropwell.programs.sanitizers import Report, Sanitized, report_in
 from dropwell.programs.sources import Source
-from game.diagnosis.cases import Case
-from game.diagnosis.examining import Diagnosis
-from game.diagnosis.findings import Finding, Symptom
-from game.diagnosis.observing import Feed, Runner
-from game.diagnosis.patterns import Pattern, Stage
+from game.diagnosis.findings import Finding
+from game.diagnosis.hints import Pattern
+from game.diagnosis.pipeline import Diagnosis
 from game.diagnosis.shrinking import shrink
 from game.engine.rules import Game, Move
 from game.formats.movefile import as_written
+from game.observing.observer import Program, Symptom
+from game.observing.workarounds import Feed
+from game.scoring.cases import Case
+from game.scoring.stages import Stage
 from game.wording import printable, quoted
 
 _SECONDS_TO_FIND_A_LOOP = 0.15
@@ -48,7 +50,7 @@ class MemoryCheck:
             self._results[case.text] = result
         return self
 
-    def uninitialised(self, cases: Sequence[Case], run: Runner) -> Diagnosis | None:
+    def uninitialised(self, cases: Sequence[Case], run: Program) -> Diagnosis | None:
         """Such a program can print anything, so nothing else that it does is worth a finding."""
         for case in _telling(cases):
             outcome = run(Feed(case.text))

@@ -8,10 +8,10 @@ import zlib
 from collections.abc import Callable, Sequence
 
 from dropwell.programs.sandbox.client import MEMORY_BYTES, Process, ProcessResult, Sandbox
-from game.diagnosis.findings import Symptom
-from game.diagnosis.observing import Feed, Outcome, OutOfTimeError
 from game.engine.rules import Game
 from game.errors import InputError
+from game.observing.observer import Outcome, OutOfTimeError, Symptom
+from game.observing.workarounds import Feed
 from game.wording import quoted
 
 _TIMEOUTS_IN_ALL = 40

@@ -9,8 +9,8 @@ from dropwell.programs.compiler import SOURCE_NAME, Compiler, compile_source
 from dropwell.programs.runner import process_for
 from dropwell.programs.sandbox.client import ProcessResult, Sandbox
 from dropwell.programs.sources import Source
-from game.diagnosis.observing import Feed
 from game.engine.rules import Game
+from game.observing.workarounds import Feed
 
 _ENVIRONMENT = {
     "ASAN_OPTIONS": "detect_leaks=0:handle_abort=1:allocator_may_return_null=1",

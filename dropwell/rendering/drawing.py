@@ -13,9 +13,9 @@ from markupsafe import Markup, escape
 from dropwell.programs.compiler import command_of
 from game import limits
 from game.checking.difference_boards import boards_of
-from game.diagnosis.landings import rotation_name
-from game.diagnosis.mistakes import mistakes_in
-from game.engine.rules import Game, Move, tidy_line
+from game.diagnosis.known.examples import smallest_example
+from game.diagnosis.known.matcher import first_difference
+from game.engine.rules import Game, Move, rotation_name, tidy_line
 from game.formats.movefile import as_written
 from game.replay.boards import Board, Square, shape_board
 from game.replay.runs import Run, play_text
@@ -100,5 +100,14 @@ def prepare(jinja: Environment) -> None:
         size_classes=size_classes,
         visible=visible,
     )
-    names = (boards_of, command_of, mistakes_in, rotation_name, run_of, shape_board, tidy_line)
+    names = (
+        boards_of,
+        command_of,
+        first_difference,
+        smallest_example,
+        rotation_name,
+        run_of,
+        shape_board,
+        tidy_line,
+    )
     jinja.globals.update({each.__name__: each for each in names}, hues=HUES, limits=limits)

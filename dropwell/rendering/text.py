@@ -8,11 +8,12 @@ from dropwell.programs.grader import Grade
 from game.checking.pairs import Comparison
 from game.checking.verdict import Difference, Verdict
 from game.diagnosis.findings import Drawn, Finding
-from game.diagnosis.landings import rotation_name
-from game.diagnosis.mistakes import Mistake, mistakes_in
-from game.diagnosis.patterns import Pattern
-from game.diagnosis.review import Match, Review
-from game.engine.rules import Game
+from game.diagnosis.hints import Pattern
+from game.diagnosis.known.catalogue import Mistake
+from game.diagnosis.known.examples import smallest_example
+from game.diagnosis.known.matcher import Explanation, first_difference
+from game.diagnosis.review import Review
+from game.engine.rules import Game, rotation_name
 from game.engine.shapes import Shape
 from game.engine.well import row_pictures, stack_height
 from game.wording import counted, listed, printable, visible
@@ -72,12 +73,9 @@ def finding_text(
         last = comparison.pairs[-1]
         if last.theirs not in (None, last.right) and not finding.drawn:
             parts.append(_side_by_side(game, Difference(last.drop, last.right, last.theirs or 0)))
-    known = {mistake.id: mistake for mistake in mistakes_in(game)}
-    for index, names in enumerate(finding.names if comparison else ()):
-        lead = (
-            "Or, fitting just as well" if index else "A known mistake that fits all that was seen"
-        )
-        parts += [f"{lead}: {_mistake(known[name])}" for name in names]
+    for index, explanation in enumerate(finding.explanations):
+        lead = "Another likely mistake" if index else "Likely mistake"
+        parts += [f"{lead}: {_mistake(mistake)}" for mistake in explanation.mistakes]
     return "\n\n".join(parts)
 
 
@@ -139,13 +137,13 @@ def _diagnosis(review: Review) -> Iterator[str]:
     verdict = review.verdict
     seen = [each for each in review.findings if each.pattern not in (Pattern.FORMAT, Pattern.KNOWN)]
     yield from (finding_text(verdict.game, finding) for finding in seen)
-    if len(review.matches) > 1:
-        yield f"{len(review.matches)} explanations give exactly your boards."
-    for match in review.matches:
-        yield from _match(verdict, match)
+    if len(review.explanations) > 1:
+        yield f"{len(review.explanations)} explanations give exactly your boards."
+    for explanation in review.explanations:
+        yield from _explanation(verdict, explanation)
     if review.cut_short:
         yield "The search for mistakes was cut short. A shorter moves file lets it finish."
-    if verdict.difference and not (review.matches or seen):
+    if verdict.difference and not (review.explanations or seen):
         evidence = map(_wrapped, verdict.evidence)
         yield "\n".join(["This output alone does not show the cause.", *evidence])
         yield "`dropwell grade` on your program tries each stage by itself, and can say more."
@@ -158,20 +156,20 @@ def _diagnosis(review: Review) -> Iterator[str]:
             )
 
 
-def _match(verdict: Verdict, match: Match) -> Iterator[str]:
-    for index, (mistake, moves) in enumerate(match.examples):
-        lines = [f"{'Together with' if index else 'Likely mistake'}: {_mistake(mistake)}"]
-        if moves:
+def _explanation(verdict: Verdict, explanation: Explanation) -> Iterator[str]:
+    for index, (mistake, form) in enumerate(explanation.parts):
+        lead = "Together with" if index else "Likely mistake"
+        lines = [f"{lead}: {_mistake(mistake)}", _wrapped(mistake.pattern.hint)]
+        if moves := smallest_example(verdict.game, form):
             lines.append("  A smallest file that shows it:")
             lines += [f"    {printable(move.text)}" for move in moves]
         yield "\n".join(lines)
-    if match.bite:
-        move = printable(verdict.moves[match.bite.drop - 1].text.strip())
-        yield f"  It first goes wrong at drop {match.bite.drop}, `{move}`."
-    if at_edge := match.explanation.at_edge:
-        yield _wrapped(f"This assumes that {at_edge.value}.")
+    if first := first_difference(verdict.game, verdict.moves, explanation):
+        move = printable(verdict.moves[first.drop - 1].text.strip())
+        yield f"  It first goes wrong at drop {first.drop}, `{move}`."
+    if explanation.at_edge:
+        yield _wrapped(f"This assumes that {explanation.at_edge.value}.")
 
 
 def _mistake(mistake: Mistake) -> str:
-    advice = f"{_wrapped(mistake.meaning)}\n{_wrapped(mistake.look_for)}"
-    return f"{mistake.title} ({mistake.id})\n{advice}"
+    return f"{mistake.title} ({mistake.id})\n{_wrapped(mistake.meaning)}"

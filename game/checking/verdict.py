@@ -98,8 +98,10 @@ def compare(game: Game, moves: Sequence[Move], output: str) -> Verdict:
 
 
 def wrong_ending(output: str, answer: str) -> str:
+    """A sentence if the output ends in another number of newlines than the answer."""
     found, wanted = (len(text) - len(text.rstrip("\n")) for text in (output, answer))
-    return f"The output ends in {counted(found, 'newline')}, and should end in {wanted}."
+    sentence = f"The output ends in {counted(found, 'newline')}, and should end in {wanted}."
+    return sentence if found != wanted else ""
 
 
 def _last_run(

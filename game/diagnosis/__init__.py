@@ -1,1 +1,1 @@
-"""Test cases, and finding out what a wrong program does."""
+"""Finding out what a program does wrong. `pipeline.py` is the place to start."""

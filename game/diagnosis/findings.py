@@ -1,21 +1,17 @@
 """What a diagnosis says, as plain data for the terminal, the page and the marks."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-from game.diagnosis.patterns import Pattern, Stage
-from game.engine.rules import Game, Move
+from game.diagnosis.hints import Pattern
+from game.diagnosis.known.matcher import Explanation
+from game.engine.rules import Game, Move, rotation_of
 from game.engine.shapes import Shape
 from game.formats.movefile import as_written
+from game.observing.observer import Observation, Symptom
+from game.scoring.stages import Stage
 from game.wording import listed
-
-
-class Symptom(StrEnum):
-    WRONG = "wrong"
-    CRASH = "crash"
-    MEMORY = "memory"
-    HANG = "hang"
 
 
 class Status(StrEnum):
@@ -38,43 +34,48 @@ class Finding(NamedTuple):
 
     pattern: Pattern
     stage: Stage
-    summary: str
+    claim: str  # with none of the student's own words, so that a class can be shown it
     moves: Sequence[Move]
     symptom: Symptom = Symptom.WRONG
+    quote: str = ""  # a further sentence, with words that the student wrote
     pieces: tuple[str, ...] = ()  # empty when all are affected
     rotations: tuple[int, ...] = ()
     drawn: tuple[Drawn, ...] = ()
     details: tuple[str, ...] = ()  # further things seen, such as a sanitizer's report
     line: int | None = None  # in the source
     is_on_any_input: bool = False
-    names: tuple[tuple[str, ...], ...] = ()  # ids of known mistakes; several groups are a tie
+    explanations: Sequence[Explanation] = ()  # several are a tie
+
+    @property
+    def summary(self) -> str:
+        return f"{self.claim} {self.quote}".strip()
 
     @property
     def input(self) -> str:
         return as_written(self.moves)
 
 
-def found(pattern: Pattern, summary: str, moves: Sequence[Move]) -> Finding:
+def found(pattern: Pattern, claim: str, moves: Sequence[Move], quote: str = "") -> Finding:
+    """A finding at its pattern's own stage."""
     assert pattern.stage
-    return Finding(pattern, pattern.stage, summary, moves)
+    return Finding(pattern, pattern.stage, claim, moves, quote=quote)
 
 
-def stages_of(game: Game) -> list[Stage]:
-    """Those that a program for this game has to get through, once it is built."""
-    stages = list(Stage)[1:]
-    if all(len(set(shapes)) == 1 for shapes in game.pieces.values()):
-        stages.remove(Stage.ROTATION)
-    return stages if game.clears_rows else stages[:-1]
+def aborted(stage: Stage, when: str, seen: Observation) -> Finding:
+    """A crash or an endless run, as a finding. `when` says what sets it off."""
+    symptom, cause = seen.outcome.symptom, seen.outcome.cause
+    assert symptom
+    pattern = Pattern.HANG if symptom is Symptom.HANG else Pattern.CRASH
+    return Finding(pattern, stage, f"{when}, your program {cause}.", seen.moves, symptom)
 
 
-def rotation_of(game: Game, move: Move) -> int:
-    """Without any whole circles."""
-    first = game.notation.first_rotation
-    return first + (move.rotation - first) % len(game.pieces[move.piece])
+def in_order(findings: Iterable[Finding]) -> list[Finding]:
+    """Sorted by stage, so that the one to fix first comes first."""
+    return sorted(findings, key=lambda finding: list(Stage).index(finding.stage))
 
 
 def scoped(game: Game, finding: Finding, wrong: Iterable[Move], tried: Iterable[Move]) -> Finding:
-    """Says which pieces and rotations are affected, out of those that could have shown it."""
+    """The finding with the pieces and rotations that were `wrong`, unless all `tried` were."""
     wrong, tried = list(wrong), list(tried)
     pieces, others = {move.piece for move in wrong}, {move.piece for move in tried}
     spared = {piece for piece in others - pieces if len(set(game.pieces[piece])) > 1}
@@ -97,9 +98,3 @@ def subject(game: Game, finding: Finding) -> str:
     if game.notation.counts_turns:
         return f"{pieces} at {listed(f'r{turns}' for turns in finding.rotations)}"
     return f"{pieces} in rotation{'s' * (len(finding.rotations) > 1)} {listed(finding.rotations)}"
-
-
-def scored_as(stage: Stage, stages: Collection[Stage]) -> Stage:
-    """A game may lack rotation or clearing. What belongs there counts for a neighbour."""
-    stand_ins = {Stage.ROTATION: Stage.SHAPE, Stage.CLEARING: Stage.FALLING}
-    return stage if stage in stages else stand_ins.get(stage, stage)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from game.diagnosis.findings import Status
-from game.diagnosis.patterns import Stage
+from game.scoring.stages import PIECE_STAGES, Stage
 from game.wording import listed
 
 StageResults = Mapping[Stage, Status]
@@ -27,6 +27,5 @@ def what_changed(before: StageResults, now: StageResults) -> str:
 
 
 def _are(stages: list[Stage]) -> str:
-    plural = (Stage.SHAPE, Stage.ROTATION, Stage.POSITION)
-    names = [f"{stage}s" if stage in plural else stage for stage in stages]
-    return f"{listed(names)} {'are' if stages[1:] or stages[0] in plural else 'is'}"
+    names = [f"{stage}s" if stage in PIECE_STAGES else stage for stage in stages]
+    return f"{listed(names)} {'are' if stages[1:] or stages[0] in PIECE_STAGES else 'is'}"

@@ -3,111 +3,87 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from game.checking.verdict import Difference, Verdict, compare
-from game.diagnosis import inferring
-from game.diagnosis.budget import Budget
-from game.diagnosis.explaining import Explanation, explain, first_bite
-from game.diagnosis.exposing import Exposer
-from game.diagnosis.findings import Finding, found
-from game.diagnosis.mistakes import Mistake
-from game.diagnosis.naming import OF_PIECES
-from game.diagnosis.patterns import Pattern, Stage
-from game.diagnosis.printing import format_finding
+from game.checking.verdict import Verdict, compare
+from game.diagnosis.classify.every_drop import from_every_drop
+from game.diagnosis.classify.last_well import from_last_well
+from game.diagnosis.classify.picture import format_finding, picture_finding
+from game.diagnosis.findings import Finding, found, in_order
+from game.diagnosis.hints import Pattern
+from game.diagnosis.known.budget import Budget
+from game.diagnosis.known.matcher import Explanation, explain
 from game.engine.rules import Game, Move
+from game.observing.observer import Observation
 from game.replay.playback import right_wells
+from game.scoring.stages import PIECE_STAGES, Stage
 from game.wording import counted, listed
-
-
-class Match(NamedTuple):
-    """Known mistakes that give exactly the boards that were printed."""
-
-    explanation: Explanation
-    bite: Difference | None  # the first drop that they get wrong
-    examples: list[tuple[Mistake, list[Move]]]  # the smallest file for each
 
 
 class Review(NamedTuple):
     verdict: Verdict
     findings: Sequence[Finding] = ()
-    matches: Sequence[Match] = ()  # more than one is a tie
+    explanations: Sequence[Explanation] = ()  # that give exactly its boards; several are a tie
     cut_short: bool = False
 
     @property
     def mistake_ids(self) -> list[str]:
-        return list(dict.fromkeys(name for match in self.matches for name in match.explanation.ids))
+        return list(dict.fromkeys(name for each in self.explanations for name in each.ids))
 
 
 def check(game: Game, moves: Sequence[Move], output: str, budget: Budget) -> Review:
     verdict = compare(game, moves, output)
-    faults = [fault for fault in verdict.faults if not fault.is_of_count]
-    findings = (
-        [format_finding(faults, moves, verdict.boards_are_right)]
-        if faults and verdict.wells
-        else []
-    )
+    faults = [fault for fault in verdict.faults if verdict.wells and not fault.is_of_count]
+    findings = [format_finding(faults, moves, verdict.boards_are_right)] if faults else []
     if verdict.boards_are_right or not verdict.wells or not moves:
         return Review(verdict, findings)
     if not verdict.is_whole and verdict.difference:
         return Review(verdict, findings)  # with rows or columns missing, no square can be trusted
-    if picture := inferring.whole_picture(verdict):
+    if picture := picture_finding(verdict):
         return Review(verdict, [*findings, picture])
 
-    matches = _matches(verdict, budget)
+    explanations = _explanations(verdict, budget)
     if game.output.every_drop:
-        findings += _from_every_drop(verdict, matches)
-    elif matches:
-        findings += _from_matches(verdict, matches)
-    elif redrawn := inferring.from_last_well(verdict, budget):
+        findings += _from_every_drop(verdict, explanations)
+    elif explanations:
+        findings += _from_explanations(verdict, explanations)
+    elif redrawn := from_last_well(verdict, budget):
         findings.append(redrawn)
-    findings.sort(key=lambda finding: list(Stage).index(finding.stage))
-    return Review(verdict, findings, matches, budget.is_spent)
+    return Review(verdict, in_order(findings), explanations, budget.is_spent)
 
 
-def _matches(verdict: Verdict, budget: Budget) -> list[Match]:
+def _explanations(verdict: Verdict, budget: Budget) -> list[Explanation]:
     game, moves, wells = verdict.game, verdict.moves, verdict.wells
-    explanations = explain(game, moves, wells, budget)
-    if not explanations and verdict.difference and game.output.every_drop and moves[len(wells) :]:
-        explanations = explain(game, moves[: len(wells)], wells, budget)  # it also stops early
-    exposer = Exposer(game)
-    return [
-        Match(
-            explanation,
-            first_bite(game, moves, explanation),
-            [(each.mistake, exposer.smallest_file(each)) for each in explanation.suspects],
-        )
-        for explanation in explanations
-    ]
+    if not any(wells):
+        return []  # an empty well has too many causes to name one
+    explanations = explain(game, [Observation(moves, wells)], budget)
+    stops_early = verdict.difference and game.output.every_drop and len(wells) < len(moves)
+    if stops_early and not explanations:
+        return explain(game, [Observation(moves[: len(wells)], wells)], budget)
+    return explanations
 
 
-def _from_every_drop(verdict: Verdict, matches: Sequence[Match]) -> list[Finding]:
+def _from_every_drop(verdict: Verdict, explanations: Sequence[Explanation]) -> list[Finding]:
     moves, wells = verdict.moves, verdict.wells
-    findings = inferring.from_every_drop(verdict)
-    if len(matches) == 1:
-        # Such a match accounts for every board, so what else was seen is only its effect.
-        stages = {suspect.mistake.stage for suspect in matches[0].explanation.suspects}
-        stages |= {*OF_PIECES} if stages & {*OF_PIECES} else set()
+    if wells[: len(moves)] == right_wells(verdict.game, moves)[: len(wells)]:
+        count = f"{len(wells):,} for {counted(len(moves), 'move')}"
+        return [found(Pattern.LINES, f"The boards are right, but there are {count}.", moves)]
+    findings = from_every_drop(verdict)
+    if len(explanations) == 1:
+        # It accounts for every board, so what else was seen is only its effect.
+        stages = {mistake.pattern.stage for mistake in explanations[0].mistakes}
+        stages |= {*PIECE_STAGES} if stages & {*PIECE_STAGES} else set()
         findings = [finding for finding in findings if finding.stage in stages]
     findings = [finding for finding in findings if finding.pattern is not Pattern.UNEXPLAINED]
-    if (
-        len(wells) != len(moves)
-        and wells[: len(moves)] == right_wells(verdict.game, moves)[: len(wells)]
-    ):
-        summary = (
-            f"The boards are right, but there are {len(wells):,} for {counted(len(moves), 'move')}."
-        )
-        findings = [found(Pattern.LINES, summary, moves)]
-    return findings or _from_matches(verdict, matches)
+    return findings or _from_explanations(verdict, explanations)
 
 
-def _from_matches(verdict: Verdict, matches: Sequence[Match]) -> list[Finding]:
-    """One for each stage that every match blames. A tie between stages blames none."""
+def _from_explanations(verdict: Verdict, explanations: Sequence[Explanation]) -> list[Finding]:
+    """One finding for each stage that every explanation blames."""
     findings = []
     for stage in Stage:
-        ties = [[m for m, _ in match.examples if m.stage is stage] for match in matches]
+        ties = [[m for m in each.mistakes if m.pattern.stage is stage] for each in explanations]
         if ties and all(ties):
             titles = dict.fromkeys(m.title[0].lower() + m.title[1:] for tie in ties for m in tie)
-            either = "or if" if len(matches) > 1 else "and"
-            summary = f"Your boards are exactly what comes out if {listed(titles, either)}."
-            names = tuple(dict.fromkeys(tuple(mistake.id for mistake in tie) for tie in ties))
-            findings.append(Finding(Pattern.KNOWN, stage, summary, verdict.moves, names=names))
+            either = "or if" if len(explanations) > 1 else "and"
+            claim = f"Your boards are exactly what comes out if {listed(titles, either)}."
+            findings.append(Finding(Pattern.KNOWN, stage, claim, verdict.moves))
     return findings

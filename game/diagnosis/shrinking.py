@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from game.engine.rules import Game, Move
 from game.replay.playback import wells_after
 
-_MOST_TRIES = 150
+_MOST_TRIES = 150  # each may be a run of the program
 
 
 def is_legal(game: Game, moves: Sequence[Move]) -> bool:

@@ -93,6 +93,16 @@ def tidy_line(game: Game, move: Move) -> str:
     return game.notation.write(move.piece, move.rotation, move.column)
 
 
+def rotation_of(game: Game, move: Move) -> int:
+    """The move's rotation without any whole circles: 1 for `r5`."""
+    first = game.notation.first_rotation
+    return first + (move.rotation - first) % len(game.pieces[move.piece])
+
+
+def rotation_name(game: Game, rotation: int) -> str:
+    return f"r{rotation}" if game.notation.counts_turns else f"rotation {rotation}"
+
+
 def drop(game: Game, well: Well, move: Move) -> tuple[Well, int, tuple[int, ...]]:
     """Play one move: the well after it, the row it landed in, and the rows it cleared."""
     grid, piece = game.grid, move.bits

@@ -4,7 +4,7 @@ Effort is counted, never timed, so a seed gives the same moves on any machine. E
 wholly inside the well, since the handouts do not say what else should happen.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from heapq import nlargest
 from operator import itemgetter
 from random import Random
@@ -23,8 +23,15 @@ _LONGEST_REWIND = 30
 
 
 class Searcher:
-    def __init__(self, game: Game, seed: int, moves: Sequence[Move] | None = None) -> None:
-        self.game, self.random = game, Random(seed)
+    def __init__(
+        self,
+        game: Game,
+        seed: int,
+        moves: Sequence[Move] | None = None,
+        allows: Callable[[Well, Move], bool] = lambda well, move: True,
+    ) -> None:
+        """Uses only these `moves`, and fills rows only with drops that `allows` accepts."""
+        self.game, self.random, self._allows = game, Random(seed), allows
         self.every_move = list(legal_moves(game) if moves is None else moves)
         self.moves = list({move.bits: move for move in reversed(self.every_move)}.values())
         self._moves_over: list[list[Move]] = [[] for _ in range(game.grid.width)]
@@ -119,6 +126,8 @@ class Searcher:
                     full = full_rows(grid, after)
                     left = squares.without(wanted, after)
                     if covered & left or (full and (left or gap is not None)):
+                        continue
+                    if not self._allows(well, move):
                         continue
                     if left:
                         progress = squares.count(covered & beneath) + 3 * self.random.random()

@@ -146,8 +146,8 @@ class TimerOnly(Sandbox):
             status, passed, start = 0, "", time.monotonic()
             try:
                 status = subprocess.run(
-                    process.command, cwd=folder, input=process.keyboard, stdout=output, stderr=errors,
-                    timeout=process.seconds,
+                    process.command, cwd=folder, input=process.keyboard, stdout=output,
+                    stderr=errors, timeout=process.seconds,
                 ).returncode  # fmt: skip
             except subprocess.TimeoutExpired:
                 passed = "time"

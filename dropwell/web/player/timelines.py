@@ -1,4 +1,4 @@
-"""What the player steps through. A timeline has steps, and each step has frames, numbered by ticks."""
+"""What the player steps through: steps, each of which has frames, numbered by ticks."""
 
 from abc import ABC, abstractmethod
 from typing import Any, NamedTuple

@@ -9,9 +9,9 @@ from dropwell.web.responses import download
 from dropwell.web.routes.checking import DROPS_SEARCHED
 from dropwell.web.workers import Queue, in_worker
 from dropwell.writing import zipped
-from game.diagnosis.budget import Budget
-from game.diagnosis.cases import case_files, cases_of
-from game.diagnosis.explaining import coverage
+from game.diagnosis.known.budget import Budget
+from game.diagnosis.known.matcher import coverage
+from game.scoring.cases import case_files, cases_of
 
 blueprint = Blueprint("cases", __name__)
 

@@ -15,7 +15,7 @@ from dropwell.web.responses import download, wants_fragment
 from dropwell.web.workers import Queue, in_worker
 from game.checking.halving import Halving, tidy_moves
 from game.checking.pairs import pasted
-from game.diagnosis.budget import Budget
+from game.diagnosis.known.budget import Budget
 from game.diagnosis.review import Review, check
 from game.engine import squares
 from game.engine.rules import Game, Move

@@ -9,7 +9,8 @@ from dropwell.web.player import pages as player
 from dropwell.web.player.timelines import AlgorithmTimeline, Outline, RunTimeline, Timeline
 from dropwell.web.positions import Position
 from game.builtin import EXERCISES
-from game.diagnosis.explaining import Explanation, first_bite, suspects_in
+from game.diagnosis.known.catalogue import mistakes_in
+from game.diagnosis.known.matcher import Explanation, first_difference
 from game.replay.frames import settled_board
 from game.replay.links import make_link
 from game.teaching.lectures import Slide, frame_of, lecture
@@ -64,8 +65,8 @@ def _view_of(slide: Slide) -> dict[str, Any]:
         return AlgorithmTimeline(run, link).context(step, tick)
     context = RunTimeline(run, link, "present").context(step, tick if scene.view == "watch" else 1)
     if scene.view == "mistake":
-        suspect = next(each for each in suspects_in(run.game) if each.mistake.id == scene.mistake)
-        bite = first_bite(run.game, run.moves, Explanation((suspect,)))
-        return context | {"mistake": suspect.mistake, "bite": bite}
+        mistake = next(each for each in mistakes_in(run.game) if each.id == scene.mistake)
+        first = first_difference(run.game, run.moves, Explanation(((mistake, mistake.forms[0]),)))
+        return context | {"mistake": mistake, "first_wrong": first}
     frame = frame_of(slide)
     return context | {"board": frame.board, "frame": frame}

@@ -24,11 +24,11 @@ from game import limits
 from game.builtin import built_in_game, catalogue
 from game.checking.halving import tidy_moves
 from game.diagnosis.findings import Status
-from game.diagnosis.patterns import Stage
 from game.diagnosis.progress import what_changed
 from game.engine.rules import Game
 from game.errors import InputError
 from game.replay.links import short_name
+from game.scoring.stages import Stage
 
 blueprint = Blueprint("programs", __name__)
 

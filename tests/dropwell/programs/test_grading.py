@@ -37,6 +37,7 @@ def test_a_right_program_passes(tmp_path, game):
     [
         *((game, [mistake]) for game, mistake in programs.KNOWN_MISTAKES),
         ("pentominoes", ["sinks", "skips-shifted-row"]),
+        ("pentominoes", ["sinks", "skips-shifted-row", "fills-lowest-gap"]),
         ("pentominoes", ["anticlockwise", "skips-shifted-row", "fills-lowest-gap"]),
         ("t-blocks", ["t-rotation-order", "tunnels"]),
     ],

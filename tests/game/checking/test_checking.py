@@ -7,11 +7,13 @@ from hypothesis import strategies as st
 from game import InputError, expected_output
 from game.builtin import built_in_game
 from game.checking.verdict import compare
-from game.diagnosis.budget import Budget
-from game.diagnosis.cases import cases_of
+from game.diagnosis.known.budget import Budget
+from game.diagnosis.known.examples import smallest_example
+from game.diagnosis.known.matcher import first_difference
 from game.diagnosis.review import check
 from game.formats.gamefile import read_game
 from game.replay.runs import play_text
+from game.scoring.cases import cases_of
 from tests import naive, programs
 from tests.support import (
     CASES,
@@ -70,8 +72,8 @@ def test_each_mistake_is_named_with_a_smallest_file_that_shows_it(tmp_path, game
     ]  # an empty well gets no name
     longest = max((case for case in wrong if len(case.moves) < 12), key=lambda c: len(c.moves))
     review = review_of(longest.text, program(longest.text))
-    (finding,) = (each for each in review.matches if each.explanation.ids == (mistake,))
-    lines = [move.text for move in finding.examples[0][1]]
+    (((_, form),),) = (each.parts for each in review.explanations if each.ids == (mistake,))
+    lines = [move.text for move in smallest_example(built_in_game(game), form)]
     assert program("\n".join([*lines, ""])) != naive.output(lines)
     assert len(lines) <= 5
 
@@ -81,7 +83,7 @@ def test_two_mistakes_at_once(tmp_path):
     program = programs.build(tmp_path, "pentominoes", *pair)
     moves = (CASES / "wrong-outputs/squares-fall.in").read_text() + "N r1 c1\nD r1 c0\n"
     review = review_of(moves, program(moves))
-    assert [finding.explanation.ids for finding in review.matches] == [pair]
+    assert [each.ids for each in review.explanations] == [pair]
 
 
 @pytest.mark.slow
@@ -90,10 +92,10 @@ def test_a_mistake_is_named_after_it_has_made_the_well_overflow(tmp_path, mistak
     moves = cases_of(built_in_game("pentominoes"))[-2].text
     review = review_of(moves, programs.build(tmp_path, "pentominoes", mistake)(moves))
     assert review.mistake_ids == [mistake]
-    assert review.matches[0].explanation.at_edge
+    assert review.explanations[0].at_edge
 
 
-def test_the_first_wrong_drop_and_the_first_bite(tmp_path):
+def test_the_first_wrong_drop_and_the_mistakes_first_effect(tmp_path):
     moves = "0 2\n1 1\n2 1\n5 1\n"
     review = review_of(moves, programs.build(tmp_path, "t-blocks", "tunnels")(moves))
     assert (review.verdict.first_wrong_drop, review.verdict.faults, review.mistake_ids) == (
@@ -101,7 +103,8 @@ def test_the_first_wrong_drop_and_the_first_bite(tmp_path):
         [],
         ["tunnels"],
     )
-    assert review.matches[0].bite == review.verdict.difference
+    verdict, (explanation,) = review.verdict, review.explanations
+    assert first_difference(verdict.game, verdict.moves, explanation) == verdict.difference
 
 
 def test_wrong_boards_are_explained_even_if_the_output_then_stops(tmp_path):

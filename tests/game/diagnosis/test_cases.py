@@ -4,12 +4,12 @@ import zipfile
 import pytest
 
 from game.builtin import built_in_game
-from game.diagnosis import cases as making
-from game.diagnosis.budget import Budget
-from game.diagnosis.cases import make_cases
-from game.diagnosis.explaining import coverage
+from game.diagnosis.known.budget import Budget
+from game.diagnosis.known.matcher import coverage
 from game.formats.gamefile import read_game
 from game.replay.runs import play_text
+from game.scoring import cases as making
+from game.scoring.cases import make_cases
 from tests import naive, programs
 from tests.support import DOMINOES, L_BLOCKS, dropwell
 

@@ -9,15 +9,14 @@ from threading import Lock
 from typing import NamedTuple
 
 from game.builtin import BUILT_IN, built_in_game
-from game.diagnosis import probes
-from game.diagnosis.findings import scored_as, stages_of
-from game.diagnosis.patterns import Stage
 from game.engine.rules import Game, Move
 from game.engine.searching import Searcher
 from game.formats.gamefile import read_game
 from game.formats.movefile import as_written
 from game.replay.playback import answer_to, wells_after
 from game.replay.runs import play_text
+from game.scoring import probes
+from game.scoring.stages import Stage, scored_as, stages_of
 
 _MAKING = Lock()
 SAVED = Path(__file__).with_name("usual_cases.json")
@@ -32,14 +31,14 @@ class Case(NamedTuple):
 
 
 def cases_of(game: Game, seed: int = 0) -> list[Case]:
-    """Made once for each game and seed, however many programs or requests want them at once."""
+    """The cases for this game and seed. They are made once, however many threads ask."""
     with _MAKING:
         return _remembered(game.text, seed)
 
 
 @lru_cache(8)
 def _remembered(game_text: str, seed: int) -> list[Case]:
-    """The search takes longer than grading does, so its usual results come with Dropwell."""
+    """Those for seed 0 are read from a file, since the search takes longer than grading does."""
     slug = next((slug for slug in BUILT_IN if built_in_game(slug).text == game_text), "")
     saved = json.loads(SAVED.read_bytes()).get(slug) if not seed else None
     game = read_game(game_text)
@@ -76,7 +75,7 @@ def make_cases(game: Game, seed: int = 0) -> list[Case]:
 
 
 def _ending_in_view(searcher: Searcher, moves: Sequence[Move]) -> Sequence[Move]:
-    """A program that drops nothing must not pass a case by leaving the well empty."""
+    """Adds a move if the last well is empty, or a program that drops nothing would pass."""
     if wells_after(searcher.game, moves)[-1]:
         return moves
     return [*moves, *[move for move in searcher.every_move if searcher.after(0, move)][:1]]

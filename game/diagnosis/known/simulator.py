@@ -1,4 +1,4 @@
-"""How a program plays, stage by stage. Every default is right; a mistake overrides some."""
+"""Playing the game as a program with known mistakes would."""
 
 from collections.abc import Callable, Iterator, Sequence
 from enum import Enum
@@ -31,6 +31,8 @@ def quarter_turns(shape: Shape) -> list[Shape]:
 
 
 class Behaviour(NamedTuple):
+    """The rules that a program follows. Every default is right; a mistake overrides some."""
+
     reads_line: Callable[[Move], bool] = lambda move: True
     read_rotation: Callable[[int], int] = lambda rotation: rotation
     last_line_plays: int = 1
@@ -62,7 +64,7 @@ class AtEdge(Enum):
 
 
 class EdgeReachedError(Exception):
-    """What the program does next depends on more than its mistake."""
+    """A piece has left the well, and no `AtEdge` says what the program does then."""
 
 
 def replay(
@@ -108,7 +110,7 @@ def would_print(
 
 
 def _fall_from_just_above(grid: Grid, well: Well, piece: int) -> int:
-    """Unlike a right program's well, this one can have squares where the piece starts."""
+    """The landing row of a piece that starts just above the well, even if squares are there."""
     rows = range(grid.height, 0, -1)
     return next((row for row in rows if well & squares.raised(grid, piece, row - 1)), 0)
 

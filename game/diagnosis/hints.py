@@ -1,19 +1,8 @@
-"""The stages of building a program, and the kinds of thing that are seen to go wrong in each."""
+"""The kinds of thing that are seen to go wrong, each with its hint. All advice is here."""
 
-from enum import Enum, StrEnum, unique
+from enum import Enum, unique
 
-
-class Stage(StrEnum):
-    """In the order in which a student would write the program."""
-
-    BUILDING = "building"
-    PRINTING = "printing"
-    READING = "reading"
-    SHAPE = "shape"
-    ROTATION = "rotation"
-    POSITION = "position"
-    FALLING = "falling"
-    CLEARING = "clearing"
+from game.scoring.stages import Stage
 
 
 @unique
@@ -51,7 +40,8 @@ class Pattern(Enum):
 
     WRONG_FILE = (
         Stage.READING,
-        "Look at where the file is opened, and at which stream your reading calls use.",
+        "Look at the name that you give to `fopen`. Then read with `fscanf` or `fgets` from the "
+        "file that it returns: `scanf` reads the keyboard.",
     )
     NOTHING_PLAYED = (
         Stage.READING,
@@ -60,18 +50,18 @@ class Pattern(Enum):
     )
     LINES = (
         Stage.READING,
-        "Look at the condition of the loop that reads the file, and count the reads in each "
-        "round of it.",
+        "Look at the loop that reads the file. Each round should read one move, and test what "
+        "`fscanf` or `fgets` returns: `feof` is true only after a read has failed.",
     )
     SPELLING = (
         Stage.READING,
-        "Look at your format string, and at where you compare letters. Print what you read from"
-        " this line.",
+        "Print what you read from this line. Look at your format string, and at where you "
+        "compare letters: `toupper` makes their case the same.",
     )
     LARGE_COUNT = (
         Stage.READING,
         "Print the number of turns that you read from this line, and the number that you then "
-        "make.",
+        "make. It can have many digits: `%d` reads them all, and `%c` only one.",
     )
     LONG_FILE = (Stage.READING, "Look for an array or a counter that limits the number of moves.")
     WAITS = (
@@ -86,8 +76,8 @@ class Pattern(Enum):
     )
     EVERY_SHAPE = (
         Stage.SHAPE,
-        "So many pieces are unlikely to be typos. Look at the loops that copy a piece into the "
-        "well.",
+        "This is unlikely to be a typo. Look at the loops that copy a piece into the well, and at "
+        "whether row 0 is the same end in both arrays.",
     )
     PIECE_MISSING = (
         Stage.SHAPE,
@@ -96,7 +86,8 @@ class Pattern(Enum):
 
     TURN = (
         Stage.ROTATION,
-        "Look at how a move's rotation picks or turns the piece. Try one turn on paper.",
+        "Look at how a move's rotation picks or turns the piece, and compare each rotation with "
+        "its picture in the rules. A clockwise turn makes the top row the right-hand column.",
     )
     BROKEN_BY_TURN = (
         Stage.ROTATION,
@@ -110,8 +101,8 @@ class Pattern(Enum):
 
     SHIFTED = (
         Stage.POSITION,
-        "Look at how the move's column becomes an index. It is that of the leftmost filled "
-        "square, after turning.",
+        "Look at how the move's column becomes an index. Columns count from 0, and the piece's "
+        "leftmost filled square, after turning, goes in that column.",
     )
     AT_SOME_COLUMNS = (
         Stage.POSITION,
@@ -120,17 +111,18 @@ class Pattern(Enum):
 
     FLOOR = (
         Stage.FALLING,
-        "Look at the test for the floor, and at the row in which you leave the piece once it "
-        "fails.",
+        "Look at your test for the floor, and at the row in which you leave the piece when it "
+        "can fall no further.",
     )
     OVERLAPS = (
         Stage.FALLING,
         "Look at your collision test. Every filled square of the piece counts, and one blocked "
-        "square is enough.",
+        "square is enough: a later square must not undo that.",
     )
     TUNNELS = (
         Stage.FALLING,
-        "Look at where your search for the landing row starts, and when it stops.",
+        "Look at your search for the landing row. It should start above the well, go down one row "
+        "at a time, and stop before the first collision.",
     )
     STOPS_EARLY = (
         Stage.FALLING,
@@ -157,7 +149,8 @@ class Pattern(Enum):
     CLEARS_UNASKED = (Stage.CLEARING, "Take out the code that looks for full rows.")
     ROW_STAYS = (
         Stage.CLEARING,
-        "Look at which rows you test after a drop, and at what you test next once one has gone.",
+        "Look at which rows you test after each drop, and at your test for a full one. When a row "
+        "has gone, the one that moves into its place needs testing too.",
     )
     AFTER_A_CLEAR = (
         Stage.CLEARING,
@@ -166,8 +159,8 @@ class Pattern(Enum):
     )
     ROWS_MOVE_WRONG = (
         Stage.CLEARING,
-        "Look at the loop that moves rows down: where it starts and ends, and what the top row "
-        "gets.",
+        "Look at the loop that moves rows down. It should start at the cleared row, copy each row "
+        "above it whole, and leave the top row empty.",
     )
 
     CRASH = (None, "Look for an index that leaves its array, or a pointer that is null.")

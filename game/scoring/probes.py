@@ -4,19 +4,22 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from game.diagnosis.patterns import Stage
-from game.engine import squares
-from game.engine.rules import Move, drop, make_move
+from game.engine.rules import Move, make_move
 from game.engine.searching import Searcher
-from game.engine.well import EMPTY_WELL, stack_height
+from game.engine.well import stack_height
+from game.observing.samples import by_rotation, middle
 from game.replay.playback import wells_after
+from game.scoring.contacts import contacts
+from game.scoring.stages import Stage
 from game.wording import counted
 
 LONG_GAMES = (150, 1_200)  # past the array sizes that beginners pick
 _TURN_COUNTS = (4, 5, 7, 10, 13, 27, 130, 259, 1_002, 65_539, 1_000_001)  # all fit a C int
 _MOST_ROWS_AT_ONCE = 4
 _SEARCHED_SQUARES = 3_600  # so a small well gets many attempts, and a large one a single one
-_BASES_TRIED = 60
+_MOST_ATTEMPTS = 12
+_OUTPUT_BYTES = 500_000  # half of what a program may print
+_HEADER_BYTES = 50
 
 
 class Probe(NamedTuple):
@@ -26,22 +29,8 @@ class Probe(NamedTuple):
 
 
 def for_cases(searcher: Searcher) -> Iterator[Probe]:
-    for group in (_pieces, spellings, piles, full_rows):
+    for group in (_pieces, spellings, piles, full_rows, long_games):
         yield from group(searcher)
-    for length in LONG_GAMES:
-        moves = long_game(searcher, length)
-        yield Probe(Stage.READING, f"long-game-of-{len(moves)}-moves", moves)
-
-
-def by_rotation(moves: Sequence[Move]) -> list[list[Move]]:
-    """For each rotation of each piece, its moves from left to right."""
-    return [list(same) for _, same in groupby(moves, lambda move: move[:2])]
-
-
-def middle(moves: Sequence[Move]) -> Move:
-    """A move that is clear of both walls, and whose column is not its rotation."""
-    choices = moves[(len(moves) - 1) // 2 :]
-    return next((move for move in choices if move.column != move.rotation), choices[0])
 
 
 def _pieces(searcher: Searcher) -> Iterator[Probe]:
@@ -93,34 +82,6 @@ def spellings(searcher: Searcher) -> Iterator[Probe]:
         yield from (Probe(Stage.READING, name, moves) for moves in searcher.in_view(restyled))
 
 
-def contacts(searcher: Searcher) -> dict[tuple[str, int, str], list[Move]]:
-    """Pairs in which the second piece meets the first: for each rotation, in each way."""
-    game, grid = searcher.game, searcher.game.grid
-    pairs: dict[tuple[str, int, str], list[Move]] = {}
-    for moves in by_rotation(searcher.every_move):
-        move = middle(moves)
-        columns = range(move.column, move.column + move.shape.width)
-        near = [base for base in searcher.moves if base.column <= columns[-1] + 1]
-        near = [base for base in near if base.column + base.shape.width >= columns[0]]
-        for base in searcher.random.sample(near, min(len(near), _BASES_TRIED)):
-            well = searcher.after(EMPTY_WELL, base, may_clear=False)
-            if not well or not searcher.after(well, move, may_clear=False):
-                continue
-            row = drop(game, well, move)[1]
-            blocked = well & squares.raised(grid, move.bits, row - 1) if row else EMPTY_WELL
-            resting = [x for x in columns if blocked & squares.whole_column(grid, x)]
-            under = sum(well & squares.whole_column(grid, x) for x in columns)
-            ways = {
-                f"rests-on-column-{resting[:1]}": len(resting) == 1,
-                "beside-another": not under,
-                "nested": stack_height(grid, under) > row,
-                "overhang": any(not well & squares.raised(grid, move.bits, y) for y in range(row)),
-            }
-            for way in filter(ways.__getitem__, ways):
-                pairs.setdefault((move.piece, move.rotation, way), [base, move])
-    return pairs
-
-
 def piles(searcher: Searcher) -> Iterator[Probe]:
     grid, pairs = searcher.game.grid, contacts(searcher)
     for wanted in ("overhang", "nested"):
@@ -134,7 +95,7 @@ def piles(searcher: Searcher) -> Iterator[Probe]:
 
 def full_rows(searcher: Searcher) -> Iterator[Probe]:
     game, width, height = searcher.game, searcher.game.grid.width, searcher.game.grid.height
-    attempts = range(max(1, min(12, _SEARCHED_SQUARES // (width * height))))
+    attempts = range(max(1, min(_MOST_ATTEMPTS, _SEARCHED_SQUARES // (width * height))))
 
     def filling(
         rows: Sequence[int], top: bool = False, gap: int | None = None
@@ -155,19 +116,12 @@ def full_rows(searcher: Searcher) -> Iterator[Probe]:
     yield Probe(Stage.CLEARING, f"{verb}-two-rows-apart", filling([1, 3]))
 
 
-def row_without_contact(searcher: Searcher) -> list[Move] | None:
-    """Pieces side by side that fill the bottom row, which even a faulty fall gets right."""
-    grid = searcher.game.grid
-    reaching: dict[int, list[Move]] = {0: []}
-    for move in sorted(searcher.moves, key=lambda move: move.column):
-        is_flat = squares.count(squares.below(grid, move.bits, 1)) == move.shape.width
-        if is_flat and move.column in reaching:
-            reaching.setdefault(move.column + move.shape.width, [*reaching[move.column], move])
-    return reaching.get(grid.width)
-
-
-def long_game(searcher: Searcher, length: int) -> list[Move]:
+def long_games(searcher: Searcher, lengths: Sequence[int] = LONG_GAMES) -> Iterator[Probe]:
     game = searcher.game
     # Printing a large well after every drop would pass the limit on a program's output.
-    boards_that_fit = 500_000 // ((game.grid.width + 1) * game.grid.height + 50)
-    return searcher.long_game(min(length, boards_that_fit) if game.output.every_drop else length)
+    boards_that_fit = _OUTPUT_BYTES // ((game.grid.width + 1) * game.grid.height + _HEADER_BYTES)
+    for length in lengths:
+        moves = searcher.long_game(
+            min(length, boards_that_fit) if game.output.every_drop else length
+        )
+        yield Probe(Stage.READING, f"long-game-of-{len(moves)}-moves", moves)

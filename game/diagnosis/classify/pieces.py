@@ -1,37 +1,32 @@
 """From pieces as they landed to findings on shape, rotation and position, one for each fault."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 
-from game.diagnosis.findings import Finding, found, rotation_of, scoped, subject
-from game.diagnosis.landings import (
-    Kind,
-    Landing,
-    difference,
-    rotation_name,
-    rotation_seen,
-    sideways,
-)
-from game.diagnosis.patterns import Pattern
-from game.engine.rules import Game
+from game.diagnosis.classify.shapes import difference, drawn, rotation_seen, sideways
+from game.diagnosis.findings import Finding, found, scoped, subject
+from game.diagnosis.hints import Pattern
+from game.engine.rules import Game, rotation_name, rotation_of
 from game.engine.shapes import Shape
+from game.observing.landings import Kind, Landing
 from game.wording import counted
 
 _WRONG_SHAPES = (Kind.MISSING, Kind.MISSHAPEN, Kind.TURNED)
-_PIECES_BEYOND_A_TYPO = 3
+_PIECES_BEYOND_A_TYPO = 3  # so many wrong shapes have one cause
+_TURNS_LISTED = 4
 
 
 def piece_findings(game: Game, landings: Sequence[Landing]) -> Iterator[Finding]:
-    """`landings` has one for each rotation of each piece that was seen."""
+    """The findings that account for these landings, of which each rotation has at most one."""
     left = list(landings)
 
-    def take(pattern: Pattern, wrong: list[Landing], what: str, drawn: bool = True) -> Finding:
-        """The scope is judged among the landings that no earlier finding accounts for."""
+    def take(pattern: Pattern, wrong: list[Landing], what: str) -> Finding:
+        """Makes one finding of these landings, and takes them out of those that are left."""
         finding = found(pattern, "", [wrong[0].move])
         finding = scoped(game, finding, (each.move for each in wrong), (each.move for each in left))
         left[:] = [each for each in left if each not in wrong]
         return finding._replace(
-            summary=f"{subject(game, finding)} {what}.",
-            drawn=tuple(each.drawn(game) for each in wrong) if drawn else (),
+            claim=f"{subject(game, finding)} {what}.",
+            drawn=tuple(drawn(game, each) for each in wrong if each.kind in _WRONG_SHAPES),
         )
 
     def having(*kinds: Kind, piece: str = "") -> list[Landing]:
@@ -53,7 +48,7 @@ def piece_findings(game: Game, landings: Sequence[Landing]) -> Iterator[Finding]
         ]
         right = {each.move.piece for each in having(Kind.RIGHT) if _is_unturned(game, each)}
         otherwise = " Unturned, they are right." * (right >= {each.move.piece for each in wrong})
-        yield finding._replace(summary=finding.summary + otherwise)
+        yield finding._replace(claim=finding.claim + otherwise)
     for piece in dict.fromkeys(each.move.piece for each in having(Kind.MISSING, Kind.MISSHAPEN)):
         wrong = having(Kind.MISSING, Kind.MISSHAPEN, piece=piece)
         wrong += having(Kind.TURNED, piece=piece) if piece in stored_wrong and _turns(game) else []
@@ -65,12 +60,25 @@ def piece_findings(game: Game, landings: Sequence[Landing]) -> Iterator[Finding]
         yield take(Pattern.TURN, wrong, _how_turned(game, wrong))
     if wrong := having(Kind.SHIFTED):
         floating = having(Kind.FLOATS)
-        yield take(Pattern.SHIFTED, wrong, _how_shifted(wrong), drawn=False)
+        yield take(Pattern.SHIFTED, wrong, _how_shifted(wrong))
         # A piece that is not moved back after a turn is off in both directions, by one fault.
         if not any(_is_unturned(game, each) for each in floating):
             return
     if wrong := having(Kind.FLOATS):
-        yield take(Pattern.FLOOR, wrong, _how_it_floats(game, wrong), drawn=False)
+        yield take(Pattern.FLOOR, wrong, _how_it_floats(game, wrong))
+
+
+def narrowed(game: Game, finding: Finding, landings: Collection[Landing]) -> Finding:
+    """The finding, claiming nothing about pieces and rotations that are not among the landings."""
+    if len(landings) == sum(map(len, game.pieces.values())):
+        return finding
+    wrong = finding.drawn or [drawn(game, each) for each in landings if each.kind is not Kind.RIGHT]
+    seen = finding._replace(
+        pieces=tuple(sorted({each.piece for each in wrong})) if len(game.pieces) > 1 else (),
+        rotations=tuple(sorted({each.rotation for each in wrong})),
+    )
+    what = finding.claim.removeprefix(subject(game, finding))
+    return seen._replace(claim=subject(game, seen) + what)
 
 
 def _turns(game: Game) -> bool:
@@ -82,7 +90,7 @@ def _is_unturned(game: Game, landing: Landing) -> bool:
 
 
 def _is_broken_by_turning(game: Game, wrong: Sequence[Landing]) -> bool:
-    """The same rotation of several pieces is no typo in a table."""
+    """Whether several pieces are wrong in the same rotation, which a typo would not explain."""
     rotations = [rotation_of(game, each.move) for each in wrong]
     return _turns(game) and len(set(rotations)) < len(rotations)
 
@@ -117,7 +125,7 @@ def _how_turned(game: Game, wrong: Sequence[Landing]) -> str:
         f"{rotation_name(game, rotation_of(game, each.move))} lands as {rotation_seen(game, each)}"
         for each in wrong
     }
-    return f"is turned wrongly: {', '.join(sorted(seen)[:4])}"
+    return f"is turned wrongly: {', '.join(sorted(seen)[:_TURNS_LISTED])}"
 
 
 def _how_shifted(wrong: Sequence[Landing]) -> str:

@@ -1,58 +1,21 @@
-"""One piece as it was seen to land, beside the way that it should have."""
+"""Words for how one piece differs from what it should be."""
 
-from enum import Enum, auto
-from typing import NamedTuple
-
-from game.diagnosis.findings import Drawn, rotation_of
-from game.engine.rules import Game, Move
+from game.diagnosis.findings import Drawn
+from game.engine.rules import Game, Move, rotation_name, rotation_of
 from game.engine.shapes import Place, Shape
-from game.engine.well import Well, to_places
+from game.observing.landings import Landing
 from game.wording import counted
 
-
-class Kind(Enum):
-    RIGHT = auto()
-    TROUBLE = auto()  # a crash, or a run that did not end
-    MISSING = auto()
-    MISSHAPEN = auto()
-    TURNED = auto()  # another of the piece's rotations
-    SHIFTED = auto()
-    FLOATS = auto()
+_SHIFTS = range(-3, 4)  # tried each way, to lay a wrong shape over the right one
 
 
-class Landing(NamedTuple):
-    move: Move
-    kind: Kind
-    squares: Well = 0
-    shape: Shape | None = None
-    column: int = 0
-    row: int = 0
-
-    @classmethod
-    def of(cls, game: Game, move: Move, squares: Well, right_row: int = 0) -> "Landing":
-        if not squares:
-            return cls(move, Kind.MISSING)
-        places = to_places(game.grid, squares)
-        shape, column, row = Shape.of(places), min(places)[0], min(y for _, y in places)
-        if shape != move.shape:
-            turns = {*game.pieces[move.piece], *(move.shape.turned(n) for n in range(4))}
-            kind = Kind.TURNED if shape in turns else Kind.MISSHAPEN
-        elif column != move.column:
-            kind = Kind.SHIFTED
-        else:
-            kind = Kind.RIGHT if row == right_row else Kind.FLOATS
-        return cls(move, kind, squares, shape, column, row)
-
-    def drawn(self, game: Game) -> Drawn:
-        return Drawn(self.move.piece, rotation_of(game, self.move), self.shape, self.move.shape)
+def drawn(game: Game, landing: Landing) -> Drawn:
+    move = landing.move
+    return Drawn(move.piece, rotation_of(game, move), landing.shape, move.shape)
 
 
 def sideways(columns: int) -> str:
     return f"{counted(abs(columns), 'column')} too far {'right' if columns > 0 else 'left'}"
-
-
-def rotation_name(game: Game, rotation: int) -> str:
-    return f"r{rotation}" if game.notation.counts_turns else f"rotation {rotation}"
 
 
 def rotation_seen(game: Game, landing: Landing) -> str:
@@ -78,7 +41,7 @@ def difference(game: Game, move: Move, theirs: Shape) -> str:
         ):
             return f"has the shape of {piece}"
 
-    shifts = [(x, y) for x in range(-3, 4) for y in range(-3, 4)]
+    shifts = [(x, y) for x in _SHIFTS for y in _SHIFTS]
     best = max(
         shifts, key=lambda shift: (len(right.squares & {*theirs.at(*shift)}), shift == (0, 0))
     )

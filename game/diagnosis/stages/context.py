@@ -1,0 +1,50 @@
+"""What a probe is given, and what it gives back."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from game.diagnosis.findings import Finding
+from game.diagnosis.hints import Pattern
+from game.engine.rules import Game, Move, legal_moves
+from game.observing.landings import usable_moves
+from game.observing.observer import Observation, Observer
+from game.scoring.cases import Case
+from game.scoring.stages import Stage
+
+
+@dataclass(frozen=True)
+class Context:
+    observer: Observer
+    cases: Sequence[Case]
+    findings: Sequence[Finding] = ()  # of the probes before this one
+
+    @property
+    def game(self) -> Game:
+        return self.observer.game
+
+    def has_failed(self, *stages: Stage) -> bool:
+        return any(finding.stage in stages for finding in self.findings)
+
+    @cached_property
+    def usable(self) -> list[Move]:
+        """Moves that land whole and that no finding casts doubt on, as the program lands them."""
+        moves = legal_moves(self.game)
+        trusted = [move for move in moves if not is_suspect(self.game, move, self.findings)]
+        return usable_moves(self.observer, trusted or moves)
+
+
+class ProbeResult(NamedTuple):
+    findings: Sequence[Finding] = ()
+    evidence: Sequence[Observation] = ()  # what tried the stage by itself; none if nothing could
+
+
+def is_suspect(game: Game, move: Move, findings: Sequence[Finding]) -> bool:
+    """Whether a finding is about this move's piece or turn, so that it may go wrong later too."""
+    is_turned = move.rotation != game.notation.first_rotation
+    return any(
+        (finding.pattern is Pattern.SHAPE and move.piece in finding.pieces)
+        or (finding.pattern in (Pattern.BROKEN_BY_TURN, Pattern.TURN_LINGERS) and is_turned)
+        for finding in findings
+    )

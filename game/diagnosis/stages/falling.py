@@ -1,0 +1,63 @@
+"""Pieces beside and on other pieces, tried with the moves that the program gets right alone."""
+
+from itertools import groupby
+from statistics import mode
+
+from game.diagnosis.findings import Finding, scoped
+from game.diagnosis.hints import Pattern
+from game.diagnosis.stages.context import Context, ProbeResult
+from game.diagnosis.stages.drops import LONG_FILE, files_to_try, fills_a_row, refined, wrong_drop
+from game.engine.searching import Searcher
+from game.observing.samples import by_rotation, side_by_side
+from game.scoring import probes
+from game.scoring.contacts import contacts
+from game.scoring.stages import Stage
+
+_MOST_HANGS = 4  # each endless run takes a while
+
+
+def probe_repeats(context: Context) -> ProbeResult:
+    """Drops each piece twice, side by side, in case one move leaves something for the next."""
+    pairs = []
+    for _, its_moves in groupby(context.usable, lambda move: move.piece):
+        rotations = by_rotation(list(its_moves))
+        turned = rotations[1 % len(rotations)]
+        pairs += [side_by_side(context.game, [turned[0], each[-1]], 2) for each in rotations[:2]]
+    findings = filter(None, (wrong_drop(context.observer, pair) for pair in pairs))
+    wrong = [finding for finding in findings if finding.stage is not Stage.FALLING]
+    if not wrong or context.has_failed(wrong[0].stage):
+        return ProbeResult()
+    hit, tried = (finding.moves[-1] for finding in wrong), (pair[-1] for pair in pairs)
+    return ProbeResult([scoped(context.game, wrong[0], hit, tried)._replace(rotations=())])
+
+
+def probe_pairs(context: Context) -> ProbeResult:
+    """Drops each rotation of each piece on another, in every way in which they can meet."""
+    observer, evidence = context.observer, []
+    pairs = dict.fromkeys(map(tuple, contacts(Searcher(context.game, 0, context.usable)).values()))
+    wrong: list[Finding] = []
+    for pair in pairs:
+        finding = wrong_drop(observer, pair)
+        if not finding or finding.stage is Stage.FALLING:
+            evidence.append(observer.see(pair))
+            wrong += [finding] if finding else []
+        if sum(each.pattern is Pattern.HANG for each in wrong) == _MOST_HANGS:
+            return ProbeResult(wrong[:1] * (not context.has_failed(Stage.FALLING)), evidence)
+    if not wrong or context.has_failed(Stage.FALLING):
+        return ProbeResult([], evidence)
+    commonest = mode(finding.pattern for finding in wrong)
+    usual = next(finding for finding in wrong if finding.pattern is commonest)
+    hit, tried = (finding.moves[-1] for finding in wrong), (pair[-1] for pair in pairs)
+    return ProbeResult([scoped(context.game, usual, hit, tried)], evidence)
+
+
+def probe_piles(context: Context) -> ProbeResult:
+    """Piles pieces up to the top, without filling a row."""
+    if context.has_failed(Stage.FALLING):
+        return ProbeResult()
+    for moves in files_to_try(context, probes.piles(Searcher(context.game, 0, context.usable))):
+        if len(moves) <= LONG_FILE and not fills_a_row(context.game, moves):
+            finding = wrong_drop(context.observer, moves)
+            if finding and not context.has_failed(finding.stage):
+                return ProbeResult([refined(context, finding)])
+    return ProbeResult()

@@ -1,0 +1,168 @@
+"""Each piece dropped alone into the empty well, in each rotation and column."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from game.diagnosis.classify.pieces import piece_findings
+from game.diagnosis.classify.shapes import sideways
+from game.diagnosis.findings import Finding, aborted, found, scoped, subject
+from game.diagnosis.hints import Pattern
+from game.diagnosis.stages.context import Context, ProbeResult, is_suspect
+from game.engine import squares
+from game.engine.rules import Game
+from game.engine.well import Grid, Well, remove_row, stack_height
+from game.observing.landings import Kind, Landing, survey
+from game.observing.observer import Observer
+from game.scoring.stages import Stage
+from game.wording import counted, numbered
+
+_NEAR = 3  # rows: how close to the top a trail starts, and how far a piece may have sunk
+_MOST_TYPOS = 2  # rotations; more, if also a third of all, have one cause
+_COLUMNS_LISTED = 3
+_FALSE_FULL_COUNTS = range(2, 6)  # one piece puts no more squares than these in a row
+
+
+def probe(context: Context) -> ProbeResult:
+    rotations = survey(context.observer)
+    evidence = [context.observer.see([each.move]) for across in rotations for each in across]
+    return ProbeResult(_findings(context.observer, rotations), evidence)
+
+
+def _findings(observer: Observer, rotations: Sequence[Sequence[Landing]]) -> list[Finding]:
+    game = observer.game
+    findings, explained = _of_later_stages(game, [each for across in rotations for each in across])
+    if any(finding.stage is Stage.FALLING for finding in findings):
+        return findings  # whatever else these landings show may come from the same fall
+    seen = [[each for each in across if each not in explained] for across in rotations]
+    seen = list(filter(None, seen))
+    typical = list(map(_typical, seen))
+    findings += _aborted(observer, typical)
+    findings += piece_findings(game, [each for each in typical if each.kind is not Kind.ABORTED])
+    odd = [
+        each
+        for across, usual in zip(seen, typical, strict=True)
+        for each in across
+        if usual.kind is Kind.RIGHT and each.kind is not Kind.RIGHT
+        if not is_suspect(game, each.move, findings)
+    ]
+    if odd and not any(finding.stage is Stage.POSITION for finding in findings):
+        findings.append(_at_some_columns(observer, odd, typical))
+    return findings
+
+
+def _typical(across: Sequence[Landing]) -> Landing:
+    """The landing that stands for a rotation: its usual wrong shape, or else a right one."""
+    first = across[0]
+    is_usual = 2 * sum(each.shape == first.shape for each in across) > len(across)
+    if first.kind is Kind.MISSHAPEN and is_usual:
+        return first
+    return next((each for each in across if each.kind is Kind.RIGHT), first)
+
+
+def _of_later_stages(game: Game, every: Sequence[Landing]) -> tuple[list[Finding], set[Landing]]:
+    """A trail, a sunk piece or a false clear, which look like wrong shapes, and its landings."""
+    grid = game.grid
+    wrong = [each for each in every if each.kind not in (Kind.RIGHT, Kind.ABORTED)]
+
+    def finding(
+        pattern: Pattern, claim: str, hit: list[Landing]
+    ) -> tuple[list[Finding], set[Landing]]:
+        first = next((each for each in hit if each.squares), hit[0])
+        return [found(pattern, claim, [first.move])], set(hit)
+
+    def is_common(hit: list[Landing]) -> bool:
+        return len({each.move[:2] for each in hit}) > max(
+            _MOST_TYPOS, len({e.move[:2] for e in every}) // 3
+        )
+
+    trails = [
+        each
+        for each in wrong
+        if stack_height(grid, each.squares) > grid.height - _NEAR > each.move.shape.height
+        and squares.count(each.squares) > 2 * len(each.move.shape.squares)
+    ]
+    if is_common(trails):
+        return finding(
+            Pattern.ERASES, "A falling piece leaves a trail of squares behind it.", trails
+        )
+    for words, is_full in _false_tests_for_full(grid) if game.clears_rows else ():
+        hit = [e for e in every if _cleared(grid, e.move.bits, is_full) != e.move.bits]
+        is_exact = all(e.squares == _cleared(grid, e.move.bits, is_full) for e in hit)
+        if is_exact and len({e.move[:2] for e in hit if e.squares}) > 1:
+            return finding(Pattern.CLEARS_TOO_MUCH, f"A row vanishes when {words}.", hit)
+    sunk = [
+        each
+        for each in wrong
+        if each.squares
+        and any(each.squares == squares.raised(grid, each.move.bits, -1 - n) for n in range(_NEAR))
+    ]
+    if is_common(sunk):
+        claim = "Some pieces lose their lowest squares, as if they had sunk through the floor."
+        return finding(Pattern.FLOOR, claim, sunk)
+    return [], set()
+
+
+def _false_tests_for_full(grid: Grid) -> Iterator[tuple[str, Callable[[Well], bool]]]:
+    def holding(column: int) -> Callable[[Well], bool]:
+        return lambda row: bool(row & squares.whole_column(grid, column))
+
+    def counting(least: int) -> Callable[[Well], bool]:
+        return lambda row: squares.count(row) >= least
+
+    for column in (0, grid.width - 1):
+        yield f"its square in column {column} is filled", holding(column)
+    for least in (count for count in _FALSE_FULL_COUNTS if count < grid.width):
+        yield f"it has {counted(least, 'square')}", counting(least)
+
+
+def _cleared(grid: Grid, well: Well, is_full: Callable[[Well], bool]) -> Well:
+    for row in reversed(range(stack_height(grid, well))):
+        if is_full(well & squares.whole_row(grid, row)):
+            well = remove_row(grid, well, row)
+    return well
+
+
+def _aborted(observer: Observer, typical: Sequence[Landing]) -> Iterator[Finding]:
+    game = observer.game
+    if wrong := [each.move for each in typical if each.kind is Kind.ABORTED]:
+        finding = aborted(Stage.SHAPE, "", observer.see(wrong[:1]))
+        finding = scoped(game, finding, wrong, (each.move for each in typical))
+        is_of_turning = finding.rotations and len({move.piece for move in wrong}) > 1
+        yield finding._replace(
+            stage=Stage.ROTATION if is_of_turning else Stage.SHAPE,
+            claim=f"With {_lower(subject(game, finding))}{finding.claim}",
+        )
+
+
+def _at_some_columns(
+    observer: Observer, odd: Sequence[Landing], typical: Sequence[Landing]
+) -> Finding:
+    game, first = observer.game, odd[0]
+    moves = [each.move for each in odd]
+    if all(move.column + move.shape.width == game.grid.width for move in moves):
+        where = "against the right wall"
+    elif len(columns := sorted({move.column for move in moves})) <= _COLUMNS_LISTED:
+        where = "against the left wall" if columns == [0] else f"in {numbered('column', columns)}"
+    else:
+        where = "in some columns"
+    finding = found(Pattern.AT_SOME_COLUMNS, "", moves[:1])
+    finding = scoped(game, finding, moves, (e.move for e in typical if e.kind is Kind.RIGHT))
+    seen = observer.see(moves[:1])
+    if first.kind is Kind.ABORTED:
+        when = f"With {_lower(subject(game, finding))} {where}"
+        crash = aborted(Stage.POSITION, when, seen)
+        return crash._replace(pieces=finding.pieces, rotations=finding.rotations)
+    what = {
+        Kind.MISSING: "never lands",
+        Kind.SHIFTED: f"lands {sideways(first.column - first.move.column)}",
+        Kind.FLOATS: "stops above the floor",
+    }.get(first.kind, "does not keep its shape")
+    claim = (
+        f"{subject(game, finding)} is right elsewhere, but not {where}: `{first.move.text}` {what}."
+    )
+    if all(each.kind is Kind.FLOATS for each in odd):
+        finding = finding._replace(pattern=Pattern.FLOOR, stage=Stage.FALLING)
+    return finding._replace(claim=claim, quote=seen.quote)
+
+
+def _lower(words: str) -> str:
+    return words.replace("Every", "every").replace("Each of", "each of")

@@ -1,0 +1,98 @@
+"""How a program lands each piece, alone in the empty well."""
+
+from collections.abc import Sequence
+from enum import Enum, auto
+from functools import lru_cache
+from typing import NamedTuple
+
+from game.engine.rules import Game, Move, legal_moves
+from game.engine.shapes import Shape
+from game.engine.well import Well, to_places
+from game.observing.observer import Observer
+from game.observing.samples import by_rotation, middle
+
+_MOST_MOVES_TRIED_IN_FULL = 260  # a larger game gets only the middle and the walls
+_ENOUGH_RIGHT = 1 / 3  # of all moves; fewer can seldom fill a row
+
+
+class Kind(Enum):
+    RIGHT = auto()
+    ABORTED = auto()  # a crash, or a run that did not end
+    MISSING = auto()
+    MISSHAPEN = auto()
+    TURNED = auto()  # another of the piece's rotations
+    SHIFTED = auto()
+    FLOATS = auto()
+
+
+class Landing(NamedTuple):
+    move: Move
+    kind: Kind
+    squares: Well = 0
+    shape: Shape | None = None
+    column: int = 0
+    row: int = 0
+
+    @classmethod
+    def of(cls, game: Game, move: Move, squares: Well, right_row: int = 0) -> "Landing":
+        if not squares:
+            return cls(move, Kind.MISSING)
+        places = to_places(game.grid, squares)
+        shape, column, row = Shape.of(places), min(places)[0], min(y for _, y in places)
+        if shape != move.shape:
+            turns = {*game.pieces[move.piece], *(move.shape.turned(n) for n in range(4))}
+            kind = Kind.TURNED if shape in turns else Kind.MISSHAPEN
+        elif column != move.column:
+            kind = Kind.SHIFTED
+        else:
+            kind = Kind.RIGHT if row == right_row else Kind.FLOATS
+        return cls(move, kind, squares, shape, column, row)
+
+
+def land(observer: Observer, move: Move) -> Landing:
+    seen = observer.see([move])
+    if seen.outcome.symptom:
+        return Landing(move, Kind.ABORTED)
+    return Landing.of(observer.game, move, seen.well or 0)
+
+
+@lru_cache(2)
+def survey(observer: Observer) -> list[list[Landing]]:
+    """For each rotation of each piece, its landing in the middle and then in other columns."""
+    every_move, rotations = legal_moves(observer.game), []
+    for moves in by_rotation(every_move):
+        first = land(observer, middle(moves))
+        is_quick = len(every_move) <= _MOST_MOVES_TRIED_IN_FULL and first.kind is not Kind.ABORTED
+        others = dict.fromkeys(moves if is_quick else (moves[0], moves[-1]))
+        rotations.append([first, *(land(observer, move) for move in others if move != first.move)])
+    return rotations
+
+
+def usable_moves(observer: Observer, candidates: Sequence[Move]) -> list[Move]:
+    """Moves to try later stages with: the right ones, or if those are few, any that land whole.
+
+    Each has the shape and the column that the program gives it.
+    """
+    game = observer.game
+    landings = {each.move: each for rotation in survey(observer) for each in rotation}
+    right: list[Move] = []
+    whole: list[Move] = []
+    for moves in by_rotation(candidates):
+        tried, usual = [landings[m] for m in moves if m in landings], landings[middle(moves)]
+        if all(each.kind is Kind.RIGHT for each in tried):
+            right += moves
+            whole += moves
+            continue
+        right += [each.move for each in tried if each.kind is Kind.RIGHT]
+        # A program that shifts its pieces can reach the far wall only by a move past it.
+        if usual.kind is Kind.SHIFTED and usual.column < usual.move.column:
+            column = moves[-1].column + usual.move.column - usual.column
+            text = game.notation.write(usual.move.piece, usual.move.rotation, column)
+            tried.append(land(observer, moves[-1]._replace(text=text)))
+        whole += [
+            each.move._replace(column=each.column, shape=each.shape, bits=each.squares)
+            for each in tried
+            if each.shape and each.shape == usual.shape and not each.row
+            if len(each.shape.squares) == len(each.move.shape.squares)
+        ]
+    return right if len(right) > _ENOUGH_RIGHT * len(candidates) else whole or right

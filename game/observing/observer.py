@@ -1,0 +1,172 @@
+"""Running a program on moves, and reading the wells that it prints."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from functools import cached_property
+from typing import NamedTuple
+
+from game.checking.format_faults import FormatFault
+from game.checking.output_format import OutputFormat
+from game.checking.paste import NumberedLine
+from game.checking.printout import Printout, lines_of, read_printout
+from game.checking.verdict import wrong_ending
+from game.engine.rules import Game, Move, make_move
+from game.engine.well import Well
+from game.errors import InputError
+from game.formats.movefile import as_written
+from game.formats.notations import split_fields
+from game.observing.distortions import Distortion
+from game.observing.workarounds import NO_WORKAROUND, Feed, Workaround
+from game.replay.playback import answer_to, right_wells, wells_after
+from game.wording import quoted
+
+
+class Symptom(StrEnum):
+    WRONG = "wrong"
+    CRASH = "crash"
+    MEMORY = "memory"
+    HANG = "hang"
+
+
+class Outcome(NamedTuple):
+    """How one run of a program went."""
+
+    output: bytes
+    errors: str = ""
+    symptom: Symptom | None = None  # of a run that did not end properly
+    cause: str = ""  # then what it did: "crashes (Segmentation fault)"
+    status: int = 0
+    read_file: bool | None = None  # None where the system cannot tell
+    read_standard_input: bool = False
+
+
+class OutOfTimeError(Exception):
+    """The program has had all the time that one diagnosis can give it."""
+
+
+Program = Callable[[Feed], Outcome]
+
+
+class Observation(NamedTuple):
+    """Moves, and the wells that a program printed for them."""
+
+    moves: Sequence[Move]
+    wells: Sequence[Well]
+    outcome: Outcome = Outcome(b"")
+
+    @property
+    def well(self) -> Well | None:
+        """The last well, if the program ended properly and printed any."""
+        return self.wells[-1] if self.wells and not self.outcome.symptom else None
+
+    @property
+    def quote(self) -> str:
+        """A sentence with the program's first words, if it printed those and no well."""
+        text = self.outcome.output[:400].decode(errors="replace") + "\n" + self.outcome.errors
+        first = next((line for line in text.splitlines() if line.strip()), "")
+        return f"It says {quoted(first)}." if first and not self.wells else ""
+
+
+@dataclass(frozen=True, eq=False)
+class Observer:
+    """Sees a program's wells in spite of the faults that `calibrate` has found a way around."""
+
+    game: Game
+    run: Program
+    output_format: OutputFormat
+    workaround: Workaround = NO_WORKAROUND
+    distortion: Distortion = field(default_factory=Distortion)
+    counts_boards: bool = True  # or judges only the last one
+    _printouts: dict[tuple[OutputFormat, Feed, str], tuple[list[Move], Printout]] = field(
+        default_factory=dict
+    )
+
+    @cached_property
+    def plain(self) -> "Observer":
+        """An observer that works around nothing but the output's format."""
+        return replace(self, workaround=NO_WORKAROUND, distortion=Distortion(), counts_boards=True)
+
+    def see(self, moves: Sequence[Move]) -> Observation:
+        wells = self.printout(moves).wells
+        if self.workaround.misreading:
+            wells = wells[: len(moves)]
+        if self.distortion.part:
+            right = right_wells(self.game, moves)
+            pairs = zip(wells, right[-len(wells) :], strict=False)
+            wells = [self.distortion.undo(self.game.grid, *pair) for pair in pairs]
+        return Observation(moves, wells, self.outcome(moves))
+
+    def is_right(self, moves: Sequence[Move]) -> bool:
+        """Whether the wells are right, whatever their format."""
+        seen, right = self.see(moves), right_wells(self.game, moves)
+        return seen.well == right[-1] and (seen.wells == right or not self.counts_boards)
+
+    def passes(self, moves: Sequence[Move]) -> bool:
+        """Whether the output is right byte for byte, with nothing worked around."""
+        outcome = self.plain.outcome(moves)
+        return not outcome.symptom and outcome.output == answer_to(self.game, moves).encode()
+
+    def first_wrong_drop(self, moves: Sequence[Move]) -> int:
+        """The number of a wrong drop that follows a right one, for moves that end up wrong."""
+        lengths = range(1, len(moves))
+        return 1 + bisect_left(lengths, True, key=lambda length: not self.is_right(moves[:length]))
+
+    def outcome(self, moves: Sequence[Move]) -> Outcome:
+        return self.run(self.workaround.feed(as_written(moves)))
+
+    def lines(self, moves: Sequence[Move]) -> list[NumberedLine]:
+        outcome = self.outcome(moves)
+        if outcome.symptom is not Symptom.HANG:
+            with suppress(InputError):  # too much to read holds no well
+                text = outcome.output.decode(errors="replace").replace("\r\n", "\n")
+                return lines_of(self.game, moves, text)
+        return []
+
+    def printout(self, moves: Sequence[Move]) -> Printout:
+        text = as_written(moves)
+        key = self.output_format, self.workaround.feed(text), text
+        if key not in self._printouts:
+            meant, lines = as_read(self.game, moves), self.lines(moves)
+            printout = read_printout(self.game, meant or moves, lines, self.output_format)
+            self._printouts[key] = meant, printout
+        return self._printouts[key][1]
+
+    def format_faults(self, moves: Sequence[Move]) -> list[FormatFault]:
+        """The faults of format in a run that ended and printed no more wells than it should."""
+        outcome, printout = self.outcome(moves), self.printout(moves)
+        has_other_wells = self.game.output.every_drop and len(printout.wells) > len(moves)
+        if outcome.symptom or not printout.wells or has_other_wells:
+            return []
+        faults = [fault for fault in printout.faults if not fault.is_of_count]
+        output = outcome.output.decode(errors="replace")
+        answer = answer_to(self.game, as_read(self.game, moves))
+        if "\r" in output:
+            faults.append(FormatFault("Lines must end in `\\n` alone, without `\\r`.", 1))
+        elif not faults and (ending := wrong_ending(output, answer)):
+            faults.append(FormatFault(ending, output.count("\n")))
+        return faults
+
+    def record(self) -> list[Observation]:
+        """Every legal file seen so far that was given as it should be, and whose run ended."""
+        return [
+            Observation(moves, printout.wells)
+            for (output_format, feed, text), (moves, printout) in self._printouts.items()
+            if moves and (output_format, feed) == (self.output_format, Feed(text))
+            if not self.run(feed).symptom
+        ]
+
+
+def as_read(game: Game, moves: Sequence[Move]) -> list[Move]:
+    """What these moves' lines mean to a right program. Empty if it would refuse one."""
+    try:
+        read = [game.notation.read(split_fields(move.text)) for move in moves]
+        written = [
+            make_move(game, move.piece, rotation, column, move.text)
+            for move, (_, rotation, column) in zip(moves, read, strict=True)
+        ]
+    except InputError:
+        return []
+    return written if len(wells_after(game, written)) == len(written) else []

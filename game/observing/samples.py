@@ -1,0 +1,55 @@
+"""Choosing a few moves that are easy to follow."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from game.engine.rules import Game, Move, legal_moves, make_move, rotation_of
+from game.engine.well import full_rows
+
+_SAMPLE_SIZE = 6
+
+
+def by_rotation(moves: Sequence[Move]) -> list[list[Move]]:
+    """For each rotation of each piece, its moves from left to right."""
+    return [list(same) for _, same in groupby(moves, lambda move: move[:2])]
+
+
+def middle(moves: Sequence[Move]) -> Move:
+    """A move that is clear of both walls, and whose column is not its rotation."""
+    choices = moves[(len(moves) - 1) // 2 :]
+    return next((move for move in choices if move.column != move.rotation), choices[0])
+
+
+def sample_of(game: Game) -> list[Move]:
+    """A few moves of different pieces, rotations and columns, away from the walls."""
+    rotations = by_rotation(legal_moves(game))
+    stride = len(rotations) // _SAMPLE_SIZE + 1
+    sample = []
+    for index in range(_SAMPLE_SIZE):
+        moves = rotations[index * stride % len(rotations)]
+        inner = moves[1:-1] or moves
+        sample.append((middle(moves), inner[0], inner[-1])[index % 3])
+    return list(dict.fromkeys(sample))
+
+
+def tidied(game: Game, moves: Sequence[Move]) -> list[Move]:
+    """The same moves in the tidy spelling, without whole circles."""
+    return [make_move(game, move.piece, rotation_of(game, move), move.column) for move in moves]
+
+
+def side_by_side(game: Game, moves: Sequence[Move], count: int) -> list[Move]:
+    """Up to `count` moves in columns of their own, that fill no row."""
+    chosen: list[Move] = []
+    for move in sorted(moves, key=lambda move: move.column + move.shape.width):
+        is_clear = not chosen or move.column >= chosen[-1].column + chosen[-1].shape.width
+        together = sum(each.bits for each in [*chosen, move])
+        if is_clear and len(chosen) < count and not full_rows(game.grid, together):
+            chosen.append(move)
+    return chosen
+
+
+def three_lines(game: Game, moves: Sequence[Move]) -> list[Move]:
+    """Three moves side by side, in one rotation if possible. Empty if three do not fit."""
+    alike = [move for move in moves if move.rotation == moves[0].rotation]
+    choices = (side_by_side(game, each, 3) for each in (alike, moves))
+    return next((three for three in choices if len(three) == 3), [])

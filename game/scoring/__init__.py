@@ -1,0 +1,1 @@
+"""The stages of a program, and the test cases for them."""
