@@ -1,26 +1,15 @@
 """A CSV file in which single cells can be changed, with every other byte kept as it was."""
 
-import codecs
 import re
 
-_MARKS = {
-    codecs.BOM_UTF8: "utf-8",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-}
+from game.formats.decoding import to_text
 
 
 class Sheet:
-    """The csv module would quote every cell its own way when writing."""
+    """Not the csv module, which would quote every cell its own way when writing."""
 
     def __init__(self, content: bytes) -> None:
-        self._mark = next((mark for mark in _MARKS if content.startswith(mark)), b"")
-        self._encoding, body = _MARKS.get(self._mark, "utf-8"), content[len(self._mark) :]
-        try:
-            text = body.decode(self._encoding)
-        except UnicodeDecodeError:
-            self._encoding = "latin-1"  # in which any bytes go back as they came
-            text = body.decode(self._encoding)
+        text, self._encoding = to_text(content)
         header = re.sub('"[^"]*"', "", re.split("[\r\n]", text.lstrip(), maxsplit=1)[0])
         self.delimiter = max(",;\t", key=header.count)
 
@@ -45,7 +34,7 @@ class Sheet:
 
     def to_bytes(self) -> bytes:
         text = "".join(written + end for row in self._rows for written, end in row)
-        return self._mark + text.encode(self._encoding)
+        return text.encode(self._encoding)
 
 
 def _unquoted(written: str) -> str:

@@ -13,9 +13,11 @@ from dropwell.marking.systems import Label, System, label_of
 from dropwell.programs.archives import UNREADABLE, Entry, entries_at, entries_in, is_litter
 from game.engine.rules import Game
 from game.errors import InputError
+from game.formats.decoding import to_text
 from game.wording import quoted
 
 MOST_STUDENTS = 5_000
+_RECEIPT_BYTES = 64 * 1024
 _NOBODYS = re.compile(r"index\.html|readme.*|[^/]*\.(csv|toml|xlsx)", re.I)
 
 
@@ -126,7 +128,7 @@ def _named_by_receipts(submissions: Sequence[Submission]) -> list[Submission]:
         for receipt in (entry for entry in each.entries if entry.path == "receipt"):
             with suppress(*UNREADABLE), receipt.open() as stream:
                 if said := re.search(
-                    r"^Name: (.+) \((.+)\)", stream.read(999).decode("utf-8-sig", "replace"), re.M
+                    r"^Name: (.+) \((.+)\)", to_text(stream.read(_RECEIPT_BYTES)).text, re.M
                 ):
                     name, username = said.groups()
         entries = [entry for entry in each.entries if entry.path != "receipt"]

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from game import limits
+from game.formats.decoding import to_text
 from game.wording import quoted
 
 MOST_FILES = 2_000
@@ -57,7 +58,7 @@ def entries_at(path: Path) -> Iterator[Entry]:
 
 
 def _text_of(path: Path) -> str:
-    return os.fsencode(path.as_posix()).decode(errors="replace")
+    return to_text(os.fsencode(path.as_posix())).text
 
 
 def _opened(path: Path) -> IO[bytes]:
@@ -73,12 +74,11 @@ def entries_in(archive: zipfile.ZipFile) -> Iterator[Entry]:
 
 
 def _name_of(member: zipfile.ZipInfo) -> str:
-    """macOS writes names as UTF-8 without saying so."""
-    try:
-        is_declared = member.flag_bits & _UTF_8_NAME
-        return member.filename if is_declared else member.filename.encode("cp437").decode()
-    except UnicodeError:
-        return member.filename
+    """The member's name, which macOS writes as UTF-8 without saying so."""
+    is_declared = member.flag_bits & _UTF_8_NAME
+    return (
+        member.filename if is_declared else to_text(member.filename.encode("cp437"), "cp437").text
+    )
 
 
 def read_contents(entries: Iterable[Entry]) -> Contents:

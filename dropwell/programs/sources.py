@@ -10,6 +10,7 @@ from typing import NamedTuple
 from game import limits
 from game.engine.rules import Game
 from game.errors import InputError
+from game.formats.decoding import Decoded, to_text
 from game.wording import quoted
 
 _INCLUDE = re.compile(rb'^[ \t]*#[ \t]*include[ \t]*"([^"\n\0]{1,200}\.(?:[hHcC]|inc|def))"', re.M)
@@ -24,12 +25,16 @@ class Source(NamedTuple):
 
     @property
     def is_utf_16(self) -> bool:
-        has_mark = self.code.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        return has_mark or bool(re.match(rb"(?:[^\0]\0){8}", self.code))
+        return self._decoded.encoding == "utf_16"
 
     @property
     def text(self) -> str:
-        return self.code.decode("utf-16" if self.is_utf_16 else "utf-8-sig", "replace")
+        return self._decoded.text
+
+    @property
+    def _decoded(self) -> Decoded:
+        lacks_its_mark = re.match(rb"(?:[^\0]\0){8}", self.code)
+        return to_text(codecs.BOM_UTF16_LE + self.code if lacks_its_mark else self.code)
 
     @property
     def lines(self) -> list[str]:
@@ -37,7 +42,7 @@ class Source(NamedTuple):
 
     @property
     def file_names(self) -> list[str]:
-        """Those that it may open."""
+        """The first few names of data files that it mentions, and so may open."""
         return _FILE_NAME.findall(self.text)[:4]
 
     def is_misnamed_for(self, game: Game) -> bool:
@@ -60,7 +65,7 @@ def with_headers(name: str, code: bytes, read: Callable[[str], bytes | None]) ->
     while unsearched:
         folder, text = unsearched.pop()
         for written in _INCLUDE.findall(text):
-            path = posixpath.normpath(posixpath.join(folder, written.decode(errors="replace")))
+            path = posixpath.normpath(posixpath.join(folder, to_text(written).text))
             is_new = path not in headers and path != name and len(headers) < _MOST_HEADERS
             if is_new and not path.startswith(("/", "..")) and (header := read(path)) is not None:
                 headers[path] = header

@@ -1,73 +1,64 @@
-"""Bytes to text, however the file was saved."""
+"""Bytes to text, however the file was saved. No other module chooses an encoding."""
 
-import codecs
 import io
 import re
 from collections.abc import Iterator
 from itertools import chain
-from typing import IO, BinaryIO
+from math import inf
+from typing import IO, BinaryIO, NamedTuple
+
+from charset_normalizer import from_bytes
 
 from game import limits
 from game.errors import InputError
 
-_CHUNK_BYTES = 64 * 1024
-_BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",  # before UTF-16, whose mark it starts with
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
+_BLOCK_BYTES = 256 * 1024
 _SIGNATURES = {
-    b"PK\x03\x04": "a zip archive, or a Word or Excel document",
-    b"%PDF-": "a PDF document",
-    b"{\\rtf": "a rich text document",
-    b"\x7fELF": "a compiled program",
-    b"\x89PNG": "a picture",
+    "PK\x03\x04": "a zip archive, or a Word or Excel document",
+    "%PDF-": "a PDF document",
+    r"\{\\rtf": "a rich text document",
+    "\x7fELF": "a compiled program",
+    ".PNG[\r\n]": "a picture",
 }
 
 
-def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeDecodeError)
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+class Decoded(NamedTuple):
+    text: str
+    encoding: str  # in which it can be written back
 
 
-# Falling back byte by byte means that a stream never has to be read twice.
-codecs.register_error("windows-1252-fallback", _as_windows_1252)
-
-
-def _decoder_for(start: bytes, allow_nul: bool) -> codecs.IncrementalDecoder:
-    for mark, encoding in _BYTE_ORDER_MARKS.items():
-        if start.startswith(mark):
-            return codecs.getincrementaldecoder(encoding)("replace")
-    for signature, kind in _SIGNATURES.items():
-        if start.startswith(signature):
-            raise InputError(f"This is {kind}: a binary file, not text. Save it as plain text.")
-    if re.match(rb"(?:[^\0]\0){3}|(?:\0[^\0]){3}", start):
-        raise InputError(
-            "This is a binary file, or UTF-16 text without a byte-order mark. Save it as UTF-8."
-        )
-    if b"\0" in start and not allow_nul:
-        raise InputError("This is a binary file, not text. Save it as plain text.")
-    return codecs.getincrementaldecoder("utf-8")("windows-1252-fallback")
-
-
-def _decode_chunks(stream: BinaryIO, allow_nul: bool = False) -> Iterator[str]:
-    chunk = stream.read(_CHUNK_BYTES)
-    decoder = io.IncrementalNewlineDecoder(_decoder_for(chunk, allow_nul), translate=True)
-    yield decoder.decode(chunk).removeprefix("\ufeff")
-    while chunk := stream.read(_CHUNK_BYTES):
-        yield decoder.decode(chunk)
-    yield decoder.decode(b"", final=True)
+def to_text(data: bytes, legacy: str = "cp1252") -> Decoded:
+    """Reads any bytes: as Unicode if they are that, or else in the `legacy` code page."""
+    encodings = ["utf_8", "utf_16", "utf_32", legacy, "latin_1"]  # the last has every byte
+    # Wells do not look like prose, so the library's own ranking is no use.
+    matches = from_bytes(data, threshold=inf, cp_isolation=encodings, preemptive_behaviour=False)
+    match = min(matches, key=lambda each: min(map(encodings.index, each.could_be_from_charset)))
+    has_utf_8_mark = match.bom and match.encoding == "utf_8"
+    return Decoded(str(match), "utf_8_sig" if has_utf_8_mark else match.encoding)
 
 
 def decode(data: bytes, allow_nul: bool = False) -> str:
-    """The whole text, with every line end as a line feed.
+    """A user's text file, with every line end as a line feed.
 
     A zero byte marks a binary file, except in the output of a C program that printed one.
     """
     if len(data) > limits.UPLOAD_BYTES:
         raise InputError("This is larger than the limit of 1 MB.")
-    return "".join(_decode_chunks(io.BytesIO(data), allow_nul))
+    text = to_text(data).text
+    _refuse_binary(text, allow_nul)
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _refuse_binary(text: str, allow_nul: bool = False) -> None:
+    for signature, kind in _SIGNATURES.items():
+        if re.match(signature, text):
+            raise InputError(f"This is {kind}: a binary file, not text. Save it as plain text.")
+    if re.match(r"(?:[^\0]\0){3}|(?:\0[^\0]){3}", text):
+        raise InputError(
+            "This is a binary file, or UTF-16 text without a byte-order mark. Save it as UTF-8."
+        )
+    if "\0" in text and not allow_nul:
+        raise InputError("This is a binary file, not text. Save it as plain text.")
 
 
 def read_text(stream: IO[bytes], allow_nul: bool = False) -> str:
@@ -88,12 +79,16 @@ def stream_lines(stream: BinaryIO) -> Iterator[str]:
     """The lines of a file of any size. A line past the length limit may be cut, and the last."""
 
     def batches() -> Iterator[list[str]]:
-        unfinished = ""
-        for text in _decode_chunks(stream):
-            *lines, unfinished = (unfinished + text).split("\n")
+        block, unfinished = stream.read(_BLOCK_BYTES), ""
+        _refuse_binary(to_text(block).text)
+        if b"\0" in block:  # UTF-16 or UTF-32, whose mark is only at the start
+            block += stream.read()
+        newlines = io.IncrementalNewlineDecoder(None, translate=True)
+        while block and len(unfinished) <= limits.LINE_CHARACTERS:
+            text = to_text(block + stream.readline(_BLOCK_BYTES)).text
+            block = stream.read(_BLOCK_BYTES)
+            *lines, unfinished = (unfinished + newlines.decode(text, not block)).split("\n")
             yield lines
-            if len(unfinished) > limits.LINE_CHARACTERS:
-                break
         yield [unfinished]
 
     return chain.from_iterable(batches())

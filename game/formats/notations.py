@@ -11,7 +11,8 @@ _QUOTED_FIELD = re.compile(r'"([^"]*)"')
 _COMMENT = re.compile("#|//")
 _LIST_NUMBER = re.compile(r"^\s*[0-9]+[.):]\s+")
 # Besides commas and semicolons: invisible marks left by web pages, joined files and DOS.
-_SEPARATOR = re.compile(r"[\s,;\u200b\ufeff\x1a]+")
+# In a joined file that is partly Windows-1252, UTF-8's mark and no-break space look like letters.
+_SEPARATOR = re.compile(r"(?:[\s,;\u200b\ufeff\x1a]|\xef\xbb\xbf|\xc2\xa0)+")
 
 
 def split_fields(line: str) -> list[str]:

@@ -38,6 +38,14 @@ def test_only_the_one_cell_changes(text, encoding, column, old, new):
     assert unmatched.submissions == ["Stray (6)"]
 
 
+def test_a_windows_1252_gradebook_keeps_its_names():
+    text = "Student,ID,HW (8)\r\nPoints Possible,,10\r\n"
+    text += "Šimon O\N{RIGHT SINGLE QUOTATION MARK}Neil,7,\r\n"
+    book = Gradebook(text.encode("cp1252"), None)
+    assert book.fill([row("šimon_o_neil", "x")], System.PLAIN)[1].submissions == []
+    assert book.to_bytes() == text.replace(",7,", ",7,8.50").encode("cp1252")
+
+
 def test_moodle_tells_who_was_late():
     rows, unmatched = Gradebook(MOODLE.encode(), None).fill([row("Åsa", "5")], System.MOODLE)
     assert (rows[0].submission.is_late, unmatched.students) == (True, ["Bo Li (55)"])

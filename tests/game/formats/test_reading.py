@@ -44,9 +44,30 @@ def test_encodings_and_line_ends(encoding, line_end):
     assert decode(data) == f"# café\n{T_SAMPLE}"
 
 
+@pytest.mark.parametrize(
+    "data",
+    [
+        b"\xef\xbb\xbf5\xc2\xa01 # caf\xe9\n",
+        "5 1 # 、あ\n".encode("shift_jis"),
+        b"# \x81\x8d\r5\xa01",
+        b"# padding\n" * 40_000 + b"5\xa01",
+        ("# padding\r\n" * 40_000 + "5 1").encode("utf-16"),
+    ],
+    ids=["joined", "shift-jis", "unassigned", "late", "long-utf-16"],
+)
+def test_files_in_odd_encodings_open(data):
+    for text in (decode(data), "\n".join(stream_lines(io.BytesIO(data)))):
+        assert play_text(text).tidy_text == "5 1\n"
+
+
+def test_utf_8_that_does_not_look_like_prose_is_still_utf_8():
+    text = "\x1b[41m  \x1b[0m█\n" * 20
+    assert decode(text.encode()) == text
+
+
 def test_a_line_end_split_between_two_reads_counts_once():
-    data = b"#" * 1_000 + b"\n" * 64_535 + b"\r\n5 1"
-    assert len(list(stream_lines(io.BytesIO(data)))) == 64_537
+    data = b"#" * 1_000 + b"\n" * 261_143 + b"\r\n5 1"
+    assert len(list(stream_lines(io.BytesIO(data)))) == 261_145
 
 
 @pytest.mark.parametrize(
