@@ -11,12 +11,15 @@ from shutil import which
 from dropwell.cli import json_reports
 from dropwell.cli.files import GOOD, WRONG, chosen_game, load_game
 from dropwell.cli.progress import progress_bar
+from dropwell.marking.gradescope import results as gradescope
+from dropwell.marking.rubric import read_rubric
 from dropwell.programs.archives import entries_at, read_contents
 from dropwell.programs.compiler import find_compiler
 from dropwell.programs.grader import Grade, Settings, grade_command, grade_source
 from dropwell.programs.runner import locate
 from dropwell.programs.sources import Source, read_source
 from dropwell.programs.submission import choose_source
+from dropwell.rendering.offline import report_of
 from dropwell.rendering.text import grade_text
 from dropwell.writing import write_whole
 from game.builtin import catalogue
@@ -31,8 +34,6 @@ def grade_program(options: Namespace) -> int:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     grade = _for_gradescope(options) if options.gradescope else _grade(options)
     if options.report:
-        from dropwell.rendering.offline import report_of
-
         _write_report(Path(options.report), report_of(grade))
     if options.json:
         print(json.dumps(json_reports.grade_json(grade), indent=2))
@@ -43,9 +44,6 @@ def grade_program(options: Namespace) -> int:
 
 def _for_gradescope(options: Namespace) -> Grade:
     """Prints a result whatever happens, since Gradescope takes none for its own failure."""
-    from dropwell.marking import gradescope
-    from dropwell.marking.rubric import read_rubric
-
     results = gradescope.refusal("The program could not be graded.")
     try:
         grade = _grade(options)

@@ -10,10 +10,10 @@ from pathlib import Path
 from dropwell.cli.files import GOOD, chosen_game, reading
 from dropwell.cli.progress import progress_bar
 from dropwell.marking import submissions
-from dropwell.marking.autograder import bundle
 from dropwell.marking.feedback import write_reports
 from dropwell.marking.folder import Folder
 from dropwell.marking.gradebook import Gradebook, Unmatched
+from dropwell.marking.gradescope.bundle import bundle
 from dropwell.marking.overview import write_overview
 from dropwell.marking.rows import Row, marks_csv, row_of
 from dropwell.marking.rubric import Rubric, read_rubric

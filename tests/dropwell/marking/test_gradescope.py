@@ -4,7 +4,6 @@ import json
 import os
 import shutil
 import subprocess
-import sys
 import zipfile
 
 import pytest
@@ -16,26 +15,31 @@ from tests.support import dropwell
 pytestmark = pytest.mark.slow
 
 
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory):
+    """The bundle, unpacked, once its `setup.sh` has run."""
+    folder = tmp_path_factory.mktemp("bundle")
+    assert dropwell("autograder", "--out", folder / "bundle.zip").returncode == 0
+    zipfile.ZipFile(folder / "bundle.zip").extractall(folder / "source")
+    subprocess.run(["/bin/sh", folder / "source/setup.sh"], check=True)
+    return folder / "source"
+
+
 @pytest.fixture
-def autograde(public_folder):
-    """With no sandbox, as in Gradescope's container, and with Python 3.10 where there is one."""
+def autograde(public_folder, installed):
+    """With no sandbox, as in Gradescope's container."""
     root, tools = public_folder / "autograder", public_folder / "tools"
-    assert dropwell("autograder", "--out", public_folder / "bundle.zip").returncode == 0
-    zipfile.ZipFile(public_folder / "bundle.zip").extractall(root / "source")
+    shutil.copytree(installed, root / "source", symlinks=True)
     tools.mkdir()
     for name in ("gcc", "as", "ld", "mkdir", "chmod"):
         (tools / name).symlink_to(shutil.which(name))
-    older = subprocess.getoutput("python3.10 -c 'import sys; print(sys.executable)' 2>/dev/null")
-    (tools / "python3").symlink_to(os.path.realpath(older or sys.executable))
 
     def run(files):
         (root / "submission").mkdir(exist_ok=True)
         for name, text in files.items():
             (root / "submission" / name).write_text(text.replace("ROOT", str(root)))
-        for script in ("setup.sh", "run_autograder"):
-            subprocess.run(
-                ["/bin/sh", f"source/{script}"], cwd=root, env={"PATH": str(tools)}, check=True
-            )
+        command = ["/bin/sh", "source/run_autograder"]
+        subprocess.run(command, cwd=root, env={"PATH": str(tools)}, check=True)
         assert json.loads((root / "source/settings.json").read_text())["seed"] != 0
         return json.loads((root / "results/results.json").read_text())
 

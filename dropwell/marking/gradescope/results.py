@@ -1,4 +1,4 @@
-"""Gradescope's results.json. It needs only the standard library, as it runs inside the bundle."""
+"""Gradescope's results.json. Run as a script, it is the autograder."""
 
 import json
 import os
@@ -77,3 +77,7 @@ def _text_for(grade: Grade, stage: Stage) -> str:
 def _short(text: str) -> str:
     lines = text.splitlines()
     return "\n".join(lines[:_MOST_LINES] + ["..."] * (len(lines) > _MOST_LINES))
+
+
+if __name__ == "__main__":
+    autograde(Path.cwd().parent)

@@ -1,1 +1,0 @@
-"""The files at the root of Gradescope's bundle."""
