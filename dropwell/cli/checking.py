@@ -1,6 +1,7 @@
-"""The `check` and `cases` commands."""
+"""The `run`, `check` and `cases` commands."""
 
 import json
+import sys
 from argparse import Namespace
 from pathlib import Path
 
@@ -9,10 +10,13 @@ from dropwell.cli.files import BAD_INPUT, GOOD, WRONG, chosen_game, load_game, r
 from dropwell.rendering.text import review_text
 from dropwell.writing import write_whole
 from game import limits
+from game.builtin import catalogue
 from game.diagnosis.known.budget import Budget
-from game.diagnosis.review import check
+from game.diagnosis.review import review_output
 from game.errors import InputError
-from game.formats.decoding import read_text
+from game.formats.decoding import read_text, stream_lines
+from game.formats.movefile import open_moves
+from game.replay.playback import Playback
 from game.replay.runs import play_text
 from game.scoring.cases import case_files, cases_of
 from game.wording import counted, printable
@@ -20,7 +24,20 @@ from game.wording import counted, printable
 _DROPS_SEARCHED = 4_000_000
 
 
-def check_output(options: Namespace) -> int:
+def run(options: Namespace) -> int:
+    game = load_game(options.game) if options.game else None
+    with reading(options.file) as stream:
+        file = open_moves(stream_lines(stream), game, catalogue())
+        report(options.file, file.notices, "note: ")
+        playback = Playback(file)
+        sys.stdout.writelines(playback.output())
+    sys.stdout.flush()
+    report(options.file, playback.notices, "note: ")
+    report(options.file, playback.problems)
+    return BAD_INPUT if playback.problems else GOOD
+
+
+def check(options: Namespace) -> int:
     if options.moves == options.output == "-":
         raise InputError("only one of MOVES and OUTPUT can be standard input.")
     game = load_game(options.game) if options.game else None
@@ -32,7 +49,7 @@ def check_output(options: Namespace) -> int:
         return BAD_INPUT
     with reading(options.output) as stream:
         output = read_text(stream, allow_nul=True)
-        review = check(run.game, run.moves, output, Budget(_DROPS_SEARCHED))
+        review = review_output(run.game, run.moves, output, Budget(_DROPS_SEARCHED))
     if options.json:
         print(json.dumps(json_reports.review_json(review), indent=2))
     else:
@@ -40,10 +57,10 @@ def check_output(options: Namespace) -> int:
     return GOOD if review.verdict.matches else WRONG
 
 
-def write_cases(options: Namespace) -> int:
+def cases(options: Namespace) -> int:
     game, folder = chosen_game(options.game), Path(options.out)
-    cases = cases_of(game, options.seed)
-    files = dict(case_files(cases))
+    chosen = cases_of(game, options.seed)
+    files = dict(case_files(chosen))
     folder.mkdir(parents=True, exist_ok=True)
     for name, content in files.items():
         path = folder / name
@@ -54,5 +71,5 @@ def write_cases(options: Namespace) -> int:
             )
     for name, content in files.items():
         write_whole(folder / name, content)
-    print(f"Wrote {counted(len(cases), 'case')} for {game.name} to {printable(options.out)}")
+    print(f"Wrote {counted(len(chosen), 'case')} for {game.name} to {printable(options.out)}")
     return GOOD

@@ -1,26 +1,24 @@
-"""The `dropwell` command. Each command imports what it needs, so that `run` starts quickly."""
+"""The `dropwell` command: its arguments, and its exit status."""
 
 import argparse
-import gc
 import io
 import os
+import signal
 import sys
 from collections.abc import Callable, Sequence
-from functools import partial
 
-from dropwell.cli.files import BAD_INPUT, GOOD, load_game, reading, report
+from dropwell.cli.checking import cases, check, run
+from dropwell.cli.files import BAD_INPUT, GOOD, load_game, report
+from dropwell.cli.grading import grade
+from dropwell.cli.marking import autograder, mark
+from dropwell.processes import start_logging
 from game import __version__
-from game.builtin import BUILT_IN, catalogue
+from game.builtin import BUILT_IN
 from game.errors import InputError, Problem
-from game.formats.decoding import stream_lines
-from game.formats.movefile import open_moves
-from game.replay.playback import Playback
 
 Command = Callable[[argparse.Namespace], int]
 
 INTERRUPTED, PIPE_CLOSED = 130, 141  # as a shell reports SIGINT and SIGPIPE
-# Asking for the terminal's width would import shutil, a tenth of the time of a short run.
-HELP_STYLE = partial(argparse.HelpFormatter, width=80)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -28,8 +26,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(encoding="utf-8", newline="\n")  # the same bytes on every system
     try:
         words = list(arguments or sys.argv[1:])
-        options = make_parser(words[:1] == ["run"]).parse_args(_with_command(words))
+        options = make_parser().parse_args(_with_command(words))
         options.is_plain = _with_command(words) is not words
+        start_logging(options.verbose)
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
         status: int = options.command(options)
         sys.stdout.flush()
     except KeyboardInterrupt:
@@ -54,10 +54,9 @@ def _with_command(arguments: Sequence[str]) -> Sequence[str]:
     return ["serve", *arguments] if flag.startswith("--") and not is_general else arguments
 
 
-def make_parser(only_run: bool = False) -> argparse.ArgumentParser:
+def make_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="dropwell",
-        formatter_class=HELP_STYLE,
         description="Replay and check the T-block and pentomino exercises. "
         "With no command, serve the pages.",
         epilog="Exit status: 0 good, 1 the output or program is wrong, 2 bad input or usage.",
@@ -66,11 +65,10 @@ def make_parser(only_run: bool = False) -> argparse.ArgumentParser:
     commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
 
     def add(command: Command, summary: str) -> argparse.ArgumentParser:
-        subparser = commands.add_parser(
-            command.__name__, help=summary, description=summary, formatter_class=HELP_STYLE
-        )
+        subparser = commands.add_parser(command.__name__, help=summary, description=summary)
         subparser.set_defaults(command=command)
         subparser.add_argument("--game", help=f"{', '.join(BUILT_IN)} or FILE.toml")
+        subparser.add_argument("--verbose", action="store_true", help="log each step")
         return subparser
 
     command = add(run, "print exactly what the exercise asks for")
@@ -81,8 +79,6 @@ def make_parser(only_run: bool = False) -> argparse.ArgumentParser:
         metavar="FILE",
         help="the moves file, or - for standard input (default: %(default)s)",
     )
-    if only_run:  # the others would add a millisecond to its start
-        return parser
 
     command = add(serve, "serve the pages")
     command.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets other machines in")
@@ -142,6 +138,7 @@ def add_seed(command: argparse.ArgumentParser) -> None:
 
 
 def serve(options: argparse.Namespace) -> int:
+    # Imported here, since Flask takes longer to import than most other commands take to run.
     from dropwell.app import create_app
     from dropwell.web.server.serving import serve_forever
 
@@ -153,47 +150,3 @@ def serve(options: argparse.Namespace) -> int:
     )
     serve_forever(app, options.host, options.port, opens_browser=options.is_plain)
     return GOOD
-
-
-def run(options: argparse.Namespace) -> int:
-    gc.freeze()  # or Python searches every imported module for garbage on its way out
-    game = load_game(options.game) if options.game else None
-    with reading(options.file) as stream:
-        file = open_moves(stream_lines(stream), game, catalogue())
-        report(options.file, file.notices, "note: ")
-        playback = Playback(file)
-        sys.stdout.writelines(playback.output())
-    sys.stdout.flush()
-    report(options.file, playback.notices, "note: ")
-    report(options.file, playback.problems)
-    return BAD_INPUT if playback.problems else GOOD
-
-
-def check(options: argparse.Namespace) -> int:
-    from dropwell.cli.checking import check_output
-
-    return check_output(options)
-
-
-def cases(options: argparse.Namespace) -> int:
-    from dropwell.cli.checking import write_cases
-
-    return write_cases(options)
-
-
-def grade(options: argparse.Namespace) -> int:
-    from dropwell.cli.grading import grade_program
-
-    return grade_program(options)
-
-
-def mark(options: argparse.Namespace) -> int:
-    from dropwell.cli.marking import mark_class
-
-    return mark_class(options)
-
-
-def autograder(options: argparse.Namespace) -> int:
-    from dropwell.cli.marking import write_autograder
-
-    return write_autograder(options)

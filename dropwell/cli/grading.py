@@ -1,7 +1,6 @@
 """The `grade` command."""
 
 import json
-import signal
 from argparse import Namespace
 from collections.abc import Sequence
 from itertools import count
@@ -30,30 +29,29 @@ from game.wording import quoted
 _USUAL_RUNS = 120  # the bar is half full by then, and never quite full
 
 
-def grade_program(options: Namespace) -> int:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    grade = _for_gradescope(options) if options.gradescope else _grade(options)
+def grade(options: Namespace) -> int:
+    graded = _for_gradescope(options) if options.gradescope else _grade(options)
     if options.report:
-        _write_report(Path(options.report), report_of(grade))
+        _write_report(Path(options.report), report_of(graded))
     if options.json:
-        print(json.dumps(json_reports.grade_json(grade), indent=2))
+        print(json.dumps(json_reports.grade_json(graded), indent=2))
     elif not options.gradescope:
-        print(grade_text(grade), end="")
-    return GOOD if grade.is_right else WRONG
+        print(grade_text(graded), end="")
+    return GOOD if graded.is_right else WRONG
 
 
 def _for_gradescope(options: Namespace) -> Grade:
     """Prints a result whatever happens, since Gradescope takes none for its own failure."""
     results = gradescope.refusal("The program could not be graded.")
     try:
-        grade = _grade(options)
-        results = gradescope.results_of(grade, read_rubric("", grade.game))
+        graded = _grade(options)
+        results = gradescope.results_of(graded, read_rubric("", graded.game))
     except (InputError, OSError) as error:
         results = gradescope.refusal(f"The program could not be graded: {error}")
         raise
     finally:
         print(json.dumps(results, indent=2))
-    return grade
+    return graded
 
 
 def _grade(options: Namespace) -> Grade:

@@ -1,7 +1,6 @@
 """The `mark` and `autograder` commands."""
 
 import secrets
-import signal
 from argparse import Namespace
 from collections.abc import Sequence
 from contextlib import suppress
@@ -18,10 +17,11 @@ from dropwell.marking.overview import write_overview
 from dropwell.marking.rows import Row, marks_csv, row_of
 from dropwell.marking.rubric import Rubric, read_rubric
 from dropwell.marking.running import Job, try_all
+from dropwell.processes import CORES
 from dropwell.programs.archives import read_contents
 from dropwell.programs.compiler import find_compiler
 from dropwell.programs.grader import require_sandbox
-from dropwell.programs.sandbox.client import CORES, Confinement, NoSandboxError
+from dropwell.programs.sandbox.client import Confinement, NoSandboxError
 from dropwell.programs.submission import choose_source
 from dropwell.writing import write_whole
 from game import limits
@@ -35,10 +35,9 @@ _GRADEBOOK_BYTES = 16 * limits.UPLOAD_BYTES
 _SAMPLED_SUBMISSIONS = 15
 
 
-def mark_class(options: Namespace) -> int:
+def mark(options: Namespace) -> int:
     if options.jobs is not None and not 1 <= options.jobs <= 256:
         raise InputError("--jobs must be from 1 to 256.")
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     path, out = Path(options.submissions), Path(options.out)
     if out.resolve() == path.resolve():
         raise InputError("--out must be another folder than the one with the submissions.")
@@ -65,7 +64,7 @@ def mark_class(options: Namespace) -> int:
     return GOOD
 
 
-def write_autograder(options: Namespace) -> int:
+def autograder(options: Namespace) -> int:
     game, path = chosen_game(options.game), Path(options.out)
     if path.suffix.lower() != ".zip":
         raise InputError(f"the bundle's name must end in `.zip`, and {quoted(path.name)} does not.")

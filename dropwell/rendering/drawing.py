@@ -89,8 +89,6 @@ def board_filters(jinja: Environment) -> dict[str, Callable[..., Markup]]:
 
 def prepare(jinja: Environment) -> None:
     jinja.filters.update(board_filters(jinja))
-    # A plain copy: Jinja's own ChainMap, read again for each include, was a fifth of a frame.
-    jinja.make_globals = lambda d: {**jinja.globals, **(d or {})}  # type: ignore[method-assign]
     jinja.trim_blocks = jinja.lstrip_blocks = True
     jinja.filters.update(
         with_code=with_code,

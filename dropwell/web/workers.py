@@ -20,7 +20,7 @@ from flask import Flask, Response, current_app, request
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import ServiceUnavailable
 
-from dropwell.programs.sandbox.client import CORES
+from dropwell.processes import CORES
 
 ViewFunction = Callable[..., ResponseReturnValue]
 

@@ -1,7 +1,7 @@
 """The games that come with Dropwell. Links name them, so their rules must never change."""
 
-import os
 from functools import cache
+from pathlib import Path
 
 from game.engine.rules import Game
 from game.formats.gamefile import read_game
@@ -15,9 +15,8 @@ BUILT_IN = (*EXERCISES, "tetrominoes")
 
 @cache
 def built_in_game(slug: str) -> Game:
-    # Not importlib.resources or pathlib: importing them takes longer than a short run.
-    with open(os.path.join(os.path.dirname(__file__), f"{slug}.toml"), encoding="utf-8") as file:
-        return read_game(file.read())._replace(slug=slug)
+    text = Path(__file__).with_name(f"{slug}.toml").read_text("utf-8")
+    return read_game(text)._replace(slug=slug)
 
 
 def catalogue() -> Catalogue:

@@ -29,7 +29,7 @@ class Review(NamedTuple):
         return list(dict.fromkeys(name for each in self.explanations for name in each.ids))
 
 
-def check(game: Game, moves: Sequence[Move], output: str, budget: Budget) -> Review:
+def review_output(game: Game, moves: Sequence[Move], output: str, budget: Budget) -> Review:
     verdict = compare(game, moves, output)
     faults = [fault for fault in verdict.faults if verdict.wells and not fault.is_of_count]
     findings = [format_finding(faults, moves, verdict.boards_are_right)] if faults else []

@@ -1,6 +1,7 @@
 """A place where one student's program is built and run, confined where that is possible."""
 
 import json
+import logging
 import os
 import subprocess
 import sys
@@ -15,8 +16,10 @@ from typing import Any, NamedTuple
 from dropwell.programs.sandbox import bubblewrap
 from game import limits
 from game.errors import InputError
+from game.wording import printable
 
-CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+_log = logging.getLogger(__name__)
+
 MEMORY_BYTES = 512 * 1024 * 1024
 _LIMITS = {"RLIMIT_CORE": 0, "RLIMIT_FSIZE": 16 * limits.UPLOAD_BYTES}
 _STRICT_LIMITS = {**_LIMITS, "RLIMIT_NPROC": 16, "RLIMIT_NOFILE": 64}
@@ -24,6 +27,8 @@ _LONGEST_ANSWER = 8 * limits.UPLOAD_BYTES
 
 
 class Process(NamedTuple):
+    """A command to run, with all that it is given."""
+
     command: Sequence[str]
     files: Mapping[str, bytes]  # for its folder, which is new
     seconds: float
@@ -45,12 +50,13 @@ class ProcessResult(NamedTuple):
 
 
 class NoSandboxError(InputError):
-    def __init__(self) -> None:
-        super().__init__(f"There is no sandbox here. {bubblewrap.HOW_TO_GET_ONE}")
+    def __init__(self, cause: str = "") -> None:
+        said = f"bubblewrap does not start: {printable(cause)}." if cause else ""
+        super().__init__(f"There is no sandbox here. {said or bubblewrap.HOW_TO_GET_ONE}")
 
 
 class Sandbox:
-    """One supervisor serves every run, since starting a sandbox costs as much as five runs."""
+    """Runs processes through one supervisor, since starting a sandbox costs five runs' time."""
 
     def __init__(self, launcher: Sequence[str] = (), user: int = 0) -> None:
         """With a `launcher` from `bubblewrap.confining` it is confined. Root can name a `user`."""
@@ -59,11 +65,12 @@ class Sandbox:
         folder = "/tmp" if launcher else tempfile.gettempdir()
         # The limit on processes does not hold for root.
         drops_root = launcher and os.geteuid() == 0
+        self._errors = tempfile.TemporaryFile()  # noqa: SIM115 (`close` closes it)
         self._supervisor = subprocess.Popen(
             [*(launcher or [sys.executable]), "-I", "-S", "-c", source, folder],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
+            stderr=self._errors,
             cwd="/",
             start_new_session=True,
             user=bubblewrap.NOBODY if drops_root else None,
@@ -72,8 +79,11 @@ class Sandbox:
         )
         greeting = self._answer()
         if not greeting:
+            cause = self._last_words()
             self.close()
-            raise NoSandboxError if launcher else InputError(f"No program can be run in {folder}.")
+            if launcher:
+                raise NoSandboxError(cause)
+            raise InputError(f"No program can be run in {folder}: {printable(cause)}")
         self._sees_reads = greeting["sees_reads"]
 
     def run(self, process: Process) -> ProcessResult:
@@ -99,9 +109,12 @@ class Sandbox:
             self._supervisor.stdin.flush()
         answer = self._answer()
         if not answer:
+            _log.warning("the sandbox has stopped: %s", printable(self._last_words()))
             return ProcessResult(
                 b"", "", 0, "disk"
             )  # only a program that wrecks its folder does this
+        ending = answer["passed"] or f"status {answer['status']}"
+        _log.debug("%s: %s after %.3f s", " ".join(process.command), ending, answer["seconds"])
         return ProcessResult(
             answer["output"].encode("latin-1"),
             answer["errors"].encode("latin-1").decode(errors="replace"),
@@ -120,6 +133,14 @@ class Sandbox:
             self._supervisor.stdin.close()
         self._supervisor.wait()
         self._supervisor.stdout.close()
+        self._errors.close()
+
+    def _last_words(self) -> str:
+        """The last line that bubblewrap or the supervisor wrote to standard error."""
+        self._errors.seek(0)
+        errors = self._errors.read(_LONGEST_ANSWER).decode(errors="replace").strip()
+        _log.debug("the sandbox's errors: %s", errors)
+        return errors.rpartition("\n")[2]
 
     def _answer(self) -> dict[str, Any]:
         assert self._supervisor.stdout
@@ -175,8 +196,12 @@ class Confinement(Enum):
 
 def open_sandbox(confinement: Confinement, compiler: str = "", user: int = 0) -> Sandbox:
     if confinement is not Confinement.NONE and (launcher := bubblewrap.confining(compiler)):
-        with suppress(NoSandboxError, PermissionError):
+        try:
             return Sandbox(launcher)
+        except (NoSandboxError, PermissionError) as error:
+            _log.info("%s", error)
+            if confinement is Confinement.REQUIRED:
+                raise
     if confinement is Confinement.REQUIRED:
         raise NoSandboxError
     return TimerOnly() if sys.platform == "win32" else Sandbox(user=user)

@@ -16,7 +16,7 @@ from dropwell.web.workers import Queue, in_worker
 from game.checking.halving import Halving, tidy_moves
 from game.checking.pairs import pasted
 from game.diagnosis.known.budget import Budget
-from game.diagnosis.review import Review, check
+from game.diagnosis.review import Review, review_output
 from game.engine import squares
 from game.engine.rules import Game, Move
 from game.errors import InputError
@@ -55,7 +55,7 @@ def verdict(link: str) -> ResponseReturnValue:
     moves = tidy_moves(run, halving.middle) if halving else run.moves[: len(run.legal_drops)]
     try:
         text, name = sent_text("output", allow_nul=True)
-        review = check(run.game, moves, text, Budget(DROPS_SEARCHED))
+        review = review_output(run.game, moves, text, Budget(DROPS_SEARCHED))
     except InputError as error:
         context = uploads.refusal(error, "output", text)
         if wants_fragment():
@@ -128,7 +128,7 @@ def _review_of(run: Run, ended: Halving) -> Review | None:
     if ended.seen is None or ended.wrong > len(run.legal_drops):
         return None
     output = well_text(run.game, ended.seen)
-    return check(run.game, tidy_moves(run, ended.wrong), output, Budget(DROPS_SEARCHED))
+    return review_output(run.game, tidy_moves(run, ended.wrong), output, Budget(DROPS_SEARCHED))
 
 
 def _halving(run: Run) -> Halving | None:

@@ -10,7 +10,7 @@ from game.checking.verdict import compare
 from game.diagnosis.known.budget import Budget
 from game.diagnosis.known.examples import smallest_example
 from game.diagnosis.known.matcher import first_difference
-from game.diagnosis.review import check
+from game.diagnosis.review import review_output
 from game.formats.gamefile import read_game
 from game.replay.runs import play_text
 from game.scoring.cases import cases_of
@@ -36,7 +36,7 @@ def verdict_on(moves, output):
 
 def review_of(moves, output, drops=4_000_000):
     run = play_text(moves)
-    return check(run.game, run.moves, output, Budget(drops))
+    return review_output(run.game, run.moves, output, Budget(drops))
 
 
 @each_case("exact/*.in")
