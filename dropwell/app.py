@@ -1,5 +1,6 @@
-"""The Flask application. Its routes are in web/, one module for each group of pages."""
+"""The Flask application. Its routes are in web/routes/, one module for each group of pages."""
 
+from functools import partial
 from typing import Any
 
 from flask import Flask
@@ -24,11 +25,6 @@ def create_app(*, run_programs: bool = False, game: str = "", algorithm: bool = 
     return _make_app(RUN_PROGRAMS=run_programs, GAME=game, ALGORITHM=algorithm)
 
 
-def work() -> None:
-    """What a worker process runs."""
-    workers.work(_make_app)
-
-
 def _make_app(**options: Any) -> Flask:
     app = Flask(__name__, root_path=str(ROOT), static_url_path=f"/static/{assets.fingerprint()}")
     app.config.update(
@@ -40,7 +36,7 @@ def _make_app(**options: Any) -> Flask:
         SEND_FILE_MAX_AGE_DEFAULT=assets.CACHE_SECONDS,
     )
     drawing.prepare(app.jinja_env)
-    workers.init_app(app, options)
+    workers.init_app(app, partial(_make_app, **options))
     for part in (assets, batches, permission, responses):
         part.init_app(app)
     for pages in (runs, exports, games, checking, cases, programs, handouts, lectures):

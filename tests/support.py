@@ -73,6 +73,16 @@ def dropwell(*arguments, stdin=b"", **options):
     return result
 
 
+def is_running(pid):
+    state = subprocess.run(["ps", "-o", "stat=", "-p", pid], capture_output=True).stdout
+    return state.strip()[:1] not in (b"", b"Z")
+
+
+def descendants(pid):
+    found = subprocess.run(["pgrep", "-P", str(pid)], capture_output=True, text=True).stdout.split()
+    return [each for child in found for each in (child, *descendants(child))]
+
+
 def picture(rows):
     """A frame's squares as `#` and `.`."""
     return ["".join("#" if "filled" in square.states else "." for square in row) for row in rows]

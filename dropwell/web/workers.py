@@ -5,11 +5,9 @@ A thread of the server only waits for the answer. Each kind of request has a bou
 
 import io
 import os
-import pickle
-import subprocess
 import sys
 from collections.abc import Callable
-from contextlib import suppress
+from concurrent.futures import BrokenExecutor
 from enum import Enum
 from functools import wraps
 from queue import LifoQueue
@@ -18,14 +16,18 @@ from typing import Any
 
 from flask import Flask, Response, current_app, request
 from flask.typing import ResponseReturnValue
+
+# The standard pool would run a caller's whole script again in each worker, unless it is guarded.
+from loky import ProcessPoolExecutor
 from werkzeug.exceptions import ServiceUnavailable
 
-from dropwell.processes import CORES
+from dropwell.processes import CORES, become_worker, is_verbose
 
 ViewFunction = Callable[..., ResponseReturnValue]
 
-_START = "import sys; sys.path[:] = sys.argv[1:]; from dropwell.app import work; work()"
 _RETRY_SECONDS = 5
+_NICENESS = 10
+_app_in_worker: Flask | None = None
 
 
 class Queue(Enum):
@@ -34,48 +36,21 @@ class Queue(Enum):
     CHECKS = min(CORES, 4), 48
     CASES = 1, 12  # one worker, so that a game's cases are made once
     PROGRAMS = min(CORES, 8), 6 * min(CORES, 8)
-    FRAMES = min(CORES, 4), 32  # only for a crowd
 
 
 MOST_WAITING = sum(queue.value[1] for queue in Queue)
 
 
-class _Worker:
-    """Starts when it is first needed, and ends when the server's end of its pipe closes."""
-
-    def __init__(self, options: dict[str, Any]) -> None:
-        self._options = options
-        self._process: subprocess.Popen[bytes] | None = None
-
-    def answer(self, environ: dict[str, str], body: bytes) -> Response:
-        if not self._process or self._process.poll() is not None:
-            command = [sys.executable, "-c", _START, *sys.path]
-            self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-            self._send(self._options)
-        self._send((environ, body))
-        assert self._process.stdout
-        try:
-            return Response(*pickle.load(self._process.stdout))
-        except (EOFError, pickle.UnpicklingError):
-            self._process.kill()
-            self._process.wait()
-            raise ServiceUnavailable("The work on this was cut short. Send it again.") from None
-
-    def _send(self, message: object) -> None:
-        assert self._process
-        assert self._process.stdin
-        with suppress(BrokenPipeError):
-            self._process.stdin.write(pickle.dumps(message))
-            self._process.stdin.flush()
-
-
 class _Crew:
-    def __init__(self, queue: Queue, options: dict[str, Any]) -> None:
+    """The workers of one queue. Each has a pool to itself, so that its death costs one request."""
+
+    def __init__(self, queue: Queue, make_app: Callable[[], Flask]) -> None:
         size, most = queue.value
-        self._places = BoundedSemaphore(most)
-        self._idle: LifoQueue[_Worker] = LifoQueue()
-        for _ in range(size):
-            self._idle.put(_Worker(options))
+        self._make_app, self._places = make_app, BoundedSemaphore(most)
+        self._pools: dict[int, ProcessPoolExecutor] = {}
+        self._idle: LifoQueue[int] = LifoQueue()
+        for number in range(size):
+            self._idle.put(number)
 
     def answer(self) -> Response:
         environ = {name: value for name, value in request.environ.items() if isinstance(value, str)}
@@ -83,56 +58,61 @@ class _Crew:
         if not self._places.acquire(blocking=False):
             busy = "The server is busy. Nothing is lost: send it again in a few seconds."
             raise ServiceUnavailable(busy, retry_after=_RETRY_SECONDS)
-        worker = self._idle.get()
+        number = self._idle.get()
         try:
-            return worker.answer(environ, body)
+            if number not in self._pools:
+                start = self._make_app, is_verbose()
+                self._pools[number] = ProcessPoolExecutor(1, initializer=_start, initargs=start)
+            return Response(*self._pools[number].submit(_answer, environ, body).result())
+        except BrokenExecutor:
+            current_app.logger.exception("a worker has died")
+            del self._pools[number]
+            raise ServiceUnavailable("The work on this was cut short. Send it again.") from None
         finally:
-            self._idle.put(worker)
+            self._idle.put(number)
             self._places.release()
 
-
-def init_app(app: Flask, options: dict[str, Any]) -> None:
-    """`options` are what a worker needs to make an application like this one."""
-    app.extensions["crews"] = {queue: _Crew(queue, options) for queue in Queue}
-
-
-def is_worker() -> bool:
-    return "crews" not in current_app.extensions
+    def stop(self) -> None:
+        for pool in list(self._pools.values()):
+            pool.shutdown(kill_workers=True)
 
 
-def hand_over(queue: Queue) -> Response:
-    """A worker's answer to this request. Raises ServiceUnavailable if the queue is full."""
-    crew: _Crew = current_app.extensions["crews"][queue]
-    return crew.answer()
+def init_app(app: Flask, make_app: Callable[[], Flask]) -> None:
+    """`make_app` makes an application like this one, in a worker."""
+    app.extensions["crews"] = {queue: _Crew(queue, make_app) for queue in Queue}
+
+
+def stop(app: Flask) -> None:
+    for crew in app.extensions["crews"].values():
+        crew.stop()
 
 
 def in_worker(queue: Queue) -> Callable[[ViewFunction], ViewFunction]:
+    """Makes a view run in a worker. It raises ServiceUnavailable if the queue is full."""
+
     def decorate(view: ViewFunction) -> ViewFunction:
         @wraps(view)
         def forward(**parts: str) -> ResponseReturnValue:
-            return view(**parts) if is_worker() else hand_over(queue)
+            crew: _Crew = current_app.extensions["crews"][queue]
+            return view(**parts) if _app_in_worker else crew.answer()
 
         return forward
 
     return decorate
 
 
-def work(make_app: Callable[..., Flask]) -> None:
-    """A worker's whole life."""
-    requests, answers = sys.stdin.buffer, sys.stdout.buffer
-    sys.stdout = sys.stderr
+def _start(make_app: Callable[[], Flask], is_verbose: bool) -> None:
+    global _app_in_worker
+    become_worker(is_verbose)
     if hasattr(os, "nice"):
-        os.nice(10)
-    with suppress(EOFError, BrokenPipeError, KeyboardInterrupt):
-        app = make_app(**pickle.load(requests))
-        del app.extensions["crews"]
-        while True:
-            answers.write(pickle.dumps(_answer(app, *pickle.load(requests))))
-            answers.flush()
+        os.nice(_NICENESS)
+    _app_in_worker = make_app()
 
 
-def _answer(app: Flask, environ: dict[str, Any], body: bytes) -> tuple[bytes, int, list[Any]]:
-    """The server has run the hooks before the view, and will run those after it."""
+def _answer(environ: dict[str, Any], body: bytes) -> tuple[bytes, int, list[Any]]:
+    """Calls only the view: the server has run the hooks before it, and will run those after it."""
+    app = _app_in_worker
+    assert app
     environ.pop("HTTP_TRANSFER_ENCODING", None)
     environ |= {"wsgi.input": io.BytesIO(body), "CONTENT_LENGTH": str(len(body))}
     with app.request_context({**environ, "wsgi.errors": sys.stderr}):

@@ -7,31 +7,26 @@ import os
 import socket
 import sys
 import threading
-import time
 import webbrowser
 from contextlib import suppress
-from typing import Any
 
 import ifaddr
 from flask import Flask
-from waitress import wasyncore
 from waitress.server import create_server
 
+from dropwell.web import workers
 from dropwell.web.permission import give_key
 from dropwell.web.server.networks import likeliest_first
-from dropwell.web.workers import MOST_WAITING
 from game import limits
 from game.errors import InputError
 from game.wording import printable
 
 _CONNECTIONS = 2_000  # a browser keeps up to six open
 _WINDOWS_CONNECTIONS = 500  # its select() takes 512 sockets
-_THREADS = MOST_WAITING + 4  # so that four are always free for stepping
+_THREADS = workers.MOST_WAITING + 4  # so that four are always free for stepping
 _STACK_BYTES = 1024 * 1024  # most threads only wait for a worker
 _LARGEST_ANSWER_BYTES = 128 * 1024 * 1024
 _STALLED_MILLISECONDS = 60_000
-_REST_FOR_WORK = 4
-_LONGEST_REST_SECONDS = 0.01
 
 
 def serve_forever(app: Flask, host: str, port: int, opens_browser: bool = False) -> None:
@@ -45,10 +40,9 @@ def serve_forever(app: Flask, host: str, port: int, opens_browser: bool = False)
 
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a short queue is normal
     threading.stack_size(_STACK_BYTES)
-    connections: dict[int, Any] = {}
-    create_server(
+    server = create_server(
         app,
-        map=connections,
+        asyncore_use_poll=True,  # select() takes only 1,024 sockets
         sockets=[listener],
         connection_limit=_connection_limit(),
         threads=_THREADS,
@@ -65,20 +59,8 @@ def serve_forever(app: Flask, host: str, port: int, opens_browser: bool = False)
         threading.Thread(target=webbrowser.open, args=[own_url], daemon=True).start()
     for url, adapter in class_urls.items():
         print(f"Other machines can use {url}/ ({printable(adapter)})", flush=True)
-    with suppress(KeyboardInterrupt):
-        _poll_forever(connections)
-
-
-def _poll_forever(connections: dict[int, Any]) -> None:
-    """Waitress's loop, with a rest after each round.
-
-    A round visits every connection. With a thousand open, rounds that follow at once hold the
-    interpreter's lock so much that the threads cannot draw.
-    """
-    while True:
-        start = time.thread_time()
-        wasyncore.loop(timeout=1, use_poll=True, map=connections, count=1)
-        time.sleep(min(_REST_FOR_WORK * (time.thread_time() - start), _LONGEST_REST_SECONDS))
+    server.run()  # until Ctrl-C
+    workers.stop(app)
 
 
 def _is_at_a_desktop() -> bool:

@@ -15,7 +15,7 @@ from dropwell.programs.sandbox.client import Confinement, Process, TimerOnly, op
 from dropwell.programs.sources import Source, read_source
 from game.builtin import built_in_game
 from tests.programs import changed
-from tests.support import DROPWELL, needs_sandbox
+from tests.support import DROPWELL, descendants, is_running, needs_sandbox
 
 pytestmark = pytest.mark.slow
 
@@ -35,11 +35,6 @@ def run_c(sandbox, body):
     program, said = compiler.compile_source(sandbox, compiler.find_compiler(), source, ["-w"])
     assert program, said.errors
     return sandbox.run(Process([program], {}, 5))
-
-
-def is_running(pid):
-    state = subprocess.run(["ps", "-o", "stat=", "-p", pid], capture_output=True).stdout
-    return state.strip()[:1] not in (b"", b"Z")
 
 
 @needs_sandbox
@@ -126,11 +121,6 @@ def test_a_hang_leaves_no_process_behind():
     with closing(open_sandbox(Confinement.NONE)) as sandbox:
         pids = sandbox.run(Process(["sh", "-c", script], {}, 0.5)).output.decode().split()
         assert [is_running(pid) for pid in pids] == [False] * 3
-
-
-def descendants(pid):
-    found = subprocess.run(["pgrep", "-P", str(pid)], capture_output=True, text=True).stdout.split()
-    return [each for child in found for each in (child, *descendants(child))]
 
 
 @pytest.mark.parametrize("is_c", [True, False])
