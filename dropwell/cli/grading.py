@@ -59,7 +59,7 @@ def _grade(options: Namespace) -> Grade:
         raise InputError("--timeout must be more than 0 and at most 3600 seconds.")
     words = options.program
     games = [load_game(options.game)] if options.game else catalogue().recognised
-    source, doubts = _choice(Path(words[0]), games) if len(words) == 1 else (None, [])
+    source, flags = _choice(Path(words[0]), games) if len(words) == 1 else (None, [])
     game = chosen_game(options.game, source and source.game_among(games))
     with progress_bar("Trying the program") as show:
         runs = count(_USUAL_RUNS)
@@ -67,7 +67,7 @@ def _grade(options: Namespace) -> Grade:
             game, options.seed, options.timeout, on_run=lambda: show(1 - _USUAL_RUNS / next(runs))
         )
         if source:
-            return grade_source(settings, source, find_compiler(options.cc)).noting(doubts)
+            return grade_source(settings, source, find_compiler(options.cc)).noting(flags)
         return grade_command(settings, locate(game, words))
 
 

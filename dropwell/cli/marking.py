@@ -8,15 +8,15 @@ from pathlib import Path
 
 from dropwell.cli.files import GOOD, chosen_game, reading
 from dropwell.cli.progress import progress_bar
-from dropwell.marking import submissions
-from dropwell.marking.feedback import write_reports
 from dropwell.marking.folder import Folder
-from dropwell.marking.gradebook import Gradebook, Unmatched
 from dropwell.marking.gradescope.bundle import bundle
-from dropwell.marking.overview import write_overview
+from dropwell.marking.lms import downloads
+from dropwell.marking.lms.gradebook import Gradebook, Unmatched
+from dropwell.marking.pool import MarkingRun, try_all
+from dropwell.marking.reports.feedback import write_reports
+from dropwell.marking.reports.overview import write_overview
 from dropwell.marking.rows import Row, marks_csv, row_of
 from dropwell.marking.rubric import Rubric, read_rubric
-from dropwell.marking.running import Job, try_all
 from dropwell.processes import CORES
 from dropwell.programs.archives import read_contents
 from dropwell.programs.compiler import find_compiler
@@ -43,15 +43,19 @@ def mark(options: Namespace) -> int:
         raise InputError("--out must be another folder than the one with the submissions.")
     game = chosen_game(options.game, None if options.game else _recognised(path, out))
     rubric, gradebook = _rubric(options.rubric, game)[1], _gradebook(options)
-    job = Job(game, options.seed, _confinement(options.no_sandbox), options.jobs or CORES)
+    marking = MarkingRun(
+        game, options.seed, _confinement(options.no_sandbox), options.jobs or CORES
+    )
 
-    with submissions.opened(path, game, out) as download, progress_bar("Marking") as show:
+    with downloads.opened(path, game, out) as download, progress_bar("Marking") as show:
         folder = Folder(out)
-        tried, run_now = try_all(job, download.submissions, folder, show)
+        tried, run_now = try_all(marking, download.submissions, folder, show)
     rows = [row_of(each, folder.recall(each.fingerprint), rubric) for each in tried]
     unmatched = None
     if gradebook:
-        rows, unmatched = gradebook.fill(rows, download.system)
+        marks = [(row.submission, row.mark.total) for row in rows]
+        handed, unmatched = gradebook.fill(marks, download.system)
+        rows = [row._replace(submission=each) for row, each in zip(rows, handed, strict=True)]
         folder.write("gradebook.csv", gradebook.to_bytes())
     write_reports(folder, rows, rubric, download.system)
     folder.write("marks.csv", marks_csv(rows, rubric))
@@ -80,7 +84,7 @@ def _recognised(path: Path, out: Path) -> Game | None:
     votes: list[Game] = []
     unnamed = built_in_game("pentominoes")
     unnamed = unnamed._replace(build=unnamed.build._replace(source_file=""))
-    with submissions.opened(path, unnamed, out) as download:
+    with downloads.opened(path, unnamed, out) as download:
         for submission in download.submissions[:_SAMPLED_SUBMISSIONS]:
             with suppress(InputError):
                 source, _ = choose_source(read_contents(submission.entries), games)
@@ -120,9 +124,7 @@ def _confinement(is_waived: bool) -> Confinement:
 
 
 def _tell(rows: Sequence[Row], unmatched: Unmatched | None, folder: Folder) -> None:
-    lines = [
-        f"Needs a look: {row.submission.student}: {row.doubts[0]}" for row in rows if row.doubts
-    ]
+    lines = [f"Needs a look: {row.submission.student}: {row.flags[0]}" for row in rows if row.flags]
     if unmatched:
         lines += [f"Not in the gradebook: {name}" for name in unmatched.submissions]
         lines += [f"In the gradebook, with no submission: {name}" for name in unmatched.students]

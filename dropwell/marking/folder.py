@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from dropwell.marking.results import Result
+from dropwell.marking.records import Record
 from dropwell.writing import unfinished, write_whole
 
 
@@ -21,13 +21,13 @@ class Folder:
         for draft in self._own.glob("*.unfinished"):
             draft.unlink()
 
-    def recall(self, fingerprint: str) -> Result | None:
+    def recall(self, fingerprint: str) -> Record | None:
         with suppress(OSError, ValueError, TypeError):
-            return Result.from_json((self._own / f"{fingerprint}.json").read_bytes())
+            return Record.from_json((self._own / f"{fingerprint}.json").read_bytes())
         return None
 
-    def remember(self, fingerprint: str, result: Result) -> None:
-        write_whole(self._own / f"{fingerprint}.json", result.to_json())
+    def remember(self, fingerprint: str, record: Record) -> None:
+        write_whole(self._own / f"{fingerprint}.json", record.to_json())
 
     def write(self, name: str, content: bytes) -> None:
         with self.writing(name) as file:

@@ -8,10 +8,10 @@ from collections.abc import Mapping, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-from dropwell.marking.results import Fault, Result
+from dropwell.marking.lms.downloads import Submission
+from dropwell.marking.pool import Tried
+from dropwell.marking.records import BriefFinding, Record
 from dropwell.marking.rubric import Mark, Rubric, mark_of
-from dropwell.marking.running import Tried
-from dropwell.marking.submissions import Submission
 from game.diagnosis.findings import Status
 from game.scoring.stages import Stage
 from game.wording import listed
@@ -19,7 +19,7 @@ from game.wording import listed
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
-class Outcome(StrEnum):
+class MarkStatus(StrEnum):
     MARKED = "marked"
     NEEDS_A_LOOK = "needs a look"
     WARNINGS = "warnings"
@@ -31,10 +31,10 @@ class Row(NamedTuple):
     submission: Submission
     fingerprint: str
     mark: Mark
-    outcome: Outcome
-    doubts: list[str]
+    status: MarkStatus
+    flags: list[str]
     stages: Mapping[Stage, Status] = {}
-    faults: Sequence[Fault] = ()  # without their pictures
+    findings: Sequence[BriefFinding] = ()  # without their pictures
 
     @property
     def report_name(self) -> str:
@@ -46,27 +46,29 @@ class Row(NamedTuple):
         return f"{stem}-{student_id}.html"
 
 
-def row_of(tried: Tried, result: Result | None, rubric: Rubric) -> Row:
-    submission, fingerprint, doubts, has_wrong_name = tried
-    if not result:
-        outcome = Outcome.NEEDS_A_LOOK if fingerprint else Outcome.NO_PROGRAM
+def row_of(tried: Tried, record: Record | None, rubric: Rubric) -> Row:
+    submission, fingerprint, flags, has_wrong_name = tried
+    if not record:
+        status = MarkStatus.NEEDS_A_LOOK if fingerprint else MarkStatus.NO_PROGRAM
         return Row(
-            submission, fingerprint, Mark(0, dict.fromkeys(rubric.weights, 0)), outcome, doubts
+            submission, fingerprint, Mark(0, dict.fromkeys(rubric.weights, 0)), status, flags
         )
 
-    standing, doubts = result.standing, list(doubts)
+    standing, flags = record.standing, list(flags)
     mark = mark_of(rubric, standing, has_wrong_name)
-    unjudged = [stage for stage, status in standing.stages.items() if status is Status.NOT_REACHED]
+    unjudged = [stage for stage, each in standing.stages.items() if each is Status.NOT_REACHED]
     if unjudged and (standing.builds or mark.if_built):
-        doubts.append(f"Another fault hides {listed(unjudged)}, which earned nothing.")
-    if standing.passes_every_case and any(fault.stage != Stage.BUILDING for fault in result.faults):
-        doubts.append("It passes every case, and loses a stage for a fault that they do not show.")
+        flags.append(f"Another fault hides {listed(unjudged)}, which earned nothing.")
+    if standing.passes_every_case and any(
+        finding.stage != Stage.BUILDING for finding in record.findings
+    ):
+        flags.append("It passes every case, and loses a stage for a fault that they do not show.")
     if standing.builds:
-        outcome = Outcome.NEEDS_A_LOOK if doubts else Outcome.MARKED
+        status = MarkStatus.NEEDS_A_LOOK if flags else MarkStatus.MARKED
     else:
-        outcome = Outcome.WARNINGS if standing.has_only_warnings else Outcome.DOES_NOT_BUILD
-    faults = [fault._replace(picture="") for fault in result.faults]
-    return Row(submission, fingerprint, mark, outcome, doubts, standing.stages, faults)
+        status = MarkStatus.WARNINGS if standing.has_only_warnings else MarkStatus.DOES_NOT_BUILD
+    findings = [finding._replace(picture="") for finding in record.findings]
+    return Row(submission, fingerprint, mark, status, flags, standing.stages, findings)
 
 
 def marks_csv(rows: Sequence[Row], rubric: Rubric) -> bytes:
@@ -83,12 +85,12 @@ def marks_csv(rows: Sequence[Row], rubric: Rubric) -> bytes:
             student,
             student_id,
             f"{row.mark.total:g}",
-            row.outcome,
+            row.status,
             {True: "yes", False: "no", None: ""}[is_late],
             *(f"{points:g}" for points in row.mark.by_stage.values()),
-            row.faults[0].summary if row.faults else "",
+            row.findings[0].summary if row.findings else "",
             "" if row.mark.if_built is None else f"{row.mark.if_built:g}",
-            " ".join(row.doubts),
+            " ".join(row.flags),
             f"reports/{row.report_name}",
         ]
         table.writerow(map(_as_text, cells))

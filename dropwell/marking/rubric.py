@@ -1,4 +1,4 @@
-"""What each stage is worth, and what a program's result earns."""
+"""What each stage is worth, and what a program's record earns."""
 
 import tomllib
 from collections.abc import Mapping

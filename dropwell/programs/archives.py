@@ -37,7 +37,7 @@ class Entry(NamedTuple):
 class Contents(NamedTuple):
     files: dict[str, bytes]  # those that could be code, by their paths
     others: list[str]
-    troubles: list[str]  # sentences on what could not be read
+    problems: list[str]  # sentences on what could not be read
 
 
 def is_litter(path: str) -> bool:
@@ -86,7 +86,7 @@ def read_contents(entries: Iterable[Entry]) -> Contents:
     try:
         reader.read(entries)
     except _LimitError as error:
-        reader.contents.troubles.append(f"It holds more than the limit of {error}.")
+        reader.contents.problems.append(f"It holds more than the limit of {error}.")
     return reader.contents
 
 
@@ -149,5 +149,5 @@ class _Reader:
         else:
             self.contents.others.append(path)
 
-    def _note(self, path: str, trouble: str) -> None:
-        self.contents.troubles.append(f"{quoted(path.rpartition('/')[2])} {trouble}.")
+    def _note(self, path: str, problem: str) -> None:
+        self.contents.problems.append(f"{quoted(path.rpartition('/')[2])} {problem}.")

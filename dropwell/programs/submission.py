@@ -18,7 +18,7 @@ _NAMES_TOLD = 4
 
 class Choice(NamedTuple):
     source: Source
-    doubts: list[str]  # sentences for a person to look into
+    flags: list[str]  # sentences for a person to look into
 
 
 def choose_source(contents: Contents, games: Sequence[Game]) -> Choice:
@@ -30,7 +30,7 @@ def choose_source(contents: Contents, games: Sequence[Game]) -> Choice:
     in_c = [path for path in sources if path.lower().endswith(".c")]
     candidates = [path for path in in_c if path in with_main] or with_main or in_c
     if not candidates:
-        raise InputError(" ".join(contents.troubles) or _nothing_in([*sources, *contents.others]))
+        raise InputError(" ".join(contents.problems) or _nothing_in([*sources, *contents.others]))
     wanted = {game.build.source_file for game in games}
 
     def rank(path: str) -> tuple[bool, int, int]:
@@ -38,17 +38,17 @@ def choose_source(contents: Contents, games: Sequence[Game]) -> Choice:
         copy = _COPY_NUMBER.search(name)
         return _COPY_NUMBER.sub("", name) in wanted, int(copy[1]) if copy else 0, -path.count("/")
 
-    chosen, doubts = max(reversed(candidates), key=rank), list(contents.troubles)
+    chosen, flags = max(reversed(candidates), key=rank), list(contents.problems)
     name, code, _ = sources[chosen]
     if rivals := [path for path in candidates if sources[path].code != code]:
-        doubts.append(
+        flags.append(
             f"There are several programs. {_named([chosen])} was tried, and not {_named(rivals)}."
         )
     if chosen not in in_c:
-        doubts.append(f"There is no `.c` file, so {quoted(name)} was tried as one.")
+        flags.append(f"There is no `.c` file, so {quoted(name)} was tried as one.")
     folder = posixpath.dirname(chosen)
     source = with_headers(name, code, lambda path: contents.files.get(posixpath.join(folder, path)))
-    return Choice(source, doubts)
+    return Choice(source, flags)
 
 
 def _looks_like_a_program(source: Source) -> bool:

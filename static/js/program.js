@@ -41,7 +41,7 @@ form.addEventListener("htmx:afterRequest", ({ detail: { xhr } }) => {
 });
 // A refusal and a full queue have pages of their own.
 report.addEventListener("htmx:beforeSwap", ({ detail }) => {
-  const isExplained = /id="(refused|trouble)"/.test(detail.xhr.responseText);
+  const isExplained = /id="(refused|problem)"/.test(detail.xhr.responseText);
   if (isExplained) Object.assign(detail, { shouldSwap: true, isError: false });
 });
 

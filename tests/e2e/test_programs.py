@@ -84,7 +84,7 @@ def test_a_stranger_is_led_to_pasting(page):
 
 
 def test_a_busy_server_keeps_the_file_ready(owner):
-    busy = '<p id="trouble"><button data-send-again>Send it again</button></p>'
+    busy = '<p id="problem"><button data-send-again>Send it again</button></p>'
     owner.goto("/programs")
     owner.route("**/programs", lambda route: route.fulfill(status=503, body=busy), times=1)
     send(owner, "table")

@@ -21,7 +21,7 @@ _STUDENT_USER = 61_234  # no account has it, so it owns nothing
 _MOST_LINES = 40
 _WITHOUT_A_FINDING = {
     Status.PASSED: "Passed.",
-    Status.NOT_REACHED: "This could not be tried until another fault is fixed.",
+    Status.NOT_REACHED: "This could not be tried until another finding is fixed.",
 }
 
 
@@ -57,9 +57,9 @@ def autograde(root: Path) -> None:
     chosen = json.loads((root / "source" / "settings.json").read_bytes())
     game = game_named(chosen["game"])
     try:
-        source, doubts = choose_source(read_contents(entries_at(root / "submission")), [game])
+        source, flags = choose_source(read_contents(entries_at(root / "submission")), [game])
         settings = Settings(game, chosen["seed"], user=_STUDENT_USER * (os.geteuid() == 0))
-        grade = grade_source(settings, source, find_compiler()).noting(doubts)
+        grade = grade_source(settings, source, find_compiler()).noting(flags)
         results = results_of(grade, read_rubric(chosen["rubric"], game))
     except InputError as error:
         results = refusal(str(error))

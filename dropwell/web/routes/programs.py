@@ -43,7 +43,7 @@ def refuse_strangers() -> ResponseReturnValue | None:
 
 @blueprint.errorhandler(ServiceUnavailable)
 def busy(error: ServiceUnavailable) -> ResponseReturnValue:
-    return _answer(trouble=error.description, may_send_again=True), 503, error.get_headers()
+    return _answer(problem=error.description, may_send_again=True), 503, error.get_headers()
 
 
 @blueprint.get("/programs")
@@ -78,7 +78,7 @@ def _report(link: str | None) -> ResponseReturnValue:
             notes.append(f"This program is for {game.name}, so it was not tried on these moves.")
         grade = grade_source(settings, source, find_compiler()).noting(notes)
     except InputError as error:
-        return _answer(trouble=str(error)), 422
+        return _answer(problem=str(error)), 422
     return _answer(grade=grade, change=_change(grade))
 
 

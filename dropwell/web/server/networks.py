@@ -26,6 +26,6 @@ def likeliest_first(adapters: Iterable[ifaddr.Adapter]) -> dict[str, str]:
             address = ipaddress.ip_address(ip.ip) if isinstance(ip.ip, str) else None
             if address and not (address.is_loopback or address.is_link_local):
                 is_tunnel = ip.network_prefix > _NARROWEST_SHARED_PREFIX
-                doubts = bool(_VIRTUAL.search(name)), is_tunnel, not _WIRELESS.search(name)
-                ranked.append((doubts, str(address), name))
+                flags = bool(_VIRTUAL.search(name)), is_tunnel, not _WIRELESS.search(name)
+                ranked.append((flags, str(address), name))
     return {address: name for _, address, name in sorted(ranked)}

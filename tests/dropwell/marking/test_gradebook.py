@@ -1,10 +1,9 @@
 import pytest
 
-from dropwell.marking.gradebook import Gradebook
-from dropwell.marking.rows import Outcome, Row
-from dropwell.marking.rubric import Mark, read_rubric
-from dropwell.marking.submissions import Submission
-from dropwell.marking.systems import System
+from dropwell.marking.lms.downloads import Submission
+from dropwell.marking.lms.gradebook import Gradebook
+from dropwell.marking.lms.systems import System
+from dropwell.marking.rubric import read_rubric
 from game import InputError
 from game.builtin import built_in_game
 from tests.dropwell.marking.classes import GRADEBOOK
@@ -18,9 +17,7 @@ GERMAN = "ID-Nr;Name;Bewertung;Bestwertung\r\nTeilnehmer/in5;Jörg;;20,00\r\n"
 
 
 def row(student, student_id, mark=85):
-    return Row(
-        Submission(student, student_id, None, [], "", []), "", Mark(mark, {}), Outcome.MARKED, []
-    )
+    return Submission(student, student_id, None, [], "", []), mark
 
 
 @pytest.mark.parametrize(
@@ -48,7 +45,7 @@ def test_a_windows_1252_gradebook_keeps_its_names():
 
 def test_moodle_tells_who_was_late():
     rows, unmatched = Gradebook(MOODLE.encode(), None).fill([row("Åsa", "5")], System.MOODLE)
-    assert (rows[0].submission.is_late, unmatched.students) == (True, ["Bo Li (55)"])
+    assert (rows[0].is_late, unmatched.students) == (True, ["Bo Li (55)"])
 
 
 def test_a_plain_folder_is_matched_by_login_or_name_and_never_twice():

@@ -1,6 +1,7 @@
 """`dropwell mark` from download to upload."""
 
 import io
+import os
 import signal
 import subprocess
 import time
@@ -10,7 +11,7 @@ import pytest
 
 from tests.dropwell.marking.classes import CANVAS, GRADEBOOK, boxes, homework, rows_of, zip_of
 from tests.programs import changed_code
-from tests.support import DROPWELL, HAS_SANDBOX, dropwell
+from tests.support import DROPWELL, HAS_SANDBOX, descendants, dropwell
 
 pytestmark = pytest.mark.slow
 
@@ -92,6 +93,20 @@ def test_interrupted_it_goes_on_from_where_it_was(tmp_path):
     assert "as T blocks" in said
     assert "8 programs" not in said
     assert [row["mark"] for row in rows_of(tmp_path / "out/marks.csv")] == ["100"] * 7 + ["0"]
+
+
+def test_a_worker_that_dies_costs_nobody_a_mark(tmp_path):
+    (tmp_path / "class").mkdir()
+    for number in range(6):
+        code = changed_code("table", "top++;", f"top++; /* {number} */")[1]
+        (tmp_path / f"class/s{number}.c").write_text(code)
+    command = [DROPWELL, "mark", "class", "--out", "out", "--jobs", "2", *SANDBOX]
+    with subprocess.Popen(command, cwd=tmp_path) as marking:
+        while not list(tmp_path.glob("out/.dropwell/*.json")) and marking.poll() is None:
+            time.sleep(0.02)
+        os.kill(int(descendants(marking.pid)[0]), signal.SIGKILL)
+        assert marking.wait(60) == 0
+    assert [row["mark"] for row in rows_of(tmp_path / "out/marks.csv")] == ["100"] * 6
 
 
 def test_without_a_sandbox_it_says_how_to_get_one(tmp_path):

@@ -1,6 +1,6 @@
 import pytest
 
-from dropwell.marking.submissions import opened
+from dropwell.marking.lms.downloads import opened
 from dropwell.programs.archives import read_contents
 from dropwell.programs.submission import choose_source
 from game import InputError
@@ -13,7 +13,7 @@ BLACKBOARD = "Home_work 2_{}_attempt_2024-09-{}-21-26-00"
 
 
 def chosen(tmp_path, files, as_folder=False):
-    """For each student, the chosen source and the doubts, or why there is none."""
+    """For each student, the chosen source and the flags, or why there is none."""
     path = tmp_path / "class"
     if as_folder:
         for name, content in files.items():
@@ -71,8 +71,8 @@ def chosen(tmp_path, files, as_folder=False):
 def test_the_latest_attempt_is_taken_without_doubt(tmp_path, files, who, as_folder):
     found = chosen(tmp_path, files, as_folder)
     assert list(found) == [who]
-    source, doubts = found[who]
-    assert (source.name, source.code, doubts) == ("pentominoes.c", NEW, [])
+    source, flags = found[who]
+    assert (source.name, source.code, flags) == ("pentominoes.c", NEW, [])
 
 
 def nested(depth):
@@ -95,11 +95,11 @@ def test_every_student_is_accounted_for(tmp_path, as_folder):
     found = {who[0]: each for who, each in chosen(tmp_path, files, as_folder).items()}
     assert found["empty"] == "It holds no files."
     assert "only `essay.pdf`" in found["essay"]
-    assert (found["rivals"].source.code, "several programs" in found["rivals"].doubts[0]) == (
+    assert (found["rivals"].source.code, "several programs" in found["rivals"].flags[0]) == (
         NEW,
         True,
     )
-    assert "no `.c` file" in found["misnamed"].doubts[0]
+    assert "no `.c` file" in found["misnamed"].flags[0]
     assert found["headers"].source.headers == {"w/a.h": b"x"}
     assert "inside 3 other zips" in found["deep"]
     assert "limit of 2,000 files" in found["many"]

@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from dropwell.marking.systems import Label, System, label_of
+from dropwell.marking.lms.systems import Label, System, label_of
 from dropwell.programs.archives import UNREADABLE, Entry, entries_at, entries_in, is_litter
 from game.engine.rules import Game
 from game.errors import InputError
@@ -27,7 +27,7 @@ class Submission(NamedTuple):
     is_late: bool | None  # None where the download does not say
     entries: list[Entry]
     name_in_download: str  # by which the system takes feedback back
-    doubts: list[str]
+    flags: list[str]
 
 
 class Download(NamedTuple):
@@ -115,8 +115,8 @@ def _latest(system: System, handed: Sequence[_Handed], game: Game) -> Submission
             entries[path] = entry._replace(path=path)
     label, top, _ = max(reversed(kept), key=lambda h: h.top.lower().endswith((".c", ".zip")))
     is_stray = not label_of(system, top)
-    doubts = [f"{quoted(top)} is not named as {system} names a submission."] * is_stray
-    return Submission(label.student, label.id, label.is_late, list(entries.values()), top, doubts)
+    flags = [f"{quoted(top)} is not named as {system} names a submission."] * is_stray
+    return Submission(label.student, label.id, label.is_late, list(entries.values()), top, flags)
 
 
 def _named_by_receipts(submissions: Sequence[Submission]) -> list[Submission]:

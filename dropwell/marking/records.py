@@ -27,11 +27,11 @@ class Task(NamedTuple):
 
     @property
     def fingerprint(self) -> str:
-        """Of everything that the result depends on."""
+        """Of everything that the record depends on."""
         return hashlib.sha256(repr((self, find_compiler(), release())).encode()).hexdigest()[:32]
 
 
-class Fault(NamedTuple):
+class BriefFinding(NamedTuple):
     kind: str  # the same for programs that go wrong in the same way
     stage: str
     summary: str
@@ -40,9 +40,9 @@ class Fault(NamedTuple):
     picture: str  # HTML
 
 
-class Result(NamedTuple):
+class Record(NamedTuple):
     standing: Standing
-    faults: list[Fault]
+    findings: list[BriefFinding]
     report: str  # HTML
     text: str
 
@@ -50,21 +50,25 @@ class Result(NamedTuple):
         return json.dumps(self).encode()
 
     @classmethod
-    def from_json(cls, content: bytes) -> "Result":
-        (stages, *flags), faults, report, text = json.loads(content)
+    def from_json(cls, content: bytes) -> "Record":
+        (stages, *flags), findings, report, text = json.loads(content)
         stages = {Stage(stage): Status(status) for stage, status in stages.items()}
-        return cls(Standing(stages, *flags), [Fault(*each) for each in faults], report, text)
+        return cls(
+            Standing(stages, *flags), [BriefFinding(*each) for each in findings], report, text
+        )
 
 
-def carry_out(task: Task) -> Result:
+def record_of(task: Task) -> Record:
     settings = Settings(game_named(task.game_text), task.seed, confinement=task.confinement)
     grade = grade_source(settings, task.source, find_compiler())
-    faults = [_fault(grade, *pair) for pair in zip(grade.findings, grade.comparisons, strict=True)]
+    findings = [
+        _brief(grade, *pair) for pair in zip(grade.findings, grade.comparisons, strict=True)
+    ]
     report = render_part("partials/report.html", grade=grade)
-    return Result(Standing.of(grade), faults, report, grade_text(grade))
+    return Record(Standing.of(grade), findings, report, grade_text(grade))
 
 
-def _fault(grade: Grade, finding: Finding, comparison: Comparison | None) -> Fault:
+def _brief(grade: Grade, finding: Finding, comparison: Comparison | None) -> BriefFinding:
     is_told_by_words = finding.pattern in (Pattern.DOES_NOT_BUILD, Pattern.FORMAT)
     detail = finding.claim if is_told_by_words else [each.ids for each in finding.explanations]
     kind = f"{finding.stage} {finding.pattern.name} {detail}"
@@ -74,4 +78,6 @@ def _fault(grade: Grade, finding: Finding, comparison: Comparison | None) -> Fau
         if pair
         else ""
     )
-    return Fault(kind, finding.stage, finding.summary, finding.claim, finding.pattern.hint, picture)
+    return BriefFinding(
+        kind, finding.stage, finding.summary, finding.claim, finding.pattern.hint, picture
+    )

@@ -5,9 +5,9 @@ import zipfile
 from collections.abc import Sequence
 
 from dropwell.marking.folder import Folder
+from dropwell.marking.lms.systems import System
 from dropwell.marking.rows import Row
 from dropwell.marking.rubric import Rubric
-from dropwell.marking.systems import System
 from dropwell.rendering.offline import render
 from dropwell.writing import add_to_zip, zipped
 
@@ -15,15 +15,15 @@ from dropwell.writing import add_to_zip, zipped
 def write_reports(folder: Folder, rows: Sequence[Row], rubric: Rubric, system: System) -> None:
     with folder.writing("feedback.zip") as file, zipfile.ZipFile(file, "w") as archive:
         for row in rows:
-            result = folder.recall(row.fingerprint)
-            page = render("marked.html", row=row, rubric=rubric, report=result and result.report)
+            record = folder.recall(row.fingerprint)
+            page = render("marked.html", row=row, rubric=rubric, report=record and record.report)
             folder.write(f"reports/{row.report_name}", page)
             text = "\n".join(
                 [
                     f"Mark: {row.mark.total:g} out of 100",
-                    *row.doubts,
+                    *row.flags,
                     "",
-                    result.text if result else "",
+                    record.text if record else "",
                 ]
             )
             add_to_zip(archive, *_for_system(system, row, page, text))

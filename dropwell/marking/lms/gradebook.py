@@ -6,9 +6,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from dropwell.marking.rows import Row
-from dropwell.marking.sheets import Sheet
-from dropwell.marking.systems import System
+from dropwell.marking.lms.downloads import Submission
+from dropwell.marking.lms.sheets import Sheet
+from dropwell.marking.lms.systems import System
 from game.errors import InputError
 from game.wording import listed, quoted
 
@@ -52,32 +52,32 @@ class Gradebook:
             title = quoted(self._header[self._column])
             raise InputError(f"this does not say how many points {title} is out of.")
 
-    def fill(self, rows: Sequence[Row], system: System) -> tuple[list[Row], Unmatched]:
-        """The rows come back with any lateness that only the export knows of."""
+    def fill(
+        self, marks: Sequence[tuple[Submission, float]], system: System
+    ) -> tuple[list[Submission], Unmatched]:
+        """The submissions come back with any lateness that only the export knows of."""
         by_key: dict[str, list[Enrolled]] = defaultdict(list)
         for student in self._students:
             for key in {_key(student.id)} if system is self._system else student.aliases:
                 by_key[key].append(student)
         claims: dict[int, list[int]] = defaultdict(list)
-        for index, row in enumerate(rows):
-            handed = row.submission
+        for index, (handed, _) in enumerate(marks):
             names = [handed.id] if system is self._system else [handed.id, handed.student]
             found = next(filter(None, (by_key.get(_key(name)) for name in names)), [])
             for student in found if len({each.id for each in found}) == 1 else ():
                 claims[student.row].append(index)
 
-        rows, matched, without = list(rows), set(), []
+        rows, matched, without = [each for each, _ in marks], set(), []
         for student in self._students:
             if len(claims[student.row]) != 1:
                 without.append(f"{student.name} ({student.id})")
                 continue
             (index,) = claims[student.row]
             matched.add(index)
-            self._put(student, rows[index].mark.total)
+            self._put(student, marks[index][1])
             if student.is_late is not None:
-                submission = rows[index].submission._replace(is_late=student.is_late)
-                rows[index] = rows[index]._replace(submission=submission)
-        strays = [row.submission for index, row in enumerate(rows) if index not in matched]
+                rows[index] = rows[index]._replace(is_late=student.is_late)
+        strays = [row for index, row in enumerate(rows) if index not in matched]
         return rows, Unmatched([f"{each.student} ({each.id})" for each in strays], without)
 
     def to_bytes(self) -> bytes:

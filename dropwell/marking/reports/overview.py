@@ -6,8 +6,8 @@ from statistics import median
 from typing import NamedTuple
 
 from dropwell.marking.folder import Folder
-from dropwell.marking.gradebook import Unmatched
-from dropwell.marking.results import Fault
+from dropwell.marking.lms.gradebook import Unmatched
+from dropwell.marking.records import BriefFinding
 from dropwell.marking.rows import Row
 from dropwell.marking.rubric import Rubric
 from dropwell.rendering.offline import render
@@ -17,8 +17,8 @@ from game.scoring.stages import Stage
 
 
 class Group(NamedTuple):
-    example: Fault
-    members: list[tuple[Row, Fault]]
+    example: BriefFinding
+    members: list[tuple[Row, BriefFinding]]
 
 
 def write_overview(
@@ -46,18 +46,20 @@ def write_overview(
 
 
 def _groups(folder: Folder, rows: Sequence[Row]) -> list[Group]:
-    """Largest first. A program with two faults is in two groups."""
-    by_kind: dict[str, dict[str, tuple[Row, Fault]]] = defaultdict(dict)
+    """Largest first. A program with two findings is in two groups."""
+    by_kind: dict[str, dict[str, tuple[Row, BriefFinding]]] = defaultdict(dict)
     for row in rows:
-        for fault in row.faults:
-            by_kind[fault.kind].setdefault(row.report_name, (row, fault))
+        for finding in row.findings:
+            by_kind[finding.kind].setdefault(row.report_name, (row, finding))
     groups = []
     for members in (list(each.values()) for each in by_kind.values()):
-        headings = Counter(fault.heading for _, fault in members)
+        headings = Counter(finding.heading for _, finding in members)
         # The picture is of the commonest form, from a program with little else wrong.
         row, usual = min(
-            members, key=lambda each: (-headings[each[1].heading], len(each[0].faults))
+            members, key=lambda each: (-headings[each[1].heading], len(each[0].findings))
         )
-        result = folder.recall(row.fingerprint)
-        groups.append(Group(result.faults[row.faults.index(usual)] if result else usual, members))
+        record = folder.recall(row.fingerprint)
+        groups.append(
+            Group(record.findings[row.findings.index(usual)] if record else usual, members)
+        )
     return sorted(groups, key=lambda group: -len(group.members))
