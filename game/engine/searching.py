@@ -13,6 +13,8 @@ from game.engine import squares
 from game.engine.rules import Game, Move, drop, legal_moves, overflows
 from game.engine.well import EMPTY_WELL, Well, full_rows, to_bits
 
+DropTest = Callable[[Well, Move], bool]
+
 _BEAM_WIDTH = 24
 _MOVES_PER_WELL = 80
 _MOVES_IN_A_LONG_GAME = 45
@@ -20,6 +22,7 @@ _LONGEST_FILLING = 200
 _ROOMY_AREA = 120
 _MOST_REWINDS = 40
 _LONGEST_REWIND = 30
+_RANDOM_COLUMNS = 0.2  # the share of moves in a long game that do not go in the lowest column
 
 
 class Searcher:
@@ -28,7 +31,7 @@ class Searcher:
         game: Game,
         seed: int,
         moves: Sequence[Move] | None = None,
-        allows: Callable[[Well, Move], bool] = lambda well, move: True,
+        allows: DropTest | None = None,
     ) -> None:
         """Uses only these `moves`, and fills rows only with drops that `allows` accepts."""
         self.game, self.random, self._allows = game, Random(seed), allows
@@ -127,7 +130,7 @@ class Searcher:
                     left = squares.without(wanted, after)
                     if covered & left or (full and (left or gap is not None)):
                         continue
-                    if not self._allows(well, move):
+                    if self._allows and not self._allows(well, move):
                         continue
                     if left:
                         progress = squares.count(covered & beneath) + 3 * self.random.random()
@@ -143,8 +146,8 @@ class Searcher:
         return self.random.sample(moves, min(len(moves), most))
 
     def _deepest(self, well: Well) -> int:
-        """Mostly the column that is lowest, so that few moves need to be tried."""
-        if self.random.random() < 0.2:
+        """The lowest column, or now and then any. Only moves over it are tried."""
+        if self.random.random() < _RANDOM_COLUMNS:
             return self.random.randrange(self.game.grid.width)
         grid = self.game.grid
         covered = squares.shadow(grid, well)

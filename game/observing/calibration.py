@@ -60,7 +60,10 @@ def obstacle(observer: Observer) -> Obstacle | None:
         return Obstacle.LANDS_TWICE
     columns, rows = _size(observer, sample)
     wrong_sides = (columns != game.grid.width) + (rows != game.grid.height)
-    return Obstacle.UNREADABLE if wrong_sides > bool(observer.distortion.part) else None
+    is_readable = (
+        wrong_sides <= bool(observer.distortion.part) or _tally(observer, sample).right == 1
+    )
+    return None if is_readable else Obstacle.UNREADABLE
 
 
 def _tally(observer: Observer, sample: Sequence[Move]) -> _Tally:
@@ -99,7 +102,9 @@ def _with_workaround(
         if may_help and (is_stuck or other.is_right(first)):
             after = _tally(other, sample)
             # A line that was played rightly as it stood shows that the reading is not at fault.
-            if after.right == 1 or (is_stuck and not before.right and after.whole >= _MOST):
+            is_new_file = workaround.misreading is Misreading.FILE and not before.played
+            landed = after.played if is_new_file else after.whole
+            if after.right == 1 or (is_stuck and not before.right and landed >= _MOST):
                 return other
     return observer
 

@@ -1,11 +1,11 @@
 """The ways in which a falling piece can meet the squares below it."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from game.engine import squares
 from game.engine.rules import Move
-from game.engine.searching import Searcher
+from game.engine.searching import DropTest, Searcher
 from game.engine.well import EMPTY_WELL, Grid, Well, landing_row, stack_height
 from game.observing.samples import by_rotation, middle
 
@@ -55,7 +55,7 @@ def contacts(searcher: Searcher) -> dict[tuple[str, int, str], list[Move]]:
     return pairs
 
 
-def drops_like(grid: Grid, pairs: Iterable[Sequence[Move]]) -> Callable[[Well, Move], bool]:
+def drops_like(grid: Grid, pairs: Iterable[Sequence[Move]]) -> DropTest:
     """A test of whether a drop meets the well only in ways in which one of these pairs met.
 
     Given the pairs that a faulty program gets right, it tells the drops that it should get right.

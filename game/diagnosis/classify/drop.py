@@ -45,7 +45,10 @@ def classify_drop(game: Game, before: Well, move: Move, after: Well) -> WrongDro
         return WrongDrop(Pattern.ERASES, claim)
     if game.clears_rows and full_rows(grid, landed):
         return _wrong_clear(grid, landed, after)
-    if wrong := _false_clear(grid, landed, after):
+    is_cut_off = after == squares.below(grid, landed, grid.height - 1) and not squares.without(
+        before, after
+    )
+    if not is_cut_off and (wrong := _false_clear(grid, landed, after)):
         return wrong
     if squares.without(before, after):
         return WrongDrop(

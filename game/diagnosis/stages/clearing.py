@@ -1,21 +1,21 @@
 """Full rows, and then long games, which need every stage."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from game.diagnosis.findings import Finding
 from game.diagnosis.hints import Pattern
 from game.diagnosis.stages.context import Context, ProbeResult
 from game.diagnosis.stages.drops import LONG_FILE, files_to_try, fills_a_row, refined, wrong_drop
 from game.engine import squares
-from game.engine.rules import Move
-from game.engine.searching import Searcher
-from game.engine.well import EMPTY_WELL, Well
+from game.engine.rules import Move, legal_moves
+from game.engine.searching import DropTest, Searcher
+from game.engine.well import EMPTY_WELL
 from game.replay.playback import play_moves, wells_after
 from game.scoring import probes
 from game.scoring.contacts import contact_of, contacts, drops_like
 from game.scoring.stages import Stage
 
-_LOW_ROWS = ([0], [1], [2], [0, 1], [1, 2])  # those that a program with a faulty fall can fill
+_LOW_ROWS = ([0], [1], [2], [0, 1], [1, 2])
 
 
 def probe_rows(context: Context) -> ProbeResult:
@@ -26,11 +26,20 @@ def probe_rows(context: Context) -> ProbeResult:
         """Whether a faulty fall cannot be what spoils the drop that should clear."""
         before = [EMPTY_WELL, *wells_after(game, finding.moves[:-1])][-1]
         is_plain = finding.pattern in (Pattern.ROW_STAYS, Pattern.CLEARS_UNASKED)
-        return is_plain or falls_right(before, finding.moves[-1])
+        if is_plain or not context.has_failed(Stage.FALLING):
+            return True
+        last = finding.moves[-1]
+        return (
+            falls_right(before, last)
+            if falls_right
+            else contact_of(game.grid, before, last).is_clear
+        )
 
     findings: dict[Stage, Finding] = {}
     evidence = []
     for moves in _files(context, falls_right):
+        if len(moves) > LONG_FILE or not _is_in_view(context, moves):
+            continue
         finding = wrong_drop(observer, moves)
         if finding and finding.stage is Stage.CLEARING and not is_sure(finding):
             continue
@@ -58,26 +67,21 @@ def probe_long_games(context: Context) -> ProbeResult:
     return ProbeResult()
 
 
-def _reliable_drops(context: Context) -> Callable[[Well, Move], bool]:
-    """A test of whether a drop is of a kind that the program has been seen to get right."""
-    grid = context.game.grid
+def _reliable_drops(context: Context) -> DropTest | None:
+    """Tells the drops that the program should get right, if it gets some pairs of pieces wrong."""
     if not context.has_failed(Stage.FALLING):
-        return lambda well, move: True
+        return None
     pairs = contacts(Searcher(context.game, 0, context.usable)).values()
     right = list(filter(context.observer.is_right, pairs))
-    if len(right) < len(pairs):
-        return drops_like(grid, right)
-    return lambda well, move: contact_of(grid, well, move).is_clear  # pairs do not show the fault
+    return drops_like(context.game.grid, right) if len(right) < len(pairs) else None
 
 
-def _files(context: Context, falls_right: Callable[[Well, Move], bool]) -> Iterator[Sequence[Move]]:
-    game = context.game
-    if context.has_failed(Stage.FALLING):
-        careful = Searcher(game, 0, context.usable, falls_right)
-        yield from filter(None, map(careful.filling, _LOW_ROWS))
-    for moves in files_to_try(context, probes.full_rows(Searcher(game, 0, context.usable))):
-        if len(moves) <= LONG_FILE and _is_in_view(context, moves):
-            yield moves
+def _files(context: Context, falls_right: DropTest | None) -> Iterator[Sequence[Move]]:
+    """Low rows first if the program is limited in what it can do, since those are easiest."""
+    game, usable = context.game, context.usable
+    if context.has_failed(Stage.FALLING) or usable != legal_moves(game):
+        yield from filter(None, map(Searcher(game, 0, usable, falls_right).filling, _LOW_ROWS))
+    yield from files_to_try(context, probes.full_rows(Searcher(game, 0, usable)))
 
 
 def _is_in_view(context: Context, moves: Sequence[Move]) -> bool:
