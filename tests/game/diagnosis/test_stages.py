@@ -1,0 +1,87 @@
+"""Each probe by itself, and then the pipeline, on programs that are Python functions."""
+
+import pytest
+
+from game.diagnosis.hints import Pattern
+from game.diagnosis.pipeline import PIPELINE, diagnose
+from game.diagnosis.stages import clearing, falling, first_move, pieces, printing, reading
+from game.diagnosis.stages.context import Context
+from game.observing.calibration import calibrate
+from game.scoring.cases import cases_of
+from tests.game.stand_ins import PENTOMINOES, StandIn, with_faults
+
+
+def context_of(program):
+    return Context(calibrate(PENTOMINOES, program), cases_of(PENTOMINOES))
+
+
+def diagnosis_of(program):
+    return diagnose(calibrate(PENTOMINOES, program), cases_of(PENTOMINOES))
+
+
+@pytest.mark.parametrize("row", PIPELINE, ids=lambda row: row[1].__qualname__)
+def test_no_probe_finds_anything_in_a_right_program(row):
+    _, probe, needs = row
+    context = context_of(StandIn())
+    assert all(need(context) for need in needs)
+    assert list(probe(context).findings) == []
+
+
+@pytest.mark.parametrize(
+    ("probe", "fault", "stage", "words"),
+    [
+        (first_move.probe, "upside down", "printing", "printed upside down"),
+        (first_move.probe, "reads the keyboard", "reading", "You read standard input"),
+        (printing.probe, "no final newline", "printing", "ends in 0 newlines"),
+        (reading.probe_lines, "skips line 1", "reading", "The first line is not played."),
+        (
+            reading.probe_spellings,
+            "no lower case",
+            "reading",
+            "in lower case, your program crashes",
+        ),
+        (pieces.probe, "G lacks a square", "shape", "G at r0 has 1 square missing."),
+        (pieces.probe, "anticlockwise", "rotation", "r1 and r3 is turned anticlockwise."),
+        (pieces.probe, "columns from 1", "position", "Every piece lands 1 column too far left."),
+        (falling.probe_pairs, "one square stops it", "falling", "sinks into the square under"),
+        (falling.probe_piles, "one square stops it", "falling", "sinks into the square under"),
+        (clearing.probe_rows, "no clearing", "clearing", "A full row stays"),
+        (clearing.probe_rows, "one row at a time", "clearing", "only 1 of them goes"),
+        (clearing.probe_long_games, "holds 100 lines", "reading", "right for 100 lines"),
+    ],
+)
+def test_a_probe_finds_its_fault_and_so_does_the_pipeline(probe, fault, stage, words):
+    context = context_of(with_faults(fault))
+    for findings in (probe(context).findings, diagnosis_of(with_faults(fault)).findings):
+        (finding,) = findings
+        assert (finding.stage, words in finding.summary) == (stage, True), finding.summary
+        assert not context.observer.passes(finding.moves)
+
+
+def test_a_turn_that_stays_for_the_next_move():
+    def lines(self, feed):
+        self.turned = dict.fromkeys(self.game.pieces, 0)
+        return feed.text.splitlines()
+
+    def shape(self, name, turns):
+        self.turned[name] += turns
+        return StandIn.shape(self, name, self.turned[name])
+
+    (finding,) = falling.probe_repeats(context_of(StandIn(lines=lines, shape=shape))).findings
+    assert finding.pattern is Pattern.TURN_LINGERS
+
+
+def test_later_faults_are_seen_through_earlier_ones():
+    faults = ("upside down", "reads the keyboard", "columns from 1", "no clearing")
+    findings = diagnosis_of(with_faults(*faults)).findings
+    assert [each.stage for each in findings] == ["printing", "reading", "position", "clearing"]
+
+
+def test_clearing_is_reached_in_spite_of_a_faulty_fall():
+    findings = diagnosis_of(with_faults("one square stops it", "one row at a time")).findings
+    assert [each.stage for each in findings] == ["falling", "clearing"]
+
+
+def test_a_stage_whose_needs_are_not_met_is_not_reached():
+    stages = diagnosis_of(StandIn(shape=lambda *_: None)).stages(PENTOMINOES)
+    assert [*stages.values()] == ["passed", "failed", *["not reached"] * 5]
