@@ -1,27 +1,24 @@
 """How often a fault that nobody chose gets a specific finding, and whether any finding is false."""
 
-import signal
-import subprocess
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks import mutants, slips
+from benchmarks.claims import is_true
 from benchmarks.figures import Figure
 from benchmarks.mutants import Mutant
+from benchmarks.witness import Witness
 from dropwell.programs.compiler import find_compiler
 from dropwell.programs.grader import Grade, Settings, grade_source
-from game import expected_output
 from game.diagnosis.findings import Finding
 from game.diagnosis.hints import Pattern
-from game.observing.observer import Symptom
 from game.scoring.stages import Stage
 
 MUTANTS = 400
 _SECONDS = 0.5
-_SANITIZED = ("-fsanitize=address,bounds-strict", "-fno-sanitize-recover=all")
 
 
 class Trial(NamedTuple):
@@ -29,6 +26,7 @@ class Trial(NamedTuple):
     fails: bool  # a case, for a reason other than not building
     findings: list[Finding]
     false: list[str]
+    unchecked: int  # findings that another fault hides from `claims`
 
     @property
     def is_specific(self) -> bool:
@@ -48,9 +46,9 @@ def measure() -> Iterator[Figure]:
         specific >= 0.95 * len(failing),
     )
     total = sum(len(trial.findings) for trial in trials)
-    yield Figure(
-        "Their findings that a second run refutes", f"{false} of {total}", "none", not false
-    )
+    unchecked = sum(trial.unchecked for trial in trials)
+    result = f"{false} of {total - unchecked}; {unchecked} more cannot be checked"
+    yield Figure("Their findings whose claim a second run refutes", result, "none", not false)
     blamed = sum(bool(try_out(mutants.program(path)).findings) for path in mutants.RIGHT_PROGRAMS)
     yield Figure(
         "Right programs with a finding",
@@ -76,8 +74,11 @@ def try_out(mutant: Mutant) -> Trial:
     grade = graded(mutant)
     findings = [finding for finding in grade.findings if finding.stage is not Stage.BUILDING]
     fails = grade.passed < len(grade.failures) and findings == grade.findings
-    false = [finding.summary for finding in findings if not _holds(mutant, finding)]
-    return Trial(mutant.label, fails, findings, false)
+    with tempfile.TemporaryDirectory() as folder:
+        witness = Witness(mutant, Path(folder))
+        truths = {finding.summary: is_true(witness, finding) for finding in findings}
+    false = [summary for summary, truth in truths.items() if truth is False]
+    return Trial(mutant.label, fails, findings, false, [*truths.values()].count(None))
 
 
 def is_placed(slip: slips.Slip) -> bool:
@@ -88,40 +89,3 @@ def is_placed(slip: slips.Slip) -> bool:
 
 def _try_mutant(number: int) -> Trial:
     return try_out(mutants.sample(MUTANTS, seed=1)[number])
-
-
-def _holds(mutant: Mutant, finding: Finding) -> bool:
-    """Builds and runs the program again, with none of the grader's code."""
-    right = expected_output(finding.input, mutant.game.slug).encode()
-    if finding.pattern is Pattern.UNINITIALISED:
-        fillings = (f"-ftrivial-auto-var-init={name}" for name in ("zero", "pattern"))
-        return len({_run(mutant, finding.input, [*_SANITIZED, flag]) for flag in fillings}) == 2
-    if finding.pattern is Pattern.WAITS:
-        return b"getchar" in mutant.source.code
-    plain = _run(mutant, finding.input, [])
-    if finding.symptom is Symptom.HANG:
-        return plain is None
-    if finding.symptom is Symptom.WRONG and plain != (right, 0):
-        return True
-    # What a bad index does depends on the layout of memory, so a sanitizer has the last word.
-    sanitized = _run(mutant, finding.input, _SANITIZED)
-    return bool(plain and plain[1] < 0) or bool(sanitized and sanitized[1])
-
-
-def _run(mutant: Mutant, moves: str, flags: Sequence[str]) -> tuple[bytes, int] | None:
-    """The output and the status, or None if it does not end."""
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "a.c").write_bytes(mutant.source.code)
-        Path(folder, "tetris1.txt").write_text(moves)
-        subprocess.run(["gcc", "-w", *flags, "a.c"], cwd=folder, check=True)
-        script = "ulimit -c 0; ulimit -f 2048; exec ./a.out tetris1.txt >out 2>/dev/null </dev/null"
-        try:
-            status = subprocess.run(
-                ["sh", "-c", script],
-                cwd=folder,
-                timeout=2 * _SECONDS,
-                env={"ASAN_OPTIONS": "detect_leaks=0"},
-            ).returncode
-        except subprocess.TimeoutExpired:
-            return None
-        return None if status == -signal.SIGXFSZ else (Path(folder, "out").read_bytes(), status)

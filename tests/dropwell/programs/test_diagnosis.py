@@ -3,7 +3,10 @@
 import pytest
 
 from benchmarks import diagnosis, mutants
-from benchmarks.slips import SLIPS
+from benchmarks.claims import is_true
+from benchmarks.slips import SLIPS, Slip
+from benchmarks.witness import Witness
+from game.scoring.stages import Stage
 
 pytestmark = pytest.mark.slow
 
@@ -25,7 +28,24 @@ def test_a_slip_is_one_finding_at_its_stage_and_piece(slip):
     assert diagnosis.is_placed(slip)
 
 
-def test_three_faults_are_three_findings_in_the_order_to_mend_them():
+def test_three_faults_are_three_findings_in_the_order_to_fix_them():
     of_boxes = {slip.stage: slip for slip in reversed(SLIPS) if slip.program == "boxes"}
     trial = diagnosis.try_out(of_boxes["clearing"].mutant(of_boxes["shape"], of_boxes["printing"]))
     assert [finding.stage for finding in trial.findings] == ["printing", "shape", "clearing"]
+
+
+def test_a_false_finding_is_caught(tmp_path):
+    mutant = Slip(
+        "boxes", "shape", "{1, 1, 0, 0}, {1, 0, 0, 0}", "{1, 1, 0, 0}, {0, 0, 0, 0}"
+    ).mutant()
+    (finding,), witness = diagnosis.graded(mutant).findings, Witness(mutant, tmp_path)
+    assert (finding.summary, is_true(witness, finding)) == ("G has 1 square missing.", True)
+    for change in (
+        {"stage": Stage.CLEARING},
+        {"claim": "The moon is in the way."},
+        {"claim": "G has 2 squares missing."},
+        {"claim": "A full row stays in the well: row 0.", "stage": Stage.CLEARING},
+        {"pieces": ("G", "H")},
+        {"pieces": ()},
+    ):
+        assert is_true(witness, finding._replace(**change)) is False, change
