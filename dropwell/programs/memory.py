@@ -19,6 +19,7 @@ from game.scoring.stages import Stage
 from game.wording import printable, quoted
 
 _SECONDS_TO_FIND_A_LOOP = 0.15
+_MOST_MOVES_SHRUNK = 40
 _FUNCTION_WORDS = {
     Stage.CLEARING: "clear|full|remove|complete",
     Stage.PRINTING: "print|show|display",
@@ -42,7 +43,7 @@ class MemoryCheck:
         self._results: dict[str, ProcessResult | None] = {}
 
     def run_ahead(self, cases: Sequence[Case]) -> "MemoryCheck":
-        """The runs that will be asked for, while the plain build does its own. None is long."""
+        """Makes the runs that will be wanted, so that they overlap with the plain build's."""
         for case in _telling(cases):
             result = self._patterned.run(case.text, min(self._seconds, _SECONDS_TO_FIND_A_LOOP))
             if not result or result.limit_passed or result.status:
@@ -51,7 +52,7 @@ class MemoryCheck:
         return self
 
     def uninitialised(self, cases: Sequence[Case], run: Program) -> Diagnosis | None:
-        """Such a program can print anything, so nothing else that it does is worth a finding."""
+        """The whole diagnosis, if the output depends on a variable that has no value."""
         for case in _telling(cases):
             outcome = run(Feed(case.text))
             if outcome.symptom is Symptom.HANG:
@@ -75,8 +76,8 @@ class MemoryCheck:
 
             if depends(case.moves):
                 moves = (
-                    shrink(self._game, case.moves[:40], depends)
-                    if depends(case.moves[:40])
+                    shrink(self._game, case.moves[:_MOST_MOVES_SHRUNK], depends)
+                    if depends(case.moves[:_MOST_MOVES_SHRUNK])
                     else case.moves
                 )
                 summary = "Your program reads a variable that was never given a value."
@@ -108,7 +109,7 @@ class MemoryCheck:
         return None
 
     def with_lines(self, finding: Finding) -> Finding:
-        """The behaviour comes first: a bad index is often its effect, and not its cause."""
+        """The finding, with the line at which a sanitizer stops on its input, if one does."""
         if finding.stage is Stage.BUILDING or finding.pattern in (Pattern.WAITS, Pattern.FORMAT):
             return finding
         is_endless = finding.symptom is Symptom.HANG
@@ -132,10 +133,12 @@ class MemoryCheck:
         return finding
 
     def unnoticed(self, cases: Sequence[Case]) -> Finding | None:
-        """A bad index in a program whose wells are right, by luck."""
+        """A finding on a bad index in a program whose wells are right, by luck."""
         for case in _telling(cases):
             if self._report(case.moves):
-                moves = shrink(self._game, case.moves[:40], lambda m: bool(self._report(m)))
+                moves = shrink(
+                    self._game, case.moves[:_MOST_MOVES_SHRUNK], lambda m: bool(self._report(m))
+                )
                 report = self._report(moves) or self._report(moves := list(case.moves))
                 assert report
                 summary = (
@@ -186,7 +189,7 @@ class MemoryCheck:
 
 
 def _telling(cases: Sequence[Case]) -> list[Case]:
-    """A few that between them do everything, since a sanitized run is slow to start."""
+    """A few cases that between them do everything, since a sanitized run is slow to start."""
     largest = {case.stage: case for case in cases}
     others = [case for case in cases if "top-row" in case.name or "large-turn" in case.name]
     chosen = [cases[0], *largest.values(), *others[:2]]

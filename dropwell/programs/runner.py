@@ -14,7 +14,12 @@ from game.observing.observer import Outcome, OutOfTimeError, Symptom
 from game.observing.workarounds import Feed
 from game.wording import quoted
 
-_TIMEOUTS_IN_ALL = 40
+_TIMEOUTS_IN_ALL = 40  # a whole diagnosis may take as long as this many
+# After one timeout, a run gets this share of the limit, or this many times the slowest that ended.
+_HURRIED_SHARE, _SHARE_FOR_MANY_TURNS, _SLOWEST_TIMES = 1 / 100, 1 / 8, 6
+_LINES_PER_SHARE = 300
+_SHORT_FILE_LINES = 30
+_KEPT_OF_A_HANG, _KEPT_OF_ERRORS = 2_000, 4_000  # characters
 _ENTER = b"\n"
 _FATAL_SIGNALS = (4, 6, 7, 8, 11)  # which a shell passes on as 128 + N
 _UNCAUGHT = re.compile(
@@ -23,7 +28,7 @@ _UNCAUGHT = re.compile(
 
 
 def process_for(game: Game, command: Sequence[str], feed: Feed, seconds: float) -> Process:
-    """The file's name differs from one input to the next, so that it cannot be guessed."""
+    """One run on one file. Unless the game fixes the file's name, that cannot be guessed."""
     content = feed.text.encode()
     name = game.build.input_file or f"m{zlib.crc32(content) % 10_000:04}.txt"
     arguments = [name] if feed.as_argument or not game.build.input_file else []
@@ -64,10 +69,10 @@ class Runner:
         if not self._timeouts:
             return self._seconds
         if self._slowest is None:  # nothing has ended yet, so there is no telling how long is long
-            return self._seconds if self._timeouts == 1 else self._seconds / 200
-        share = 8 if re.search(r"\d{5}", feed.text) else 100  # a million turns may take a while
-        usual = max(self._seconds / share, 6 * self._slowest)
-        return min(self._seconds, usual * (1 + feed.text.count("\n") / 300))
+            return self._seconds if self._timeouts == 1 else self._seconds * _HURRIED_SHARE / 2
+        share = _SHARE_FOR_MANY_TURNS if re.search(r"\d{5}", feed.text) else _HURRIED_SHARE
+        usual = max(self._seconds * share, _SLOWEST_TIMES * self._slowest)
+        return min(self._seconds, usual * (1 + feed.text.count("\n") / _LINES_PER_SHARE))
 
     def _run(self, feed: Feed, seconds: float) -> Outcome:
         result = self._sandbox.run(process_for(self._game, self._command, feed, seconds))
@@ -77,14 +82,14 @@ class Runner:
             self._timeouts += seconds == self._seconds
             if seconds < self._seconds / 2:
                 self._hurried.add(feed)
-        elif not result.limit_passed and feed.text.count("\n") < 30:
+        elif not result.limit_passed and feed.text.count("\n") < _SHORT_FILE_LINES:
             self._slowest = max(self._slowest or 0, result.seconds)
         symptom, cause = self._ending(result, seconds)
         read_file = None if result.files_read is None else any(result.files_read)
-        output = result.output[:2_000] if symptom is Symptom.HANG else result.output
+        output = result.output[:_KEPT_OF_A_HANG] if symptom is Symptom.HANG else result.output
         return Outcome(
             output,
-            result.errors[-4_000:],
+            result.errors[-_KEPT_OF_ERRORS:],
             symptom,
             cause,
             result.status,
@@ -93,7 +98,7 @@ class Runner:
         )
 
     def _ending(self, result: ProcessResult, seconds: float) -> tuple[Symptom | None, str]:
-        """A plain exit status is no crash: the exercises mark the output."""
+        """How a run went wrong, if it did. An exit status alone does not count."""
         number = -result.status
         if result.limit_passed:
             return {

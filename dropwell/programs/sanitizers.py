@@ -72,7 +72,7 @@ class Sanitized:
         return result if has_started else None
 
     def unset_variable(self) -> Report | None:
-        """The compiler's own suspicion, which it has more often when it optimises."""
+        """The first variable that the compiler, when it optimises, warns may have no value."""
         errors = self._compile(["-std=gnu11", "-O2", "-fno-inline", "-Wall", "-c"])[1].errors
         if not (unset := _UNSET.search(errors)):
             return None

@@ -17,7 +17,10 @@ Sample = tuple[Sequence[Move], Sequence[NumberedLine]]
 
 
 def best_format(game: Game, samples: Sequence[Sample]) -> OutputFormat:
-    """The game's own, if whole boards are in it: another could explain a wrong square away."""
+    """The format in which these outputs hold the most whole and right boards.
+
+    If the game's own format fits, no other is tried, since one could explain a wrong square away.
+    """
     own = OutputFormat.of(game)
     samples = [_start_of(game, *sample) for sample in samples]
     if any(_has_right_format(game, *each) or _has_plain_rows(game, each[1]) for each in samples):

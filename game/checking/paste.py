@@ -24,7 +24,7 @@ class Paste(NamedTuple):
 
 
 def set_aside(lines: list[NumberedLine], is_picture: Callable[[str], bool]) -> Paste:
-    """Where prompts divide several runs, the last one that draws anything is kept."""
+    """The program's own lines. Of several runs, the last one that draws anything is kept."""
     runs: list[list[NumberedLine]] = [[]]
     foreign, notes = [], []
     for number, line in lines:

@@ -36,7 +36,7 @@ class _Board(NamedTuple):
 
 
 def lines_of(game: Game, moves: Sequence[Move], text: str) -> list[NumberedLine]:
-    """Newlines at the very end are left out. Raises InputError past a limit."""
+    """An output's numbered lines, without newlines at its end. Raises InputError past a limit."""
     text = text.rstrip("\n")
     boards = len(moves) if game.output.every_drop else 1
     if text.count("\n") > boards * (game.grid.height + 2) + limits.EXTRA_OUTPUT_LINES:
@@ -84,7 +84,7 @@ def read_printout(
 
 
 def _without_lids(game: Game, lines: list[Line]) -> list[Line]:
-    """A floor or a lid that is drawn in the filled character looks like a full row too many."""
+    """Stops a floor or a lid that is drawn in the filled character from counting as a row."""
     kept: list[Line] = []
     for is_row, group in groupby(lines, lambda line: bool(line.row)):
         block = list(group)

@@ -107,7 +107,7 @@ def wrong_ending(output: str, answer: str) -> str:
 def _last_run(
     game: Game, moves: Sequence[Move], lines: list[NumberedLine], notes: list[str]
 ) -> list[NumberedLine]:
-    """Runs with no prompt between them show by their headers starting over."""
+    """The lines of the last run, if the headers start over with no prompt between the runs."""
     headers = [header_line(move) for move in moves] if game.output.every_drop else []
     wanted = set(headers)
     found = [(index, text) for index, (_, text) in enumerate(lines) if text in wanted]

@@ -90,7 +90,7 @@ def _system_of(names: set[str]) -> System:
 
 
 def _unwrapped(entries: list[Entry], game: Game) -> list[Entry]:
-    """Without a folder around the whole class. One around one student's files stays."""
+    """The entries without any folder that is around the whole class."""
     while len(tops := {_top(entry) for entry in entries}) == 1 and _system_of(tops) is System.PLAIN:
         inner = [entry._replace(path=entry.path.partition("/")[2]) for entry in entries]
         inner = [entry for entry in inner if entry.path]

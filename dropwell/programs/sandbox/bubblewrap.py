@@ -44,7 +44,7 @@ def confining(compiler: str) -> list[str]:
 
 
 def _needed_by(program: str, *signs: str) -> list[str]:
-    """A program outside the system brings its own installation, but never a home folder."""
+    """The paths to show for a program outside the system's folders. Never a whole home folder."""
     if program.startswith(tuple(f"{folder}/" for folder in _SYSTEM)):
         return []
     prefix = Path(program).resolve().parent.parent
