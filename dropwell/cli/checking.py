@@ -1,7 +1,6 @@
-"""The `run`, `check` and `cases` commands."""
+"""The `check` and `cases` commands."""
 
 import json
-import sys
 from argparse import Namespace
 from pathlib import Path
 
@@ -10,31 +9,15 @@ from dropwell.cli.files import BAD_INPUT, GOOD, WRONG, chosen_game, load_game, r
 from dropwell.rendering.text import review_text
 from dropwell.writing import write_whole
 from game import limits
-from game.builtin import catalogue
 from game.diagnosis.known.budget import Budget
 from game.diagnosis.review import review_output
 from game.errors import InputError
-from game.formats.decoding import read_text, stream_lines
-from game.formats.movefile import open_moves
-from game.replay.playback import Playback
+from game.formats.decoding import read_text
 from game.replay.runs import play_text
 from game.scoring.cases import case_files, cases_of
 from game.wording import counted, printable
 
 _DROPS_SEARCHED = 4_000_000
-
-
-def run(options: Namespace) -> int:
-    game = load_game(options.game) if options.game else None
-    with reading(options.file) as stream:
-        file = open_moves(stream_lines(stream), game, catalogue())
-        report(options.file, file.notices, "note: ")
-        playback = Playback(file)
-        sys.stdout.writelines(playback.output())
-    sys.stdout.flush()
-    report(options.file, playback.notices, "note: ")
-    report(options.file, playback.problems)
-    return BAD_INPUT if playback.problems else GOOD
 
 
 def check(options: Namespace) -> int:

@@ -1,22 +1,18 @@
-"""The `dropwell` command: its arguments, and its exit status."""
+"""The `dropwell` command: its arguments and exit status. A module is imported for each command."""
 
 import argparse
 import io
 import os
 import signal
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from importlib import import_module
 
-from dropwell.cli.checking import cases, check, run
-from dropwell.cli.files import BAD_INPUT, GOOD, load_game, report
-from dropwell.cli.grading import grade
-from dropwell.cli.marking import autograder, mark
+from dropwell.cli.files import BAD_INPUT, report
 from dropwell.processes import start_logging
 from game import __version__
 from game.builtin import BUILT_IN
 from game.errors import InputError, Problem
-
-Command = Callable[[argparse.Namespace], int]
 
 INTERRUPTED, PIPE_CLOSED = 130, 141  # as a shell reports SIGINT and SIGPIPE
 
@@ -30,7 +26,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         options.is_plain = _with_command(words) is not words
         start_logging(options.verbose)
         signal.signal(signal.SIGTERM, signal.default_int_handler)
-        status: int = options.command(options)
+        module = import_module(f"dropwell.cli.{options.module}")
+        status: int = getattr(module, options.command)(options)
         sys.stdout.flush()
     except KeyboardInterrupt:
         return INTERRUPTED
@@ -64,14 +61,14 @@ def make_parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"dropwell {__version__}")
     commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
 
-    def add(command: Command, summary: str) -> argparse.ArgumentParser:
-        subparser = commands.add_parser(command.__name__, help=summary, description=summary)
-        subparser.set_defaults(command=command)
+    def add(module: str, command: str, summary: str) -> argparse.ArgumentParser:
+        subparser = commands.add_parser(command, help=summary, description=summary)
+        subparser.set_defaults(module=module, command=command)
         subparser.add_argument("--game", help=f"{', '.join(BUILT_IN)} or FILE.toml")
         subparser.add_argument("--verbose", action="store_true", help="log each step")
         return subparser
 
-    command = add(run, "print exactly what the exercise asks for")
+    command = add("running", "run", "print exactly what the exercise asks for")
     command.add_argument(
         "file",
         nargs="?",
@@ -80,7 +77,7 @@ def make_parser() -> argparse.ArgumentParser:
         help="the moves file, or - for standard input (default: %(default)s)",
     )
 
-    command = add(serve, "serve the pages")
+    command = add("serving", "serve", "serve the pages")
     command.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets other machines in")
     command.add_argument("--port", type=int, default=8000, help="default: %(default)s")
     command.add_argument(
@@ -88,18 +85,22 @@ def make_parser() -> argparse.ArgumentParser:
     )
     command.add_argument("--no-algorithm", action="store_true", help="hide the algorithm view")
 
-    command = add(check, "compare a program's output with the right one, and name the mistake")
+    command = add(
+        "checking", "check", "compare a program's output with the right one, and name the mistake"
+    )
     command.add_argument("moves", metavar="MOVES", help="the moves file")
     command.add_argument(
         "output", metavar="OUTPUT", help="what it printed, or - for standard input"
     )
     command.add_argument("--json", action="store_true", help="print JSON")
 
-    command = add(cases, "write test cases, as NAME.in and NAME.ans pairs")
+    command = add("checking", "cases", "write test cases, as NAME.in and NAME.ans pairs")
     command.add_argument("--out", required=True, metavar="DIR", help="the folder to write them in")
     add_seed(command)
 
-    command = add(grade, "run a program on those cases, and find out what it does wrong")
+    command = add(
+        "grading", "grade", "run a program on those cases, and find out what it does wrong"
+    )
     command.add_argument(
         "program", nargs="+", metavar="PROGRAM", help="SOURCE.c, a zip or folder, or -- COMMAND..."
     )
@@ -113,7 +114,7 @@ def make_parser() -> argparse.ArgumentParser:
     command.add_argument("--cc", default="gcc", metavar="COMPILER", help="default: %(default)s")
     add_seed(command)
 
-    command = add(mark, "mark a class's submissions")
+    command = add("marking", "mark", "mark a class's submissions")
     command.add_argument("submissions", metavar="SUBMISSIONS", help="a download, or a folder")
     command.add_argument("--out", required=True, metavar="DIR", help="the folder for the results")
     command.add_argument("--gradebook", metavar="EXPORT.csv", help="from Canvas or Moodle, to fill")
@@ -122,7 +123,7 @@ def make_parser() -> argparse.ArgumentParser:
     command.add_argument("--no-sandbox", action="store_true", help="run programs with your rights")
     add_rubric(command)
 
-    command = add(autograder, "write a bundle to upload to Gradescope")
+    command = add("marking", "autograder", "write a bundle to upload to Gradescope")
     command.add_argument("--out", required=True, metavar="FILE.zip")
     add_rubric(command)
     return parser
@@ -135,18 +136,3 @@ def add_rubric(command: argparse.ArgumentParser) -> None:
 
 def add_seed(command: argparse.ArgumentParser) -> None:
     command.add_argument("--seed", type=int, default=0, metavar="N", help="picks the cases")
-
-
-def serve(options: argparse.Namespace) -> int:
-    # Imported here, since Flask takes longer to import than most other commands take to run.
-    from dropwell.app import create_app
-    from dropwell.web.server.serving import serve_forever
-
-    game = load_game(options.game) if options.game else None
-    app = create_app(
-        run_programs=options.run_programs,
-        game=game.slug or game.text if game else "",
-        algorithm=not options.no_algorithm,
-    )
-    serve_forever(app, options.host, options.port, opens_browser=options.is_plain)
-    return GOOD
