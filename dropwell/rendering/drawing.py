@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import repeat
+from typing import Any
 
 from jinja2 import Environment
 from markupsafe import Markup, escape
@@ -88,6 +89,11 @@ def board_filters(jinja: Environment) -> dict[str, Callable[..., Markup]]:
 
 
 def prepare(jinja: Environment) -> None:
+    def board_table(*arguments: object, **options: object) -> Markup:
+        """A global, since importing the macro for each frame took a tenth of the frame's time."""
+        macros: Any = jinja.get_template("macros/board.html").module
+        return Markup(macros.board_table(*arguments, **options))
+
     jinja.filters.update(board_filters(jinja))
     jinja.trim_blocks = jinja.lstrip_blocks = True
     jinja.filters.update(
@@ -99,6 +105,7 @@ def prepare(jinja: Environment) -> None:
         visible=visible,
     )
     names = (
+        board_table,
         boards_of,
         command_of,
         first_difference,
