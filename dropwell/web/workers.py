@@ -36,6 +36,7 @@ class Queue(Enum):
     CHECKS = min(CORES, 4), 48
     CASES = 1, 12  # one worker, so that a game's cases are made once
     PROGRAMS = min(CORES, 8), 6 * min(CORES, 8)
+    FRAMES = min(CORES, 4), 32  # only for a crowd
 
 
 MOST_WAITING = sum(queue.value[1] for queue in Queue)
@@ -87,14 +88,19 @@ def stop(app: Flask) -> None:
         crew.stop()
 
 
+def hand_over(queue: Queue) -> Response | None:
+    """A worker's answer, or None in a worker. Raises ServiceUnavailable if the queue is full."""
+    crew: _Crew = current_app.extensions["crews"][queue]
+    return None if _app_in_worker else crew.answer()
+
+
 def in_worker(queue: Queue) -> Callable[[ViewFunction], ViewFunction]:
-    """Makes a view run in a worker. It raises ServiceUnavailable if the queue is full."""
+    """Makes a view run in a worker."""
 
     def decorate(view: ViewFunction) -> ViewFunction:
         @wraps(view)
         def forward(**parts: str) -> ResponseReturnValue:
-            crew: _Crew = current_app.extensions["crews"][queue]
-            return view(**parts) if _app_in_worker else crew.answer()
+            return hand_over(queue) or view(**parts)
 
         return forward
 

@@ -1,6 +1,7 @@
 import gzip
 import html
 import re
+from collections import deque
 
 import pytest
 
@@ -66,3 +67,14 @@ def test_compression_changes_nothing(client, link, link_to):
         for _ in range(2):
             packed = client.get(address, headers={"Accept-Encoding": "gzip"})
             assert gzip.decompress(packed.data) == client.get(address).data
+
+
+@pytest.mark.slow
+def test_for_a_crowd_a_worker_draws_the_same_frames(client, link, monkeypatch):
+    address = f"{batch_address(client, link)}&steps=32"
+    expected = client.get(address).data
+    monkeypatch.setattr(batches, "_CROWD", 1)
+    monkeypatch.setattr(batches, "_recently_drawn", deque(maxlen=1))
+    monkeypatch.setattr(batches, "_render", None)  # so this process cannot
+    packed = client.get(address, headers={"Accept-Encoding": "gzip"})
+    assert gzip.decompress(packed.data) == expected
