@@ -19,7 +19,7 @@ def review_json(review: Review) -> dict[str, Any]:
         "explanations": [each.ids for each in review.explanations],
         "format_faults": [
             {"kind": kind, "line": line, "expected": expected, "actual": actual}
-            for kind, line, expected, actual, _ in verdict.faults
+            for _, kind, line, expected, actual, _ in verdict.faults
         ],
         "cut_short": review.cut_short,
         "notes": verdict.notes,

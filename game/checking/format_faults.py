@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from enum import Enum, auto
 from typing import NamedTuple
 
 from game.checking.output_format import OutputFormat, PrintedRow
@@ -13,7 +14,20 @@ HEADER = re.compile(r"block|dropped|position|rotation", re.IGNORECASE)
 FLOOR = re.compile(r"\s*\S?([-=_~*#\u2500\u2550]|- )\1+-?\S?\s*$|\+-\+$")
 
 
+class Part(Enum):
+    """The part of an output that a fault is in."""
+
+    SIZE = auto()
+    CHARACTERS = auto()
+    SPACING = auto()  # walls and spaces, in a row
+    FRAME = auto()  # floor, header and blank line
+    STRAY = auto()
+    ENDING = auto()
+    WELLS = auto()  # how many there are
+
+
 class FormatFault(NamedTuple):
+    part: Part
     kind: str  # a sentence, the same for all faults of its kind
     line: int
     expected: str | None = None  # None where no line should be
@@ -55,19 +69,19 @@ def _expect(
     lines: list[Line], found: Line | None, wanted: str, name: str, place: int
 ) -> Iterator[FormatFault]:
     if found is None:
-        yield FormatFault(f"{name} is missing.", place, wanted)
+        yield FormatFault(Part.FRAME, f"{name} is missing.", place, wanted)
         return
     lines.remove(found)
     if found.text != wanted:
         kind = _padding_kind(found.text, wanted) or f"{name} is wrong."
-        yield FormatFault(kind, found.number, wanted, found.text)
+        yield FormatFault(Part.FRAME, kind, found.number, wanted, found.text)
 
 
 def strays(lines: list[Line]) -> Iterator[FormatFault]:
     for line in lines:
         stray = "There is stray text, such as a prompt or a debugging line."
         kind = stray if line.text.strip() else "There is a blank line too many."
-        yield FormatFault(kind, line.number, None, line.text)
+        yield FormatFault(Part.STRAY, kind, line.number, None, line.text)
 
 
 def _padding_kind(actual: str, wanted: str) -> str:
@@ -84,27 +98,35 @@ def row_faults(game: Game, output_format: OutputFormat, lines: list[Line]) -> It
     width, height, wall = game.grid.width, game.grid.height, game.output.wall
     if len(lines) != height:
         kind = f"A board has {counted(len(lines), 'row')}, not {height}."
-        yield FormatFault(kind, lines[0].number)
+        yield FormatFault(Part.SIZE, kind, lines[0].number)
     for number, text, row in lines:
         assert row
         cells = "".join(game.filled if x in row.columns else game.empty for x in range(width))
         if text != wall + cells + wall:
             yield FormatFault(
-                _row_kind(game, output_format, text, row, cells), number, wall + cells + wall, text
+                *_row_fault(game, output_format, text, row, cells),
+                number,
+                wall + cells + wall,
+                text,
             )
 
 
-def _row_kind(
+def _row_fault(
     game: Game, output_format: OutputFormat, text: str, row: PrintedRow, cells: str
-) -> str:
-    wall = game.output.wall
+) -> tuple[Part, str]:
     if len(row.marks) != game.grid.width:
-        return f"A row has {counted(len(row.marks), 'square')}, not {game.grid.width}."
+        return Part.SIZE, f"A row has {counted(len(row.marks), 'square')}, not {game.grid.width}."
+    if output_format.stride == 1 and "".join(row.marks) != cells:
+        empty = "a space" if game.empty == " " else f"`{game.empty}`"
+        kind = f"The characters are wrong: print `{game.filled}` for filled, {empty} for empty."
+        return Part.CHARACTERS, kind
+    return Part.SPACING, _spacing_kind(game, output_format, text, cells)
+
+
+def _spacing_kind(game: Game, output_format: OutputFormat, text: str, cells: str) -> str:
+    wall = game.output.wall
     if output_format.stride > 1:
         return "There are spaces between the squares, or a square is more than one character."
-    if "".join(row.marks) != cells:
-        empty = "a space" if game.empty == " " else f"`{game.empty}`"
-        return f"The characters are wrong: print `{game.filled}` for filled, {empty} for empty."
     around = text.replace(cells, "", 1)
     if "\0" in around:
         return "A row has a zero byte, which does not show. It ends a string, and is not printed."
@@ -127,4 +149,4 @@ def count_faults(found: int, wanted: int, end: int) -> Iterator[FormatFault]:
         kind = f"The output stops early, after {found:,} of {wanted:,} boards."
     else:
         kind = f"The output has {counted(found, 'board')}, not {wanted:,}."
-    yield FormatFault(kind, end, is_of_count=True)
+    yield FormatFault(Part.WELLS, kind, end, is_of_count=True)

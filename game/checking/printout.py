@@ -10,6 +10,7 @@ from game.checking.format_faults import (
     HEADER,
     FormatFault,
     Line,
+    Part,
     between,
     count_faults,
     row_faults,
@@ -56,13 +57,19 @@ def read_printout(
     boards, rest = _split(game, _without_lids(game, [Line(n, plain[t], rows[t]) for n, t in lines]))
 
     colour = "There are colour codes. Print plain text."
-    faults = [FormatFault(colour, n, plain[text], text) for n, text in lines if plain[text] != text]
+    faults = [
+        FormatFault(Part.CHARACTERS, colour, n, plain[text], text)
+        for n, text in lines
+        if plain[text] != text
+    ]
     usual_height = len(boards[0].rows) if len(boards) > 1 else height if rest else height - 1
     if boards and not rest and len(boards[-1].rows) < min(height, usual_height):
         cut_off = boards.pop()
         rest = [line for line in cut_off.before if line.number < cut_off.rows[0].number]
         faults.append(
-            FormatFault("The output stops in the middle of a board.", end, is_of_count=True)
+            FormatFault(
+                Part.WELLS, "The output stops in the middle of a board.", end, is_of_count=True
+            )
         )
     boards = _without_extra_wells(game, moves, boards, faults)
 
@@ -105,7 +112,10 @@ def _without_extra_wells(
         if len(boards) < 2:
             return boards
         kind = f"There are {len(boards):,} wells. Print the well once, after the last drop."
-        faults += [FormatFault(kind, boards[0].rows[0].number), *strays(boards[0].before)]
+        faults += [
+            FormatFault(Part.WELLS, kind, boards[0].rows[0].number),
+            *strays(boards[0].before),
+        ]
         return [_Board([], boards[-1].rows)]
 
     headed = [any(HEADER.search(line.text) for line in board.before) for board in boards]
@@ -113,7 +123,9 @@ def _without_extra_wells(
         return boards
     extra = boards[headed.index(False)].rows[0].number
     faults.append(
-        FormatFault("There is a well too many. Print one after each drop, and no other.", extra)
+        FormatFault(
+            Part.WELLS, "There is a well too many. Print one after each drop, and no other.", extra
+        )
     )
     kept: list[_Board] = []
     for board, has_header in zip(boards, headed, strict=True):

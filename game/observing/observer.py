@@ -8,13 +8,13 @@ from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
-from game.checking.format_faults import FormatFault
+from game.checking.format_faults import FormatFault, Part
 from game.checking.output_format import OutputFormat
 from game.checking.paste import NumberedLine
 from game.checking.printout import Printout, lines_of, read_printout
 from game.checking.verdict import wrong_ending
 from game.engine.rules import Game, Move, make_move
-from game.engine.well import Well
+from game.engine.well import EMPTY_WELL, Well
 from game.errors import InputError
 from game.formats.movefile import as_written
 from game.formats.notations import split_fields
@@ -104,6 +104,11 @@ class Observer:
         seen, right = self.see(moves), right_wells(self.game, moves)
         return seen.well == right[-1] and (seen.wells == right or not self.counts_boards)
 
+    def right_before_and_after(self, moves: Sequence[Move]) -> tuple[Well, Well]:
+        """The right wells before and after the last move."""
+        *_, before, after = EMPTY_WELL, *wells_after(self.game, moves)
+        return before, after
+
     def passes(self, moves: Sequence[Move]) -> bool:
         """Whether the output is right byte for byte, with nothing worked around."""
         outcome = self.plain.outcome(moves)
@@ -144,9 +149,11 @@ class Observer:
         output = outcome.output.decode(errors="replace")
         answer = answer_to(self.game, as_read(self.game, moves))
         if "\r" in output:
-            faults.append(FormatFault("Lines must end in `\\n` alone, without `\\r`.", 1))
+            faults.append(
+                FormatFault(Part.ENDING, "Lines must end in `\\n` alone, without `\\r`.", 1)
+            )
         elif not faults and (ending := wrong_ending(output, answer)):
-            faults.append(FormatFault(ending, output.count("\n")))
+            faults.append(FormatFault(Part.ENDING, ending, output.count("\n")))
         return faults
 
     def record(self) -> list[Observation]:
