@@ -46,3 +46,8 @@ def numbered(noun: str, numbers: Iterable[int]) -> str:
     """For example "row 3" or "rows 3 and 4"."""
     numbers = list(numbers)
     return f"{noun}{'' if len(numbers) == 1 else 's'} {listed(numbers)}"
+
+
+def as_clause(sentence: str) -> str:
+    """A sentence without its capital and its full stop."""
+    return sentence[:1].lower() + sentence[1:].removesuffix(".")

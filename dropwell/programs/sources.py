@@ -14,7 +14,9 @@ from game.formats.decoding import Decoded, to_text
 from game.wording import quoted
 
 _INCLUDE = re.compile(rb'^[ \t]*#[ \t]*include[ \t]*"([^"\n\0]{1,200}\.(?:[hHcC]|inc|def))"', re.M)
-_FILE_NAME = re.compile(r'"(\w[\w.-]{0,40}\.(?:txt|in|dat))"', re.ASCII)
+_FILE_NAME = re.compile(
+    r'(?:fopen\s*\(\s*"|"(?=[\w.-]+\.(?:txt|in|dat)"))(\w[\w.\[\] -]{0,40})"', re.ASCII
+)
 _MOST_HEADERS = 20
 
 

@@ -9,6 +9,7 @@ from game.diagnosis.known.matcher import Explanation
 from game.engine.rules import Game, Move, rotation_of
 from game.engine.shapes import Shape
 from game.formats.movefile import as_written
+from game.observing.landings import Landing
 from game.observing.observer import Observation, Symptom
 from game.scoring.stages import Stage
 from game.wording import listed
@@ -53,6 +54,11 @@ class Finding(NamedTuple):
     @property
     def input(self) -> str:
         return as_written(self.moves)
+
+
+def drawn(game: Game, landing: Landing) -> Drawn:
+    move = landing.move
+    return Drawn(move.piece, rotation_of(game, move), landing.shape, move.shape)
 
 
 def found(pattern: Pattern, claim: str, moves: Sequence[Move], quote: str = "") -> Finding:

@@ -32,11 +32,12 @@ class Searcher:
         seed: int,
         moves: Sequence[Move] | None = None,
         allows: DropTest | None = None,
+        bases: Sequence[Move] | None = None,
     ) -> None:
-        """Uses only these `moves`, and fills rows only with drops that `allows` accepts."""
+        """Tries these `moves`, on piles of the `bases`. Only drops that it `allows` fill rows."""
         self.game, self.random, self._allows = game, Random(seed), allows
         self.every_move = list(legal_moves(game) if moves is None else moves)
-        self.moves = list({move.bits: move for move in reversed(self.every_move)}.values())
+        self.moves = list({move.bits: move for move in reversed(bases or self.every_move)}.values())
         self._moves_over: list[list[Move]] = [[] for _ in range(game.grid.width)]
         for move in self.moves:
             for column in range(move.column, move.column + move.shape.width):

@@ -13,7 +13,7 @@ from game.observing.distortions import Distorted, Distortion, find_distortion
 from game.observing.landings import usable_moves
 from game.observing.observer import Observer, Program
 from game.observing.samples import by_rotation, middle, sample_of, three_lines
-from game.observing.workarounds import REPEATED_LINES, Misreading, workarounds
+from game.observing.workarounds import LINE_WORKAROUNDS, Misreading, workarounds
 from game.replay.playback import wells_after
 
 _MOST = 2 / 3  # of the sample; the rest may have faults of their own, such as a typo in a shape
@@ -132,13 +132,13 @@ def _with_distortion(observer: Observer, sample: Sequence[Move]) -> Observer:
 
 def _stacks_up(observer: Observer, move: Move) -> bool:
     """A piece that never falls also looks like a well upside down, until a second one comes."""
-    if observer.workaround in REPEATED_LINES or 2 * move.shape.height > observer.game.grid.height:
+    if observer.workaround in LINE_WORKAROUNDS or 2 * move.shape.height > observer.game.grid.height:
         return True
     return squares.count(observer.see([move, move]).well or 0) == 2 * len(move.shape.squares)
 
 
 def _with_every_line(observer: Observer) -> Observer:
-    """Repeats the lines that the program skips, or does without the boards that it leaves out."""
+    """Works around the lines that the program skips, or the boards that it leaves out."""
     game, moves = observer.game, legal_moves(observer.game)
     if (three := three_lines(game, moves)) and not observer.is_right(three):
         three = three_lines(game, usable_moves(observer, moves))
@@ -147,5 +147,5 @@ def _with_every_line(observer: Observer) -> Observer:
     seen = observer.see(three)
     if seen.well == wells_after(game, three)[-1] and len(seen.wells) < len(three):
         return replace(observer, counts_boards=False)
-    others = (replace(observer, workaround=each) for each in REPEATED_LINES)
+    others = (replace(observer, workaround=each) for each in LINE_WORKAROUNDS)
     return next((other for other in others if other.is_right(three)), observer)

@@ -35,18 +35,19 @@ class Workaround(NamedTuple):
     quote: str = ""  # a further sentence, with words from the student's source
 
 
-def _repeating(claim: str, repeated: Callable[[list[str]], list[str]]) -> Workaround:
+def _of_lines(claim: str, changed: Callable[[list[str]], list[str]]) -> Workaround:
     def feed(text: str) -> Feed:
-        return Feed("".join(repeated(text.splitlines(keepends=True))))
+        return Feed("".join(changed(text.splitlines(keepends=True))))
 
     return Workaround(Misreading.SKIPPED_LINE, claim, feed)
 
 
 NO_WORKAROUND = Workaround(None, "", Feed)
-REPEATED_LINES = (
-    _repeating("The piece of a file's only line never lands.", lambda lines: lines + lines[-1:]),
-    _repeating("The first line is not played.", lambda lines: lines[:1] + lines),
-    _repeating("Only every other line is played.", lambda lines: [line * 2 for line in lines]),
+LINE_WORKAROUNDS = (
+    _of_lines("The piece of a file's only line never lands.", lambda lines: lines + lines[-1:]),
+    _of_lines("The first line is not played.", lambda lines: lines[:1] + lines),
+    _of_lines("Only every other line is played.", lambda lines: [line * 2 for line in lines]),
+    _of_lines("Only line 1 is played.", lambda lines: [line.rstrip("\n") for line in lines]),
 )
 
 
@@ -59,7 +60,7 @@ def workarounds(game: Game, file_names: Sequence[str]) -> Iterator[Workaround]:
     )
     yield from _other_files(game, file_names)
     yield from _other_spellings(game)
-    yield REPEATED_LINES[0]
+    yield LINE_WORKAROUNDS[0]
 
 
 def _other_files(game: Game, file_names: Sequence[str]) -> Iterator[Workaround]:

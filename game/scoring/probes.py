@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from game.engine.rules import Move, make_move
+from game.engine.rules import Game, Move, make_move
 from game.engine.searching import Searcher
 from game.engine.well import stack_height
 from game.observing.samples import by_rotation, middle
@@ -93,27 +93,46 @@ def piles(searcher: Searcher) -> Iterator[Probe]:
             yield Probe(Stage.FALLING, "filled-to-the-top", moves)
 
 
-def full_rows(searcher: Searcher) -> Iterator[Probe]:
-    game, width, height = searcher.game, searcher.game.grid.width, searcher.game.grid.height
-    attempts = range(max(1, min(_MOST_ATTEMPTS, _SEARCHED_SQUARES // (width * height))))
+class Filling(NamedTuple):
+    """Rows for the last move of a file to complete."""
 
-    def filling(
-        rows: Sequence[int], top: bool = False, gap: int | None = None
-    ) -> list[Move] | None:
-        return next(filter(None, (searcher.filling(rows, top, gap) for _ in attempts)), None)
+    name: str
+    rows: Sequence[int]
+    has_top_square: bool = False  # in the top row, which a clear must move down too
+    gap: int | None = None  # a column to leave empty, so that no row is full
 
-    verb = "clears" if game.clears_rows else "keeps"
+    def find(self, searcher: Searcher, most_attempts: int = _MOST_ATTEMPTS) -> list[Move] | None:
+        """Settles for no top square, or for the second row with a gap, if it has to."""
+        grid = searcher.game.grid
+        attempts = max(1, min(most_attempts, _SEARCHED_SQUARES // (grid.width * grid.height)))
+        choices = [(self.rows, self.has_top_square)]
+        choices += [(self.rows, False)] * self.has_top_square + [([1], False)] * (
+            self.gap is not None
+        )
+        found = (searcher.filling(*each, self.gap) for each in choices for _ in range(attempts))
+        return next(filter(None, found), None)
+
+
+def fillings(game: Game) -> Iterator[Filling]:
+    width, height, verb = (
+        game.grid.width,
+        game.grid.height,
+        "clears" if game.clears_rows else "keeps",
+    )
     for gap in (0, width // 2, width - 1) if game.clears_rows else ():
-        moves = filling([0], gap=gap) or filling([1], gap=gap)
-        yield Probe(Stage.CLEARING, "keeps-a-row-with-one-gap", moves)
+        yield Filling("keeps-a-row-with-one-gap", [0], gap=gap)
     for count in range(1, min(_MOST_ROWS_AT_ONCE, game.headroom) + 1):
         name = f"{verb}-{counted(count, 'full row').replace(' ', '-')}"
-        # Just below the top row and with a square in it, which a clear must move down too.
-        high = range(height - 1 - count, height - 1)
-        yield Probe(Stage.CLEARING, f"{name}-low", filling(range(count)))
-        yield Probe(Stage.CLEARING, f"{name}-high", filling(high, top=True) or filling(high))
-    yield Probe(Stage.CLEARING, f"{verb}-the-top-row", filling([height - 1]))
-    yield Probe(Stage.CLEARING, f"{verb}-two-rows-apart", filling([1, 3]))
+        yield Filling(f"{name}-low", range(count))
+        yield Filling(f"{name}-high", range(height - 1 - count, height - 1), has_top_square=True)
+    yield Filling(f"{verb}-the-top-row", [height - 1])
+    yield Filling(f"{verb}-two-rows-apart", [1, 3])
+
+
+def full_rows(searcher: Searcher) -> Iterator[Probe]:
+    return (
+        Probe(Stage.CLEARING, each.name, each.find(searcher)) for each in fillings(searcher.game)
+    )
 
 
 def long_games(searcher: Searcher, lengths: Sequence[int] = LONG_GAMES) -> Iterator[Probe]:

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from itertools import combinations
 from typing import NamedTuple
 
-from game.diagnosis.classify.shapes import rotation_seen, sideways
 from game.diagnosis.hints import Pattern
 from game.engine import squares
 from game.engine.rules import Game, Move
 from game.engine.well import Grid, Well, full_rows, landing_row, remove_row, to_places
 from game.observing.landings import Kind, Landing
+from game.observing.shapes import rotation_seen, sideways
 from game.wording import counted, numbered
 
 _BOX_SIDE = 5  # the widest box that programs keep a piece in, and may copy whole

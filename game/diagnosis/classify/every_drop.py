@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from game.checking.verdict import Verdict
 from game.diagnosis.classify.drop import classify_drop
 from game.diagnosis.classify.pieces import narrowed, piece_findings
-from game.diagnosis.classify.shapes import drawn, rotation_seen, sideways
-from game.diagnosis.findings import Finding, found
+from game.diagnosis.findings import Finding, drawn, found
 from game.diagnosis.hints import Pattern
 from game.engine import squares
 from game.engine.rules import Game, Move, drop, overflows, rotation_name, rotation_of
 from game.engine.well import EMPTY_WELL, Well, landing_row
 from game.observing.landings import Kind, Landing
+from game.observing.shapes import rotation_seen, sideways
 from game.scoring.stages import Stage
 
 

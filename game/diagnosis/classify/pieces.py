@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 
-from game.diagnosis.classify.shapes import difference, drawn, rotation_seen, sideways
-from game.diagnosis.findings import Finding, found, scoped, subject
+from game.diagnosis.findings import Finding, drawn, found, scoped, subject
 from game.diagnosis.hints import Pattern
 from game.engine.rules import Game, rotation_name, rotation_of
 from game.engine.shapes import Shape
 from game.observing.landings import Kind, Landing
+from game.observing.shapes import difference, rotation_seen, sideways
 from game.wording import counted
 
 _WRONG_SHAPES = (Kind.MISSING, Kind.MISSHAPEN, Kind.TURNED)

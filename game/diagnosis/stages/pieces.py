@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from game.diagnosis.classify.pieces import piece_findings
-from game.diagnosis.classify.shapes import sideways
 from game.diagnosis.findings import Finding, aborted, found, scoped, subject
 from game.diagnosis.hints import Pattern
 from game.diagnosis.stages.context import Context, ProbeResult, is_suspect
@@ -12,6 +11,7 @@ from game.engine.rules import Game
 from game.engine.well import Grid, Well, remove_row, stack_height
 from game.observing.landings import Kind, Landing, survey
 from game.observing.observer import Observer
+from game.observing.shapes import sideways
 from game.scoring.stages import Stage
 from game.wording import counted, numbered
 

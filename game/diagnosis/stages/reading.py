@@ -9,14 +9,14 @@ from game.diagnosis.shrinking import shrink
 from game.diagnosis.stages.context import Context, ProbeResult
 from game.engine.rules import Move, rotation_of
 from game.engine.well import EMPTY_WELL
+from game.observing.lines import times_played
 from game.observing.observer import Observer
 from game.observing.samples import three_lines, tidied
-from game.observing.workarounds import NO_WORKAROUND, REPEATED_LINES, Misreading
-from game.replay.playback import wells_after
+from game.observing.workarounds import LINE_WORKAROUNDS, NO_WORKAROUND, Misreading
 from game.scoring.stages import PIECE_STAGES, Stage
 
 # By how often each of three lines is played.
-_WHICH_LINES = {
+_WHICH_LINES: dict[tuple[int, ...], str] = {
     (1, 0, 0): "Only line 1 is played.",
     (0, 0, 1): "Only the last line is played.",
     (1, 1, 0): "The last line is not played.",
@@ -38,9 +38,9 @@ def probe_lines(context: Context) -> ProbeResult:
     if not observer.counts_boards:
         claim = f"For 3 moves there are only {len(observer.see(three).wells)} of the 3 wells."
         return ProbeResult([found(Pattern.PRINTS_TOO_SOON, claim, three)], evidence)
-    is_repeating = observer.workaround in REPEATED_LINES
-    unaided = replace(observer, workaround=NO_WORKAROUND) if is_repeating else observer
-    claim = _lines_played(unaided, three) or observer.workaround.claim * is_repeating
+    is_aided = observer.workaround in LINE_WORKAROUNDS
+    unaided = replace(observer, workaround=NO_WORKAROUND) if is_aided else observer
+    claim = _WHICH_LINES.get(times_played(unaided, three), observer.workaround.claim * is_aided)
     if not claim:
         return ProbeResult([], evidence)
     moves = shrink(context.game, three, lambda moves: not unaided.is_right(moves))
@@ -51,19 +51,9 @@ def plays_several_lines(context: Context) -> bool:
     observer, three = context.observer, three_lines(context.game, context.usable)
     if not three or observer.is_right(three):
         return True
-    return not (_lines_played(observer, three) or observer.workaround in REPEATED_LINES)
-
-
-def _lines_played(observer: Observer, three: Sequence[Move]) -> str:
-    """A sentence, if the well is what some of the lines would give, or some of them twice."""
-    game, seen = observer.game, observer.see(three)
-    for plays, claim in _WHICH_LINES.items():
-        played = [move for move, times in zip(three, plays, strict=True) for _ in range(times)]
-        if seen.well == wells_after(game, played)[-1] != wells_after(game, three)[-1]:
-            # With a board for each line, every line was read, and the well lost its pieces.
-            has_each_board = game.output.every_drop and len(seen.wells) == len(three) != len(played)
-            return "" if has_each_board else claim
-    return ""
+    return (
+        times_played(observer, three) == (1, 1, 1) and observer.workaround not in LINE_WORKAROUNDS
+    )
 
 
 def probe_spellings(context: Context) -> ProbeResult:

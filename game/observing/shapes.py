@@ -1,17 +1,11 @@
 """Words for how one piece differs from what it should be."""
 
-from game.diagnosis.findings import Drawn
-from game.engine.rules import Game, Move, rotation_name, rotation_of
+from game.engine.rules import Game, Move, rotation_name
 from game.engine.shapes import Place, Shape
 from game.observing.landings import Landing
 from game.wording import counted
 
 _SHIFTS = range(-3, 4)  # tried each way, to lay a wrong shape over the right one
-
-
-def drawn(game: Game, landing: Landing) -> Drawn:
-    move = landing.move
-    return Drawn(move.piece, rotation_of(game, move), landing.shape, move.shape)
 
 
 def sideways(columns: int) -> str:

@@ -1,0 +1,104 @@
+"""The checks of clearing: one row or several, low or high, and rows that must stay."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache, partial
+
+from game.engine import squares
+from game.engine.rules import Game, Move, drop
+from game.engine.searching import Searcher
+from game.replay.playback import play_moves
+from game.scoring.checks.candidate import Candidate, Check, Loss, wrong
+from game.scoring.checks.falling import falls_right
+from game.scoring.contacts import drops_like
+from game.scoring.probes import Filling, fillings
+from game.scoring.stages import Stage
+
+_ATTEMPTS = 3  # for each filling, with the moves that a faulty program can make
+_GAME_LENGTH = 20  # moves
+_ONE_ROW = [Filling("", [row]) for row in (0, 1, 2)]
+
+
+def checks(game: Game, seed: int) -> Iterator[Check]:
+    searcher = Searcher(game, seed)
+    for filling in fillings(game):
+        if moves := filling.find(searcher):
+            name = filling.name.replace("-", " ")
+            name += "" if filling.gap is None else f" in column {filling.gap}"
+            yield Check(Stage.CLEARING, name, partial(_check, filling, moves))
+    moves = searcher.long_game(_GAME_LENGTH)
+    if any(each.cleared for each in play_moves(game, moves)):
+        yield Check(Stage.CLEARING, "clears rows as a game goes on", partial(_in_a_game, moves))
+
+
+def _in_a_game(usual: Sequence[Move], candidate: Candidate) -> Loss | None:
+    searcher, is_trusted = _searcher(candidate)
+    searcher.random.seed(candidate.seed)
+    loss = candidate.missing(usual[-1].piece) or _judged(_ONE_ROW[0], [], candidate)
+    if not loss and is_trusted:
+        moves = usual if candidate.lands_right(usual) else searcher.long_game(_GAME_LENGTH)
+        if not candidate.observer.is_right(moves):
+            return wrong(candidate.observer.see(moves), "the well ends up wrong")
+    return loss and loss._replace(moves=loss.moves or usual)
+
+
+def _check(filling: Filling, usual: Sequence[Move], candidate: Candidate) -> Loss | None:
+    if loss := candidate.missing(usual[-1].piece):
+        return loss
+    if filling.gap is not None and (loss := _judged(_ONE_ROW[0], [], candidate)):
+        # Or a program with no clearing at all would earn this.
+        reason = "no row is cleared rightly, so keeping one earns nothing"
+        return loss._replace(reason=reason, moves=loss.moves or usual)
+    loss = _judged(filling, usual, candidate)
+    return loss and loss._replace(moves=loss.moves or usual)
+
+
+def _judged(filling: Filling, usual: Sequence[Move], candidate: Candidate) -> Loss | None:
+    """The first input on which clearing, and no other fault, decides the well."""
+    game, observer = candidate.game, candidate.observer
+    is_trusted = _searcher(candidate)[1]
+    for moves in _inputs(filling, usual, candidate):
+        seen = observer.see(moves)
+        before, right = observer.right_before_and_after(moves)
+        if seen.well == right:
+            return None
+        landed = drop(game._replace(clears_rows=False), before, moves[-1])[0]
+        has_lost_a_row = squares.count(seen.well or 0) < squares.count(before)
+        is_about_rows = seen.well == landed or has_lost_a_row or seen.outcome.symptom
+        if is_trusted or (is_about_rows and observer.is_right(moves[:-1] or moves)):
+            return wrong(
+                seen, "a full row stays" if seen.well == landed else "the well ends up wrong"
+            )
+    return Loss("the program could not be brought to fill a row", [], is_untried=True)
+
+
+def _inputs(
+    filling: Filling, usual: Sequence[Move], candidate: Candidate
+) -> Iterator[Sequence[Move]]:
+    """The usual input, and then ever easier ones, made of moves that the program can make."""
+    if usual and candidate.lands_right(usual) and _is_in_view(usual, candidate):
+        yield usual
+    count = len(filling.rows) if filling.gap is None else 0
+    easier = [Filling("", range(low, low + n)) for n in range(count, 1, -1) for low in (0, 1)]
+    for each in (filling, *easier, *_ONE_ROW):
+        searcher = _searcher(candidate)[0]
+        searcher.random.seed(candidate.seed)  # so that no check depends on those before it
+        found = filter(None, (each.find(searcher, 1) for _ in range(_ATTEMPTS)))
+        yield from (moves for moves in found if _is_in_view(moves, candidate))
+
+
+def _is_in_view(moves: Sequence[Move], candidate: Candidate) -> bool:
+    """Whether the picture shows each row that clears, and the top of the pile."""
+    grid, hidden = candidate.game.grid, candidate.observer.distortion.hidden
+    return all(
+        squares.without(squares.whole_row(grid, row), hidden)
+        for each in play_moves(candidate.game, moves)
+        for row in (*each.cleared, each.row + each.move.shape.height - 1)
+    )
+
+
+@lru_cache(1)
+def _searcher(candidate: Candidate) -> tuple[Searcher, bool]:
+    """A searcher for drops that the program gets right, and whether that is all of them."""
+    right = [pair for pair, is_right in candidate.pairs.values() if is_right]
+    allows = drops_like(candidate.game.grid, right) if len(right) < len(candidate.pairs) else None
+    return Searcher(candidate.game, 0, candidate.trusted, allows), falls_right(candidate)
