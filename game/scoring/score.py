@@ -66,7 +66,7 @@ def score(observer: Observer, seed: int) -> Score:
             text = as_written(_legal(game, loss.moves))
             lost[stage].append(LostCheck(name, loss.reason, text, loss.is_untried))
     return {
-        stage: StageScore(full.checks, lost[stage])
+        stage: StageScore(full.checks, tuple(lost[stage]))
         for stage, full in full_score(game, seed).items()
     }
 

@@ -68,6 +68,8 @@ def _judged(filling: Filling, usual: Sequence[Move], candidate: Candidate) -> Lo
             return wrong(
                 seen, "a full row stays" if seen.well == landed else "the well ends up wrong"
             )
+    if not game.clears_rows and is_trusted:
+        return None  # its own shapes fill no row, and there is nothing that it has to do
     return Loss("the program could not be brought to fill a row", [], is_untried=True)
 
 
