@@ -20,6 +20,10 @@ from game.wording import counted, quoted
 BUILD_SECONDS = 10
 SOURCE_NAME = "source.c"  # inside the sandbox, where the student's own name could be a flag
 LENIENT_FLAGS = ("-std=gnu11", "-w", "-lm")
+ZEROING_FLAG = "-ftrivial-auto-var-init=zero"
+# glibc then fills what `malloc` gives with the complement of 255.
+ZEROING_ENVIRONMENT = {"GLIBC_TUNABLES": "glibc.malloc.perturb=255:glibc.malloc.tcache_count=0"}
+_OLD_C = ("-ansi", "-std=c89", "-std=c90")
 _MESSAGES_TOLD = 3
 
 
@@ -91,6 +95,10 @@ def build(sandbox: Sandbox, compiler: Compiler, game: Game, source: Source) -> B
     if not program and strict and not result.limit_passed:
         flags = tuple(flag for flag in flags if flag not in strict)
         program, result = compile_source(sandbox, compiler, source, flags)
+        if not program and b"//" in source.code and {*flags} & {*_OLD_C}:
+            # The same C, but with `//` comments as warnings.
+            flags = tuple("-std=gnu89" if flag in _OLD_C else flag for flag in flags)
+            program, result = compile_source(sandbox, compiler, source, flags)
         has_only_warnings = bool(program) and not source.is_utf_16
         if has_only_warnings:
             summary = f"Only warnings stop it from building, since {command} makes them errors."
