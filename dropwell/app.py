@@ -5,6 +5,7 @@ from typing import Any
 
 from flask import Flask
 
+from dropwell.programs.compiler import find_compiler
 from dropwell.programs.grader import require_sandbox
 from dropwell.rendering import drawing
 from dropwell.rendering.files import ROOT
@@ -21,7 +22,7 @@ def create_app(*, run_programs: bool = False, game: str = "", algorithm: bool = 
     Raises InputError for a bad game, or for `run_programs` without a sandbox.
     """
     if run_programs:
-        require_sandbox()
+        require_sandbox(find_compiler())
     return _make_app(RUN_PROGRAMS=run_programs, GAME=game, ALGORITHM=algorithm)
 
 

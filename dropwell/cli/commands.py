@@ -121,7 +121,9 @@ def make_parser() -> argparse.ArgumentParser:
     command.add_argument("--column", metavar="TITLE", help="the gradebook's, if it has several")
     command.add_argument("--jobs", type=int, metavar="N", help="default: one for each core")
     command.add_argument("--no-sandbox", action="store_true", help="run programs with your rights")
+    command.add_argument("--cc", metavar="COMPILER", help="default: gcc")
     add_rubric(command)
+    command.set_defaults(seed=None)  # so that the folder's own can be used
 
     command = add("marking", "autograder", "write a bundle to upload to Gradescope")
     command.add_argument("--out", required=True, metavar="FILE.zip")

@@ -38,10 +38,16 @@ def chosen_game(name: str | None, recognised: Game | None = None) -> Game:
 
 @contextmanager
 def reading(path: str) -> Iterator[BinaryIO]:
-    """Open a user's file. Bad input found meanwhile is blamed on it, and ends the command."""
+    """Opens a user's file, and blames it for any bad input that is found meanwhile."""
+    with blaming(path), sys.stdin.buffer if path == "-" else open(path, "rb") as stream:
+        yield stream
+
+
+@contextmanager
+def blaming(path: str) -> Iterator[None]:
+    """Bad input ends the command, with this file's name before the message."""
     try:
-        with sys.stdin.buffer if path == "-" else open(path, "rb") as stream:
-            yield stream
+        yield
     except InputError as error:
         report(path, [error.problem])
         raise SystemExit(BAD_INPUT) from None

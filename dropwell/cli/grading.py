@@ -64,7 +64,11 @@ def _grade(options: Namespace) -> Grade:
     with progress_bar("Trying the program") as show:
         runs = count(_USUAL_RUNS)
         settings = Settings(
-            game, options.seed, options.timeout, on_run=lambda: show(1 - _USUAL_RUNS / next(runs))
+            game,
+            options.seed,
+            options.timeout,
+            is_marked=options.gradescope,
+            on_run=lambda: show(1 - _USUAL_RUNS / next(runs)),
         )
         if source:
             return grade_source(settings, source, find_compiler(options.cc)).noting(flags)

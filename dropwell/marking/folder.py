@@ -1,33 +1,70 @@
 """The folder of results. It remembers what Dropwell wrote, so that an edit is never overwritten."""
 
 import hashlib
-from collections.abc import Iterator
+import json
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
+
+from filelock import FileLock
 
 from dropwell.marking.records import Record
 from dropwell.writing import unfinished, write_whole
 
 
+class DamagedError(Exception):
+    """One of Dropwell's own files is not as it was written."""
+
+
 class Folder:
     def __init__(self, path: Path) -> None:
         self.path, self._own = path, path / ".dropwell"
-        self._own.mkdir(parents=True, exist_ok=True)
         self._ledger = self._own / "written"
-        self._ledger.touch()
-        self._written = set(self._ledger.read_text().split())
+        self._written: set[bytes] = set()
         self.spared: dict[str, str] = {}  # edited files, and where their new versions went
-        for draft in self._own.glob("*.unfinished"):
-            draft.unlink()
+
+    @property
+    def has_been_used(self) -> bool:
+        return self._ledger.exists()
+
+    @contextmanager
+    def opened(self) -> Iterator[None]:
+        """For writing. Waits until no other run has it open."""
+        self._own.mkdir(parents=True, exist_ok=True)
+        with FileLock(self._own / "lock"):
+            self._ledger.touch()
+            self._written = set(self._ledger.read_bytes().split())
+            for draft in self._own.glob("*.unfinished"):
+                draft.unlink()
+            yield
+
+    def load(self, name: str) -> Any:
+        """What `store` stored, or None. Raises DamagedError if that has changed since."""
+        try:
+            digest, content = json.loads((self._own / name).read_bytes())
+            if digest == _digest_of(content):
+                return content
+        except FileNotFoundError:
+            return None
+        except (ValueError, TypeError, RecursionError):
+            pass
+        raise DamagedError
+
+    def store(self, name: str, content: object) -> None:
+        write_whole(self._own / name, json.dumps([_digest_of(content), content]).encode())
 
     def recall(self, fingerprint: str) -> Record | None:
-        with suppress(OSError, ValueError, TypeError):
-            return Record.from_json((self._own / f"{fingerprint}.json").read_bytes())
+        with suppress(DamagedError):
+            if stored := self.load(f"{fingerprint}.json"):
+                return Record.from_json(stored)
         return None
 
     def remember(self, fingerprint: str, record: Record) -> None:
-        write_whole(self._own / f"{fingerprint}.json", record.to_json())
+        self.store(f"{fingerprint}.json", record)
+
+    def is_edited(self, path: Path) -> bool:
+        return path.exists() and _digest(path) not in self._written
 
     def write(self, name: str, content: bytes) -> None:
         with self.writing(name) as file:
@@ -41,16 +78,27 @@ class Folder:
             path, digest = self.path / name, _digest(draft)
             if digest not in self._written:  # noted first, in case this is interrupted
                 self._written.add(digest)
-                with self._ledger.open("a") as ledger:
-                    ledger.write(f"\n{digest}")
-            while path.exists() and _digest(path) not in self._written:
+                with self._ledger.open("ab") as ledger:
+                    ledger.write(b"\n" + digest)
+            while self.is_edited(path):
                 path = path.with_suffix(f".new{path.suffix}")
                 self.spared[name] = path.name
-            path.parent.mkdir(exist_ok=True)
+            path.parent.mkdir(parents=True, exist_ok=True)
             if not path.exists() or _digest(path) != digest:
                 draft.replace(path)
 
+    def remove_others(self, folder: str, names: Collection[str]) -> None:
+        """Removes the files under `folder` that Dropwell wrote, other than these."""
+        for path in list((self.path / folder).rglob("*")):
+            is_wanted = path.relative_to(self.path).as_posix() in names
+            if path.is_file() and not (is_wanted or self.is_edited(path)):
+                path.unlink()
 
-def _digest(path: Path) -> str:
+
+def _digest(path: Path) -> bytes:
     with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+        return hashlib.file_digest(file, "sha256").hexdigest().encode()
+
+
+def _digest_of(content: object) -> str:
+    return hashlib.sha256(json.dumps(content).encode()).hexdigest()

@@ -1,5 +1,6 @@
 """Grading every submission that has not been graded yet, on all cores."""
 
+import hashlib
 import logging
 import multiprocessing
 from collections.abc import Callable, Iterator, Sequence
@@ -10,38 +11,35 @@ from typing import NamedTuple
 from dropwell.marking.folder import Folder
 from dropwell.marking.lms.downloads import Submission
 from dropwell.marking.records import Record, Task, record_of
+from dropwell.marking.sources import write_sources
 from dropwell.processes import become_worker, is_verbose
 from dropwell.programs.archives import read_contents
-from dropwell.programs.sandbox.client import Confinement
+from dropwell.programs.sources import Source
 from dropwell.programs.submission import choose_source
 from game.engine.rules import Game
 from game.errors import InputError
-from game.scoring.cases import cases_of
 from game.wording import printable
 
 _log = logging.getLogger(__name__)
-
-
-class MarkingRun(NamedTuple):
-    game: Game
-    seed: int
-    confinement: Confinement
-    workers: int
 
 
 class Tried(NamedTuple):
     """A submission whose record, if it has one, is in the folder."""
 
     submission: Submission
-    fingerprint: str
     flags: list[str]
+    fingerprint: str = ""
+    code_digest: str = ""  # the same for the same program, whatever its line ends
     has_wrong_name: bool = False
+    is_unmarkable: bool = False  # through no fault of the student's
 
 
 def try_all(
-    marking: MarkingRun,
     submissions: Sequence[Submission],
+    task_for: Callable[[Source], Task],
+    game: Game,
     folder: Folder,
+    workers: int,
     show: Callable[[float], None],
 ) -> tuple[list[Tried], int]:
     """What became of each submission, and how many programs had to be run."""
@@ -51,34 +49,42 @@ def try_all(
     def tasks() -> Iterator[Task]:
         """Read only as fast as the workers take them, so a large class needs no more memory."""
         for submission in submissions:
-            each, task = _prepare(marking, submission)
-            tried.append(each)
-            if task and each.fingerprint not in started and not folder.recall(each.fingerprint):
-                started.add(each.fingerprint)
+            each, source = _prepare(submission, game, folder)
+            task = task_for(source) if source else None
+            tried.append(each._replace(fingerprint=task.fingerprint) if task else each)
+            if task and task.fingerprint not in started and not folder.recall(task.fingerprint):
+                started.add(task.fingerprint)
                 yield task
 
-    cases_of(marking.game, marking.seed)  # once, where the workers are forked from this process
     failures = {}
-    for done, (task, record) in enumerate(_records(tasks(), marking.workers), 1):
+    for done, (task, record) in enumerate(_records(tasks(), workers), 1):
         if isinstance(record, Record):
             folder.remember(task.fingerprint, record)
         else:
-            failures[task.fingerprint] = printable(repr(record))
+            failures[task.fingerprint] = (
+                f"Dropwell failed twice on this program: {printable(repr(record))}"
+            )
         show((len(tried) - len(started) + done) / len(submissions))
-    for each in tried:
-        if each.fingerprint in failures:
-            each.flags.append(f"Dropwell failed on this program: {failures[each.fingerprint]}")
-    return tried, len(started)
+    return [
+        each._replace(flags=[*each.flags, failures[each.fingerprint]], is_unmarkable=True)
+        if each.fingerprint in failures
+        else each
+        for each in tried
+    ], len(started)
 
 
-def _prepare(marking: MarkingRun, submission: Submission) -> tuple[Tried, Task | None]:
+def _prepare(submission: Submission, game: Game, folder: Folder) -> tuple[Tried, Source | None]:
+    contents = read_contents(submission.entries)
+    write_sources(folder, submission, contents.files)
     try:
-        source, flags = choose_source(read_contents(submission.entries), [marking.game])
+        source, flags = choose_source(contents, [game])
     except InputError as error:
-        return Tried(submission, "", [*submission.flags, str(error)]), None
-    task = Task(source, marking.game.text, marking.seed, marking.confinement)
-    flags = [*submission.flags, *flags]
-    return Tried(submission, task.fingerprint, flags, source.is_misnamed_for(marking.game)), task
+        return Tried(submission, [*submission.flags, str(error)]), None
+    code = "\n".join(line.rstrip() for line in source.lines).strip()
+    digest = hashlib.sha256(repr((code, sorted(source.headers.values()))).encode()).hexdigest()
+    return Tried(
+        submission, [*submission.flags, *flags], "", digest, source.is_misnamed_for(game)
+    ), source
 
 
 def _records(tasks: Iterator[Task], workers: int) -> Iterator[tuple[Task, Record | BaseException]]:

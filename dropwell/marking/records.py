@@ -1,21 +1,21 @@
 """What is kept of one program's grading, so that it need not be run again."""
 
 import hashlib
-import json
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from dropwell.marking.rubric import Standing
-from dropwell.programs.compiler import find_compiler
+from dropwell.programs.compiler import Compiler
 from dropwell.programs.grader import Grade, Settings, grade_source
 from dropwell.programs.sandbox.client import Confinement
 from dropwell.programs.sources import Source
+from dropwell.programs.standing import Standing
 from dropwell.rendering.files import release
 from dropwell.rendering.offline import render_part
 from dropwell.rendering.text import grade_text
 from game.builtin import game_named
 from game.checking.pairs import Comparison
-from game.diagnosis.findings import Finding, Status
+from game.diagnosis.findings import Finding
 from game.diagnosis.hints import Pattern
+from game.scoring.score import LostCheck, StageScore
 from game.scoring.stages import Stage
 
 
@@ -24,11 +24,12 @@ class Task(NamedTuple):
     game_text: str
     seed: int
     confinement: Confinement
+    compiler: Compiler
 
     @property
     def fingerprint(self) -> str:
-        """Of everything that the record depends on."""
-        return hashlib.sha256(repr((self, find_compiler(), release())).encode()).hexdigest()[:32]
+        """A digest of everything that the record depends on."""
+        return hashlib.sha256(repr((self, release())).encode()).hexdigest()[:32]
 
 
 class BriefFinding(NamedTuple):
@@ -45,27 +46,28 @@ class Record(NamedTuple):
     findings: list[BriefFinding]
     report: str  # HTML
     text: str
-
-    def to_json(self) -> bytes:
-        return json.dumps(self).encode()
+    source_lines: list[str]
 
     @classmethod
-    def from_json(cls, content: bytes) -> "Record":
-        (stages, *flags), findings, report, text = json.loads(content)
-        stages = {Stage(stage): Status(status) for stage, status in stages.items()}
-        return cls(
-            Standing(stages, *flags), [BriefFinding(*each) for each in findings], report, text
-        )
+    def from_json(cls, data: Any) -> "Record":
+        (scores, *rest), findings, *texts = data
+        score = {
+            Stage(stage): StageScore(checks, [LostCheck(*each) for each in lost])
+            for stage, (checks, lost) in scores.items()
+        }
+        return cls(Standing(score, *rest), [BriefFinding(*each) for each in findings], *texts)
 
 
 def record_of(task: Task) -> Record:
-    settings = Settings(game_named(task.game_text), task.seed, confinement=task.confinement)
-    grade = grade_source(settings, task.source, find_compiler())
+    game = game_named(task.game_text)
+    settings = Settings(game, task.seed, confinement=task.confinement, is_marked=True)
+    grade = grade_source(settings, task.source, task.compiler)
+    assert grade.standing
     findings = [
         _brief(grade, *pair) for pair in zip(grade.findings, grade.comparisons, strict=True)
     ]
-    report = render_part("partials/report.html", grade=grade)
-    return Record(Standing.of(grade), findings, report, grade_text(grade))
+    report = render_part("partials/report.html", grade=grade, is_marked=True)
+    return Record(grade.standing, findings, report, grade_text(grade), task.source.lines)
 
 
 def _brief(grade: Grade, finding: Finding, comparison: Comparison | None) -> BriefFinding:

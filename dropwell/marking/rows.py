@@ -1,22 +1,23 @@
 """Each student's mark, and the table of them."""
 
 import csv
-import hashlib
 import io
-import re
 from collections.abc import Mapping, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
+from dropwell.marking.adjustments import Adjustment
 from dropwell.marking.lms.downloads import Submission
+from dropwell.marking.lms.sheets import as_text
+from dropwell.marking.marks import Mark, flags_of, mark_of
 from dropwell.marking.pool import Tried
 from dropwell.marking.records import BriefFinding, Record
-from dropwell.marking.rubric import Mark, Rubric, mark_of
-from game.diagnosis.findings import Status
-from game.scoring.stages import Stage
+from dropwell.marking.rubric import Rubric
+from dropwell.marking.working import points
+from dropwell.programs.standing import Standing
 from game.wording import listed
 
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_NAMES_LISTED = 5
 
 
 class MarkStatus(StrEnum):
@@ -28,47 +29,74 @@ class MarkStatus(StrEnum):
 
 
 class Row(NamedTuple):
-    submission: Submission
-    fingerprint: str
+    tried: Tried
+    own_mark: Mark  # before lateness and the lecturer's decisions
     mark: Mark
-    status: MarkStatus
-    flags: list[str]
-    stages: Mapping[Stage, Status] = {}
+    adjustment: Adjustment
+    notices: list[str]  # flags that the student sees too
+    unbuilt: MarkStatus | None = None
     findings: Sequence[BriefFinding] = ()  # without their pictures
+    private_flags: Sequence[str] = ()  # these may name other students
+    kept_cell: str = ""  # what the gradebook goes on showing, if not this mark
+
+    @property
+    def submission(self) -> Submission:
+        return self.tried.submission
+
+    @property
+    def total(self) -> float | None:
+        """None if the program could not be marked, and the lecturer has not set a mark."""
+        return (
+            None if self.tried.is_unmarkable and self.adjustment.mark is None else self.mark.total
+        )
+
+    @property
+    def flags(self) -> list[str]:
+        return [*self.notices, *filter(None, [self.submission.mismatch]), *self.private_flags]
+
+    @property
+    def status(self) -> MarkStatus:
+        return self.unbuilt or (MarkStatus.NEEDS_A_LOOK if self.flags else MarkStatus.MARKED)
 
     @property
     def report_name(self) -> str:
-        """Safe on any file system, and its own even where two names differ only in case."""
-        student, student_id = self.submission[:2]
-        stem = re.sub(r"\W+", "-", student).strip("-")[:40] or "student"
-        if not re.fullmatch("[0-9]{1,20}", student_id):
-            student_id = hashlib.sha256(student_id.encode()).hexdigest()[:8]
-        return f"{stem}-{student_id}.html"
+        return f"{self.submission.file_stem}.html"
+
+    def flagged(self, flag: str) -> "Row":
+        return self._replace(private_flags=(*self.private_flags, flag))
 
 
-def row_of(tried: Tried, record: Record | None, rubric: Rubric) -> Row:
-    submission, fingerprint, flags, has_wrong_name = tried
-    if not record:
-        status = MarkStatus.NEEDS_A_LOOK if fingerprint else MarkStatus.NO_PROGRAM
-        return Row(
-            submission, fingerprint, Mark(0, dict.fromkeys(rubric.weights, 0)), status, flags
+def row_of(tried: Tried, record: Record | None, rubric: Rubric, adjustment: Adjustment) -> Row:
+    standing = record.standing if record else Standing({})
+    own, unbuilt = mark_of(rubric, standing, tried.has_wrong_name), None
+    if not (record or tried.is_unmarkable):
+        unbuilt = MarkStatus.NO_PROGRAM
+    elif not standing.builds:
+        unbuilt = MarkStatus.WARNINGS if standing.has_only_warnings else MarkStatus.DOES_NOT_BUILD
+    mark = adjustment.applied_to(own, rubric.late_cost if tried.submission.is_late else 0)
+    findings = [finding._replace(picture="") for finding in record.findings] if record else []
+    notices = [*tried.flags, *flags_of(standing, own)]
+    return Row(tried, own, mark, adjustment, notices, unbuilt, findings)
+
+
+def with_copies_flagged(rows: Sequence[Row]) -> list[Row]:
+    """A team's members share one submission, which is no copy."""
+    handers: dict[str, dict[str, str]] = {}
+    for row in rows:
+        name = row.submission.team or row.submission.name
+        handers.setdefault(row.tried.code_digest, {})[row.submission.name_in_download] = name
+
+    def flagged(row: Row) -> Row:
+        same: Mapping[str, str] = handers[row.tried.code_digest] if row.tried.code_digest else {}
+        others = [name for key, name in same.items() if key != row.submission.name_in_download]
+        others[_NAMES_LISTED:] = [f"{len(others) - _NAMES_LISTED:,} more"] * (
+            len(others) > _NAMES_LISTED
+        )
+        return (
+            row.flagged(f"The program is identical to that of {listed(others)}.") if others else row
         )
 
-    standing, flags = record.standing, list(flags)
-    mark = mark_of(rubric, standing, has_wrong_name)
-    unjudged = [stage for stage, each in standing.stages.items() if each is Status.NOT_REACHED]
-    if unjudged and (standing.builds or mark.if_built):
-        flags.append(f"Another fault hides {listed(unjudged)}, which earned nothing.")
-    if standing.passes_every_case and any(
-        finding.stage != Stage.BUILDING for finding in record.findings
-    ):
-        flags.append("It passes every case, and loses a stage for a fault that they do not show.")
-    if standing.builds:
-        status = MarkStatus.NEEDS_A_LOOK if flags else MarkStatus.MARKED
-    else:
-        status = MarkStatus.WARNINGS if standing.has_only_warnings else MarkStatus.DOES_NOT_BUILD
-    findings = [finding._replace(picture="") for finding in record.findings]
-    return Row(submission, fingerprint, mark, status, flags, standing.stages, findings)
+    return list(map(flagged, rows))
 
 
 def marks_csv(rows: Sequence[Row], rubric: Rubric) -> bytes:
@@ -84,19 +112,17 @@ def marks_csv(rows: Sequence[Row], rubric: Rubric) -> bytes:
         cells = [
             student,
             student_id,
-            f"{row.mark.total:g}",
+            "" if row.total is None else points(row.total),
             row.status,
             {True: "yes", False: "no", None: ""}[is_late],
-            *(f"{points:g}" for points in row.mark.by_stage.values()),
+            *(
+                "" if row.tried.is_unmarkable else points(each)
+                for each in row.mark.by_stage.values()
+            ),
             row.findings[0].summary if row.findings else "",
-            "" if row.mark.if_built is None else f"{row.mark.if_built:g}",
+            "" if row.mark.if_built is None else points(row.mark.if_built),
             " ".join(row.flags),
             f"reports/{row.report_name}",
         ]
-        table.writerow(map(_as_text, cells))
+        table.writerow(map(as_text, cells))
     return text.getvalue().encode("utf-8-sig", "replace")
-
-
-def _as_text(cell: str) -> str:
-    is_formula = cell.startswith(_FORMULA_STARTS) or cell.lstrip().startswith(_FORMULA_STARTS)
-    return f"'{cell}" if is_formula else cell

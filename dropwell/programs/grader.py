@@ -1,17 +1,26 @@
 """Grading a program: its score on the cases, and what it was seen to do."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, suppress
 from functools import cache
 from typing import NamedTuple
 
-from dropwell.programs.compiler import Build, Compiler, build, command_of, find_compiler
+from dropwell.programs.compiler import (
+    ZEROING_ENVIRONMENT,
+    ZEROING_FLAG,
+    Build,
+    Compiler,
+    build,
+    command_of,
+    compile_source,
+)
 from dropwell.programs.memory import MemoryCheck
 from dropwell.programs.runner import Runner
 from dropwell.programs.sandbox.client import Confinement, Sandbox, open_sandbox
 from dropwell.programs.sanitizers import Sanitized
 from dropwell.programs.sources import Source
+from dropwell.programs.standing import Standing, erratic_input, has_fixed_well
 from game.checking.output_format import OutputFormat
 from game.checking.pairs import Comparison
 from game.diagnosis.comparison import compare_drops
@@ -23,6 +32,7 @@ from game.observing.calibration import calibrate
 from game.observing.observer import Observer, OutOfTimeError
 from game.observing.workarounds import Feed
 from game.scoring.cases import Case, cases_of
+from game.scoring.score import full_score, score
 from game.scoring.stages import Stage
 from game.wording import quoted
 
@@ -34,6 +44,7 @@ class Settings(NamedTuple):
     confinement: Confinement = Confinement.IF_POSSIBLE
     user: int = 0  # to run as, for root without a sandbox
     own_moves: Sequence[Move] = ()  # to try as well
+    is_marked: bool = False  # then its checks are counted too
     on_run: Callable[[], None] = lambda: None
 
 
@@ -47,9 +58,8 @@ class Grade(NamedTuple):
     is_confined: bool
     compiler: str = ""
     source: Source | None = None
-    has_only_warnings: bool = False  # and so does not build
     on_own_moves: Comparison | None = None
-    passes_once_built: bool = False  # every case, if need be built with milder flags
+    standing: Standing | None = None  # if it is to be marked
 
     @property
     def passed(self) -> int:
@@ -70,9 +80,9 @@ class Grade(NamedTuple):
         return self._replace(notes=[*notes, *self.notes])
 
 
-def require_sandbox() -> None:
-    """Raises InputError without a compiler, and NoSandboxError without a sandbox."""
-    open_sandbox(Confinement.REQUIRED, find_compiler().path).close()
+def require_sandbox(compiler: Compiler) -> None:
+    """Raises NoSandboxError if there is none."""
+    open_sandbox(Confinement.REQUIRED, compiler.path).close()
 
 
 def grade_command(settings: Settings, command: Sequence[str]) -> Grade:
@@ -81,7 +91,8 @@ def grade_command(settings: Settings, command: Sequence[str]) -> Grade:
         cases = cases_of(settings.game, settings.seed)
         failures = _failures(run, cases)
         observer = _observer(settings.game, run, failures)
-        return _grade(settings, observer, failures, _confirmed(run, diagnose(observer, cases)))
+        grade = _grade(settings, observer, failures, _confirmed(run, diagnose(observer, cases)))
+        return _with_standing(grade, settings, observer, run) if settings.is_marked else grade
 
 
 def grade_source(settings: Settings, source: Source, compiler: Compiler) -> Grade:
@@ -107,11 +118,7 @@ def grade_source(settings: Settings, source: Source, compiler: Compiler) -> Grad
 
         if built.program:
             memory = pool.submit(check_memory)
-            run = _runner(settings, sandbox, [built.program], is_c=True)
-            failures = _failures(run, cases)
-            observer = _observer(game, run, failures, source.file_names)
-            diagnosis = _diagnose(observer, run, memory.result(), cases)
-            grade = _grade(settings, observer, failures, diagnosis)
+            grade = _grade_build(settings, sandbox, compiler, source, built, memory.result)
         else:
             failures = dict.fromkeys((case.name for case in cases), "")
             grade = Grade(game, failures, [], [], Diagnosis([], set()).stages(game), [], False)
@@ -121,8 +128,63 @@ def grade_source(settings: Settings, source: Source, compiler: Compiler) -> Grad
         return _with_build(grade, built, source)
 
 
-def _runner(settings: Settings, sandbox: Sandbox, command: Sequence[str], is_c: bool) -> Runner:
-    run = Runner(sandbox, settings.game, command, settings.seconds, is_c)
+def _grade_build(
+    settings: Settings,
+    sandbox: Sandbox,
+    compiler: Compiler,
+    source: Source,
+    built: Build,
+    await_memory: Callable[[], MemoryCheck],
+) -> Grade:
+    """A program that reads a variable with no value is judged with its variables zeroed."""
+    cases, run = cases_of(settings.game, settings.seed), _runner(settings, sandbox, [built.program])
+    failures, memory, unset = _failures(run, cases), await_memory(), None
+    with suppress(OutOfTimeError):
+        unset = memory.uninitialised(cases, run)
+    flags = [*built.flags, "-w", ZEROING_FLAG]
+    if unset and (zeroed := compile_source(sandbox, compiler, source, flags)[0]):
+        run = _runner(settings, sandbox, [zeroed], environment=ZEROING_ENVIRONMENT)
+    observer = _observer(settings.game, run, _failures(run, cases), source.file_names)
+
+    findings, reached = _confirmed(run, diagnose(observer, cases))
+    findings = [memory.with_lines(finding) for finding in findings]
+    if unset:  # a wrong well at its own stage is most likely what the zero does
+        findings = [unset, *(finding for finding in findings if finding.stage is not unset.stage)]
+    elif not findings and reached and (unnoticed := memory.unnoticed(cases)):
+        findings = [unnoticed]
+    grade = _grade(settings, observer, failures, Diagnosis(in_order(findings), reached))
+    if not settings.is_marked:
+        return grade
+    memory_fault = unset.input if unset else ""
+    with suppress(OutOfTimeError):
+        memory_fault = memory_fault or memory.stray_input(observer, cases)
+    return _with_standing(grade._replace(source=source), settings, observer, run, memory_fault)
+
+
+def _with_standing(
+    grade: Grade, settings: Settings, observer: Observer, run: Runner, memory_fault: str = ""
+) -> Grade:
+    game, seed = settings.game, settings.seed
+    cases = cases_of(game, seed)
+    is_right = not any(_failures(run, cases).values())
+    standing = Standing(
+        full_score(game, seed) if is_right else score(observer, seed),
+        not any(grade.failures.values()),
+        memory_fault,
+        not is_right and has_fixed_well(observer, cases),
+        erratic_input(run, cases, grade.source),
+    )
+    return grade._replace(standing=standing)
+
+
+def _runner(
+    settings: Settings,
+    sandbox: Sandbox,
+    command: Sequence[str],
+    is_c: bool = True,
+    environment: Mapping[str, str] = {},
+) -> Runner:
+    run = Runner(sandbox, settings.game, command, settings.seconds, is_c, environment)
     run.on_run = settings.on_run
     return run
 
@@ -149,19 +211,6 @@ def _failures(run: Runner, cases: Sequence[Case]) -> dict[str, str]:
     return failures
 
 
-def _diagnose(
-    observer: Observer, run: Runner, memory: MemoryCheck, cases: Sequence[Case]
-) -> Diagnosis:
-    with suppress(OutOfTimeError):
-        if diagnosis := memory.uninitialised(cases, run):
-            return diagnosis
-    diagnosis = _confirmed(run, diagnose(observer, cases))
-    findings = [memory.with_lines(finding) for finding in diagnosis.findings]
-    if not findings and diagnosis.reached and (unnoticed := memory.unnoticed(cases)):
-        findings.append(unnoticed)
-    return diagnosis._replace(findings=in_order(findings))
-
-
 def _confirmed(run: Runner, diagnosis: Diagnosis) -> Diagnosis:
     """Takes out the findings of an endless loop in a program that is only slow."""
     slow = [
@@ -186,7 +235,6 @@ def _grade(
     own_moves = settings.own_moves
     return grade._replace(
         on_own_moves=compare_drops(observer, own_moves) if own_moves else None,
-        passes_once_built=not any(failures.values()),
     )
 
 
@@ -204,5 +252,7 @@ def _with_build(grade: Grade, built: Build, source: Source) -> Grade:
         comparisons=[None, *grade.comparisons],
         stages={Stage.BUILDING: Status.FAILED, **grade.stages},
         notes=notes,
-        has_only_warnings=built.has_only_warnings,
+        standing=(grade.standing or Standing({}))._replace(
+            builds=False, has_only_warnings=built.has_only_warnings
+        ),
     )

@@ -8,11 +8,10 @@ from dropwell.programs.sanitizers import Report, Sanitized, report_in
 from dropwell.programs.sources import Source
 from game.diagnosis.findings import Finding
 from game.diagnosis.hints import Pattern
-from game.diagnosis.pipeline import Diagnosis
 from game.diagnosis.shrinking import shrink
 from game.engine.rules import Game, Move
 from game.formats.movefile import as_written
-from game.observing.observer import Program, Symptom
+from game.observing.observer import Observer, Program, Symptom
 from game.observing.workarounds import Feed
 from game.scoring.cases import Case
 from game.scoring.stages import Stage
@@ -45,68 +44,66 @@ class MemoryCheck:
     def run_ahead(self, cases: Sequence[Case]) -> "MemoryCheck":
         """Makes the runs that will be wanted, so that they overlap with the plain build's."""
         for case in _telling(cases):
-            result = self._patterned.run(case.text, min(self._seconds, _SECONDS_TO_FIND_A_LOOP))
+            result = self._patterned.run(
+                Feed(case.text), min(self._seconds, _SECONDS_TO_FIND_A_LOOP)
+            )
             if not result or result.limit_passed or result.status:
                 break
             self._results[case.text] = result
         return self
 
-    def uninitialised(self, cases: Sequence[Case], run: Program) -> Diagnosis | None:
-        """The whole diagnosis, if the output depends on a variable that has no value."""
+    def uninitialised(self, cases: Sequence[Case], run: Program) -> Finding | None:
+        """A finding, if what the program does depends on a variable that has no value."""
         for case in _telling(cases):
             outcome = run(Feed(case.text))
-            if outcome.symptom is Symptom.HANG:
+            patterned = None if outcome.symptom is Symptom.HANG else self._run(case.text)
+            if not patterned:
                 return None
-            patterned = self._run(case.text)
-            if not patterned or (patterned.output, patterned.status) == (
-                outcome.output,
-                outcome.status,
-            ):
-                continue
-            zeroed = self._zeroed()
-
-            def depends(moves: Sequence[Move], zeroed: Sanitized = zeroed) -> bool:
-                text = as_written(moves)
-                first, second = self._run(text), zeroed.run(text, self._seconds)
-                return (
-                    self._seen(first)
-                    != self._seen(second)
-                    == self._seen(zeroed.run(text, self._seconds))
-                )
-
-            if depends(case.moves):
-                moves = (
-                    shrink(self._game, case.moves[:_MOST_MOVES_SHRUNK], depends)
-                    if depends(case.moves[:_MOST_MOVES_SHRUNK])
-                    else case.moves
-                )
-                summary = "Your program reads a variable that was never given a value."
-                seen = (
-                    "Built twice, with different things left in memory, it does different things."
-                )
-                finding = Finding(
-                    Pattern.UNINITIALISED,
-                    case.stage,
-                    summary,
-                    moves,
-                    Symptom.MEMORY,
-                    details=(seen,),
-                )
-                if report := zeroed.unset_variable():
-                    finding = finding._replace(
-                        stage=self._stage_of(report) or case.stage,
-                        line=report.line,
-                        details=(self._sentence(report), seen),
-                    )
-                is_otherwise_right = all(
-                    (result := zeroed.run(each.text, self._seconds))
-                    and result.output == each.answer.encode()
-                    for each in cases
-                )
-                return Diagnosis([finding], set(Stage) if is_otherwise_right else set())
-            if report_in(patterned, self._game):
-                return None
+            if (patterned.output, patterned.status) != (outcome.output, outcome.status):
+                if self._depends_on_memory(case.moves):
+                    return self._uninitialised_finding(case)
+                if report_in(patterned, self._game):
+                    return None
         return None
+
+    def _depends_on_memory(self, moves: Sequence[Move]) -> bool:
+        """Whether two fillings of memory give two results, and one filling the same one twice."""
+        text = as_written(moves)
+
+        def zeroed() -> object:
+            return self._seen(self._zeroed().run(Feed(text), self._seconds))
+
+        return self._seen(self._run(text)) != zeroed() == zeroed()
+
+    def _uninitialised_finding(self, case: Case) -> Finding:
+        start, depends = case.moves[:_MOST_MOVES_SHRUNK], self._depends_on_memory
+        moves = shrink(self._game, start, depends) if depends(start) else case.moves
+        claim = "Your program reads a variable that was never given a value."
+        seen = "Built twice, with different things left in memory, it does different things."
+        finding = Finding(Pattern.UNINITIALISED, case.stage, claim, moves, Symptom.MEMORY)
+        if not (report := self._zeroed().unset_variable()):
+            return finding._replace(details=(seen,))
+        stage, details = self._stage_of(report) or case.stage, (self._sentence(report), seen)
+        return finding._replace(stage=stage, line=report.line, details=details)
+
+    def stray_input(self, observer: Observer, cases: Sequence[Case]) -> str:
+        """An input whose wells are right, and on which the program leaves an array all the same.
+
+        Where a well is wrong, a bad index is most often the effect of a fault that is charged.
+        """
+        if observer.distortion.hidden:
+            return ""
+        firsts = {case.stage: case for case in reversed(cases)}.values()
+        is_plain = not observer.workaround.misreading
+        for case in (*_telling(cases), *firsts):
+            if observer.is_right(case.moves):
+                feed = observer.workaround.feed(case.text)
+                result = (
+                    self._run(case.text) if is_plain else self._patterned.run(feed, self._seconds)
+                )
+                if result and not result.limit_passed and report_in(result, self._game):
+                    return case.text
+        return ""
 
     def with_lines(self, finding: Finding) -> Finding:
         """The finding, with the line at which a sanitizer stops on its input, if one does."""
@@ -114,7 +111,7 @@ class MemoryCheck:
             return finding
         is_endless = finding.symptom is Symptom.HANG
         result = (
-            self._patterned.run(finding.input, _SECONDS_TO_FIND_A_LOOP)
+            self._patterned.run(Feed(finding.input), _SECONDS_TO_FIND_A_LOOP)
             if is_endless
             else self._run(finding.input)
         )
@@ -159,7 +156,7 @@ class MemoryCheck:
 
     def _run(self, text: str) -> ProcessResult | None:
         if text not in self._results:
-            self._results[text] = self._patterned.run(text, self._seconds)
+            self._results[text] = self._patterned.run(Feed(text), self._seconds)
         return self._results[text]
 
     def _report(self, moves: Sequence[Move]) -> Report | None:

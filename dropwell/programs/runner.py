@@ -5,7 +5,7 @@ import re
 import shutil
 import signal
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from dropwell.programs.sandbox.client import MEMORY_BYTES, Process, ProcessResult, Sandbox
 from game.engine.rules import Game
@@ -42,10 +42,17 @@ class Runner:
     """Remembers every outcome. Once one run has not ended, the others get far less time."""
 
     def __init__(
-        self, sandbox: Sandbox, game: Game, command: Sequence[str], seconds: float, is_c: bool
+        self,
+        sandbox: Sandbox,
+        game: Game,
+        command: Sequence[str],
+        seconds: float,
+        is_c: bool,
+        environment: Mapping[str, str] = {},
     ) -> None:
         self._sandbox, self._game, self._command = sandbox, game, command
         self._seconds, self._is_c = seconds, is_c
+        self._environment = environment
         self._outcomes: dict[Feed, Outcome] = {}
         self._hurried: set[Feed] = set()
         self._timeouts, self._spent = 0, 0.0
@@ -58,6 +65,10 @@ class Runner:
                 raise OutOfTimeError
             self._outcomes[feed] = self._run(feed, self._limit(feed))
         return self._outcomes[feed]
+
+    def again(self, feed: Feed) -> Outcome:
+        """A new run, whose outcome is not remembered."""
+        return self._run(feed, self._seconds)
 
     def confirms(self, feed: Feed) -> bool:
         """Whether a run that was hurried still does not end when it is given proper time."""
@@ -75,7 +86,8 @@ class Runner:
         return min(self._seconds, usual * (1 + feed.text.count("\n") / _LINES_PER_SHARE))
 
     def _run(self, feed: Feed, seconds: float) -> Outcome:
-        result = self._sandbox.run(process_for(self._game, self._command, feed, seconds))
+        process = process_for(self._game, self._command, feed, seconds)
+        result = self._sandbox.run(process._replace(environment=self._environment))
         self._spent += result.seconds
         self.on_run()
         if result.limit_passed == "time":

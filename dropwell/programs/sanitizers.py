@@ -61,11 +61,11 @@ class Sanitized:
             self._program, _ = self._compile(flags)
         self._malloc = f":max_malloc_fill_size=1000000:malloc_fill_byte={190 * (filling != 'zero')}"
 
-    def run(self, text: str, seconds: float) -> ProcessResult | None:
+    def run(self, feed: Feed, seconds: float) -> ProcessResult | None:
         """None if there is no such build, as where the compiler has no sanitizers."""
         if not self._program:
             return None
-        process = process_for(self._game, [self._program], Feed(text), seconds)
+        process = process_for(self._game, [self._program], feed, seconds)
         options = {**_ENVIRONMENT, "ASAN_OPTIONS": _ENVIRONMENT["ASAN_OPTIONS"] + self._malloc}
         result = self._sandbox.run(process._replace(environment=options, is_sanitized=True))
         has_started = "ASan runtime" not in result.errors and "shadow memory" not in result.errors

@@ -2,10 +2,13 @@
 
 import json
 import os
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from dropwell.marking.rubric import Rubric, Standing, mark_of, read_rubric, scored_stages
+from dropwell.marking.marks import flags_of, mark_of
+from dropwell.marking.rubric import Rubric, read_rubric
+from dropwell.marking.working import lost_lines, stage_line, why_cases_differ
 from dropwell.programs.archives import entries_at, read_contents
 from dropwell.programs.compiler import find_compiler
 from dropwell.programs.grader import Grade, Settings, grade_source
@@ -13,37 +16,50 @@ from dropwell.programs.submission import choose_source
 from dropwell.rendering.text import finding_text
 from dropwell.writing import write_whole
 from game.builtin import game_named
-from game.diagnosis.findings import Status
 from game.errors import InputError
 from game.scoring.stages import Stage, scored_as, stages_of
 
 _STUDENT_USER = 61_234  # no account has it, so it owns nothing
 _MOST_LINES = 40
-_WITHOUT_A_FINDING = {
-    Status.PASSED: "Passed.",
-    Status.NOT_REACHED: "This could not be tried until another finding is fixed.",
-}
 
 
 def results_of(grade: Grade, rubric: Rubric) -> dict[str, Any]:
+    """One test for each stage, and one for each thing that is taken from their points."""
+    assert grade.standing
     has_wrong_name = bool(grade.source and grade.source.is_misnamed_for(grade.game))
-    mark, notes = mark_of(rubric, Standing.of(grade), has_wrong_name), list(grade.notes)
-    if mark.if_built is not None:
-        notes.append(_text_for(grade, Stage.BUILDING))
-        notes += [f"Had it built, the mark would be {mark.if_built:g}."] * bool(mark.if_built)
-    earns_nothing = mark.if_built is not None and not mark.total
-    stages = scored_stages(rubric, grade.stages)
-    tests = [
-        {
-            "name": stage,
-            "score": 0 if earns_nothing else mark.by_stage[stage],
-            "max_score": round(weight, 1),
-            "status": "passed" if stages[stage] is Status.PASSED else "failed",
-            "output": _text_for(grade, stage),
-        }
-        for stage, weight in rubric.weights.items()
-    ]
-    return {"score": mark.total, "output": _short("\n\n".join(notes)), "tests": tests}
+    standing, mark = grade.standing, mark_of(rubric, grade.standing, has_wrong_name)
+    building = _findings_of(grade, Stage.BUILDING)
+    notes = [*building, *grade.notes, *flags_of(standing, mark), why_cases_differ(standing, mark)]
+    notes += [f"Had it built, the mark would be {mark.if_built:g}."] if mark.if_built else []
+    is_void = mark.if_built is not None and not mark.total
+    tests = []
+    for stage, weight in rubric.weights.items():
+        score = standing.score.get(stage)
+        said = [
+            stage_line(stage, score),
+            *_findings_of(grade, stage),
+            *(lost_lines(score) if score else ()),
+        ]
+        said[:0] = ["This earns nothing, since the program does not build."] * is_void
+        is_passed = score and not score.lost and not is_void
+        tests.append(
+            _test(stage, 0 if is_void else mark.by_stage[stage], weight, bool(is_passed), said)
+        )
+    for reason, points in () if is_void else mark.changes:
+        tests.append(_test(reason, points, 0, False, []))
+    return {**refusal(_short(filter(None, notes))), "score": mark.total, "tests": tests}
+
+
+def _test(
+    name: str, points: float, most: float, is_passed: bool, said: list[str]
+) -> dict[str, Any]:
+    return {
+        "name": name,
+        "score": round(points, 2),
+        "max_score": round(most, 2),
+        "status": "passed" if is_passed else "failed",
+        "output": _short(said),
+    }
 
 
 def refusal(cause: str) -> dict[str, Any]:
@@ -58,7 +74,9 @@ def autograde(root: Path) -> None:
     game = game_named(chosen["game"])
     try:
         source, flags = choose_source(read_contents(entries_at(root / "submission")), [game])
-        settings = Settings(game, chosen["seed"], user=_STUDENT_USER * (os.geteuid() == 0))
+        settings = Settings(
+            game, chosen["seed"], user=_STUDENT_USER * (os.geteuid() == 0), is_marked=True
+        )
         grade = grade_source(settings, source, find_compiler()).noting(flags)
         results = results_of(grade, read_rubric(chosen["rubric"], game))
     except InputError as error:
@@ -66,16 +84,17 @@ def autograde(root: Path) -> None:
     write_whole(path, json.dumps(results, indent=2).encode())
 
 
-def _text_for(grade: Grade, stage: Stage) -> str:
-    """A stage that the game lacks is told with the one that it costs."""
-    for finding, comparison in zip(grade.findings, grade.comparisons, strict=True):
-        if scored_as(finding.stage, stages_of(grade.game)) is stage:
-            return _short(finding_text(grade.game, finding, comparison))
-    return _WITHOUT_A_FINDING[grade.stages[stage]]
+def _findings_of(grade: Grade, stage: Stage) -> list[str]:
+    """Those of a stage that the game lacks are told with the one that it costs."""
+    return [
+        finding_text(grade.game, finding, comparison)
+        for finding, comparison in zip(grade.findings, grade.comparisons, strict=True)
+        if scored_as(finding.stage, stages_of(grade.game)) is stage
+    ]
 
 
-def _short(text: str) -> str:
-    lines = text.splitlines()
+def _short(paragraphs: Iterable[str]) -> str:
+    lines = "\n\n".join(paragraphs).splitlines()
     return "\n".join(lines[:_MOST_LINES] + ["..."] * (len(lines) > _MOST_LINES))
 
 

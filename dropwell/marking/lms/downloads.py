@@ -1,5 +1,6 @@
 """From a download or a folder to each student's latest files."""
 
+import hashlib
 import os
 import re
 import zipfile
@@ -9,6 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from dropwell.marking.lms.gradebook import Enrolled
 from dropwell.marking.lms.systems import Label, System, label_of
 from dropwell.programs.archives import UNREADABLE, Entry, entries_at, entries_in, is_litter
 from game.engine.rules import Game
@@ -28,6 +30,23 @@ class Submission(NamedTuple):
     entries: list[Entry]
     name_in_download: str  # by which the system takes feedback back
     flags: list[str]
+    earlier: Sequence[list[Entry]] = ()  # attempts, from the latest
+    enrolled: Enrolled | None = None
+    team: str = ""
+    mismatch: str = ""  # why it was given to nobody in the gradebook, if that needs a look
+
+    @property
+    def name(self) -> str:
+        """As the gradebook has it, if it does."""
+        return self.enrolled.name if self.enrolled else self.student
+
+    @property
+    def file_stem(self) -> str:
+        """Safe on any file system, and its own even where two names differ only in case."""
+        stem, student_id = re.sub(r"\W+", "-", self.student).strip("-")[:40] or "student", self.id
+        if not re.fullmatch("[0-9]{1,20}", student_id):
+            student_id = hashlib.sha256(student_id.encode()).hexdigest()[:8]
+        return f"{stem}-{student_id}"
 
 
 class Download(NamedTuple):

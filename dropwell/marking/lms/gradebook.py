@@ -1,100 +1,95 @@
-"""Filling one column of a lecturer's own Canvas or Moodle export."""
+"""A lecturer's own Canvas or Moodle export: its students, and one column to fill."""
 
 import re
-import unicodedata
-from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from dropwell.marking.lms.downloads import Submission
 from dropwell.marking.lms.sheets import Sheet
 from dropwell.marking.lms.systems import System
 from game.errors import InputError
 from game.wording import listed, quoted
 
 _ASSIGNMENT = re.compile(r"(.*) \((\d+)\)", re.S)
-_PARTICIPANT = re.compile(r"\D+?(\d+)")
-_NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
-_IDENTIFYING = ("SIS User ID", "SIS Login ID", "Email address", "ID number", "Username")
+_PARTICIPANT = re.compile(r"[^\W\d]\D*?(\d+)")
+_NUMBER = re.compile(r"(\d+(?:[.,' \xa0\u202f]\d{3})*?)(?:([.,])(\d\d?|\d{4,}))?")
+_LOGINS = ("sis user id", "sis login id", "email address", "id number", "username")
+_CANVAS_IDENTIFYING = (
+    "student",
+    "lastname",
+    "firstname",
+    "id",
+    *_LOGINS[:2],
+    "integration id",
+    "root account",
+    "section",
+)
 
 
 class Enrolled(NamedTuple):
     row: int
     name: str
     id: str
-    points: str  # that the assignment is out of
-    aliases: set[str]  # to match by, where the download is not from this system
+    points: str  # that the assignment is out of, as written
+    cell: str  # what the export has for this assignment
+    logins: Sequence[str] = ()
+    groups: Sequence[str] = ()  # the cells that could name the student's team
     is_late: bool | None = None
 
+    def scaled(self, mark: float) -> str:
+        """A mark out of 100 as this gradebook shows it."""
+        text = f"{mark * (number_in(self.points) or 0) / 100:.2f}"
+        return text.replace(".", ",") if re.search(r",\d\d?$", self.points) else text
 
-class Unmatched(NamedTuple):
-    submissions: list[str]
-    students: list[str]
+
+def number_in(cell: str) -> float | None:
+    """Reads `1,000.00`, `1.000,00` and `20,5`. Exactly three digits after a mark are thousands."""
+    found = _NUMBER.fullmatch(cell)
+    return float(f"{re.sub('[^0-9]', '', found[1])}.{found[3] or 0}") if found else None
 
 
 class Gradebook:
     def __init__(self, content: bytes, column: str | None) -> None:
         """Raises InputError if it is neither system's, or the column is in doubt."""
-        self._sheet = Sheet(content)
-        self._header = self._sheet.rows[0]
-        self._numbers = [n for n, row in enumerate(self._sheet.rows) if n and any(row)]
-        first_cells = [self._sheet.cell(n, 0) for n in self._numbers]
-        if "ID" in self._header:
-            self._system, self._students = System.CANVAS, self._in_canvas(column)
-        elif first_cells and all(map(_PARTICIPANT.fullmatch, first_cells)):
-            self._system, self._students = System.MOODLE, self._in_moodle(column)
+        self._sheet = sheet = Sheet(content, lambda cells: len(list(filter(None, cells))) > 2)
+        self._titles = sheet.rows[sheet.header_row]
+        firsts = [_PARTICIPANT.fullmatch(sheet.cell(n, 0)) for n in sheet.body]
+        has_assignments = any(map(_ASSIGNMENT.fullmatch, self._titles))
+        if firsts and all(firsts) and not has_assignments and "id" not in sheet.header[1:]:
+            self.system, self.students = System.MOODLE, self._in_moodle(column)
+        elif "id" in sheet.header:
+            self.system, self.students = System.CANVAS, self._in_canvas(column)
         else:
             raise InputError(
                 "this is neither Canvas's gradebook export, which has a column `ID`, nor Moodle's "
                 "grading worksheet, whose rows start like `Participant 12`."
             )
-        if not all(_NUMBER.fullmatch(student.points) for student in self._students):
-            title = quoted(self._header[self._column])
-            raise InputError(f"this does not say how many points {title} is out of.")
+        if any(number_in(student.points) is None for student in self.students):
+            raise InputError(f"this does not say how many points {quoted(self.title)} is out of.")
 
-    def fill(
-        self, marks: Sequence[tuple[Submission, float]], system: System
-    ) -> tuple[list[Submission], Unmatched]:
-        """The submissions come back with any lateness that only the export knows of."""
-        by_key: dict[str, list[Enrolled]] = defaultdict(list)
-        for student in self._students:
-            for key in {_key(student.id)} if system is self._system else student.aliases:
-                by_key[key].append(student)
-        claims: dict[int, list[int]] = defaultdict(list)
-        for index, (handed, _) in enumerate(marks):
-            names = [handed.id] if system is self._system else [handed.id, handed.student]
-            found = next(filter(None, (by_key.get(_key(name)) for name in names)), [])
-            for student in found if len({each.id for each in found}) == 1 else ():
-                claims[student.row].append(index)
+    @property
+    def title(self) -> str:
+        return self._titles[self._column]
 
-        rows, matched, without = [each for each, _ in marks], set(), []
-        for student in self._students:
-            if len(claims[student.row]) != 1:
-                without.append(f"{student.name} ({student.id})")
-                continue
-            (index,) = claims[student.row]
-            matched.add(index)
-            self._put(student, marks[index][1])
-            if student.is_late is not None:
-                rows[index] = rows[index]._replace(is_late=student.is_late)
-        strays = [row for index, row in enumerate(rows) if index not in matched]
-        return rows, Unmatched([f"{each.student} ({each.id})" for each in strays], without)
+    def put(self, student: Enrolled, cell: str) -> None:
+        self._sheet.put(student.row, self._column, cell)
 
     def to_bytes(self) -> bytes:
-        return self._sheet.to_bytes()
-
-    def _put(self, student: Enrolled, mark: float) -> None:
-        scaled = f"{mark * float(student.points.replace(',', '.')) / 100:.2f}"
-        in_own_style = scaled.replace(".", ",") if "," in student.points else scaled
-        self._sheet.put(student.row, self._column, in_own_style)
+        """Canvas gets no other assignment's column, since an old one would undo newer grades."""
+        header, columns = self._sheet.header, None
+        if self.system is System.CANVAS:
+            columns = {
+                self._column,
+                *(n for n, title in enumerate(header) if title in _CANVAS_IDENTIFYING),
+            }
+        return self._sheet.to_bytes(self._sheet.header_row, columns)
 
     def _in_canvas(self, column: str | None) -> list[Enrolled]:
-        sheet, ids = self._sheet, self._header.index("ID")
-        self._choose(column, [title for title in self._header if _ASSIGNMENT.fullmatch(title)])
-        heads = (sheet.cell(n, self._column) for n in self._numbers if not sheet.cell(n, ids))
+        sheet, ids = self._sheet, self._sheet.header.index("id")
+        self._choose(column, [title for title in self._titles if _ASSIGNMENT.fullmatch(title)])
+        heads = (sheet.cell(n, self._column) for n in sheet.body if not sheet.cell(n, ids))
         points = next(filter(_NUMBER.fullmatch, heads), "")
         # The name is in one column or in two, before the ID.
-        names = [self._header.index("Student")] if "Student" in self._header else range(ids)
+        names = [sheet.header.index("student")] if "student" in sheet.header else range(ids)
         return [
             self._enrolled(
                 n,
@@ -102,46 +97,62 @@ class Gradebook:
                 sheet.cell(n, ids).removesuffix(".0"),  # as a spreadsheet may save it
                 points,
             )
-            for n in self._numbers
+            for n in sheet.body
             if sheet.cell(n, ids)
         ]
 
     def _in_moodle(self, column: str | None) -> list[Enrolled]:
         """Headers follow the site's language, but the most points always follow the grade."""
-        self._choose(column, ["Grade"] if "Grade" in self._header else self._header)
-        header, students = self._header, []
-        most = header.index("Maximum Grade") if "Maximum Grade" in header else self._column + 1
-        for n in self._numbers:
-            cells = dict(zip(header, self._sheet.rows[n], strict=False))
-            identifier = self._sheet.cell(n, 0)
-            name, number = cells.get("Full name", identifier), _PARTICIPANT.findall(identifier)[0]
-            is_late = bool(re.search(r"\blate\b", cells["Status"])) if "Status" in cells else None
-            student = self._enrolled(n, name, number, self._sheet.cell(n, most))
-            students.append(student._replace(is_late=is_late))
+        sheet, header = self._sheet, self._sheet.header
+        values = [{sheet.cell(n, place) for n in sheet.body} for place in range(len(header))]
+        constant = [
+            n for n, cells in enumerate(values) if n and len(cells) == 1 and number_in(*cells)
+        ]
+        if "grade" in header:
+            self._choose(column, [self._titles[header.index("grade")]])
+        else:
+            self._choose(
+                column,
+                [self._titles[constant[-1] - 1]] if constant and not column else self._titles,
+            )
+        most = header.index("maximum grade") if "maximum grade" in header else self._column + 1
+        students = []
+        for n in sheet.body:
+            cells, identifier = dict(zip(header, sheet.rows[n], strict=False)), sheet.cell(n, 0)
+            # An anonymous assignment has no names. In any language, they come second.
+            other_name = sheet.cell(n, 1) if "grade" not in header and self._column > 2 else ""
+            name = cells.get("full name") or other_name or identifier
+            student = self._enrolled(
+                n, name, _PARTICIPANT.findall(identifier)[0], sheet.cell(n, most)
+            )
+            groups = (
+                [cells.get("group", "")] if "grade" in header else sheet.rows[n][2 : self._column]
+            )
+            students.append(
+                student._replace(groups=groups, is_late=_is_late(cells.get("status", "")))
+            )
         return students
 
     def _enrolled(self, row: int, name: str, student_id: str, points: str) -> Enrolled:
-        others = [
-            self._sheet.cell(row, n)
-            for n, title in enumerate(self._header)
-            if title in _IDENTIFYING
-        ]
-        aliases = {name, student_id, *others, *(other.partition("@")[0] for other in others)}
-        return Enrolled(row, name, student_id, points, set(map(_key, aliases)) - {""})
+        sheet = self._sheet
+        logins = [sheet.cell(row, n) for n, title in enumerate(sheet.header) if title in _LOGINS]
+        return Enrolled(row, name, student_id, points, sheet.cell(row, self._column), logins)
 
     def _choose(self, column: str | None, titles: Sequence[str]) -> None:
         def is_meant(title: str) -> bool:
             parts = _ASSIGNMENT.fullmatch(title)
-            return column is None or column in (title, *(parts.groups() if parts else ()))
+            names = (title, *(parts.groups() if parts else ()))
+            return column is None or column.casefold() in map(str.casefold, names)
 
         if not titles:
             raise InputError("this export has no assignment's column, such as `HW2 (1234)`.")
         if len(chosen := list(filter(is_meant, titles))) != 1:
             choices = listed(map(quoted, titles), "or")
             raise InputError(f"which column is this assignment's? Give `--column` with {choices}.")
-        self._column = self._header.index(chosen[0])
+        self._column = self._titles.index(chosen[0])
 
 
-def _key(name: str) -> str:
-    """The same for `Lovelace, Ada` and `ada_lovelace`."""
-    return " ".join(sorted(re.findall(r"[^\W_]+", unicodedata.normalize("NFC", name).casefold())))
+def _is_late(status: str) -> bool | None:
+    """None unless Moodle's status is in English."""
+    is_english = re.match("submitted|no submission|draft|reopened", status, re.IGNORECASE)
+    return bool(re.search(r"\blate\b", status, re.IGNORECASE)) if is_english else None

@@ -3,30 +3,80 @@
 import re
 import zipfile
 from collections.abc import Sequence
+from typing import NamedTuple
 
+from dropwell.marking import working
+from dropwell.marking.adjustments import Adjustment
 from dropwell.marking.folder import Folder
 from dropwell.marking.lms.systems import System
 from dropwell.marking.rows import Row
 from dropwell.marking.rubric import Rubric
 from dropwell.rendering.offline import render
 from dropwell.writing import add_to_zip, zipped
+from game.engine.rules import Game
 
 
-def write_reports(folder: Folder, rows: Sequence[Row], rubric: Rubric, system: System) -> None:
+class Scheme(NamedTuple):
+    """What the whole class was marked by."""
+
+    game: Game
+    rubric: Rubric
+    seed: int
+    compiler: str
+
+
+def write_reports(folder: Folder, rows: Sequence[Row], scheme: Scheme, system: System) -> None:
+    """A team gets one piece of feedback, without any member's own adjustment."""
+    answered = {""}
     with folder.writing("feedback.zip") as file, zipfile.ZipFile(file, "w") as archive:
         for row in rows:
-            record = folder.recall(row.fingerprint)
-            page = render("marked.html", row=row, rubric=rubric, report=record and record.report)
+            page, text = _report(folder, row, scheme)
             folder.write(f"reports/{row.report_name}", page)
-            text = "\n".join(
-                [
-                    f"Mark: {row.mark.total:g} out of 100",
-                    *row.flags,
-                    "",
-                    record.text if record else "",
-                ]
-            )
-            add_to_zip(archive, *_for_system(system, row, page, text))
+            if row.submission.name_in_download not in answered:
+                answered.add(row.submission.name_in_download)
+                if row.submission.team:
+                    page, text = _report(folder, _of_the_team(row, rows), scheme)
+                add_to_zip(archive, *_for_system(system, row, page, text))
+
+
+def _of_the_team(row: Row, rows: Sequence[Row]) -> Row:
+    team = row.submission.team
+    shares = {
+        (each.total, each.adjustment, each.kept_cell)
+        for each in rows
+        if each.submission.team == team
+    }
+    submission = row.submission._replace(student=team, enrolled=None)
+    row = row._replace(tried=row.tried._replace(submission=submission))
+    if len(shares) == 1:
+        return row
+    notices = [*row.notices, "This is the program's mark. Each member's own is in the gradebook."]
+    return row._replace(mark=row.own_mark, adjustment=Adjustment(), notices=notices)
+
+
+def _report(folder: Folder, row: Row, scheme: Scheme) -> tuple[bytes, str]:
+    """As a page, and as text."""
+    record, student = folder.recall(row.tried.fingerprint), row.submission.enrolled
+    headline = "not marked yet" if row.total is None else f"{row.total:g} out of 100"
+    in_gradebook = ""
+    if student and row.kept_cell:
+        in_gradebook = f"The gradebook shows {row.kept_cell}, which your lecturer put there."
+    elif student and row.total is not None:
+        in_gradebook = (
+            f"The gradebook will show {student.scaled(row.total)} out of {student.points}."
+        )
+    basis = f"Marked with seed {scheme.seed}, and built with {scheme.compiler}."
+    said = {"headline": headline, "in_gradebook": in_gradebook, "basis": basis}
+    page = render("marked.html", row=row, record=record, scheme=scheme, working=working, **said)
+    comment = row.adjustment.comment and f"Your lecturer says: {row.adjustment.comment}"
+    parts = [f"Mark: {headline}", in_gradebook, comment, *row.notices]
+    if record:
+        parts += [
+            f"\n{working.working_text(scheme.rubric, record.standing, row.mark)}",
+            basis,
+            f"\n{record.text}",
+        ]
+    return page, "\n".join(filter(None, parts)).rstrip() + "\n"
 
 
 def _for_system(system: System, row: Row, page: bytes, text: str) -> tuple[str, bytes]:

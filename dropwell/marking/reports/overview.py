@@ -6,14 +6,12 @@ from statistics import median
 from typing import NamedTuple
 
 from dropwell.marking.folder import Folder
-from dropwell.marking.lms.gradebook import Unmatched
 from dropwell.marking.records import BriefFinding
 from dropwell.marking.rows import Row
 from dropwell.marking.rubric import Rubric
+from dropwell.marking.working import points
 from dropwell.rendering.offline import render
-from game.diagnosis.findings import Status
 from game.engine.rules import Game
-from game.scoring.stages import Stage
 
 
 class Group(NamedTuple):
@@ -22,23 +20,26 @@ class Group(NamedTuple):
 
 
 def write_overview(
-    folder: Folder, game: Game, rows: Sequence[Row], rubric: Rubric, unmatched: Unmatched | None
+    folder: Folder, game: Game, rows: Sequence[Row], rubric: Rubric, notes: Sequence[str]
 ) -> None:
-    groups = _groups(folder, rows)
-    tens = Counter(int(row.mark.total // 10) for row in rows)
+    groups, totals = _groups(folder, rows), [row.total for row in rows if row.total is not None]
+    tens = Counter(int(total // 10) for total in totals)
     overview = render(
         "class.html",
         game=game,
         rows=rows,
+        rubric=rubric,
         groups=groups,
-        unmatched=unmatched,
-        median=median(row.mark.total for row in rows),
+        notes=notes,
+        points=points,
+        median=median(totals or [0]),
         spread={
             f"{10 * n}\N{EN DASH}{10 * n + 9}" if n < 10 else "100": tens[n] for n in range(11)
         },
         passing={
-            stage: sum(row.stages.get(stage) is Status.PASSED for row in rows)
-            for stage in (Stage.BUILDING, *rubric.weights)
+            stage: sum(row.mark.by_stage[stage] == weight for row in rows)
+            for stage, weight in rubric.weights.items()
+            if weight
         },
     )
     folder.write("index.html", overview)
@@ -58,7 +59,7 @@ def _groups(folder: Folder, rows: Sequence[Row]) -> list[Group]:
         row, usual = min(
             members, key=lambda each: (-headings[each[1].heading], len(each[0].findings))
         )
-        record = folder.recall(row.fingerprint)
+        record = folder.recall(row.tried.fingerprint)
         groups.append(
             Group(record.findings[row.findings.index(usual)] if record else usual, members)
         )

@@ -5,6 +5,15 @@ import io
 import zipfile
 
 from tests.programs import changed_code
+from tests.support import HAS_SANDBOX, dropwell
+
+SANDBOX = [] if HAS_SANDBOX else ["--no-sandbox"]
+
+
+def mark(folder, *flags, submissions="class.zip"):
+    result = dropwell("mark", submissions, "--out", "out", *SANDBOX, *flags, cwd=folder)
+    assert result.returncode == 0, result.stderr
+    return result.stdout.decode()
 
 
 def zip_of(files):

@@ -2,6 +2,7 @@ import pytest
 
 from dropwell.marking.lms.downloads import Submission
 from dropwell.marking.lms.gradebook import Gradebook
+from dropwell.marking.lms.roster import match
 from dropwell.marking.lms.systems import System
 from dropwell.marking.rubric import read_rubric
 from game import InputError
@@ -16,8 +17,20 @@ MOODLE = (
 GERMAN = "ID-Nr;Name;Bewertung;Bestwertung\r\nTeilnehmer/in5;Jörg;;20,00\r\n"
 
 
-def row(student, student_id, mark=85):
-    return Submission(student, student_id, None, [], "", []), mark
+def handed(student, student_id):
+    return Submission(student, student_id, None, [], "", [])
+
+
+def fill(book, system, *who):
+    """Gives each 85, and returns the submissions as they were matched."""
+    matched = match(book, [handed(*each) for each in who], system)
+    for student in filter(None, (each.enrolled for each in matched)):
+        book.put(student, student.scaled(85))
+    return matched
+
+
+def owners(matched):
+    return [each.enrolled and each.enrolled.id for each in matched]
 
 
 @pytest.mark.parametrize(
@@ -30,29 +43,35 @@ def row(student, student_id, mark=85):
 )
 def test_only_the_one_cell_changes(text, encoding, column, old, new):
     book = Gradebook(text.encode(encoding), column)
-    _, unmatched = book.fill([row("Åsa", "5"), row("Stray", "6")], System.MOODLE)
+    matched = fill(book, System.MOODLE, (book.students[0].name, "5"), ("Stray", "6"))
     assert book.to_bytes() == text.replace(old, new).encode(encoding)
-    assert unmatched.submissions == ["Stray (6)"]
+    assert owners(matched) == ["5", None]
 
 
 def test_a_windows_1252_gradebook_keeps_its_names():
     text = "Student,ID,HW (8)\r\nPoints Possible,,10\r\n"
     text += "Šimon O\N{RIGHT SINGLE QUOTATION MARK}Neil,7,\r\n"
     book = Gradebook(text.encode("cp1252"), None)
-    assert book.fill([row("šimon_o_neil", "x")], System.PLAIN)[1].submissions == []
+    assert owners(fill(book, System.PLAIN, ("šimon_o_neil", "x"))) == ["7"]
     assert book.to_bytes() == text.replace(",7,", ",7,8.50").encode("cp1252")
 
 
 def test_moodle_tells_who_was_late():
-    rows, unmatched = Gradebook(MOODLE.encode(), None).fill([row("Åsa", "5")], System.MOODLE)
-    assert (rows[0].is_late, unmatched.students) == (True, ["Bo Li (55)"])
+    matched = fill(Gradebook(MOODLE.encode(), None), System.MOODLE, ("Åsa Ø", "5"), ("Bo Li", "55"))
+    assert [each.is_late for each in matched] == [True, False]
 
 
 def test_a_plain_folder_is_matched_by_login_or_name_and_never_twice():
     book = Gradebook(GRADEBOOK.encode(), "8")
-    rows = [row(name, name) for name in ("ada_right", "kim", "Kim Keeps")]
-    assert book.fill(rows, System.PLAIN)[1].submissions == ["kim (kim)", "Kim Keeps (Kim Keeps)"]
-    assert book.to_bytes() == GRADEBOOK.replace("9.00,,", "9.00,34.00,").encode()
+    who = [(name, name) for name in ("ada_right", "kim", "Kim Keeps")]
+    assert owners(fill(book, System.PLAIN, *who)) == ["11", None, None]
+    assert book.to_bytes().decode().splitlines() == [
+        "Student,ID,SIS Login ID,Section,HW2 (8)",
+        "    Points Possible,,,,40.00",
+        '"Right, Ada",11,ada,"A",34.00',
+        '"Keeps, Kim",13,kim,"A",1.00',
+        '"Absent, Al",99,al,"A",',
+    ]
 
 
 @pytest.mark.parametrize(
@@ -76,7 +95,15 @@ def test_weights_are_rescaled_where_a_game_lacks_a_stage():
 
 
 @pytest.mark.parametrize(
-    "text", ["warning = 1", "weights = 3", "[weights]\nshape = -1", "=", "warning_cost = nan"]
+    "text",
+    [
+        "warning = 1",
+        "weights = 3",
+        "[weights]\nshape = -1",
+        "=",
+        "warning_cost = nan",
+        "partial_credit = 0",
+    ],
 )
 def test_a_bad_rubric_is_refused(text):
     with pytest.raises(InputError):
@@ -86,5 +113,5 @@ def test_a_bad_rubric_is_refused(text):
 def test_a_canvas_export_that_a_spreadsheet_has_rearranged():
     text = "HW2 (8),ID,Student\n40,,Points Possible\n,11.0,Ada\n,12.0,Bo\n"
     book = Gradebook(text.encode(), None)
-    _, unmatched = book.fill([row("ada", "11")], System.CANVAS)
-    assert (book.to_bytes().splitlines()[2], unmatched.students) == (b"34.00,11.0,Ada", ["Bo (12)"])
+    fill(book, System.CANVAS, ("ada", "11"))
+    assert book.to_bytes().splitlines()[2:] == [b"34.00,11.0,Ada", b",12.0,Bo"]

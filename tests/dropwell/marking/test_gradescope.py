@@ -75,10 +75,13 @@ def test_grade_always_prints_a_valid_result(tmp_path):
     results = json.loads(dropwell("grade", "--gradescope", tmp_path).stdout)
     assert (results["score"], len(results["tests"])) == (0, 7)
     assert "the mark would be 100" in results["output"]
+    assert {(test["status"], test["score"]) for test in results["tests"]} == {("failed", 0)}
 
 
 def test_a_stage_that_pays_for_one_that_the_game_lacks_is_shown_as_failed(tmp_path):
     source = write_source(tmp_path, "t-blocks", "clears-rows")
     tests = json.loads(dropwell("grade", "--gradescope", source).stdout)["tests"]
-    failed = [(test["name"], test["score"]) for test in tests if test["status"] == "failed"]
-    assert failed == [("falling", 0)]
+    failed = [test for test in tests if test["status"] == "failed"]
+    assert [(test["name"], test["score"] < test["max_score"]) for test in failed] == [
+        ("falling", True)
+    ]

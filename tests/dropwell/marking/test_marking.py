@@ -9,19 +9,20 @@ import zipfile
 
 import pytest
 
-from tests.dropwell.marking.classes import CANVAS, GRADEBOOK, boxes, homework, rows_of, zip_of
+from tests.dropwell.marking.classes import (
+    CANVAS,
+    GRADEBOOK,
+    SANDBOX,
+    boxes,
+    homework,
+    mark,
+    rows_of,
+    zip_of,
+)
 from tests.programs import changed_code
-from tests.support import DROPWELL, HAS_SANDBOX, descendants, dropwell
+from tests.support import DROPWELL, descendants, dropwell
 
 pytestmark = pytest.mark.slow
-
-SANDBOX = [] if HAS_SANDBOX else ["--no-sandbox"]
-
-
-def mark(folder, *flags, submissions="class.zip"):
-    result = dropwell("mark", submissions, "--out", "out", *SANDBOX, *flags, cwd=folder)
-    assert result.returncode == 0, result.stderr
-    return result.stdout.decode()
 
 
 def test_a_canvas_class_and_then_a_late_submission_an_edit_and_a_rubric(tmp_path):
@@ -32,9 +33,9 @@ def test_a_canvas_class_and_then_a_late_submission_an_edit_and_a_rubric(tmp_path
     rows = {row["id"]: row for row in rows_of(out / "marks.csv")}
     assert {key: (row["mark"], row["status"]) for key, row in rows.items()} == {
         "11": ("100", "marked"),
-        "12": ("90", "marked"),
-        "13": ("85", "marked"),
-        "14": ("85", "marked"),
+        "12": ("98.8", "marked"),
+        "13": ("85", "needs a look"),
+        "14": ("90", "marked"),
         "15": ("0", "warnings"),
         "16": ("10", "needs a look"),
         "17": ("0", "no program"),
@@ -47,17 +48,23 @@ def test_a_canvas_class_and_then_a_late_submission_an_edit_and_a_rubric(tmp_path
         "no",
     )
     assert (rows["17"]["student"], rows["18"]["student"]) == ("'=rarray", "王芳")
-    assert (rows["14"]["rotation"], rows["14"]["falling"]) == ("0", "20")
+    assert (rows["14"]["rotation"], rows["14"]["falling"]) == ("5", "20")
 
-    filled = GRADEBOOK.replace("9.00,,", "9.00,40.00,").replace("EX,1.00", "EX,34.00")
-    assert (out / "gradebook.csv").read_bytes() == filled.encode()
+    assert [row["HW2 (8)"] for row in rows_of(out / "gradebook.csv")] == [
+        "40.00",
+        "40.00",
+        "1.00",
+        "",
+    ]
+    assert "Keeps, Kim: The gradebook has `1.00`, which was kept" in said
     assert "no submission: Absent, Al (99)" in said
     assert "Not in the gradebook: turnstom (14)" in said
 
     names = [name.partition("_")[0] for name in CANVAS]
     for row in rows.values():
         report = (out / row["report"]).read_text()
-        assert [name for name in names if name in report] == [row["student"].lstrip("'")]
+        own = {"11": "Right, Ada", "13": "Keeps, Kim"}.get(row["id"], row["student"].lstrip("'"))
+        assert [name for name in [*names, "Right, Ada", "Keeps, Kim"] if name in report] == [own]
     projector = (out / "projector.html").read_text()
     assert not any(name in projector for name in [*names, "Dan"])
     assert projector.index("clearing · 2 programs") < projector.index("rotation · 1 program")
@@ -88,11 +95,11 @@ def test_interrupted_it_goes_on_from_where_it_was(tmp_path):
             time.sleep(0.02)
         marking.send_signal(signal.SIGTERM)
         assert (marking.wait(5), marking.stderr.read()) == (130, b"")
-    assert [path.name for path in (tmp_path / "out").iterdir()] == [".dropwell"]
+    assert {path.name for path in (tmp_path / "out").iterdir()} == {".dropwell", "sources"}
     said = mark(tmp_path, submissions="class")
     assert "as T blocks" in said
     assert "8 programs" not in said
-    assert [row["mark"] for row in rows_of(tmp_path / "out/marks.csv")] == ["100"] * 7 + ["0"]
+    assert [row["mark"] for row in rows_of(tmp_path / "out/marks.csv")] == ["100"] * 7 + ["11.8"]
 
 
 def test_a_worker_that_dies_costs_nobody_a_mark(tmp_path):

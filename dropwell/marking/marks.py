@@ -1,0 +1,78 @@
+"""From a program's standing to its mark, with the working."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from dropwell.marking.rubric import Rubric
+from dropwell.programs.standing import Standing
+from game.scoring.score import StageScore
+from game.scoring.stages import Stage
+from game.wording import listed
+
+_MOST_WITH_A_FAILED_CASE = 99
+
+
+class Change(NamedTuple):
+    """Something that is added to the stages' points, or more often taken from them."""
+
+    reason: str
+    points: float
+
+
+class Mark(NamedTuple):
+    by_stage: Mapping[Stage, float]
+    changes: Sequence[Change] = ()
+    if_built: float | None = None  # what it would have had, if the handout's command refuses it
+
+    @property
+    def total(self) -> float:
+        points = sum(self.by_stage.values()) + sum(change.points for change in self.changes)
+        return round(points, 1) + 0  # never -0
+
+    def plus(self, reason: str, points: float) -> "Mark":
+        """The mark with this change, as far as that stays within 0 to 100."""
+        points = round(min(max(points, -self.total), 100 - self.total), 1)
+        return self._replace(changes=(*self.changes, Change(reason, points))) if points else self
+
+
+def mark_of(rubric: Rubric, standing: Standing, has_wrong_name: bool) -> Mark:
+    def earned(score: StageScore | None) -> float:
+        if not score or (score.lost and not rubric.partial_credit):
+            return 0
+        return score.passed / score.checks if score.lost else 1
+
+    mark = Mark({s: weight * earned(standing.score.get(s)) for s, weight in rubric.weights.items()})
+    if standing.memory_fault:
+        mark = mark.plus(
+            "A memory fault: a bad index, or a variable with no value", -rubric.memory_cost
+        )
+    if not standing.passes_every_case and mark.total > _MOST_WITH_A_FAILED_CASE:
+        reason = f"A program that fails a test case gets at most {_MOST_WITH_A_FAILED_CASE}"
+        mark = mark.plus(reason, _MOST_WITH_A_FAILED_CASE - mark.total)
+    if has_wrong_name:
+        mark = mark.plus("The source has the wrong name", -rubric.wrong_name_cost)
+    if standing.builds:
+        return mark
+    mark = mark._replace(if_built=mark.total)
+    if standing.has_only_warnings:
+        return mark.plus(
+            "Warnings stop the handout's command from building it", -rubric.warning_cost
+        )
+    return mark.plus("The handout's command does not build it", -mark.total)
+
+
+def flags_of(standing: Standing, mark: Mark) -> Iterator[str]:
+    """What a person should look at before this mark goes out."""
+    if standing.has_only_warnings and mark.if_built and not mark.total:
+        yield f"Warnings alone make this a zero. Without them it would get {mark.if_built:g}."
+    if standing.has_fixed_well:
+        yield "It prints the same, fixed well whatever the input is."
+    if standing.erratic_on:
+        yield "Its output differs between two runs on one input, so its mark could differ too."
+    hidden = [
+        stage for stage, score in standing.score.items() if any(c.is_untried for c in score.lost)
+    ]
+    if hidden and not standing.has_fixed_well:
+        yield f"Another fault hides checks of {listed(hidden)}, which earned nothing."
+    if standing.passes_every_case and standing.memory_fault:
+        yield "It passes every case, but has a memory fault that they do not show."

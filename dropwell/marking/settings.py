@@ -1,0 +1,44 @@
+"""The settings that a marks folder remembers, so that a second run needs no flags."""
+
+from typing import NamedTuple
+
+from dropwell.marking.folder import DamagedError, Folder
+from game.errors import InputError
+from game.wording import printable
+
+_FILE = "settings"
+
+
+class MarkingSettings(NamedTuple):
+    """Files are kept whole, so that the folder can be moved. None stands for "not given"."""
+
+    game: str | None = None  # a built-in game's name, or a game file's text
+    seed: int | None = None
+    rubric: str | None = None
+    gradebook: str | None = None  # its bytes, as Latin-1
+    column: str | None = None
+    compiler: str | None = None
+
+
+def with_remembered(given: MarkingSettings, folder: Folder) -> tuple[MarkingSettings, list[str]]:
+    """The settings given, with the folder's for the rest, and sentences that say so."""
+    try:
+        stored = folder.load(_FILE)
+    except DamagedError:
+        if not given.game:
+            raise InputError(
+                f"the settings that {printable(str(folder.path))} remembers are damaged. "
+                "Give `--game` again, with any seed, rubric, gradebook and column."
+            ) from None
+        return given, ["The folder's settings were damaged, so only the flags given apply."]
+    if not stored:
+        is_older = folder.has_been_used
+        return given, ["The folder holds no settings, so only the flags given apply."] * is_older
+    kept = {name: stored.get(name) for name, value in given._asdict().items() if value is None}
+    used = [name for name, value in kept.items() if value]
+    note = f"Using what the folder remembers: its {', '.join(used)}."
+    return given._replace(**kept), [note] * bool(used)
+
+
+def remember(settings: MarkingSettings, folder: Folder) -> None:
+    folder.store(_FILE, settings._asdict())

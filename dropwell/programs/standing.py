@@ -1,0 +1,49 @@
+"""All that a program's mark depends on. No finding has a part in it."""
+
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from dropwell.programs.runner import Runner
+from dropwell.programs.sources import Source
+from game.observing.observer import Observer, OutOfTimeError
+from game.observing.workarounds import Feed
+from game.scoring.cases import Case
+from game.scoring.score import Score
+
+_CASES_RUN_AGAIN = 4
+
+
+class Standing(NamedTuple):
+    score: Score  # empty if nothing could be built
+    passes_every_case: bool = False  # once it has been built, one way or another
+    memory_fault: str = ""  # an input that shows one
+    has_fixed_well: bool = False
+    erratic_on: str = ""  # an input for which two runs differ
+    builds: bool = True
+    has_only_warnings: bool = False
+
+
+def has_fixed_well(observer: Observer, cases: Sequence[Case]) -> bool:
+    """Whether the last well is the same for every case, although the right ones differ."""
+    with suppress(OutOfTimeError):
+        first = observer.see(cases[0].moves).well
+        is_same = first is not None and all(
+            observer.see(each.moves).well == first for each in cases
+        )
+        return is_same and len({case.answer for case in cases}) > 1
+    return False
+
+
+def erratic_input(run: Runner, cases: Sequence[Case], source: Source | None) -> str:
+    """The input of a case for which a second run prints something else, if a few tries find one."""
+    if source and b"time" in source.code and b"rand" in source.code:
+        time.sleep(1)  # `srand(time(NULL))` gives the same numbers until the next second
+    with suppress(OutOfTimeError):
+        for case in cases[:: max(1, len(cases) // _CASES_RUN_AGAIN)]:
+            if not (first := run(Feed(case.text))).symptom:
+                second = run.again(Feed(case.text))
+                if not second.symptom and second.output != first.output:
+                    return case.text
+    return ""
