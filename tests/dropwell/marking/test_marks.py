@@ -1,0 +1,79 @@
+"""Marks that a lecturer could defend, on C programs."""
+
+import re
+import shutil
+
+import pytest
+
+from tests.dropwell.marking.classes import boxes, mark, rows_of
+from tests.programs import changed_code
+from tests.support import CASES
+
+pytestmark = pytest.mark.slow
+
+RANGES = {
+    "right": (100, 100),
+    "one-table-entry-wrong": (92, 99),
+    "no-final-newline": (92, 99),
+    "skips-a-full-row": (87, 97),
+    "no-modulo": (87, 97),
+    "no-clearing": (70, 85),
+    "no-rotation": (60, 85),
+    "only-places-pieces": (15, 50),
+    "one-piece-of-six": (15, 45),
+    "prints-the-sample": (0, 10),
+    "slash-comment": (0, 0),
+}
+
+
+def marked(folder, programs, *flags):
+    (folder / "class").mkdir(exist_ok=True)
+    for name, code in programs.items():
+        (folder / f"class/{name}.c").write_text(code)
+    mark(folder, *flags, submissions="class")
+    return {row["id"]: row for row in rows_of(folder / "out/marks.csv")}
+
+
+def test_a_class_with_half_finished_programs(tmp_path):
+    shutil.copytree(CASES / "class", tmp_path / "class")
+    rows = marked(tmp_path, {}, "--game", "class/game.toml")
+    for name, (least, most) in RANGES.items():
+        assert least <= float(rows[name]["mark"]) <= most, name
+    assert "fixed well" in rows["prints-the-sample"]["needs_a_look"]
+    assert "Warnings alone make this a zero" in rows["slash-comment"]["needs_a_look"]
+    report = (tmp_path / "out" / rows["one-table-entry-wrong"]["report"]).read_text()
+    assert re.search(r"rotation: 17 of 18 checks; \w at r\d", report)
+    assert "seed 0, and built with gcc" in report
+
+    (tmp_path / "rubric.toml").write_text("warning_cost = 10\npartial_credit = false")
+    rows = marked(tmp_path, {}, "--rubric", "rubric.toml")
+    names = ("slash-comment", "one-table-entry-wrong", "no-final-newline")
+    assert [rows[name]["mark"] for name in names] == ["90", "85", "90"]
+
+
+def test_names_and_layout_change_no_mark_and_a_memory_fault_costs_its_own(tmp_path):
+    stray = boxes("r = 11; r >= 0", "r = 12; r >= 0")
+    unset = boxes(
+        "int r, c, k, count;", "int r, c, k, count, seen;", "        count = 0;", "count = seen;"
+    )
+    programs = {
+        name: stray.replace("clear_rows", name) for name in ("drop_rows", "tidy", "printer")
+    }
+    programs["one-line"] = re.sub(r"(?<=[;{])\n *", " ", stray)
+    programs["both"] = stray.replace("turned[j][3 - i]", "turned[j][i]")
+    programs["unset"] = unset.replace("count == 10", "count == 11")
+    (tmp_path / "rubric.toml").write_text("warning_cost = 0\nmemory_cost = 7")
+    marks = {
+        name: row["mark"]
+        for name, row in marked(tmp_path, programs, "--rubric", "rubric.toml").items()
+    }
+    assert marks == {**dict.fromkeys(programs, "93"), "both": "78", "unset": "78"}
+
+
+def test_copies_and_programs_that_vary_are_flagged(tmp_path):
+    right = changed_code("table")[1]
+    varying = changed_code("table", "    return 0;\n}", 'printf("%d", (int) getpid()); }')[1]
+    rows = marked(tmp_path, {"ada": right, "bob": right.replace("\n", "\r\n"), "cy": varying})
+    assert rows["ada"]["needs_a_look"] == "The program is identical to that of bob."
+    assert "bob" not in (tmp_path / "out" / rows["ada"]["report"]).read_text()
+    assert "differs between two runs" in rows["cy"]["needs_a_look"]
