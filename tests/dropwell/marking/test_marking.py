@@ -99,7 +99,7 @@ def test_interrupted_it_goes_on_from_where_it_was(tmp_path):
     said = mark(tmp_path, submissions="class")
     assert "as T blocks" in said
     assert "8 programs" not in said
-    assert [row["mark"] for row in rows_of(tmp_path / "out/marks.csv")] == ["100"] * 7 + ["11.8"]
+    assert [row["mark"] for row in rows_of(tmp_path / "out/marks.csv")] == ["100"] * 7 + ["0"]
 
 
 def test_a_worker_that_dies_costs_nobody_a_mark(tmp_path):

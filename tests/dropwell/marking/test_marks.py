@@ -54,14 +54,17 @@ def test_a_class_with_half_finished_programs(tmp_path):
 def test_names_and_layout_change_no_mark_and_a_memory_fault_costs_its_own(tmp_path):
     stray = boxes("r = 11; r >= 0", "r = 12; r >= 0")
     unset = boxes(
-        "int r, c, k, count;", "int r, c, k, count, seen;", "        count = 0;", "count = seen;"
+        "int turns, col, t;",
+        "int turns, col, t, margins;",
+        "col - margin()",
+        "col - margin() + margins",
     )
     programs = {
         name: stray.replace("clear_rows", name) for name in ("drop_rows", "tidy", "printer")
     }
     programs["one-line"] = re.sub(r"(?<=[;{])\n *", " ", stray)
     programs["both"] = stray.replace("turned[j][3 - i]", "turned[j][i]")
-    programs["unset"] = unset.replace("count == 10", "count == 11")
+    programs["unset"] = unset.replace("        clear_rows();", "")
     (tmp_path / "rubric.toml").write_text("warning_cost = 0\nmemory_cost = 7")
     marks = {
         name: row["mark"]
