@@ -1,5 +1,6 @@
 """What a student handed in, read from zips and folders. Nothing is ever unpacked onto the disk."""
 
+import errno
 import io
 import os
 import re
@@ -12,7 +13,7 @@ from typing import IO, NamedTuple
 
 from game import limits
 from game.formats.decoding import to_text
-from game.wording import quoted
+from game.wording import as_clause, quoted
 
 MOST_FILES = 2_000
 MOST_BYTES = 64 * limits.UPLOAD_BYTES
@@ -24,6 +25,7 @@ _LITTER = re.compile(r"(^|/)(__MACOSX/|CMakeFiles/|\.[^/.]|Thumbs\.db$|desktop\.
 _NEVER_CODE = re.compile(r"\.(exe|o|obj|out|pdb|ilk|dll|png|jpe?g|pdf|docx?|xlsx|pptx|odt)$", re.I)
 _OTHER_ARCHIVES = (b"Rar!", b"7z\xbc\xaf", b"\x1f\x8b", b"\xfd7zXZ", b"BZh")
 _USUAL_METHODS = {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}
+_DEFLATE_64 = 9
 _UTF_8_NAME = 0x800
 
 
@@ -38,6 +40,7 @@ class Contents(NamedTuple):
     files: dict[str, bytes]  # those that could be code, by their paths
     others: list[str]
     problems: list[str]  # sentences on what could not be read
+    closed: list[str]  # the paths of those that may be fine, and that Dropwell cannot get at
 
 
 def is_litter(path: str) -> bool:
@@ -45,16 +48,27 @@ def is_litter(path: str) -> bool:
     return bool(_LITTER.search(path))
 
 
-def entries_at(path: Path) -> Iterator[Entry]:
-    """A file, or every file in a folder. Links inside a folder are not followed."""
-    if not path.is_dir():
-        yield Entry(path.name, partial(_opened, path))
-    for folder, folders, names in sorted(os.walk(path)):
-        if not (folders or names) and Path(folder) != path:
-            yield Entry(f"{_text_of(Path(folder).relative_to(path))}/", io.BytesIO)
-        for file in (Path(folder, name) for name in sorted(names)):
-            if file.is_file() and not file.is_symlink():
-                yield Entry(_text_of(file.relative_to(path)), partial(_opened, file))
+def entries_at(path: Path, left_out: Path | None = None) -> Iterator[Entry]:
+    """A file, or every file in a folder. A link or a closed folder gives one that does not open."""
+
+    def walk(folder: Path) -> Iterator[Entry]:
+        for each in sorted(folder.iterdir()):
+            name = _text_of(each.relative_to(path))
+            try:
+                if each.is_symlink():
+                    raise OSError(errno.ELOOP, "it is a link, which is not followed")
+                if each.is_file():
+                    yield Entry(name, partial(_opened, each))
+                elif each.is_dir() and not (left_out and each.resolve() == left_out.resolve()):
+                    yield from list(walk(each)) or [Entry(f"{name}/", io.BytesIO)]
+            except OSError as error:
+                yield Entry(name, partial(_refuse, error))
+
+    return walk(path) if path.is_dir() else iter([Entry(path.name, partial(_opened, path))])
+
+
+def _refuse(error: OSError) -> IO[bytes]:
+    raise _ClosedError(error.strerror)
 
 
 def _text_of(path: Path) -> str:
@@ -62,7 +76,18 @@ def _text_of(path: Path) -> str:
 
 
 def _opened(path: Path) -> IO[bytes]:
-    return path.open("rb")
+    try:
+        return path.open("rb")
+    except OSError as error:
+        return _refuse(error)
+
+
+def unusual_method(archive: zipfile.ZipFile) -> str:
+    """The rest of a sentence, if the zip is compressed in a way that is not read."""
+    # Python has no Deflate64, and its other methods inflate a whole block at once.
+    others = {each.compress_type for each in archive.infolist()} - _USUAL_METHODS
+    name = "Deflate64, as Windows does for large zips" if _DEFLATE_64 in others else "a rare method"
+    return f"is compressed with {name}, which Dropwell does not read" if others else ""
 
 
 def entries_in(archive: zipfile.ZipFile) -> Iterator[Entry]:
@@ -94,11 +119,15 @@ class _LimitError(Exception):
     pass
 
 
+class _ClosedError(OSError):
+    """The system does not let a file be read."""
+
+
 class _Reader:
     """Counts what it really reads, since the sizes that a zip declares can be false."""
 
     def __init__(self) -> None:
-        self.contents = Contents({}, [], [])
+        self.contents = Contents({}, [], [], [])
         self._files = self._bytes = 0
 
     def read(self, entries: Iterable[Entry], inside: str = "", depth: int = 0) -> None:
@@ -114,6 +143,9 @@ class _Reader:
                 continue
             try:
                 self._take(path, self._bytes_of(entry), depth)
+            except _ClosedError as error:
+                self._note(path, f"cannot be read: {as_clause(str(error))}")
+                self.contents.closed.append(path)
             except UNREADABLE:
                 self._note(path, "cannot be read: it is damaged, or has a password")
 
@@ -137,9 +169,9 @@ class _Reader:
                 self._note(path, f"is inside {depth} other zips, which is past the limit")
                 return
             with zipfile.ZipFile(io.BytesIO(content)) as archive:
-                # Other methods inflate a whole block at once, however little is asked for.
-                if {each.compress_type for each in archive.infolist()} - _USUAL_METHODS:
-                    self._note(path, "is compressed in a way that Dropwell does not read")
+                if method := unusual_method(archive):
+                    self._note(path, method)
+                    self.contents.closed.append(path)
                     return
                 self.read(entries_in(archive), f"{path}/", depth + 1)
         elif len(content) <= limits.UPLOAD_BYTES:

@@ -20,10 +20,15 @@ _FILE_NAME = re.compile(
 _MOST_HEADERS = 20
 
 
+class UnmarkableError(InputError):
+    """Dropwell cannot try this program, although the program may be right."""
+
+
 class Source(NamedTuple):
     name: str  # as the student called it
     code: bytes
     headers: Mapping[str, bytes] = {}
+    companions: Mapping[str, bytes] = {}  # other `.c` files, which it may need to be linked with
 
     @property
     def is_utf_16(self) -> bool:
@@ -60,19 +65,26 @@ class Source(NamedTuple):
         return next((game for sign in signs for game in games if sign(game)), None)
 
 
-def with_headers(name: str, code: bytes, read: Callable[[str], bytes | None]) -> Source:
+def with_headers(
+    name: str,
+    code: bytes,
+    read: Callable[[str], bytes | None],
+    companions: Mapping[str, bytes] = {},
+) -> Source:
     """`read` gives a file by its path from the source's folder. No path leads out of that."""
     headers: dict[str, bytes] = {}
-    unsearched = [("", code)]
+    unsearched = [("", text) for text in (code, *companions.values())]
     while unsearched:
         folder, text = unsearched.pop()
         for written in _INCLUDE.findall(text):
             path = posixpath.normpath(posixpath.join(folder, to_text(written).text))
-            is_new = path not in headers and path != name and len(headers) < _MOST_HEADERS
+            is_new = path not in headers and path != name
             if is_new and not path.startswith(("/", "..")) and (header := read(path)) is not None:
+                if len(headers) == _MOST_HEADERS:
+                    raise UnmarkableError(f"It has more than the limit of {_MOST_HEADERS} headers.")
                 headers[path] = header
                 unsearched.append((posixpath.dirname(path), header))
-    return Source(name, code, headers)
+    return Source(name, code, headers, {n: c for n, c in companions.items() if n not in headers})
 
 
 def read_source(path: Path) -> Source:

@@ -6,13 +6,16 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from dropwell.programs.archives import Contents
-from dropwell.programs.sources import Source, with_headers
+from dropwell.programs.sources import Source, UnmarkableError, with_headers
 from game.engine.rules import Game
 from game.errors import InputError
 from game.wording import listed, quoted
 
 _MAIN = re.compile(r"\bmain\s*\(")
 _COPY_NUMBER = re.compile(r"(?:-| ?\()(\d{1,3})\)?(?=\.c$)")
+_SCRAP = re.compile(
+    r"(^|/)(tempCodeRunnerFile\.|#|~)|(~|\.(bak|orig|old|save|swp|tmp)[.\d]*)$", re.I
+)
 _NAMES_TOLD = 4
 
 
@@ -29,8 +32,10 @@ def choose_source(contents: Contents, games: Sequence[Game]) -> Choice:
     with_main = [path for path, source in sources.items() if _looks_like_a_program(source)]
     in_c = [path for path in sources if path.lower().endswith(".c")]
     candidates = [path for path in in_c if path in with_main] or with_main or in_c
+    candidates = [path for path in candidates if not _SCRAP.search(path)] or candidates
     if not candidates:
-        raise InputError(" ".join(contents.problems) or _nothing_in([*sources, *contents.others]))
+        refusal = UnmarkableError if contents.closed else InputError
+        raise refusal(" ".join(contents.problems) or _nothing_in([*sources, *contents.others]))
     wanted = {game.build.source_file for game in games}
 
     def rank(path: str) -> tuple[bool, int, int]:
@@ -39,7 +44,7 @@ def choose_source(contents: Contents, games: Sequence[Game]) -> Choice:
         return _COPY_NUMBER.sub("", name) in wanted, int(copy[1]) if copy else 0, -path.count("/")
 
     chosen, flags = max(reversed(candidates), key=rank), list(contents.problems)
-    name, code, _ = sources[chosen]
+    name, code, *_ = sources[chosen]
     if rivals := [path for path in candidates if sources[path].code != code]:
         flags.append(
             f"There are several programs. {_named([chosen])} was tried, and not {_named(rivals)}."
@@ -47,8 +52,17 @@ def choose_source(contents: Contents, games: Sequence[Game]) -> Choice:
     if chosen not in in_c:
         flags.append(f"There is no `.c` file, so {quoted(name)} was tried as one.")
     folder = posixpath.dirname(chosen)
-    source = with_headers(name, code, lambda path: contents.files.get(posixpath.join(folder, path)))
-    return Choice(source, flags)
+    companions = {
+        sources[path].name: sources[path].code
+        for path in in_c
+        if posixpath.dirname(path) == folder and path not in (*with_main, chosen)
+        if re.fullmatch(r"\w[\w .-]*\.c", sources[path].name) and not _SCRAP.search(path)
+    }
+
+    def read(path: str) -> bytes | None:
+        return contents.files.get(posixpath.join(folder, path))
+
+    return Choice(with_headers(name, code, read, companions), flags)
 
 
 def _looks_like_a_program(source: Source) -> bool:

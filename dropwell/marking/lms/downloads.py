@@ -5,14 +5,22 @@ import os
 import re
 import zipfile
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
 from dropwell.marking.lms.gradebook import Enrolled
 from dropwell.marking.lms.systems import Label, System, label_of
-from dropwell.programs.archives import UNREADABLE, Entry, entries_at, entries_in, is_litter
+from dropwell.programs.archives import (
+    UNREADABLE,
+    Entry,
+    entries_at,
+    entries_in,
+    is_litter,
+    unusual_method,
+)
 from game.engine.rules import Game
 from game.errors import InputError
 from game.formats.decoding import to_text
@@ -20,7 +28,9 @@ from game.wording import quoted
 
 MOST_STUDENTS = 5_000
 _RECEIPT_BYTES = 64 * 1024
-_NOBODYS = re.compile(r"index\.html|readme.*|[^/]*\.(csv|toml|xlsx)", re.I)
+_NOBODYS = re.compile(
+    r"index\.html|submission_metadata\.ya?ml|readme.*|[^/]*\.(csv|toml|xlsx)", re.I
+)
 
 
 class Submission(NamedTuple):
@@ -61,11 +71,12 @@ class _Handed(NamedTuple):
 
 
 @contextmanager
-def opened(path: Path, game: Game, left_out: Path) -> Iterator[Download]:
+def opened(
+    path: Path, game: Game, left_out: Path, known_ids: Collection[str] = ()
+) -> Iterator[Download]:
     """`left_out` is the folder for the results, which may be inside the other."""
     if path.is_dir():
-        inside = os.path.relpath(left_out.resolve(), path.resolve()).replace(os.sep, "/") + "/"
-        yield _sorted_out([e for e in entries_at(path) if not e.path.startswith(inside)], game)
+        yield _sorted_out(list(entries_at(path, left_out)), game, known_ids)
         return
     try:
         archive = zipfile.ZipFile(path)
@@ -74,23 +85,25 @@ def opened(path: Path, game: Game, left_out: Path) -> Iterator[Download]:
             f"{quoted(path.name)} is neither a folder nor a zip that can be read."
         ) from None
     with archive:
-        yield _sorted_out(list(entries_in(archive)), game)
+        if method := unusual_method(archive):
+            raise InputError(f"{quoted(path.name)} {method}. Unpack it, and give the folder.")
+        yield _sorted_out(list(entries_in(archive)), game, known_ids)
 
 
-def _sorted_out(entries: Sequence[Entry], game: Game) -> Download:
+def _sorted_out(entries: Sequence[Entry], game: Game, known_ids: Collection[str]) -> Download:
     entries = _unwrapped([entry for entry in entries if not is_litter(entry.path)], game)
     entries = [entry for entry in entries if not _NOBODYS.fullmatch(entry.path)]
     system = _system_of({_top(entry) for entry in entries})
     by_student: dict[str, list[_Handed]] = defaultdict(list)
     for entry in entries:
-        label = label_of(system, _top(entry)) or label_of(System.PLAIN, _top(entry))
+        label = label_of(system, _top(entry), known_ids) or label_of(System.PLAIN, _top(entry))
         assert label
         by_student[label.id].append(_Handed(label, _top(entry), entry))
     if not 0 < len(by_student) <= MOST_STUDENTS:
         raise InputError(
             f"there are {len(by_student):,} submissions, and there can be 1 to {MOST_STUDENTS:,}."
         )
-    submissions = [_latest(system, handed, game) for handed in by_student.values()]
+    submissions = [_submission(system, handed, game) for handed in by_student.values()]
     if system is System.BLACKBOARD:
         submissions = _named_by_receipts(submissions)
     return Download(
@@ -122,20 +135,25 @@ def _unwrapped(entries: list[Entry], game: Game) -> list[Entry]:
     return entries
 
 
-def _latest(system: System, handed: Sequence[_Handed], game: Game) -> Submission:
-    attempt = max(each.label.attempt for each in handed)
-    kept = sorted((h for h in handed if h.label.attempt == attempt), key=lambda h: h.label.order)
+def _files_of(system: System, attempt: Sequence[_Handed], game: Game) -> list[Entry]:
     entries: dict[str, Entry] = {}  # so a later upload of the same name replaces an earlier one
-    for label, top, entry in kept:
+    for label, top, entry in attempt:
         path = entry.path.partition("/")[2] if "/" in entry.path else label.file or top
         if system is System.PLAIN and path == top and top.lower().endswith(".c"):
             path = game.build.source_file or path  # it is the lecturer who named it
         if path:
             entries[path] = entry._replace(path=path)
+    return list(entries.values())
+
+
+def _submission(system: System, handed: Sequence[_Handed], game: Game) -> Submission:
+    in_order = sorted(handed, key=lambda each: (each.label.attempt, each.label.order))
+    *earlier, kept = (list(each) for _, each in groupby(in_order, lambda each: each.label.attempt))
+    entries, *others = (_files_of(system, each, game) for each in (kept, *reversed(earlier)))
     label, top, _ = max(reversed(kept), key=lambda h: h.top.lower().endswith((".c", ".zip")))
     is_stray = not label_of(system, top)
     flags = [f"{quoted(top)} is not named as {system} names a submission."] * is_stray
-    return Submission(label.student, label.id, label.is_late, list(entries.values()), top, flags)
+    return Submission(label.student, label.id, label.is_late, entries, top, flags, others)
 
 
 def _named_by_receipts(submissions: Sequence[Submission]) -> list[Submission]:
@@ -150,6 +168,9 @@ def _named_by_receipts(submissions: Sequence[Submission]) -> list[Submission]:
                     r"^Name: (.+) \((.+)\)", to_text(stream.read(_RECEIPT_BYTES)).text, re.M
                 ):
                     name, username = said.groups()
-        entries = [entry for entry in each.entries if entry.path != "receipt"]
-        named.append(each._replace(student=name, id=username, entries=entries))
+        entries, *earlier = (
+            [entry for entry in attempt if entry.path != "receipt"]
+            for attempt in (each.entries, *each.earlier)
+        )
+        named.append(each._replace(student=name, id=username, entries=entries, earlier=earlier))
     return named

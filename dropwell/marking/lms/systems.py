@@ -1,17 +1,17 @@
 """How course systems name the files in a download."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from datetime import datetime
 from enum import StrEnum
 from typing import NamedTuple
 
-_CANVAS = re.compile(
-    r"(?:(?P<late_anon>LATE_)?anon_(?P<anon>[A-Za-z0-9]+)"
-    r"|(?:(?P<name>.*?)_)??(?P<late>(?:LATE|late)_)?(?P<id>\d+))"
-    r"_(?:(?P<attachment>\d+)_(?P<file>.+)|(?P<page>(?:text|link)\.html))"
-)
+_CANVAS_ANONYMOUS = re.compile(r"(?P<late>LATE_)?anon_(?P<id>[A-Za-z0-9]+)_(?P<rest>.+)")
+_CANVAS_QUIZ = re.compile(r"(?P<name>.*?)(?P<id>\d+)_question_\d+_(?P<rest>\d+_.+)")
+_CANVAS_ID = re.compile(r"(?:^|(?<=_))(?=(?P<late>(?:LATE|late)_)?(?P<id>\d+)_(?P<rest>.+))")
+_CANVAS_FILE = re.compile(r"(?P<attachment>\d+)_(?P<file>.+)|(?P<page>(?:text|link)\.html)")
+_LONGEST_NUMBER_IN_A_NAME = 2  # digits, as in `team_1`
 _MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)")
 _BLACKBOARD = re.compile(r"(?P<id>.+?)_attempt_(?P<when>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)")
 _BRIGHTSPACE = re.compile(
@@ -42,18 +42,40 @@ class Label(NamedTuple):
     order: int = 0  # among the files of one attempt
 
 
-def label_of(system: System, name: str) -> Label | None:
-    return _READERS[system](name)
+def label_of(system: System, name: str, known_ids: Collection[str] = ()) -> Label | None:
+    """The gradebook's ids, if there is one, tell an id from a number in a name."""
+    return _canvas(name, known_ids) if system is System.CANVAS else _READERS[system](name)
 
 
-def _canvas(name: str) -> Label | None:
-    if not (found := _CANVAS.fullmatch(name)):
+def _canvas(name: str, known_ids: Collection[str]) -> Label | None:
+    if anonymous := _CANVAS_ANONYMOUS.fullmatch(name):
+        return _canvas_label("", anonymous["id"], anonymous["rest"], bool(anonymous["late"]))
+    if quiz := _CANVAS_QUIZ.fullmatch(name):
+        digits = quiz["id"]  # the name's own last digits may be among them
+        start = next((n for n in range(len(digits)) if digits[n:] in known_ids), 0)
+        return _canvas_label(quiz["name"] + digits[:start], digits[start:], quiz["rest"], None)
+    readings = [
+        _canvas_label(
+            name[: found.start()].rstrip("_"), found["id"], found["rest"], bool(found["late"])
+        )
+        for found in _CANVAS_ID.finditer(name)
+    ]
+    labels = list(filter(None, readings))
+
+    def rank(label: Label) -> tuple[bool, ...]:
+        is_first = name.startswith(f"{label.id}_") and label is labels[0]  # so it is the name
+        is_short = len(label.id) <= _LONGEST_NUMBER_IN_A_NAME < len(str(label.order))
+        return bool(label.is_late), label.id in known_ids, not is_first, not is_short
+
+    return max(labels, key=rank, default=None)
+
+
+def _canvas_label(student: str, student_id: str, rest: str, is_late: bool | None) -> Label | None:
+    if not (found := _CANVAS_FILE.fullmatch(rest)):
         return None
-    student_id = found["id"] or found["anon"]
     file = _CANVAS_COPY_NUMBER.sub("", found["file"] or found["page"])
-    is_late = bool(found["late"] or found["late_anon"])
     return Label(
-        found["name"] or student_id, student_id, file, "", is_late, int(found["attachment"] or 0)
+        student or student_id, student_id, file, "", is_late, int(found["attachment"] or 0)
     )
 
 
@@ -100,6 +122,5 @@ _READERS: dict[System, Callable[[str], Label | None]] = {
     System.MOODLE: _moodle,
     System.BLACKBOARD: _blackboard,
     System.BRIGHTSPACE: _brightspace,
-    System.CANVAS: _canvas,
     System.PLAIN: _plain,
 }
