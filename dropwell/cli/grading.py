@@ -79,7 +79,7 @@ def _choice(path: Path, games: Sequence[Game]) -> tuple[Source | None, list[str]
     """No source, if the path is a command."""
     if path.suffix.lower() == ".c":
         return read_source(path), []
-    if path.suffix.lower() in (".zip", ".rar", ".7z") or (path.is_dir() and not which(path)):
+    if path.suffix.lower() in (".zip", ".rar", ".7z") or (path.is_dir() and not which(str(path))):
         path.stat()  # a missing one is not a damaged one
         return choose_source(read_contents(entries_at(path)), games)
     return None, []

@@ -5,7 +5,7 @@ from argparse import Namespace
 from contextlib import suppress
 from pathlib import Path
 
-from dropwell.cli.files import GOOD, blaming, chosen_game, load_game, reading
+from dropwell.cli.files import GOOD, blaming, chosen_game, load_game, reading, report
 from dropwell.cli.progress import progress_bar
 from dropwell.marking import adjustments, settings
 from dropwell.marking.folder import Folder
@@ -18,14 +18,15 @@ from dropwell.marking.settings import MarkingSettings
 from dropwell.processes import CORES
 from dropwell.programs.archives import read_contents
 from dropwell.programs.compiler import Compiler, find_compiler
-from dropwell.programs.grader import require_sandbox
-from dropwell.programs.sandbox.client import Confinement, NoSandboxError
+from dropwell.programs.machine import compiler_warnings, require_working_machine
+from dropwell.programs.sandbox.client import Confinement
+from dropwell.programs.sandbox.errors import NoSandboxError
 from dropwell.programs.submission import choose_source
 from dropwell.writing import write_whole
 from game import limits
 from game.builtin import built_in_game, catalogue, game_named
 from game.engine.rules import Game
-from game.errors import InputError
+from game.errors import InputError, Problem
 from game.formats.decoding import read_text
 from game.wording import printable, quoted
 
@@ -48,12 +49,13 @@ def mark(options: Namespace) -> int:
         content = None if chosen.gradebook is None else chosen.gradebook.encode("latin-1")
         gradebook = None if content is None else Gradebook(content, chosen.column)
     compiler = find_compiler(chosen.compiler or "gcc")
-    confinement = _confinement(options.no_sandbox, compiler)
+    confinement = _confinement(options.no_sandbox, compiler, game)
     marking = Marking(
         game, chosen.seed or 0, rubric, gradebook, compiler, confinement, options.jobs or CORES
     )
 
-    with downloads.opened(path, game, out) as download, folder.opened():
+    ids = {student.id for student in gradebook.students} if gradebook else set()
+    with downloads.opened(path, game, out, ids) as download, folder.opened():
         with blaming(str(out / adjustments.FILE_NAME)):
             decisions = adjustments.Adjustments(out / adjustments.FILE_NAME)
         settings.remember(chosen._replace(game=game.slug or game.text), folder)
@@ -110,13 +112,15 @@ def _text_of(path: str | None) -> str | None:
         return read_text(stream)
 
 
-def _confinement(is_waived: bool, compiler: Compiler) -> Confinement:
-    if is_waived:
-        return Confinement.NONE
+def _confinement(is_waived: bool, compiler: Compiler, game: Game) -> Confinement:
+    """Raises MachineError unless a known program can be built and run in that way."""
+    confinement = Confinement.NONE if is_waived else Confinement.REQUIRED
     try:
-        require_sandbox(compiler)
+        require_working_machine(confinement, compiler, game)
     except NoSandboxError as error:
         raise InputError(
             f"{error} With --no-sandbox, students' programs run with your rights."
         ) from None
-    return Confinement.REQUIRED
+    for warning in compiler_warnings(confinement, compiler, game):
+        report("dropwell", [Problem(warning)], "warning: ")
+    return confinement

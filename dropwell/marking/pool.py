@@ -14,8 +14,11 @@ from dropwell.marking.records import Record, Task, record_of
 from dropwell.marking.sources import write_sources
 from dropwell.processes import become_worker, is_verbose
 from dropwell.programs.archives import read_contents
-from dropwell.programs.sources import Source
+from dropwell.programs.machine import require_working_machine
+from dropwell.programs.sandbox.errors import MachineError
+from dropwell.programs.sources import Source, UnmarkableError
 from dropwell.programs.submission import choose_source
+from game.builtin import game_named
 from game.engine.rules import Game
 from game.errors import InputError
 from game.wording import printable
@@ -61,8 +64,9 @@ def try_all(
         if isinstance(record, Record):
             folder.remember(task.fingerprint, record)
         else:
+            cause = str(record) if isinstance(record, MachineError) else printable(repr(record))
             failures[task.fingerprint] = (
-                f"Dropwell failed twice on this program: {printable(repr(record))}"
+                f"It has no mark, since Dropwell failed on it twice: {cause}"
             )
         show((len(tried) - len(started) + done) / len(submissions))
     return [
@@ -74,12 +78,24 @@ def try_all(
 
 
 def _prepare(submission: Submission, game: Game, folder: Folder) -> tuple[Tried, Source | None]:
-    contents = read_contents(submission.entries)
-    write_sources(folder, submission, contents.files)
-    try:
-        source, flags = choose_source(contents, [game])
-    except InputError as error:
-        return Tried(submission, [*submission.flags, str(error)]), None
+    """Takes the latest attempt that has a program."""
+    refusals: list[InputError] = []
+    for entries in (submission.entries, *submission.earlier):
+        contents = read_contents(entries)
+        write_sources(folder, submission, contents.files)
+        try:
+            source, flags = choose_source(contents, [game])
+            break
+        except UnmarkableError as error:
+            return Tried(submission, [*submission.flags, str(error)], is_unmarkable=True), None
+        except InputError as error:
+            refusals.append(error)
+    else:
+        return Tried(submission, [*submission.flags, str(refusals[0])]), None
+    if refusals:
+        flags.insert(
+            0, f"An earlier attempt was marked, since the latest has no program. {refusals[0]}"
+        )
     code = "\n".join(line.rstrip() for line in source.lines).strip()
     digest = hashlib.sha256(repr((code, sorted(source.headers.values()))).encode()).hexdigest()
     return Tried(
@@ -88,13 +104,17 @@ def _prepare(submission: Submission, game: Game, folder: Folder) -> tuple[Tried,
 
 
 def _records(tasks: Iterator[Task], workers: int) -> Iterator[tuple[Task, Record | BaseException]]:
-    """Each task with its record. A task that fails is tried once more, by itself."""
+    """Each task with its record. A task that fails is tried once more, by itself.
+
+    Raises MachineError if a known program then fails too.
+    """
     for task, record in _attempts(tasks, workers):
         if isinstance(record, BaseException):
             _log.info("trying %s again", task.source.name, exc_info=record)
-            yield from _attempts(iter([task]), 1)
-        else:
-            yield task, record
+            ((task, record),) = _attempts(iter([task]), 1)
+        if isinstance(record, BaseException):
+            require_working_machine(task.confinement, task.compiler, game_named(task.game_text))
+        yield task, record
 
 
 def _attempts(tasks: Iterator[Task], workers: int) -> Iterator[tuple[Task, Record | BaseException]]:

@@ -4,7 +4,7 @@ import hashlib
 from typing import Any, NamedTuple
 
 from dropwell.programs.compiler import Compiler
-from dropwell.programs.grader import Grade, Settings, grade_source
+from dropwell.programs.grader import Grade, Settings, grade_source, several_files
 from dropwell.programs.sandbox.client import Confinement
 from dropwell.programs.sources import Source
 from dropwell.programs.standing import Standing
@@ -47,6 +47,7 @@ class Record(NamedTuple):
     report: str  # HTML
     text: str
     source_lines: list[str]
+    flags: list[str]
 
     @classmethod
     def from_json(cls, data: Any) -> "Record":
@@ -67,7 +68,8 @@ def record_of(task: Task) -> Record:
         _brief(grade, *pair) for pair in zip(grade.findings, grade.comparisons, strict=True)
     ]
     report = render_part("partials/report.html", grade=grade, is_marked=True)
-    return Record(grade.standing, findings, report, grade_text(grade), task.source.lines)
+    flags = [several_files(grade.source)] if grade.source and grade.source.companions else []
+    return Record(grade.standing, findings, report, grade_text(grade), task.source.lines, flags)
 
 
 def _brief(grade: Grade, finding: Finding, comparison: Comparison | None) -> BriefFinding:

@@ -75,7 +75,7 @@ def row_of(tried: Tried, record: Record | None, rubric: Rubric, adjustment: Adju
         unbuilt = MarkStatus.WARNINGS if standing.has_only_warnings else MarkStatus.DOES_NOT_BUILD
     mark = adjustment.applied_to(own, rubric.late_cost if tried.submission.is_late else 0)
     findings = [finding._replace(picture="") for finding in record.findings] if record else []
-    notices = [*tried.flags, *flags_of(standing, own)]
+    notices = [*tried.flags, *(record.flags if record else ()), *flags_of(standing, own)]
     return Row(tried, own, mark, adjustment, notices, unbuilt, findings)
 
 

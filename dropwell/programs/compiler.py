@@ -8,18 +8,20 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-from dropwell.programs.compiler_messages import in_plain_words, messages_in
+from dropwell.programs.compiler_messages import in_plain_words, machines_fault, messages_in
 from dropwell.programs.sandbox.client import Process, ProcessResult, Sandbox
+from dropwell.programs.sandbox.errors import MachineError
 from dropwell.programs.sources import Source
 from game.diagnosis.findings import Finding, found
 from game.diagnosis.hints import Pattern
 from game.engine.rules import Game
-from game.errors import InputError
-from game.wording import counted, quoted
+from game.wording import counted, printable, quoted
 
 BUILD_SECONDS = 10
 SOURCE_NAME = "source.c"  # inside the sandbox, where the student's own name could be a flag
-LENIENT_FLAGS = ("-std=gnu11", "-w", "-lm")
+# gcc 14 and clang 16 refuse old habits, such as implicit declarations, in spite of `-w`.
+QUIET_FLAGS = ("-w", "-fpermissive", "-Wno-everything", "-fcommon", "-lm")
+LENIENT_FLAGS = ("-std=gnu11", *QUIET_FLAGS)
 ZEROING_FLAG = "-ftrivial-auto-var-init=zero"
 # glibc then fills what `malloc` gives with the complement of 255.
 ZEROING_ENVIRONMENT = {"GLIBC_TUNABLES": "glibc.malloc.perturb=255:glibc.malloc.tcache_count=0"}
@@ -48,7 +50,7 @@ class Build(NamedTuple):
 def find_compiler(name: str = "gcc") -> Compiler:
     path = shutil.which(name)
     if not path:
-        raise InputError(
+        raise MachineError(
             f"There is no C compiler {quoted(name)}. Install gcc: `apt install gcc libc6-dev` on "
             "Debian or Ubuntu, `xcode-select --install` on macOS, or MSYS2 on Windows."
         )
@@ -63,15 +65,35 @@ def command_of(game: Game) -> str:
 def compile_source(
     sandbox: Sandbox, compiler: Compiler, source: Source, flags: Sequence[str]
 ) -> tuple[str, ProcessResult]:
-    """The program's path, which is empty if it was not built, and what the compiler said."""
+    """The program's path, which is empty if it was not built, and what the compiler said.
+
+    Raises MachineError if the compiler failed, rather than refused the source.
+    """
     code = source.text.encode() if source.is_utf_16 else source.code
-    command = [compiler.path, SOURCE_NAME, *flags, "-o", "program.exe"]
+    others = {f"linked-{name}": text for name, text in source.companions.items()}
+    command = [compiler.path, SOURCE_NAME, *others, *flags, "-o", "program.exe"]
+    files = {**source.headers, **others, SOURCE_NAME: code}
     process = Process(
-        command, {**source.headers, SOURCE_NAME: code}, BUILD_SECONDS, keeps_folder=True
+        command, files, BUILD_SECONDS, environment={"LC_ALL": "C"}, makes="program.exe"
     )
-    result = sandbox.run(process._replace(environment={"LC_ALL": "C"}))
-    is_built = not (result.status or result.limit_passed)
-    return f"{result.folder}/program.exe" if is_built else "", result
+    result = sandbox.run(process)
+    if not (result.status or result.limit_passed):
+        return result.program, result
+    if not result.limit_passed and (cause := machines_fault(result.errors, result.status)):
+        raise MachineError(f"The compiler could not do its work: {printable(cause)}")
+    return "", result
+
+
+def with_needed_companions(sandbox: Sandbox, compiler: Compiler, source: Source) -> Source:
+    """The source alone, unless it calls code that may be in the `.c` files beside it."""
+    alone = source._replace(companions={})
+    if not source.companions:
+        return source
+    errors = compile_source(sandbox, compiler, alone, LENIENT_FLAGS)[1].errors
+    lacks_code = any(
+        "undefined reference" in each.text for each in messages_in(errors, SOURCE_NAME)
+    )
+    return source if lacks_code else alone
 
 
 def build(sandbox: Sandbox, compiler: Compiler, game: Game, source: Source) -> Build:

@@ -7,6 +7,12 @@ from game.wording import printable
 
 _MESSAGE = re.compile(r"^(.+?):(\d+):(?:\d+:)? (?:fatal )?(?:error|warning): (.*)$")
 _UNPLACED = re.compile(r"undefined reference to .*|(?<=error: )(?!ld returned|linker command).*")
+_APPLES_UNDEFINED = re.compile(r' +"_?(\w+)", referenced from:')
+_OF_THE_MACHINE = re.compile(
+    "No space left|Disk quota|Resource temporarily|Cannot allocate|out of memory|memory exhausted"
+    "|Too many open files|Killed|terminated with signal|cannot execute|annot create temporary"
+    "|Read-only file system|internal compiler error|unable to execute command"
+)
 _LONGEST = 160
 _PLAIN_WORDS = {
     r"expected .*';'": "A semicolon is probably missing, on this line or the one before.",
@@ -45,9 +51,21 @@ def messages_in(errors: str, source_name: str) -> list[Message]:
             is_own = file == source_name
             place = f"Line {line}" if is_own else f"{file}, line {line}"
             messages.append(Message(words, int(line) if is_own else None, place))
+        elif undefined := _APPLES_UNDEFINED.match(text):
+            messages.append(Message(f"undefined reference to '{undefined[1]}'"))
         elif not text.startswith(" ") and (unplaced := _UNPLACED.search(text)):
             messages.append(Message(unplaced[0]))
     return list(dict.fromkeys(messages))
+
+
+def machines_fault(errors: str, status: int) -> str:
+    """Why a build failed, if that is not for anything in the source."""
+    lines = [line for line in errors.splitlines() if line[:1].strip()]  # the rest quote the source
+    if signs := [line for line in lines if _OF_THE_MACHINE.search(line) and "#error" not in line]:
+        return signs[0][-_LONGEST:]
+    if status < 0 or not re.search(r"(?i)error:|undefined|multiple definition|duplicate", errors):
+        return lines[0][:_LONGEST] if lines else f"it ended with status {status}, and said nothing."
+    return ""
 
 
 def in_plain_words(message: Message) -> str:

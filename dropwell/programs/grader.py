@@ -6,6 +6,7 @@ from contextlib import ExitStack, closing, suppress
 from functools import cache
 from typing import NamedTuple
 
+from dropwell.programs.allowance import Allowance
 from dropwell.programs.compiler import (
     ZEROING_ENVIRONMENT,
     ZEROING_FLAG,
@@ -14,7 +15,9 @@ from dropwell.programs.compiler import (
     build,
     command_of,
     compile_source,
+    with_needed_companions,
 )
+from dropwell.programs.machine import check_machine
 from dropwell.programs.memory import MemoryCheck
 from dropwell.programs.runner import Runner
 from dropwell.programs.sandbox.client import Confinement, Sandbox, open_sandbox
@@ -34,18 +37,24 @@ from game.observing.workarounds import Feed
 from game.scoring.cases import Case, cases_of
 from game.scoring.score import full_score, score
 from game.scoring.stages import Stage
-from game.wording import quoted
+from game.wording import listed, quoted
+
+USUAL_SECONDS = 2
 
 
 class Settings(NamedTuple):
     game: Game
     seed: int = 0
-    seconds: float = 2
+    seconds: float = USUAL_SECONDS
+    timeouts_in_all: float = 40  # how many times `seconds` all the runs may take together
     confinement: Confinement = Confinement.IF_POSSIBLE
     user: int = 0  # to run as, for root without a sandbox
     own_moves: Sequence[Move] = ()  # to try as well
     is_marked: bool = False  # then its checks are counted too
     on_run: Callable[[], None] = lambda: None
+
+    def allowance(self) -> Allowance:
+        return Allowance(self.timeouts_in_all * max(self.seconds, USUAL_SECONDS))
 
 
 class Grade(NamedTuple):
@@ -87,7 +96,7 @@ def require_sandbox(compiler: Compiler) -> None:
 
 def grade_command(settings: Settings, command: Sequence[str]) -> Grade:
     with closing(open_sandbox(Confinement.NONE)) as sandbox:
-        run = _runner(settings, sandbox, command, is_c=False)
+        run = _runner(settings, sandbox, settings.allowance(), command, is_c=False)
         cases = cases_of(settings.game, settings.seed)
         failures = _failures(run, cases)
         observer = _observer(settings.game, run, failures)
@@ -96,7 +105,7 @@ def grade_command(settings: Settings, command: Sequence[str]) -> Grade:
 
 
 def grade_source(settings: Settings, source: Source, compiler: Compiler) -> Grade:
-    game = settings.game
+    game, allowance = settings.game, settings.allowance()
     with ExitStack() as stack:
         pool = stack.enter_context(ThreadPoolExecutor(2))
 
@@ -107,10 +116,15 @@ def grade_source(settings: Settings, source: Source, compiler: Compiler) -> Grad
 
         # Both builds go on while the cases are made.
         sandbox, second_sandbox = pool.map(lambda _: new_sandbox(), range(2))
+        source = with_needed_companions(sandbox, compiler, source)
         building = pool.submit(build, sandbox, compiler, game, source)
-        patterned = pool.submit(Sanitized, second_sandbox, compiler, game, source, "pattern")
+        patterned = pool.submit(
+            Sanitized, second_sandbox, compiler, game, source, "pattern", allowance
+        )
         cases, built = cases_of(game, settings.seed), building.result()
-        zeroed = cache(lambda: Sanitized(second_sandbox, compiler, game, source, "zero"))
+        if built.finding and not built.program:
+            check_machine(sandbox, compiler, game)
+        zeroed = cache(lambda: Sanitized(second_sandbox, compiler, game, source, "zero", allowance))
 
         def check_memory() -> MemoryCheck:
             memory = MemoryCheck(game, source, settings.seconds, patterned.result(), zeroed)
@@ -118,7 +132,9 @@ def grade_source(settings: Settings, source: Source, compiler: Compiler) -> Grad
 
         if built.program:
             memory = pool.submit(check_memory)
-            grade = _grade_build(settings, sandbox, compiler, source, built, memory.result)
+            grade = _grade_build(
+                settings, sandbox, allowance, compiler, source, built, memory.result
+            )
         else:
             failures = dict.fromkeys((case.name for case in cases), "")
             grade = Grade(game, failures, [], [], Diagnosis([], set()).stages(game), [], False)
@@ -131,19 +147,23 @@ def grade_source(settings: Settings, source: Source, compiler: Compiler) -> Grad
 def _grade_build(
     settings: Settings,
     sandbox: Sandbox,
+    allowance: Allowance,
     compiler: Compiler,
     source: Source,
     built: Build,
     await_memory: Callable[[], MemoryCheck],
 ) -> Grade:
     """A program that reads a variable with no value is judged with its variables zeroed."""
-    cases, run = cases_of(settings.game, settings.seed), _runner(settings, sandbox, [built.program])
+    cases, run = (
+        cases_of(settings.game, settings.seed),
+        _runner(settings, sandbox, allowance, [built.program]),
+    )
     failures, memory, unset = _failures(run, cases), await_memory(), None
     with suppress(OutOfTimeError):
         unset = memory.uninitialised(cases, run)
     flags = [*built.flags, "-w", ZEROING_FLAG]
     if unset and (zeroed := compile_source(sandbox, compiler, source, flags)[0]):
-        run = _runner(settings, sandbox, [zeroed], environment=ZEROING_ENVIRONMENT)
+        run = _runner(settings, sandbox, allowance, [zeroed], environment=ZEROING_ENVIRONMENT)
     observer = _observer(settings.game, run, _failures(run, cases), source.file_names)
 
     findings, reached = _confirmed(run, diagnose(observer, cases))
@@ -180,11 +200,12 @@ def _with_standing(
 def _runner(
     settings: Settings,
     sandbox: Sandbox,
+    allowance: Allowance,
     command: Sequence[str],
     is_c: bool = True,
     environment: Mapping[str, str] = {},
 ) -> Runner:
-    run = Runner(sandbox, settings.game, command, settings.seconds, is_c, environment)
+    run = Runner(sandbox, allowance, settings.game, command, settings.seconds, is_c, environment)
     run.on_run = settings.on_run
     return run
 
@@ -228,7 +249,7 @@ def _grade(
     game, notes = settings.game, []
     comparisons = [compare_drops(observer, finding.moves) for finding in diagnosis.findings]
     if any(failures.values()) and not diagnosis.findings:
-        notes.append("The program is too slow for the probes to finish.")
+        notes.append("The program is so slow that its time ran out before a cause was found.")
     grade = Grade(
         game, failures, diagnosis.findings, comparisons, diagnosis.stages(game), notes, False
     )
@@ -238,10 +259,17 @@ def _grade(
     )
 
 
+def several_files(source: Source) -> str:
+    others = listed(map(quoted, source.companions))
+    return f"The handout's command builds one file. This program was built with {others} as well."
+
+
 def _with_build(grade: Grade, built: Build, source: Source) -> Grade:
     wanted, notes = grade.game.build.source_file, list(grade.notes)
     if source.is_misnamed_for(grade.game):
         notes.append(f"The file name is wrong: it must be `{wanted}`, not {quoted(source.name)}.")
+    if source.companions:
+        notes.append(several_files(source))
     if built.warnings:
         notes.append("\n".join([f"`{command_of(grade.game)}` warns:", *built.warnings]))
     if not built.finding:

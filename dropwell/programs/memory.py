@@ -73,7 +73,7 @@ class MemoryCheck:
         def zeroed() -> object:
             return self._seen(self._zeroed().run(Feed(text), self._seconds))
 
-        return self._seen(self._run(text)) != zeroed() == zeroed()
+        return self._seen(self._run(text)) != zeroed() == zeroed() is not None
 
     def _uninitialised_finding(self, case: Case) -> Finding:
         start, depends = case.moves[:_MOST_MOVES_SHRUNK], self._depends_on_memory
@@ -137,7 +137,8 @@ class MemoryCheck:
                     self._game, case.moves[:_MOST_MOVES_SHRUNK], lambda m: bool(self._report(m))
                 )
                 report = self._report(moves) or self._report(moves := list(case.moves))
-                assert report
+                if not report:  # the time has run out
+                    return None
                 summary = (
                     f"The wells are right, but only by luck: line {report.line} {report.what}."
                 )

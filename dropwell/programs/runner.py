@@ -6,20 +6,30 @@ import shutil
 import signal
 import zlib
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 
-from dropwell.programs.sandbox.client import MEMORY_BYTES, Process, ProcessResult, Sandbox
+from dropwell.programs.allowance import Allowance
+from dropwell.programs.sandbox.bubblewrap import DISK_BYTES
+from dropwell.programs.sandbox.client import (
+    FILE_BYTES,
+    MEMORY_BYTES,
+    Process,
+    ProcessResult,
+    Sandbox,
+)
+from dropwell.programs.sandbox.errors import MachineError
 from game.engine.rules import Game
 from game.errors import InputError
 from game.observing.observer import Outcome, OutOfTimeError, Symptom
 from game.observing.workarounds import Feed
 from game.wording import quoted
 
-_TIMEOUTS_IN_ALL = 40  # a whole diagnosis may take as long as this many
 # After one timeout, a run gets this share of the limit, or this many times the slowest that ended.
 _HURRIED_SHARE, _SHARE_FOR_MANY_TURNS, _SLOWEST_TIMES = 1 / 100, 1 / 8, 6
 _LINES_PER_SHARE = 300
 _SHORT_FILE_LINES = 30
 _KEPT_OF_A_HANG, _KEPT_OF_ERRORS = 2_000, 4_000  # characters
+_KILLED = 9
 _ENTER = b"\n"
 _FATAL_SIGNALS = (4, 6, 7, 8, 11)  # which a shell passes on as 128 + N
 _UNCAUGHT = re.compile(
@@ -44,6 +54,7 @@ class Runner:
     def __init__(
         self,
         sandbox: Sandbox,
+        allowance: Allowance,
         game: Game,
         command: Sequence[str],
         seconds: float,
@@ -52,17 +63,15 @@ class Runner:
     ) -> None:
         self._sandbox, self._game, self._command = sandbox, game, command
         self._seconds, self._is_c = seconds, is_c
-        self._environment = environment
+        self._allowance, self._environment = allowance, environment
         self._outcomes: dict[Feed, Outcome] = {}
         self._hurried: set[Feed] = set()
-        self._timeouts, self._spent = 0, 0.0
+        self._timeouts = 0
         self._slowest: float | None = 0.002 if is_c else None  # of the runs that ended
         self.on_run: Callable[[], None] = lambda: None
 
     def __call__(self, feed: Feed) -> Outcome:
         if feed not in self._outcomes:
-            if self._spent > _TIMEOUTS_IN_ALL * max(self._seconds, 2):
-                raise OutOfTimeError
             self._outcomes[feed] = self._run(feed, self._limit(feed))
         return self._outcomes[feed]
 
@@ -72,9 +81,11 @@ class Runner:
 
     def confirms(self, feed: Feed) -> bool:
         """Whether a run that was hurried still does not end when it is given proper time."""
-        if feed in self._hurried:
-            self._outcomes[feed] = self._run(feed, self._seconds / 2)
-        return self(feed).symptom is Symptom.HANG
+        with suppress(OutOfTimeError):
+            if feed in self._hurried:
+                self._outcomes[feed] = self._run(feed, self._seconds / 2)
+            return self(feed).symptom is Symptom.HANG
+        return False
 
     def _limit(self, feed: Feed) -> float:
         if not self._timeouts:
@@ -87,8 +98,7 @@ class Runner:
 
     def _run(self, feed: Feed, seconds: float) -> Outcome:
         process = process_for(self._game, self._command, feed, seconds)
-        result = self._sandbox.run(process._replace(environment=self._environment))
-        self._spent += result.seconds
+        result = self._allowance.run(self._sandbox, process._replace(environment=self._environment))
         self.on_run()
         if result.limit_passed == "time":
             self._timeouts += seconds == self._seconds
@@ -121,11 +131,25 @@ class Runner:
                     else "does not end",
                 ),
                 "output": (Symptom.HANG, "prints more than the limit of 1 MB"),
-                "memory": (Symptom.MEMORY, f"uses more than the limit of {MEMORY_BYTES >> 20} MB"),
-                "disk": (Symptom.CRASH, "spoils the folder that it runs in"),
+                "memory": (
+                    Symptom.MEMORY,
+                    f"uses more than the limit of {MEMORY_BYTES >> 20} MB of memory",
+                ),
+                "disk": (
+                    Symptom.CRASH,
+                    f"writes more than the limit of {DISK_BYTES >> 20} MB to disk",
+                ),
+                "file size": (
+                    Symptom.CRASH,
+                    f"makes a file larger than the limit of {FILE_BYTES >> 20} MB",
+                ),
             }[result.limit_passed]
         if not self._is_c and not result.output and result.status - 128 in _FATAL_SIGNALS:
             number = result.status - 128
+        if self._is_c and number == _KILLED:
+            raise MachineError(
+                "The program was killed from outside, as by a machine with no memory."
+            )
         if number > 0:
             return Symptom.CRASH, f"crashes ({signal.strsignal(number) or f'signal {number}'})"
         if result.status > 255:

@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
-from dropwell.programs.compiler import SOURCE_NAME, Compiler, compile_source
+from dropwell.programs.allowance import Allowance
+from dropwell.programs.compiler import QUIET_FLAGS, SOURCE_NAME, Compiler, compile_source
 from dropwell.programs.runner import process_for
 from dropwell.programs.sandbox.client import ProcessResult, Sandbox
 from dropwell.programs.sources import Source
 from game.engine.rules import Game
+from game.observing.observer import OutOfTimeError
 from game.observing.workarounds import Feed
 
 _ENVIRONMENT = {
@@ -41,33 +43,43 @@ class Sanitized:
     """Variables start as `filling` says: a `pattern` that shows up, or `zero`."""
 
     def __init__(
-        self, sandbox: Sandbox, compiler: Compiler, game: Game, source: Source, filling: str
+        self,
+        sandbox: Sandbox,
+        compiler: Compiler,
+        game: Game,
+        source: Source,
+        filling: str,
+        allowance: Allowance,
     ) -> None:
-        self._sandbox, self._game = sandbox, game
+        self._sandbox, self._game, self._allowance = sandbox, game, allowance
         self._compile = partial(compile_source, sandbox, compiler, source)
         bounds = "bounds" if compiler.is_clang else "bounds-strict"
         checks = f"-fsanitize=address,{bounds},integer-divide-by-zero"
         standard = [flag for flag in game.build.gcc_flags if flag.startswith("-std=")]
         flags = [
             *(standard or ["-std=gnu11"]),
-            "-w",
+            *QUIET_FLAGS,
             "-g1",
             checks,
             "-fno-sanitize-recover=all",
-            "-lm",
         ]
         self._program, result = self._compile([*flags, f"-ftrivial-auto-var-init={filling}"])
-        if "trivial-auto-var-init" in result.errors:  # before gcc 12
+        self.fills_variables = "trivial-auto-var-init" not in result.errors  # from gcc 12
+        if not self.fills_variables:
             self._program, _ = self._compile(flags)
         self._malloc = f":max_malloc_fill_size=1000000:malloc_fill_byte={190 * (filling != 'zero')}"
 
     def run(self, feed: Feed, seconds: float) -> ProcessResult | None:
-        """None if there is no such build, as where the compiler has no sanitizers."""
+        """None if there is no such build, as where the compiler has no sanitizers, or no time."""
         if not self._program:
             return None
         process = process_for(self._game, [self._program], feed, seconds)
         options = {**_ENVIRONMENT, "ASAN_OPTIONS": _ENVIRONMENT["ASAN_OPTIONS"] + self._malloc}
-        result = self._sandbox.run(process._replace(environment=options, is_sanitized=True))
+        try:
+            process = process._replace(environment=options, is_sanitized=True)
+            result = self._allowance.run(self._sandbox, process)
+        except OutOfTimeError:
+            return None
         has_started = "ASan runtime" not in result.errors and "shadow memory" not in result.errors
         return result if has_started else None
 

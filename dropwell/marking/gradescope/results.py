@@ -2,6 +2,7 @@
 
 import json
 import os
+import secrets
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,8 @@ from dropwell.marking.working import lost_lines, stage_line, why_cases_differ
 from dropwell.programs.archives import entries_at, read_contents
 from dropwell.programs.compiler import find_compiler
 from dropwell.programs.grader import Grade, Settings, grade_source
+from dropwell.programs.sandbox.errors import MachineError
+from dropwell.programs.sources import UnmarkableError
 from dropwell.programs.submission import choose_source
 from dropwell.rendering.text import finding_text
 from dropwell.writing import write_whole
@@ -19,7 +22,7 @@ from game.builtin import game_named
 from game.errors import InputError
 from game.scoring.stages import Stage, scored_as, stages_of
 
-_STUDENT_USER = 61_234  # no account has it, so it owns nothing
+_SPARE_USERS = range(20_000, 60_000)
 _MOST_LINES = 40
 
 
@@ -63,25 +66,33 @@ def _test(
 
 
 def refusal(cause: str) -> dict[str, Any]:
-    return {"score": 0, "output": cause, "tests": []}
+    return {"score": 0, "output": cause, "output_format": "text", "tests": []}
 
 
 def autograde(root: Path) -> None:
     """What `run_autograder` does, in Gradescope's folders under `root`."""
     path = root / "results" / "results.json"
-    write_whole(path, json.dumps(refusal("The autograder did not finish.")).encode())
     chosen = json.loads((root / "source" / "settings.json").read_bytes())
     game = game_named(chosen["game"])
     try:
         source, flags = choose_source(read_contents(entries_at(root / "submission")), [game])
-        settings = Settings(
-            game, chosen["seed"], user=_STUDENT_USER * (os.geteuid() == 0), is_marked=True
-        )
-        grade = grade_source(settings, source, find_compiler()).noting(flags)
-        results = results_of(grade, read_rubric(chosen["rubric"], game))
+        settings = Settings(game, chosen["seed"], user=_spare_user(), is_marked=True)
+        try:
+            grade = grade_source(settings, source, find_compiler())
+        except MachineError:
+            grade = grade_source(settings._replace(user=_spare_user()), source, find_compiler())
+        results = results_of(grade.noting(flags), read_rubric(chosen["rubric"], game))
+    except (MachineError, UnmarkableError) as error:
+        # With no results, Gradescope tells of its own failure, and gives no zero.
+        raise SystemExit(f"This program could not be marked: {error}") from None
     except InputError as error:
         results = refusal(str(error))
     write_whole(path, json.dumps(results, indent=2).encode())
+
+
+def _spare_user() -> int:
+    """A new id for each run: the limit on processes is shared by all that have one on a host."""
+    return secrets.choice(_SPARE_USERS) if os.geteuid() == 0 else 0
 
 
 def _findings_of(grade: Grade, stage: Stage) -> list[str]:

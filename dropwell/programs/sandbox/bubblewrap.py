@@ -1,15 +1,23 @@
 """The bubblewrap command that confines a student's program, and its compiler."""
 
 import os
+import re
 import shutil
+import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 
 NOBODY = 65_534
 DISK_BYTES = 64 * 1024 * 1024
 HOW_TO_GET_ONE = (
-    "It needs Linux, bubblewrap 0.8 or later (`apt install bubblewrap`), and user namespaces, "
+    "It needs Linux, bubblewrap (`apt install bubblewrap`), and user namespaces, "
     "which most containers forbid."
+)
+_IF_FORBIDDEN = (
+    "It needs user namespaces. On Ubuntu 24.04 and later AppArmor forbids them: give `bwrap` a "
+    "profile, or run `sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`. "
+    "Most containers forbid them too."
 )
 _SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64")
 _SETTINGS = ("/etc/alternatives", "/etc/ld.so.cache")
@@ -23,10 +31,14 @@ def confining(compiler: str) -> list[str]:
     bubblewrap = shutil.which("bwrap")
     if not bubblewrap:
         return []
-    command = [bubblewrap, "--unshare-all", "--unshare-user", "--disable-userns", "--as-pid-1"]
+    command = [bubblewrap, "--unshare-all", "--unshare-user", "--as-pid-1"]
+    # Before 0.8 these are missing, and the supervisor does the same by itself.
+    known = _help_of(bubblewrap)
+    command += ["--disable-userns"] * ("--disable-userns" in known)
+    size = ["--size", str(DISK_BYTES)] * ("--size" in known)
     command += ["--die-with-parent", "--new-session", "--clearenv"]
     command += ["--setenv", "PATH", "/usr/local/bin:/usr/bin:/bin"]
-    command += ["--proc", "/proc", "--dev", "/dev", "--size", str(DISK_BYTES), "--tmpfs", "/tmp"]
+    command += ["--proc", "/proc", "--dev", "/dev", *size, "--tmpfs", "/tmp"]
     for path in _SYSTEM:
         is_link = os.path.islink(path)
         command += (
@@ -41,6 +53,18 @@ def confining(compiler: str) -> list[str]:
     ):
         command += ["--ro-bind-try", path, path]
     return [*command, "--remount-ro", "/dev", "--remount-ro", "/", "--chdir", "/", python]
+
+
+def remedy(error: str) -> str:
+    """What to do about the last words of a bubblewrap that did not start."""
+    return _IF_FORBIDDEN if re.search("uid map|RTM_NEWADDR|namespace", error) else ""
+
+
+@cache
+def _help_of(bubblewrap: str) -> str:
+    return subprocess.run(
+        [bubblewrap, "--help"], capture_output=True, text=True, errors="replace"
+    ).stdout
 
 
 def _needed_by(program: str, *signs: str) -> list[str]:

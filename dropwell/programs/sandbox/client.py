@@ -14,14 +14,15 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from dropwell.programs.sandbox import bubblewrap
+from dropwell.programs.sandbox.errors import MachineError, NoSandboxError
 from game import limits
-from game.errors import InputError
 from game.wording import printable
 
 _log = logging.getLogger(__name__)
 
 MEMORY_BYTES = 512 * 1024 * 1024
-_LIMITS = {"RLIMIT_CORE": 0, "RLIMIT_FSIZE": 16 * limits.UPLOAD_BYTES}
+FILE_BYTES = 16 * limits.UPLOAD_BYTES
+_LIMITS = {"RLIMIT_CORE": 0, "RLIMIT_FSIZE": FILE_BYTES}
 _STRICT_LIMITS = {**_LIMITS, "RLIMIT_NPROC": 16, "RLIMIT_NOFILE": 64}
 _LONGEST_ANSWER = 8 * limits.UPLOAD_BYTES
 
@@ -34,7 +35,7 @@ class Process(NamedTuple):
     seconds: float
     keyboard: bytes = b""
     environment: Mapping[str, str] = {}
-    keeps_folder: bool = False
+    makes: str = ""  # the name of a program that it builds, to keep for later runs
     is_sanitized: bool = False  # then it reserves terabytes, and can tell where it was stopped
 
 
@@ -42,17 +43,11 @@ class ProcessResult(NamedTuple):
     output: bytes
     errors: str
     status: int  # negative for a signal
-    limit_passed: str = ""  # "time", "output", "memory" or "disk"
+    limit_passed: str = ""  # "time", "output", "memory", "file size" or "disk"
     seconds: float = 0
     files_read: Sequence[bool] | None = None
     read_keyboard: bool = False
-    folder: str = ""
-
-
-class NoSandboxError(InputError):
-    def __init__(self, cause: str = "") -> None:
-        said = f"bubblewrap does not start: {printable(cause)}." if cause else ""
-        super().__init__(f"There is no sandbox here. {said or bubblewrap.HOW_TO_GET_ONE}")
+    program: str = ""  # the path by which to run what it made
 
 
 class Sandbox:
@@ -63,11 +58,12 @@ class Sandbox:
         self.is_confined, self._user = bool(launcher), user
         source = Path(__file__).with_name("supervisor.py").read_text("utf-8")
         folder = "/tmp" if launcher else tempfile.gettempdir()
+        guards = ["no-userns"] if launcher and "--disable-userns" not in launcher else []
         # The limit on processes does not hold for root.
         drops_root = launcher and os.geteuid() == 0
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115 (`close` closes it)
         self._supervisor = subprocess.Popen(
-            [*(launcher or [sys.executable]), "-I", "-S", "-c", source, folder],
+            [*(launcher or [sys.executable]), "-I", "-S", "-c", source, folder, *guards],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._errors,
@@ -82,11 +78,13 @@ class Sandbox:
             cause = self._last_words()
             self.close()
             if launcher:
-                raise NoSandboxError(cause)
-            raise InputError(f"No program can be run in {folder}: {printable(cause)}")
+                said = f"bubblewrap is installed, but does not start: {printable(cause)}."
+                raise NoSandboxError(f"{said} {bubblewrap.remedy(cause)}".strip())
+            raise MachineError(f"No program can be run in {folder}: {printable(cause)}")
         self._sees_reads = greeting["sees_reads"]
 
     def run(self, process: Process) -> ProcessResult:
+        """Raises MachineError if the process cannot be started."""
         is_strict = self.is_confined or self._user
         caps = dict(_STRICT_LIMITS if is_strict else _LIMITS)
         if is_strict and not process.is_sanitized:
@@ -99,7 +97,8 @@ class Sandbox:
             "seconds": process.seconds,
             "memory": MEMORY_BYTES if is_strict else 0,
             "limits": caps,
-            "keep": process.keeps_folder,
+            "disk": bubblewrap.DISK_BYTES if self.is_confined else 0,
+            "makes": process.makes,
             "trace": process.is_sanitized,
             "user": self._user,
         }
@@ -109,10 +108,11 @@ class Sandbox:
             self._supervisor.stdin.flush()
         answer = self._answer()
         if not answer:
-            _log.warning("the sandbox has stopped: %s", printable(self._last_words()))
-            return ProcessResult(
-                b"", "", 0, "disk"
-            )  # only a program that wrecks its folder does this
+            raise MachineError(
+                f"The sandbox stopped: {printable(self._last_words() or 'it was killed')}."
+            )
+        if answer["failure"]:
+            raise MachineError(f"{printable(answer['failure'])}.")
         ending = answer["passed"] or f"status {answer['status']}"
         _log.debug("%s: %s after %.3f s", " ".join(process.command), ending, answer["seconds"])
         return ProcessResult(
@@ -123,7 +123,7 @@ class Sandbox:
             answer["seconds"],
             answer["read"] if self._sees_reads else None,
             answer["read_input"],
-            answer["folder"],
+            answer["program"],
         )
 
     def close(self) -> None:
@@ -181,7 +181,12 @@ class TimerOnly(Sandbox):
             printed = output.read(limits.UPLOAD_BYTES).replace(b"\r\n", b"\n")
             messages = errors.read(limits.UPLOAD_BYTES).decode(errors="replace")
         return ProcessResult(
-            printed, messages, status, passed, time.monotonic() - start, folder=str(folder)
+            printed,
+            messages,
+            status,
+            passed,
+            time.monotonic() - start,
+            program=str(folder / process.makes),
         )
 
     def close(self) -> None:
@@ -203,5 +208,5 @@ def open_sandbox(confinement: Confinement, compiler: str = "", user: int = 0) ->
             if confinement is Confinement.REQUIRED:
                 raise
     if confinement is Confinement.REQUIRED:
-        raise NoSandboxError
+        raise NoSandboxError(f"There is no sandbox here. {bubblewrap.HOW_TO_GET_ONE}")
     return TimerOnly() if sys.platform == "win32" else Sandbox(user=user)

@@ -7,6 +7,7 @@ closes, for whatever reason, it ends what it started and removes its folder.
 
 from __future__ import annotations
 
+import errno
 import json
 import os
 import resource
@@ -25,7 +26,13 @@ TICK_SECONDS = 0.01
 MOST_OUTPUT_BYTES = 1024 * 1024
 KEPT_ERROR_BYTES = 16 * 1024  # of the start, and as many of the end
 MOST_SLOWDOWN = 30  # however busy the machine is, a run ends after this many times its limit
+NEARLY_FULL_BYTES = 64 * 1024
 ADDR_NO_RANDOMIZE, PR_SET_DUMPABLE, PR_SET_CHILD_SUBREAPER = 0x40000, 4, 36
+PR_SET_SECCOMP, SECCOMP_MODE_FILTER, CLONE_NEWUSER = 22, 2, 0x10000000
+# For each processor: its number in an audit record, and those of `clone`, `unshare` and `clone3`.
+SYSTEM_CALLS = {"x86_64": (0xC000003E, 56, 272, 435), "aarch64": (0xC00000B7, 220, 97, 435)}
+
+programs: dict[str, bytes] = {}  # by their paths; kept here, where no run can change them
 
 
 def main() -> None:
@@ -47,13 +54,41 @@ def main() -> None:
         libc.personality(ADDR_NO_RANDOMIZE)  # so that a stray read gives the same each time
         libc.prctl(PR_SET_CHILD_SUBREAPER, 1)
         libc.prctl(PR_SET_DUMPABLE, 0)
+        if "no-userns" in sys.argv[2:]:
+            forbid_user_namespaces(libc)
     try:
         os.chdir(home)
         print(json.dumps({"home": home, "sees_reads": sees_reads()}), flush=True)
-        for number, line in enumerate(sys.stdin):
-            print(json.dumps(run_request(json.loads(line), f"{home}/{number}", wake)), flush=True)
+        for line in sys.stdin:
+            print(json.dumps(run_request(json.loads(line), home, wake)), flush=True)
     finally:
         remove(home)
+
+
+def forbid_user_namespaces(libc: Any) -> None:
+    """A seccomp filter that does what `--disable-userns` does. In one, any cap could be lifted."""
+    import ctypes
+    import struct
+
+    processor, clone, unshare, clone3 = SYSTEM_CALLS[os.uname().machine]
+    load, if_equal, if_at_least, if_any_bit, answer = 0x20, 0x15, 0x35, 0x45, 0x06
+    steps = [  # each with how many steps to skip if it is true, and if it is not
+        (load, 0, 0, 4),
+        (if_equal, 0, 8, processor),
+        (load, 0, 0, 0),
+        (if_at_least, 6, 0, 0x40000000),  # x32's calls, which have other numbers
+        (if_equal, 5, 0, clone3),  # its flags cannot be seen, and libc falls back on `clone`
+        (if_equal, 1, 0, clone),
+        (if_equal, 0, 2, unshare),
+        (load, 0, 0, 16),
+        (if_any_bit, 1, 0, CLONE_NEWUSER),
+        (answer, 0, 0, 0x7FFF0000),  # allow
+        (answer, 0, 0, 0x00050000 | errno.ENOSYS),
+    ]
+    code = ctypes.create_string_buffer(b"".join(struct.pack("HBBI", *step) for step in steps))
+    program = struct.pack("HP", len(steps), ctypes.addressof(code))
+    if libc.prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, program, 0, 0):
+        sys.exit("this kernel has no seccomp filters, which bubblewrap before 0.8 needs")
 
 
 def sees_reads() -> bool:
@@ -71,8 +106,13 @@ def write(name: str, text: str) -> None:
     os.utime(name, (0, time.time()))
 
 
-def run_request(request: dict[str, Any], folder: str, wake: int) -> dict[str, Any]:
+def run_request(request: dict[str, Any], home: str, wake: int) -> dict[str, Any]:
+    folder, command = f"{home}/run", request["command"][0]
     os.mkdir(folder)
+    if command in programs:
+        with open(os.open(command, os.O_WRONLY | os.O_CREAT, 0o755), "wb") as file:
+            file.write(programs[command])
+        os.chmod(command, 0o755)
     if request["user"]:
         os.chown(folder, request["user"], request["user"])
     paths = [os.path.join(folder, name) for name in request["files"]]
@@ -80,13 +120,13 @@ def run_request(request: dict[str, Any], folder: str, wake: int) -> dict[str, An
         write(path, text)
     write("input", request["input"])
     keyboard = os.open("input", os.O_RDONLY)
-    (output, output_end), (errors, errors_end) = os.pipe(), os.pipe()
+    (output, output_end), (errors, errors_end), (failure, failure_end) = (os.pipe() for _ in "123")
 
     pid = os.fork()
     if not pid:
-        exec_command(request, folder, (keyboard, output_end, errors_end))
-    os.close(output_end)
-    os.close(errors_end)
+        exec_command(request, folder, (keyboard, output_end, errors_end), failure_end)
+    for descriptor in (output_end, errors_end, failure_end):
+        os.close(descriptor)
     try:
         answer = watch(pid, request, output, errors, wake)
     except BaseException:
@@ -94,15 +134,34 @@ def run_request(request: dict[str, Any], folder: str, wake: int) -> dict[str, An
         raise
     answer["read_input"] = os.lseek(keyboard, 0, os.SEEK_CUR) > 0
     answer["read"] = [os.path.exists(path) and os.stat(path).st_atime > 0 for path in paths]
-    answer["folder"] = folder
-    for descriptor in (keyboard, output, errors):
+    answer["failure"], answer["program"] = os.read(failure, 999).decode(errors="replace"), ""
+    if request["makes"] and not (answer["status"] or answer["passed"]):
+        with suppress(FileNotFoundError), open(f"{folder}/{request['makes']}", "rb") as made:
+            answer["program"] = f"{home}/program-{len(programs)}"
+            programs[answer["program"]] = made.read()
+    for descriptor in (keyboard, output, errors, failure):
         os.close(descriptor)
-    if not request["keep"]:
-        remove(folder)
+    start_afresh(home, request["user"])
     return answer
 
 
-def exec_command(request: dict[str, Any], folder: str, streams: tuple[int, int, int]) -> None:
+def start_afresh(home: str, user: int) -> None:
+    """Removes all that a run has left in its folder, and in /tmp if that is its own."""
+    if IS_CONFINED:
+        os.chmod("/tmp", 0o755)
+    for name in os.listdir("/tmp") if IS_CONFINED or user else ():
+        with suppress(OSError):
+            if IS_CONFINED or os.lstat(f"/tmp/{name}").st_uid == user:
+                remove(f"/tmp/{name}")
+    remove(home)
+    os.mkdir(home, 0o711)
+    os.chdir(home)
+
+
+def exec_command(
+    request: dict[str, Any], folder: str, streams: tuple[int, int, int], failure: int
+) -> None:
+    """Never returns. If the command cannot be started, the reason is written to `failure`."""
     try:
         os.setsid()
         os.chdir(folder)
@@ -120,7 +179,7 @@ def exec_command(request: dict[str, Any], folder: str, streams: tuple[int, int, 
         environment = {**os.environ, **request["environment"]}
         os.execvpe(request["command"][0], request["command"], environment)
     except OSError as error:
-        os.write(2, f"{request['command'][0]}: {error.strerror}\n".encode())
+        os.write(failure, f"{request['command'][0]} cannot be started: {error.strerror}".encode())
     finally:
         os._exit(127)
 
@@ -142,8 +201,9 @@ def watch(pid: int, request: dict[str, Any], output: int, errors: int, wake: int
         elapsed = time.monotonic() - start
         if status is not None:
             open_streams = open_streams if ready else []
-        elif (ended := os.waitpid(pid, os.WNOHANG))[0]:
+        elif (ended := os.wait4(pid, os.WNOHANG))[0]:
             status = ended[1]
+            passed = passed or limit_met(request, status, ended[2].ru_maxrss * 1024)
             end_children(pid)
         elif passed:
             if elapsed > checked:
@@ -159,6 +219,8 @@ def watch(pid: int, request: dict[str, Any], output: int, errors: int, wake: int
                 passed = "time"
             elif memory > request["memory"] > 0:
                 passed = "memory"
+            elif is_disk_full(request):
+                passed = "disk"
             if passed == "time" and request["trace"]:
                 os.kill(pid, signal.SIGABRT)  # a sanitizer then says where the program was
                 checked += 5
@@ -170,6 +232,22 @@ def watch(pid: int, request: dict[str, Any], output: int, errors: int, wake: int
         "passed": passed,
         "seconds": time.monotonic() - start - waited,
     }
+
+
+def limit_met(request: dict[str, Any], status: int, memory: int) -> str:
+    """Which limit, if any, a process that has ended by itself ran into."""
+    if os.WIFSIGNALED(status) and os.WTERMSIG(status) == signal.SIGXFSZ:
+        return "file size"
+    return "memory" if memory > request["memory"] > 0 else "disk" if is_disk_full(request) else ""
+
+
+def is_disk_full(request: dict[str, Any]) -> bool:
+    if not request["disk"]:
+        return False
+    disk = os.statvfs("/tmp")
+    return bool(
+        (disk.f_blocks - disk.f_bfree) * disk.f_frsize > request["disk"] - NEARLY_FULL_BYTES
+    )
 
 
 def usage(session: int) -> tuple[float, float, int]:
@@ -198,7 +276,7 @@ def processes() -> list[tuple[int, list[bytes]]]:
 
 
 def end_children(group: int) -> None:
-    """Orphans exec_command children of this process, so none escapes by leaving its group."""
+    """Orphans become children of this process, so none escapes by leaving its group."""
     with suppress(OSError):
         os.kill(-1 if IS_CONFINED else -group, signal.SIGKILL)
     with suppress(ChildProcessError):

@@ -55,7 +55,12 @@ def test_one_short_test_for_each_stage(autograde):
 
 
 def test_nothing_handed_in(autograde):
-    assert autograde({}) == {"score": 0, "output": "It holds no files.", "tests": []}
+    assert autograde({}) == {
+        "score": 0,
+        "output": "It holds no files.",
+        "output_format": "text",
+        "tests": [],
+    }
 
 
 @pytest.mark.skipif(os.geteuid() != 0, reason="only root can run a program as another user")

@@ -1,6 +1,7 @@
 """The guards, tried with small, bounded programs against files and servers made here."""
 
 import os
+import shutil
 import signal
 import socket
 import subprocess
@@ -24,8 +25,21 @@ HEADERS = "".join(
 )
 
 
-@pytest.fixture
-def sandbox():
+OLD_BUBBLEWRAP = """#!/bin/sh
+case "$*" in
+  --help) echo "usage: bwrap --as-pid-1 --tmpfs"; exit;;
+  *" --size "*) echo "bwrap: Unknown option" >&2; exit 1;;
+esac
+exec {} "$@"
+"""
+
+
+@pytest.fixture(params=["this bubblewrap", "one without --size and --disable-userns"])
+def sandbox(request, public_folder, monkeypatch):
+    if "without" in request.param:
+        (public_folder / "bwrap").write_text(OLD_BUBBLEWRAP.format(shutil.which("bwrap")))
+        (public_folder / "bwrap").chmod(0o755)
+        monkeypatch.setenv("PATH", str(public_folder), prepend=":")
     with closing(open_sandbox(Confinement.REQUIRED, compiler.find_compiler().path)) as sandbox:
         yield sandbox
 
@@ -80,11 +94,33 @@ def test_children_are_few_and_end_with_the_program(sandbox):
 def test_the_disk_is_small_and_a_full_one_does_not_stop_the_next_run(sandbox):
     body = """static char block[1 << 20]; char name[9]; int n; FILE *file;
         for (n = 0; n < 100; n++) {
+            usleep(2000);
             sprintf(name, "f%d", n); file = fopen(name, "w");
             if (!file || !fwrite(block, sizeof block, 1, file) || fclose(file)) break;
         } printf("%d", n);"""
-    assert 0 < int(run_c(sandbox, body).output) < 64
+    assert run_c(sandbox, body).limit_passed == "disk"
     assert run_c(sandbox, 'puts("next");').output == b"next\n"
+
+
+@needs_sandbox
+def test_a_file_is_capped(sandbox):
+    body = 'static char block[17 << 20]; fwrite(block, sizeof block, 1, fopen("f", "w"));'
+    assert run_c(sandbox, body).limit_passed == "file size"
+
+
+@needs_sandbox
+def test_no_new_user_namespace_can_be_made(sandbox):
+    body = 'int unshare(int); printf("%d", unshare(0x10000000));'
+    assert run_c(sandbox, body).output == b"-1"
+
+
+@needs_sandbox
+def test_each_run_starts_from_the_same_state(sandbox):
+    body = """int main(int argc, char **argv) {
+        printf("%d", !!fopen("/tmp/left", "r")); fopen("/tmp/left", "w"); remove(argv[0]); }"""
+    source = Source("a.c", (HEADERS + body).encode())
+    program, _ = compiler.compile_source(sandbox, compiler.find_compiler(), source, ["-w"])
+    assert [sandbox.run(Process([program], {}, 5)).output for _ in range(3)] == [b"0"] * 3
 
 
 @needs_sandbox

@@ -1,0 +1,66 @@
+"""Whether this machine can build and run programs, tried with a small one that is known."""
+
+from collections.abc import Iterator
+from contextlib import closing
+
+from dropwell.programs.allowance import Allowance
+from dropwell.programs.compiler import Compiler, compile_source
+from dropwell.programs.compiler_messages import messages_in
+from dropwell.programs.runner import process_for
+from dropwell.programs.sandbox.client import Confinement, Sandbox, open_sandbox
+from dropwell.programs.sandbox.errors import MachineError
+from dropwell.programs.sanitizers import Sanitized, report_in
+from dropwell.programs.sources import Source
+from game.engine.rules import Game
+from game.observing.workarounds import Feed
+from game.wording import printable, quoted
+
+_SECONDS = 10
+# It prints its file, and reads past an array if that starts with `!`.
+_KNOWN = Source(
+    "known.c",
+    b"""#include <stdio.h>
+int main(int argc, char **argv) {
+    char text[8] = "";
+    FILE *file = fopen(argv[argc - 1], "r");
+    if (!file || !fgets(text, 8, file)) return 1;
+    fputs(text, stdout);
+    return text[text[0] == '!' ? 8 : 0] == 0;
+}
+""",
+)
+_TEXT = "known"
+
+
+def check_machine(sandbox: Sandbox, compiler: Compiler, game: Game) -> None:
+    """Raises MachineError, with the cause, unless the known program builds and runs."""
+    program, result = compile_source(sandbox, compiler, _KNOWN, game.build.gcc_flags)
+    if program:
+        result = sandbox.run(process_for(game, [program], Feed(_TEXT, as_argument=True), _SECONDS))
+        if result.output == _TEXT.encode():
+            return
+    said = [
+        message.text for message in messages_in(result.errors, "")
+    ] or result.errors.splitlines()
+    limit = result.limit_passed and f"it passed the limit of {result.limit_passed}"
+    cause = limit or "".join(said[:1]) or f"it ended with status {result.status}"
+    what = "run" if program else f"built with {quoted(compiler.path)}"
+    raise MachineError(f"Even a small, right program cannot be {what} here: {printable(cause)}")
+
+
+def require_working_machine(confinement: Confinement, compiler: Compiler, game: Game) -> None:
+    with closing(open_sandbox(confinement, compiler.path)) as sandbox:
+        check_machine(sandbox, compiler, game)
+
+
+def compiler_warnings(confinement: Confinement, compiler: Compiler, game: Game) -> Iterator[str]:
+    """Ways in which marks from this compiler may differ from those that gcc would give."""
+    if compiler.is_clang and "gcc" in compiler.path.rpartition("/")[2]:
+        yield f"This `gcc` is {compiler.version}, whose warnings differ. `--cc` picks another."
+    with closing(open_sandbox(confinement, compiler.path)) as sandbox:
+        sanitized = Sanitized(sandbox, compiler, game, _KNOWN, "pattern", Allowance(_SECONDS))
+        result = sanitized.run(Feed("!", as_argument=True), _SECONDS)
+    if not (result and report_in(result, game)):
+        yield "This compiler cannot run the memory checks, so no memory fault will be found."
+    elif not sanitized.fills_variables:
+        yield "This compiler cannot check for variables with no value. gcc 12 and later can."

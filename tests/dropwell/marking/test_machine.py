@@ -1,0 +1,83 @@
+"""A fault of the machine is nobody's zero."""
+
+import os
+import shutil
+
+import pytest
+
+from dropwell.programs.compiler_messages import in_plain_words, messages_in
+from tests.dropwell.marking.classes import SANDBOX, rows_of
+from tests.programs import changed_code
+from tests.support import dropwell, needs_sandbox
+
+pytestmark = pytest.mark.slow
+
+RIGHT = changed_code("table")[1]
+KILLED = "echo 'gcc: fatal error: Killed signal terminated program cc1' >&2; exit 1"
+
+
+def tool(folder, name, script):
+    (folder / name).write_text(f"#!/bin/sh\n{script}\n")
+    (folder / name).chmod(0o755)
+
+
+def mark(folder, *flags):
+    (folder / "class").mkdir(exist_ok=True)
+    (folder / "class/ada.c").write_text(RIGHT)
+    (folder / "class/bob.c").write_text(RIGHT + "/* heavy */")
+    environment = {**os.environ, "PATH": f"{folder}:{os.environ['PATH']}"}
+    return dropwell("mark", "class", "--out", "out", *flags, cwd=folder, env=environment)
+
+
+@pytest.mark.parametrize(
+    ("script", "cause"),
+    [
+        (KILLED, "Killed signal"),
+        ("kill -9 $$", "status -9"),
+        ("echo 'xcrun: error: invalid active developer path' >&2; exit 1", "developer path"),
+        (
+            "echo 'a.c:9:1: fatal error: error writing: No space left on device' >&2; exit 1",
+            "No space",
+        ),
+    ],
+)
+def test_a_compiler_that_cannot_work_stops_the_run(public_folder, script, cause):
+    tool(public_folder, "gcc", script)
+    result = mark(public_folder, "--no-sandbox")
+    assert (result.returncode, cause in result.stderr.decode()) == (2, True), result.stderr
+    assert not (public_folder / "out").exists()
+
+
+def test_a_failure_on_one_program_leaves_its_mark_empty_and_is_not_cached(public_folder):
+    fails = f"[ -e {public_folder}/busy ] && grep -qs heavy source.c && {{ {KILLED}; }}"
+    tool(public_folder, "gcc", f'{fails}\nexec {shutil.which("gcc")} "$@"')
+    (public_folder / "busy").touch()
+    assert mark(public_folder, "--no-sandbox").returncode == 0
+    ada, bob = rows_of(public_folder / "out/marks.csv")
+    assert (ada["mark"], bob["mark"], bob["status"]) == ("100", "", "needs a look")
+    assert "Killed signal" in bob["needs_a_look"]
+
+    (public_folder / "busy").unlink()
+    assert b"bob (bob): no mark to 100" in mark(public_folder, "--no-sandbox").stdout
+
+
+def test_a_bubblewrap_that_is_forbidden_is_quoted_with_the_remedy(public_folder):
+    tool(public_folder, "bwrap", "echo 'bwrap: setting up uid map: Permission denied' >&2; exit 1")
+    errors = mark(public_folder).stderr.decode()
+    assert "setting up uid map: Permission denied" in errors
+    assert ("apparmor_restrict" in errors, "apt install" in errors) == (True, False)
+
+
+@needs_sandbox
+@pytest.mark.skipif(not shutil.which("clang"), reason="clang is not installed")
+def test_a_gcc_that_is_clang_is_warned_of(public_folder):
+    (public_folder / "gcc").symlink_to(shutil.which("clang"))
+    result = mark(public_folder, *SANDBOX)
+    assert (result.returncode, b"whose warnings differ" in result.stderr) == (0, True)
+
+
+def test_apples_linker_is_read():
+    errors = (
+        'Undefined symbols for architecture arm64:\n  "_drop", referenced from:\n      _main in a.o'
+    )
+    assert "never written" in in_plain_words(messages_in(errors, "source.c")[0])
