@@ -5,26 +5,32 @@ A thread of the server only waits for the answer. Each kind of request has a bou
 
 import io
 import os
+import socket
 import sys
 from collections.abc import Callable
-from concurrent.futures import BrokenExecutor
+from concurrent.futures import BrokenExecutor, Future
+from contextlib import suppress
 from enum import Enum
-from functools import wraps
-from queue import LifoQueue
+from functools import partial, wraps
+from queue import Empty, LifoQueue
 from threading import BoundedSemaphore
-from typing import Any
+from typing import Any, TypeVar
 
 from flask import Flask, Response, current_app, request
 from flask.typing import ResponseReturnValue
 
 # The standard pool would run a caller's whole script again in each worker, unless it is guarded.
 from loky import ProcessPoolExecutor
-from werkzeug.exceptions import ServiceUnavailable
+from werkzeug.exceptions import ClientDisconnected, ServiceUnavailable
 
 from dropwell.processes import CORES, become_worker, is_verbose
 
 ViewFunction = Callable[..., ResponseReturnValue]
 
+_Answer = tuple[bytes, int, list[Any]]
+_T = TypeVar("_T")
+
+_WATCH_SECONDS = 0.25
 _RETRY_SECONDS = 5
 _NICENESS = 10
 _app_in_worker: Flask | None = None
@@ -59,23 +65,50 @@ class _Crew:
         if not self._places.acquire(blocking=False):
             busy = "The server is busy. Nothing is lost: send it again in a few seconds."
             raise ServiceUnavailable(busy, retry_after=_RETRY_SECONDS)
-        number = self._idle.get()
         try:
-            if number not in self._pools:
-                start = self._make_app, is_verbose()
-                self._pools[number] = ProcessPoolExecutor(1, initializer=_start, initargs=start)
-            return Response(*self._pools[number].submit(_answer, environ, body).result())
+            number = _while_wanted(partial(self._idle.get, timeout=_WATCH_SECONDS))
+            try:
+                return Response(*self._work(number, environ, body))
+            finally:
+                self._idle.put(number)
+        finally:
+            self._places.release()
+
+    def _work(self, number: int, environ: dict[str, str], body: bytes) -> _Answer:
+        if number not in self._pools:
+            start = self._make_app, is_verbose()
+            self._pools[number] = ProcessPoolExecutor(1, initializer=_start, initargs=start)
+        try:
+            future: Future[_Answer] = self._pools[number].submit(_answer, environ, body)
+            return _while_wanted(partial(future.result, _WATCH_SECONDS))
+        except ClientDisconnected:
+            self._pools.pop(number).shutdown(kill_workers=True)
+            raise
         except BrokenExecutor:
             current_app.logger.exception("a worker has died")
             del self._pools[number]
             raise ServiceUnavailable("The work on this was cut short. Send it again.") from None
-        finally:
-            self._idle.put(number)
-            self._places.release()
 
     def stop(self) -> None:
         for pool in list(self._pools.values()):
             pool.shutdown(kill_workers=True)
+
+
+def _while_wanted(wait: Callable[[], _T]) -> _T:
+    """Calls `wait` until it does not time out. Raises ClientDisconnected if the browser leaves."""
+    while not _has_left():
+        with suppress(Empty, TimeoutError):
+            return wait()
+    raise ClientDisconnected
+
+
+def _has_left() -> bool:
+    if connection := request.environ.get("gunicorn.socket"):
+        try:
+            return not connection.recv(1, socket.MSG_PEEK | socket.MSG_DONTWAIT)
+        except (OSError, ValueError) as error:  # a TLS socket takes no flags
+            return isinstance(error, ConnectionError)
+    return bool(request.environ.get("waitress.client_disconnected", bool)())
 
 
 def init_app(app: Flask, make_app: Callable[[], Flask]) -> None:
@@ -115,7 +148,7 @@ def _start(make_app: Callable[[], Flask], is_verbose: bool) -> None:
     _app_in_worker = make_app()
 
 
-def _answer(environ: dict[str, Any], body: bytes) -> tuple[bytes, int, list[Any]]:
+def _answer(environ: dict[str, Any], body: bytes) -> _Answer:
     """Calls only the view: the server has run the hooks before it, and will run those after it."""
     app = _app_in_worker
     assert app

@@ -12,7 +12,7 @@ from werkzeug.exceptions import ServiceUnavailable
 
 from dropwell.programs.archives import Entry, read_contents
 from dropwell.programs.compiler import BUILD_SECONDS, find_compiler
-from dropwell.programs.grader import Grade, Settings, grade_source
+from dropwell.programs.grader import USUAL_SECONDS, Grade, Settings, grade_source
 from dropwell.programs.submission import Choice, choose_source
 from dropwell.web import permission
 from dropwell.web.fields import sent_game
@@ -29,6 +29,8 @@ from game.engine.rules import Game
 from game.errors import InputError
 from game.replay.links import short_name
 from game.scoring.stages import Stage
+
+_TIMEOUTS_IN_ALL = 6  # others are waiting
 
 blueprint = Blueprint("programs", __name__)
 
@@ -71,7 +73,9 @@ def _report(link: str | None) -> ResponseReturnValue:
         games = [chosen] if chosen else catalogue().led_by(likely).recognised
         source, notes = _sent_program(games)
         game = chosen or source.game_among(games) or [*likely, built_in_game("pentominoes")][0]
-        settings = Settings(game, confinement=permission.confinement())
+        settings = Settings(
+            game, timeouts_in_all=_TIMEOUTS_IN_ALL, confinement=permission.confinement()
+        )
         if run and run.game == game:
             settings = settings._replace(own_moves=tidy_moves(run))
         elif run:
@@ -104,7 +108,7 @@ def _change(grade: Grade) -> str:
 
 def _answer(**context: Any) -> str:
     template = "partials/program.html" if wants_fragment() else "program.html"
-    context |= {"build_seconds": BUILD_SECONDS, "run_seconds": Settings._field_defaults["seconds"]}
+    context |= {"build_seconds": BUILD_SECONDS, "run_seconds": USUAL_SECONDS}
     if link := (request.view_args or {}).get("link"):
         return render_for_run(template, load_run(link), link, **context)
     return render_template(template, **context)

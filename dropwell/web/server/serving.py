@@ -42,6 +42,7 @@ def serve_forever(app: Flask, host: str, port: int, opens_browser: bool = False)
     threading.stack_size(_STACK_BYTES)
     server = create_server(
         app,
+        channel_request_lookahead=1,  # so that it notices a browser that has left
         asyncore_use_poll=True,  # select() takes only 1,024 sockets
         sockets=[listener],
         connection_limit=_connection_limit(),

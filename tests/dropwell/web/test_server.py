@@ -1,5 +1,6 @@
 """The real server, with clients that are slow or many."""
 
+import io
 import os
 import signal
 import socket
@@ -8,14 +9,28 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from http.client import HTTPConnection
 from urllib.error import HTTPError
 
 import pytest
+from werkzeug.datastructures import FileStorage
+from werkzeug.test import encode_multipart
 
-from benchmarks.subjects import PENTOMINOES, address, fetch, largest_run, long_game, serving
+from benchmarks.subjects import (
+    PENTOMINOES,
+    address,
+    fetch,
+    largest_run,
+    long_game,
+    send_program,
+    serving,
+)
+from dropwell.programs.sources import Source
+from dropwell.web.workers import Queue
 from game.formats.outputs import well_text
 from game.replay.playback import answer_to
-from tests.support import descendants, is_running
+from tests.programs import changed_code
+from tests.support import DROPWELL, descendants, is_running, needs_sandbox
 
 pytestmark = pytest.mark.slow
 
@@ -70,3 +85,27 @@ def test_a_worker_that_dies_is_replaced_and_none_outlives_the_server():
     time.sleep(2)
     assert children
     assert not any(map(is_running, children))
+
+
+@needs_sandbox
+def test_programs_whose_browsers_have_left_keep_nobody_waiting():
+    sleeper = changed_code("table", "int position,", "int slept = sleep(9), position,")[1]
+    boundary, body = encode_multipart(
+        {"file": FileStorage(io.BytesIO(sleeper.encode()), "tetris.c")}
+    )
+    headers = {"Content-Type": f"multipart/form-data; boundary={boundary}"}
+    with serving([DROPWELL, "serve", "--port", "0", "--run-programs"]) as (port, pid):
+        connections = [
+            HTTPConnection("127.0.0.1", port) for _ in range(2 * Queue.PROGRAMS.value[0])
+        ]
+        for connection in connections:
+            connection.request("POST", "/programs", body, headers)
+        time.sleep(4)
+        working = set(descendants(pid))
+        for connection in connections:
+            connection.close()
+        time.sleep(2)
+        assert sum(map(is_running, working)) <= 2 < len(working)  # the pools' trackers stay
+        assert b"Every stage passes" in send_program(
+            port, Source("tetris.c", changed_code("table")[1].encode())
+        )
