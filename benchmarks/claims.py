@@ -99,7 +99,7 @@ _CLAIMS: list[tuple[str, str, _Test]] = [
     ("cannot tell why|does not print the wells", _ANY, lambda d, _: True),  # it claims no more
     (r"^A (row|board) has (\d+)", "printing", lambda d, _: d.has_another_form()),
     (r"^(The (floor|blank|output ends|characters|rows)|A (header|line has)|Each row|There (are|is)"
-     r" (\d|spaces|a |stray))|only \d of the", "printing", lambda d, _: d.has_another_form()),
+     r" (\d|spaces|a |stray))|only \d of the ", "printing", lambda d, _: d.has_another_form()),
     ("prints nothing|no well in|without printing", "printing reading",
      lambda d, _: d.witness.well(d.lines) is None),
     ("upside down", "printing",
