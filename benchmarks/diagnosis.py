@@ -78,6 +78,7 @@ def try_out(mutant: Mutant) -> Trial:
         witness = Witness(mutant, Path(folder))
         truths = {finding.summary: is_true(witness, finding) for finding in findings}
     false = [summary for summary, truth in truths.items() if truth is False]
+    findings = [each._replace(explanations=()) for each in findings]  # which cannot be pickled
     return Trial(mutant.label, fails, findings, false, [*truths.values()].count(None))
 
 

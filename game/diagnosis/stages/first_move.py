@@ -37,7 +37,7 @@ def probe(context: Context) -> ProbeResult:
         case Obstacle.NOTHING_LANDS:
             findings.append(_why_nothing_lands(observer, sample))
         case Obstacle.LANDS_TWICE:
-            claim = "The piece of a file's only line lands twice."
+            claim = "A file with one line puts two pieces into the well."
             findings.append(found(Pattern.LINES, claim, moves))
         case Obstacle.SAME_WELL:
             filled = squares.count(observer.see(moves).well or 0)
