@@ -97,7 +97,7 @@ _CLAIMS: list[tuple[str, str, _Test]] = [
     ("never given a value", _ANY, lambda d, _: d.depends_on_memory()),
     ("waits for Enter", "reading", lambda d, _: b"getchar" in d.witness.code),
     ("cannot tell why|does not print the wells", _ANY, lambda d, _: True),  # it claims no more
-    (r"^A (row|board) has (\d+)", "printing", lambda d, _: d.has_another_form()),
+    (r"^A (row|board) has (\d+|a zero)", "printing", lambda d, _: d.has_another_form()),
     (r"^(The (floor|blank|output ends|characters|rows)|A (header|line has)|Each row|There (are|is)"
      r" (\d|spaces|a |stray))|only \d of the ", "printing", lambda d, _: d.has_another_form()),
     ("prints nothing|no well in|without printing", "printing reading",
