@@ -24,7 +24,7 @@ MEMORY_BYTES = 512 * 1024 * 1024
 FILE_BYTES = 16 * limits.UPLOAD_BYTES
 _LIMITS = {"RLIMIT_CORE": 0, "RLIMIT_FSIZE": FILE_BYTES}
 _STRICT_LIMITS = {**_LIMITS, "RLIMIT_NPROC": 16, "RLIMIT_NOFILE": 64}
-_LONGEST_ANSWER = 8 * limits.UPLOAD_BYTES
+_LONGEST_ANSWER = 64 * limits.UPLOAD_BYTES
 
 
 class Process(NamedTuple):
@@ -36,6 +36,7 @@ class Process(NamedTuple):
     keyboard: bytes = b""
     environment: Mapping[str, str] = {}
     makes: str = ""  # the name of a program that it builds, to keep for later runs
+    writes: Sequence[str] = ()  # the names of files that it writes, to be read afterwards
     is_sanitized: bool = False  # then it reserves terabytes, and can tell where it was stopped
 
 
@@ -48,6 +49,7 @@ class ProcessResult(NamedTuple):
     files_read: Sequence[bool] | None = None
     read_keyboard: bool = False
     program: str = ""  # the path by which to run what it made
+    written: Sequence[bytes] = ()  # the start of each file in `writes`
 
 
 class Sandbox:
@@ -99,6 +101,7 @@ class Sandbox:
             "limits": caps,
             "disk": bubblewrap.DISK_BYTES if self.is_confined else 0,
             "makes": process.makes,
+            "writes": list(process.writes),
             "trace": process.is_sanitized,
             "user": self._user,
         }
@@ -124,6 +127,7 @@ class Sandbox:
             answer["read"] if self._sees_reads else None,
             answer["read_input"],
             answer["program"],
+            [text.encode("latin-1") for text in answer["written"]],
         )
 
     def close(self) -> None:
@@ -187,6 +191,10 @@ class TimerOnly(Sandbox):
             passed,
             time.monotonic() - start,
             program=str(folder / process.makes),
+            written=[
+                path.read_bytes().replace(b"\r\n", b"\n") if path.is_file() else b""
+                for path in map(folder.joinpath, process.writes)
+            ],
         )
 
     def close(self) -> None:

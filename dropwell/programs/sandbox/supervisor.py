@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 IS_CONFINED = os.getpid() == 1  # of a sandbox, so every process in sight is one that it started
 TICK_SECONDS = 0.01
 MOST_OUTPUT_BYTES = 1024 * 1024
+MOST_WRITTEN_BYTES = 6 * 1024 * 1024  # of a file that is read after a run
 KEPT_ERROR_BYTES = 16 * 1024  # of the start, and as many of the end
 MOST_SLOWDOWN = 30  # however busy the machine is, a run ends after this many times its limit
 NEARLY_FULL_BYTES = 64 * 1024
@@ -106,6 +107,15 @@ def write(name: str, text: str) -> None:
     os.utime(name, (0, time.time()))
 
 
+def start_of(path: str) -> str:
+    """Empty unless it is a plain file: a program may have put a link or a pipe in its place."""
+    with suppress(OSError):
+        if os.path.isfile(path) and not os.path.islink(path):
+            with open(path, "rb") as file:
+                return file.read(MOST_WRITTEN_BYTES).decode("latin-1")
+    return ""
+
+
 def run_request(request: dict[str, Any], home: str, wake: int) -> dict[str, Any]:
     folder, command = f"{home}/run", request["command"][0]
     os.mkdir(folder)
@@ -139,6 +149,7 @@ def run_request(request: dict[str, Any], home: str, wake: int) -> dict[str, Any]
         with suppress(FileNotFoundError), open(f"{folder}/{request['makes']}", "rb") as made:
             answer["program"] = f"{home}/program-{len(programs)}"
             programs[answer["program"]] = made.read()
+    answer["written"] = [start_of(f"{folder}/{name}") for name in request["writes"]]
     for descriptor in (keyboard, output, errors, failure):
         os.close(descriptor)
     start_afresh(home, request["user"])
