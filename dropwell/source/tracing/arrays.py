@@ -1,0 +1,70 @@
+"""The arrays in a program's memory that are large enough to be its well, however they are kept."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from dropwell.source.tracing.memory import Block, Memory, Object, number_in
+from dropwell.source.types import CType, Kind
+
+_DEEPEST_POINTER = 2
+
+
+class Line(NamedTuple):
+    """Numbers at even distances in one block."""
+
+    block: Block
+    offset: int
+    stride: int
+    length: int
+
+
+class Array(NamedTuple):
+    name: str
+    member: str  # such as `.filled`, if its elements are structs
+    type: CType  # of one number
+    lines: tuple[Line, ...]  # one for each first index, or only one if it is flat
+    pointers: tuple[Block, ...] = ()  # that lead to it
+
+    def value(self, line: int, index: int) -> float | None:
+        block, offset, stride, _ = self.lines[line]
+        return number_in(block.data, offset + index * stride, self.type)
+
+    def element_name(self, line: int, index: int) -> str:
+        first = f"[{line}]" if self.lines[1:] else ""
+        return f"{self.name}{first}[{index}]{self.member}"
+
+
+def arrays_in(memory: Memory, thing: Object, pointers: tuple[Block, ...] = ()) -> Iterator[Array]:
+    """Those of one or two dimensions in a variable, or in what it holds from `malloc`."""
+    if thing.type.kind is Kind.STRUCT:
+        for member in thing.members():
+            yield from arrays_in(memory, member, pointers)
+    elif thing.type.kind is Kind.POINTER:
+        target = memory.target(thing) if len(pointers) < _DEEPEST_POINTER else None
+        if target and not target.block.variable:
+            yield from arrays_in(memory, target, (*pointers, thing.block))
+    elif thing.type.kind is Kind.ARRAY and thing.length:
+        kind, rows = thing.element(0).type.kind, [thing]
+        if kind in (Kind.ARRAY, Kind.POINTER):
+            rows = [thing.element(index) for index in range(thing.length)]
+        if kind is Kind.POINTER:
+            rows, pointers = list(_targets(memory, rows)), (*pointers, thing.block)
+        if rows and rows[0].length:
+            yield from _of_rows(thing.name, rows, pointers)
+
+
+def _targets(memory: Memory, pointers: list[Object]) -> Iterator[Object]:
+    for pointer in pointers:
+        target = memory.target(pointer)
+        if not target or target.type.kind is not Kind.ARRAY:
+            return
+        yield target
+
+
+def _of_rows(name: str, rows: list[Object], pointers: tuple[Block, ...]) -> Iterator[Array]:
+    element, length = rows[0].element(0).type, min(row.length for row in rows)
+    members = [(f".{name}", member, member.offset) for name, member in element.fields]
+    for member, ctype, offset in members or [("", element, 0)]:
+        if ctype.kind is Kind.NUMBER:
+            lines = (Line(row.block, row.offset + offset, element.size, length) for row in rows)
+            yield Array(name, member, ctype, tuple(lines), pointers)

@@ -1,0 +1,249 @@
+"""A copy of a C source that tells the recorder of each line, variable and array access."""
+
+import re
+from collections.abc import Callable, Sequence
+from enum import IntFlag
+from itertools import count
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from dropwell.programs.sources import Source
+from dropwell.source.syntax import (
+    LOOPS,
+    ancestors,
+    declared_name,
+    descendants,
+    has_word,
+    line_of,
+    operands,
+    parse,
+    parse_source,
+    part,
+    text_of,
+)
+from dropwell.source.types import CType, Kind, TypeNames, measures, pointer_to
+
+_ALLOCATORS = ("malloc", "calloc", "realloc", "free")
+_SIMPLE_STATEMENTS = ("expression", "return", "break", "continue", "goto", "switch")
+_NEVER_RUN = ("sizeof_expression", "array_declarator", "enumerator_list", "parameter_list")
+
+
+class Use(IntFlag):
+    READ = 1
+    WRITE = 2
+
+
+class Site(NamedTuple):
+    """A place where a step begins."""
+
+    line: int
+    function: str
+    loops: tuple[int, ...]  # the sites of those around it in its function, from the outermost
+    loop: int | None = None  # the site at which its loop starts, if it heads one
+    names: tuple[str, ...] = ()  # those in its loop's test
+
+
+class Variable(NamedTuple):
+    name: str
+    type: CType
+    function: str  # empty for a global
+    line: int
+
+
+class Access(NamedTuple):
+    """A use of square brackets."""
+
+    array: str  # as written
+    use: Use
+
+
+class TracedCopy:
+    """Raises UnparsableError. The log refers to `sites`, `variables` and `accesses` by index."""
+
+    def __init__(self, source: Source) -> None:
+        self.sites: list[Site] = []
+        self.variables: list[Variable] = []
+        self.accesses: list[Access] = []
+        self._types, self._numbers = TypeNames(), count()
+        self._function = ""
+        self._loops: tuple[int, ...] = ()
+        for header in reversed(list(source.headers.values())):
+            self._types.learn(parse(header))
+        self._rewriters: dict[str, Callable[[Node], str]] = {
+            "function_definition": self._function_definition,
+            "compound_statement": self._block,
+            "declaration": self._declaration,
+            "if_statement": self._if,
+            "subscript_expression": self._subscript,
+            "pointer_expression": self._dereference,
+            "call_expression": self._call,
+            **dict.fromkeys(("type_definition", "struct_specifier", "preproc_def"), self._type),
+            **dict.fromkeys(LOOPS, self._loop),
+            **dict.fromkeys(_NEVER_RUN, text_of),
+            **{f"{word}_statement": self._statement for word in _SIMPLE_STATEMENTS},
+        }
+        self.text = self._rewrite(parse_source(source))
+
+    def _rewrite(self, node: Node | None) -> str:
+        return self._rewriters.get(node.type, self._children)(node) if node else ""
+
+    def _children(self, node: Node, **instead: Callable[[Node], str]) -> str:
+        """The node's text with each child rewritten, or with some fields written otherwise."""
+        code, start, done, text = node.text or b"", node.start_byte, 0, ""
+        for index, child in enumerate(node.children):
+            rewrite = instead.get(node.field_name_for_child(index) or "", self._rewrite)
+            text += code[done : child.start_byte - start].decode() + rewrite(child)
+            done = child.end_byte - start
+        return text + code[done:].decode()
+
+    def _site(self, node: Node, loop: int | None = None, names: Sequence[str] = ()) -> int:
+        self.sites.append(Site(line_of(node), self._function, self._loops, loop, tuple(names)))
+        return len(self.sites) - 1
+
+    def _step(self, node: Node) -> str:
+        return f"dropwell_step({self._site(node)}, 0);"
+
+    def _test(self, condition: Node | None) -> str:
+        return f"(dropwell_test(!!({self._rewrite(condition)})))" if condition else "1"
+
+    def _type(self, node: Node) -> str:
+        self._types.learn(node)
+        return text_of(node)
+
+    def _function_definition(self, node: Node) -> str:
+        declarator = part(node, "declarator")
+        if self._function:  # most likely a macro in front of a block
+            return text_of(node)
+        self._function = declared_name(declarator)
+        start = (
+            "int dropwell_call __attribute__((cleanup(dropwell_leave))) = "
+            f"dropwell_enter({self._site(declarator)});"
+        )
+        for parameters in list(descendants(declarator, "parameter_list"))[:1]:
+            for parameter in operands(parameters):
+                for name, ctype in self._types.declared(parameter):
+                    decayed = pointer_to(ctype.inner) if ctype.kind is Kind.ARRAY else ctype
+                    start += self._declare(parameter, name, decayed)
+        head = (node.text or b"")[: part(node, "body").start_byte - node.start_byte].decode()
+        text = self._scoped(f"{head}{{{start}{self._rewrite(part(node, 'body'))}}}")
+        self._function = ""
+        return text
+
+    def _block(self, node: Node) -> str:
+        return self._scoped(self._children(node))
+
+    def _scoped(self, text: str) -> str:
+        """Ends the scope of the variables that this text declares."""
+        return text.replace("DROPWELL_LAST_SITE", str(len(self.sites) - 1))
+
+    def _statement(self, node: Node) -> str:
+        is_code = self._function
+        return f"{{{self._step(node)}{self._children(node)}}}" if is_code else text_of(node)
+
+    def _if(self, node: Node) -> str:
+        return f"{{{self._step(node)}{self._children(node, condition=self._test)}}}"
+
+    def _loop(self, node: Node) -> str:
+        """Each kind of loop starts with a step, and has a repeat before each further test."""
+        condition, start = node.child_by_field_name("condition"), len(self.sites)
+        names = map(text_of, descendants(condition, "identifier")) if condition else ()
+        self._site(node, start, tested := list(dict.fromkeys(names)))
+        first = node.child_by_field_name("initializer")
+        is_declaration = first and first.type == "declaration"
+        setup = self._declared(first) if first and is_declaration else f"{self._rewrite(first)};"
+        is_do = node.type == "do_statement"
+        again = self._site(part(node, "condition") if is_do else node, start, tested)
+        repeat, test = f"dropwell_step({again}, 1)", self._test(condition)
+        update = self._rewrite(node.child_by_field_name("update")) or "0"
+        self._loops += (start,)
+        body = self._rewrite(part(node, "body"))
+        self._loops = self._loops[:-1]
+        loop = f"do {body} while ({repeat}, {test});"
+        loop = loop if is_do else f"for (; {test}; {repeat}, {update}) {body}"
+        return self._scoped(f"{{dropwell_step({start}, 0);{setup}{loop}}}")
+
+    def _declaration(self, node: Node) -> str:
+        if not self._function:
+            number = next(self._numbers)
+            start = f"__attribute__((constructor)) static void dropwell_global{number}(void)"
+            return f"{text_of(node)}{start} {{{self._declarations(node)}}}"
+        is_run = any(descendants(node, "init_declarator")) and not has_word(node, "static")
+        return (self._step(node) if is_run else ";") + self._declared(node)
+
+    def _declared(self, node: Node) -> str:
+        text = text_of(node) if has_word(node, "static") else self._children(node)
+        return text + self._declarations(node)
+
+    def _declarations(self, node: Node) -> str:
+        self._types.learn(part(node, "type"))
+        if has_word(node, "extern"):
+            return ""
+        declarators, text = node.children_by_field_name("declarator"), ""
+        for declarator, (name, ctype) in zip(declarators, self._types.declared(node), strict=True):
+            is_named_once = len(re.findall(rf"\b{re.escape(name)}\b", text_of(node))) == 1
+            is_unset = declarator.type != "init_declarator" and is_named_once
+            text += self._declare(node, name, ctype, is_unset)
+        return text
+
+    def _declare(self, node: Node, name: str, ctype: CType, is_unset: bool = False) -> str:
+        if ctype.kind is Kind.FUNCTION or not name:
+            return ""
+        self.variables.append(Variable(name, ctype, self._function, line_of(node)))
+        sizes, lasts = list(measures(ctype, name)), not self._function or has_word(node, "static")
+        scope = "0, -1, 0" if lasts else f"{len(self.sites)}, DROPWELL_LAST_SITE, {is_unset:d}"
+        return (
+            f"{{long dropwell_sizes[] = {{{', '.join(sizes)}}}; dropwell_declare("
+            f"{len(self.variables) - 1}, {scope}, &{name}, {len(sizes)}, dropwell_sizes);}}"
+        )
+
+    def _call(self, node: Node) -> str:
+        name = text_of(part(node, "function"))
+        return ("dropwell_" if name in _ALLOCATORS else "") + self._children(node)
+
+    def _subscript(self, node: Node) -> str:
+        use, base, indexes = _use_of(node), node, list[str]()
+        while base.type == "subscript_expression":
+            indexes.insert(0, self._rewrite(part(base, "index")))
+            base = part(base, "argument")
+        if not use:
+            return self._rewrite(base) + "".join(f"[{index}]" for index in indexes)
+        self.accesses.append(Access(" ".join(text_of(base).split()), use))
+        access, name = len(self.accesses) - 1, f"dropwell_{next(self._numbers)}"
+        # By its address, an array keeps its size.
+        has_address = base.type in ("identifier", "field_expression")
+        text = f"__auto_type {name} = {'&' * has_address}({self._rewrite(base)});"
+        text += f"long {name}i[] = {{{', '.join(f'({index})' for index in indexes)}}};"
+        element = f"(*{name})" if has_address else name
+        for level in range(len(indexes)):
+            text += f"DROPWELL_CHECK({access}, {level}, {len(indexes)}, {name}i, {element});"
+            element += f"[{name}i[{level}]]"
+        return self._touched(text, f"&{element}", use)
+
+    def _dereference(self, node: Node) -> str:
+        # The parser takes `(a) * b` for a cast.
+        may_be_product = node.parent and node.parent.type == "cast_expression"
+        if text_of(part(node, "operator")) != "*" or may_be_product or not (use := _use_of(node)):
+            return self._children(node)
+        return self._touched("", self._rewrite(part(node, "argument")), use)
+
+    def _touched(self, setup: str, address: str, use: Use) -> str:
+        name = f"dropwell_{next(self._numbers)}"
+        touch = f"DROPWELL_TOUCH({use:d}, {name})"
+        return f"(*({{{setup}__auto_type {name} = ({address}); {touch}; {name};}}))"
+
+
+def _use_of(node: Node) -> Use:
+    """What is done with an element. Nothing, if only its address is taken."""
+    for parent in ancestors(node):
+        operator = text_of(parent.child_by_field_name("operator"))
+        if parent.type == "assignment_expression" and part(parent, "left") == node:
+            return Use.WRITE if operator == "=" else Use.READ | Use.WRITE
+        if parent.type == "update_expression":
+            return Use.READ | Use.WRITE
+        if parent.type == "pointer_expression" and operator == "&":
+            return Use(0)
+        if parent.type != "parenthesized_expression" and operator != ".":
+            break
+        node = parent
+    return Use.READ

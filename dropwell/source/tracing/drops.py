@@ -1,0 +1,63 @@
+"""Which steps of a run belong to which drop, and which loop does not end."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from dropwell.source.tracing.steps import Loop, Recording, Step
+
+_FEWEST_ENDLESS_ROUNDS = 20
+
+
+def drops_in(recording: Recording, moves: int) -> list[range]:
+    """The rounds of the loop that plays the moves. Empty if there is no such loop."""
+    steps, fill = recording.steps, _first_fill(recording)
+    if fill is not None:
+        loop = next(iter(steps[fill].loops), None)
+    else:
+        # A crash may come first. Then the loop is the longest that has no more rounds than moves.
+        outermost = {step.loops[0] for step in steps if step.loops}
+        fitting = (each for each in outermost if 0 < len(each.rounds) <= moves + 1)
+        loop = max(fitting, key=lambda each: (each.end - each.start, each.start), default=None)
+    if not loop:
+        return []
+    is_played_in_test = not loop.rounds or (fill is not None and fill < loop.rounds[0])
+    starts = loop.tests if is_played_in_test else loop.rounds
+    starts = [start for start in starts if start < len(steps)]  # an endless run is cut short
+    rounds = [range(*ends) for ends in pairwise([*starts, min(loop.end + 1, len(steps))])]
+    if len(rounds) > moves and fill is not None:  # it goes round for blank lines, or characters
+        rounds = [each for each in rounds if any(steps[i].reads or steps[i].writes for i in each)]
+    return rounds
+
+
+def _first_fill(recording: Recording) -> int | None:
+    """The first step that puts a piece's square into an empty well."""
+    well, was_empty, first = recording.well, False, None
+    for number, step in enumerate(recording.steps):
+        if well and step.picture and (step.writes or not (was_empty or first)):
+            filled = sum(map(well.is_inside, well.filled(step.picture)))
+            if filled == well.width * well.height:  # walls are being drawn, to be hollowed out
+                first = None
+            elif was_empty and filled and not first:
+                first = number
+            was_empty = not filled
+    return first
+
+
+def endless_loop(steps: Sequence[Step]) -> Loop | None:
+    """The innermost loop that has been going round for most of a run that does not end."""
+    return next(
+        (
+            loop
+            for loop in reversed(steps[-1].loops if steps else ())
+            if loop.start < len(steps) / 2 and len(loop.tests) > _FEWEST_ENDLESS_ROUNDS
+        ),
+        None,
+    )
+
+
+def unchanging(recording: Recording, loop: Loop) -> list[str]:
+    """The variables that are the same at each test, in the later half of the loop's rounds."""
+    kept = [step for step in loop.tests if step < len(recording.steps)]
+    tests = [recording.steps[step].values for step in kept[len(kept) // 2 : -1]]
+    same = set(tests[0]).intersection(*tests)
+    return [recording.values[number].name for number in tests[0] if number in same]

@@ -1,0 +1,145 @@
+"""Finding the array that is the well, and how the well lies in it, by what it holds."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from dropwell.source.tracing.arrays import Array, arrays_in
+from dropwell.source.tracing.copy import TracedCopy, Variable
+from dropwell.source.tracing.memory import Block, Memory, Object
+from dropwell.source.tracing.recorder import printed_in
+from game.engine.well import Grid, Well, row_pictures
+
+Index = tuple[int, int]  # a line of an array, and a place in it
+Table = list[list[Index]]
+
+_MOST_SPARE = 10  # rows or columns
+_MOST_SQUARES = 20_000
+
+
+class Arrangement(NamedTuple):
+    line_length: int = 0  # if the array is flat
+    is_transposed: bool = False  # its first index is the column
+    is_floor_first: bool = False
+
+    def table(self, array: Array) -> Table:
+        """The array's indexes as the well would be drawn, from the top."""
+        length, step = array.lines[0].length, self.line_length
+        if step:
+            rows = [[(0, row * step + i) for i in range(step)] for row in range(length // step)]
+        else:
+            rows = [[(line, i) for i in range(length)] for line in range(len(array.lines))]
+        rows = [list(row) for row in zip(*rows, strict=True)] if self.is_transposed else rows
+        return rows[::-1] if self.is_floor_first else rows
+
+
+class Layout(NamedTuple):
+    variable: Variable
+    name: str
+    member: str
+    arrangement: Arrangement
+    size: tuple[int, int]  # the rows and columns of the arrangement's table
+    top: int  # the well's first row and column in it
+    left: int
+    blanks: frozenset[float]  # the values of an empty square
+    is_certain: bool = True  # or no whole well was ever seen in it
+
+
+def find_layout(
+    grid: Grid, copy: TracedCopy, log: str, right: Sequence[Well], printed: Sequence[Well]
+) -> Layout | None:
+    """The layout in which an array last holds a right well, or one that the program printed."""
+    memory, uses, found = Memory(copy, log), Counter[Block](), []
+    printed_at, has_looked = printed_in(log), False
+    for moment in memory:
+        uses.update(touch.block for touch in moment.touches)
+        if printed_at and memory.printed == printed_at and not has_looked:
+            has_looked, found = True, list(_matches(grid, memory, uses, right, printed))
+    found = found or list(_matches(grid, memory, uses, right, printed))
+    return max(found, key=lambda each: each[0])[1] if found else _guess(grid, memory, uses)
+
+
+def _candidates(grid: Grid, memory: Memory) -> Iterator[tuple[Object, Array, Arrangement, Table]]:
+    for variable in memory.variables():
+        for array in arrays_in(memory, variable):
+            length = array.lines[0].length
+            if not grid.width * grid.height <= length * len(array.lines) <= _MOST_SQUARES:
+                continue
+            for is_transposed, side in ((False, grid.width), (True, grid.height)):
+                steps = [n for n in range(side, side + _MOST_SPARE) if length % n <= 1]
+                for step in (0,) if array.lines[1:] else steps or [side]:
+                    for is_floor_first in (False, True):
+                        arrangement = Arrangement(step, is_transposed, is_floor_first)
+                        table = arrangement.table(array)
+                        if len(table) >= grid.height and len(table[0]) >= grid.width:
+                            yield variable, array, arrangement, table
+
+
+def _matches(
+    grid: Grid, memory: Memory, uses: Counter[Block], right: Sequence[Well], printed: Sequence[Well]
+) -> Iterator[tuple[tuple[int, ...], Layout]]:
+    """Each layout that fits, after the reasons to prefer it."""
+    wells = {well: row_pictures(grid, well, "#", ".") for well in (*right, *printed[-1:]) if well}
+    for variable, array, arrangement, table in _candidates(grid, memory):
+        assert variable.block.variable
+        values = [[array.value(*index) for index in row] for row in table]
+        for blanks in _likely_blanks(values):
+            rows = ["".join(".#"[v is not None and v not in blanks] for v in row) for row in values]
+            for well, picture in wells.items():
+                for top, left in _places_of(picture, rows):
+                    under = rows[top + grid.height :][:1]
+                    reasons = (
+                        -variable.block.depth,  # a copy for printing lives less long
+                        uses[array.lines[-1].block] * len({line.block for line in array.lines}),
+                        not under or "." not in under[0][left : left + grid.width],
+                        not left or all(row[left - 1] == "#" for row in rows[top:][: grid.height]),
+                        well in right,
+                        not arrangement.is_transposed,
+                    )
+                    place = variable.block.variable, array.name, array.member, arrangement
+                    yield reasons, Layout(*place, (len(rows), len(rows[0])), top, left, blanks)
+
+
+def _likely_blanks(values: list[list[float | None]]) -> Iterator[frozenset[float]]:
+    """The commonest values. An array of characters holds 0 until it is filled with spaces."""
+    counts = Counter(value for row in values for value in row if value is not None)
+    for value, _ in counts.most_common(2):
+        yield frozenset((value, 0) if value >= ord(" ") else (value,))
+
+
+def _places_of(picture: list[str], rows: list[str]) -> Iterator[tuple[int, int]]:
+    height, width = len(picture), len(picture[0])
+    for top in range(len(rows) - height + 1):
+        left = rows[top + height - 1].find(picture[-1])
+        while left >= 0:
+            if all(
+                row[left : left + width] == p for row, p in zip(rows[top:], picture, strict=False)
+            ):
+                yield top, left
+            left = rows[top + height - 1].find(picture[-1], left + 1)
+
+
+def _guess(grid: Grid, memory: Memory, uses: Counter[Block]) -> Layout | None:
+    """For a run that never made a whole well: a nearly empty array of about the well's size.
+
+    Its floor is taken to be the end that was used last.
+    """
+    guesses = []
+    for variable, array, arrangement, table in _candidates(grid, memory):
+        values = [[array.value(*index) for index in row] for row in table]
+        blanks = next(_likely_blanks(values), frozenset())
+        empty = sum(value in blanks for row in values for value in row)
+        spare_rows, spare_columns = len(table) - grid.height, len(table[0]) - grid.width
+        block = array.lines[-1].block
+        is_text = array.type.size == 1 and arrangement.line_length and blanks == {0}
+        if max(spare_rows, spare_columns) > _MOST_SPARE or not uses[block] or is_text:
+            continue
+        if 2 * empty > grid.width * grid.height and variable.block.variable:
+            line, index = table[-1][0]
+            distance = abs(array.lines[line].offset + index * array.lines[0].stride - block.focus)
+            reasons = uses[block], not arrangement.is_transposed, -spare_columns, -distance
+            place = variable.block.variable, array.name, array.member, arrangement
+            size = len(table), len(table[0])
+            layout = Layout(*place, size, spare_rows, spare_columns // 2, blanks, False)
+            guesses.append((reasons, layout))
+    return max(guesses, key=lambda each: each[0])[1] if guesses else None

@@ -1,0 +1,208 @@
+"""Replaying the recorder's log, which gives the program's memory after each step."""
+
+import struct
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
+
+from dropwell.source.tracing.copy import TracedCopy, Use, Variable
+from dropwell.source.types import CType, Kind, measured
+
+UNSET_BYTE = 0xA5  # fills a variable until it is given a value
+_MOST_BLOCK_BYTES = 65_536  # as in recorder.c
+
+
+class Stop(StrEnum):
+    """Why a recording ends."""
+
+    END = "end"
+    CRASH = "crash"
+    DIVISION = "division"
+    STEPS = "steps"
+    DEPTH = "depth"
+    BLOCKS = "blocks"
+    KILLED = "killed"  # the log just breaks off
+
+
+class Start(StrEnum):
+    """How a step begins."""
+
+    STEP = "step"
+    REPEAT = "repeat"  # a loop goes round again
+    ENTER = "enter"  # a function is called
+    LEAVE = "leave"  # a function has returned, and the line that called it goes on
+
+
+@dataclass(eq=False)
+class Block:
+    """A variable's bytes, or those from one `malloc`."""
+
+    address: int
+    data: bytearray
+    depth: int  # of the calls when it was made
+    variable: Variable | None = None
+    type: CType | None = None
+    focus: int = 0  # the offset that was used last
+    version: int = 0  # goes up with each change of the bytes or the focus
+
+
+class Object(NamedTuple):
+    """A variable or a part of one, with the C expression for it."""
+
+    name: str
+    type: CType
+    block: Block
+    offset: int = 0
+
+    @property
+    def value(self) -> float | None:
+        """Of a number or a pointer. None if it has not been given one."""
+        return number_in(self.block.data, self.offset, self.type)
+
+    @property
+    def length(self) -> int:
+        """Of an array, as far as it is recorded."""
+        size = min(self.type.size, len(self.block.data) - self.offset)
+        return size // self.type.inner.size if self.type.inner and self.type.inner.size else 0
+
+    def element(self, index: int) -> "Object":
+        assert self.type.inner
+        offset = self.offset + index * self.type.inner.size
+        return Object(f"{self.name}[{index}]", self.type.inner, self.block, offset)
+
+    def members(self) -> list["Object"]:
+        prefix = f"{self.name[1:]}->" if self.name.startswith("*") else f"{self.name}."
+        return [
+            Object(prefix + name, member, self.block, self.offset + member.offset)
+            for name, member in self.type.fields
+        ]
+
+
+class Touch(NamedTuple):
+    block: Block
+    offset: int
+    size: int
+    use: Use
+
+
+class Stray(NamedTuple):
+    """An index that leaves its array."""
+
+    array: str
+    use: Use
+    block: Block | None
+    indexes: list[int]
+    level: int  # which of them
+    lowest: int  # that would have been allowed
+    highest: int
+
+
+@dataclass
+class Moment:
+    """One step, and what it did."""
+
+    start: Start
+    site: int
+    touches: list[Touch] = field(default_factory=list)
+    test: bool | None = None  # how its condition came out
+    stray: Stray | None = None
+
+
+def number_in(data: bytearray, offset: int, ctype: CType) -> float | None:
+    raw = data[offset : offset + ctype.size]
+    if len(raw) < ctype.size or raw.count(UNSET_BYTE) == ctype.size:
+        return None
+    number: float = struct.unpack(ctype.code, raw)[0]
+    return number
+
+
+class Memory:
+    """Iterating yields each step, with the memory as that step leaves it."""
+
+    def __init__(self, copy: TracedCopy, log: str) -> None:
+        self.copy, self._log = copy, log
+        self.blocks: dict[int, Block] = {}
+        self.calls: list[int] = []  # the site that each is at, from `main`
+        self.printed = 0  # bytes
+        self.stop = Stop.KILLED
+        self.generation = 0  # goes up whenever a block comes or goes
+        self._types: dict[tuple[str, ...], CType] = {}
+
+    def __iter__(self) -> Iterator[Moment]:
+        moment, starts = Moment(Start.STEP, -1), {start.value: start for start in Start}
+        for line in self._log.split("\n")[:-1]:
+            event, *words = line.split(" ")
+            if event in starts:
+                if self.calls:
+                    yield moment
+                moment = self._begin(starts[event], int(words[0]))
+            else:
+                self._apply(moment, event, words)
+        if self.calls:
+            yield moment
+
+    def variables(self) -> list[Object]:
+        """All that exist, from the oldest."""
+        return [
+            Object(block.variable.name, block.type, block)
+            for block in self.blocks.values()
+            if block.variable and block.type
+        ]
+
+    def target(self, pointer: Object) -> Object | None:
+        """What a pointer leads to, as an array that fills the rest of its block."""
+        address, inner = int(pointer.value or 0), pointer.type.inner
+        for block in self.blocks.values() if inner and inner.size else ():
+            if inner and 0 <= (offset := address - block.address) < len(block.data):
+                size = len(block.data) - offset
+                if inner.kind is Kind.STRUCT and size < 2 * inner.size:
+                    return Object(f"*{pointer.name}", inner, block, offset)
+                return Object(pointer.name, CType(Kind.ARRAY, inner, size=size), block, offset)
+        return None
+
+    def _begin(self, start: Start, site: int) -> Moment:
+        if start is Start.ENTER:
+            self.calls.append(site)
+        elif start is Start.LEAVE:
+            self.calls.pop()
+        else:
+            self.calls[-1] = site
+        return Moment(start, self.calls[-1])
+
+    def _apply(self, moment: Moment, event: str, words: list[str]) -> None:
+        if event == "change":
+            block, offset, data = self.blocks[int(words[0])], int(words[1]), bytes.fromhex(words[2])
+            block.data[offset : offset + len(data)] = data
+            block.version += 1
+        elif event == "touch":
+            number, offset, size, use = map(int, words)
+            block = self.blocks[number]
+            block.version += block.focus != offset
+            block.focus = offset
+            moment.touches.append(Touch(block, offset, size, Use(use)))
+        elif event == "test":
+            moment.test = words[0] == "1"
+        elif event == "block":
+            number, address, size, filling = map(int, words)
+            data = bytes([filling]) * min(size, _MOST_BLOCK_BYTES)
+            self.blocks[number] = Block(address, bytearray(data), len(self.calls))
+            self.generation += 1
+        elif event == "variable":
+            block, key = self.blocks[int(words[0])], tuple(words[1:])
+            block.variable = self.copy.variables[int(words[1])]
+            if key not in self._types:
+                self._types[key] = measured(block.variable.type, map(int, words[2:]))
+            block.type = self._types[key]
+        elif event == "gone":
+            self.blocks.pop(int(words[0])).version += 1
+            self.generation += 1
+        elif event == "printed":
+            self.printed = int(words[0])
+        elif event == "stray" and not moment.stray:
+            access, number, level, lowest, highest, *indexes = map(int, words)
+            array, use = self.copy.accesses[access]
+            home = self.blocks.get(number)
+            moment.stray = Stray(array, use, home, indexes, level, lowest, highest)
+        elif event == "stop":
+            self.stop = Stop(words[0])

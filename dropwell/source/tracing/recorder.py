@@ -1,0 +1,103 @@
+"""Building a traced copy, and making sure that it does what the program does."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from dropwell.programs.compiler import QUIET_FLAGS, Build, Compiler, compile_source
+from dropwell.programs.sandbox.client import Process, ProcessResult, Sandbox
+from dropwell.programs.sources import Source
+from dropwell.source.tracing.copy import TracedCopy
+from dropwell.source.tracing.memory import UNSET_BYTE
+from game.errors import InputError
+
+MOST_STEPS = 50_000
+_STEPS_OF_A_HANG = 20_000  # enough to tell which loop does not end
+_SLOWDOWN = 3  # the copy may take this many times the program's limit
+_HEADER, _RUNTIME = "dropwell-recorder.h", "dropwell-recorder.c"
+
+
+class UntraceableError(InputError):
+    """No recording can be made that is sure to be true."""
+
+
+class Log(NamedTuple):
+    text: str
+    output: bytes
+    is_endless: bool = False
+
+
+class Recorder:
+    """Raises UnparsableError or UntraceableError. `built` is the program's own build."""
+
+    def __init__(self, sandbox: Sandbox, compiler: Compiler, source: Source, built: Build) -> None:
+        if not built.program:
+            raise UntraceableError("This program does not build, so it has no steps yet.")
+        self._sandbox, self._plain, self.copy = sandbox, built.program, TracedCopy(source)
+        here = Path(__file__)
+        traced = Source(
+            source.name,
+            self.copy.text.encode(),
+            {**source.headers, _HEADER: here.with_suffix(".h").read_bytes()},
+            {**source.companions, _RUNTIME: here.with_suffix(".c").read_bytes()},
+        )
+        flags = [flag for flag in built.flags if not flag.startswith(("-W", "-pedantic"))]
+        flags += [*QUIET_FLAGS, "-include", _HEADER]
+        self._program, _ = compile_source(sandbox, compiler, traced, flags)
+        if not self._program:
+            raise UntraceableError("Dropwell could not build a copy of this program that records.")
+
+    def record(self, process: Process) -> Log:
+        """Runs the copy, with the process's arguments. Raises UntraceableError if it differs."""
+        plain = self._sandbox.run(process._replace(command=[self._plain, *process.command]))
+        is_endless = plain.limit_passed in ("time", "output", "memory")
+        logs = []
+        # A program that reads a variable with no value often finds 0 there.
+        for filling in (UNSET_BYTE, 0):
+            logs.append(self.run(process, filling, is_endless))
+            if _is_the_same(plain, logs[-1]):
+                return logs[-1]
+        for log in logs:
+            if _is_the_same_until_a_stray(plain, log):
+                return log
+        raise UntraceableError(
+            "The copy that records the steps prints something else than your program does, so "
+            "its steps are not shown. A variable with no value, or a random number, can cause this."
+        )
+
+    def run(self, process: Process, filling: int = UNSET_BYTE, is_endless: bool = False) -> Log:
+        """Runs only the copy."""
+        settings = f"{_STEPS_OF_A_HANG if is_endless else MOST_STEPS} {filling} {is_endless:d}"
+        result = self._sandbox.run(
+            process._replace(
+                command=[self._program, *process.command],
+                files={**process.files, "dropwell-settings": settings.encode()},
+                seconds=process.seconds * _SLOWDOWN,
+                writes=("dropwell-log", "dropwell-output"),
+            )
+        )
+        log, output = result.written
+        return Log(log.decode("latin-1"), output, is_endless)
+
+
+def _is_the_same(plain: ProcessResult, log: Log) -> bool:
+    """What a program prints last is lost if it crashes, or is stopped."""
+    has_crashed = log.text.endswith(("stop crash\n", "stop division\n"))
+    if log.is_endless or plain.status < 0:
+        return "\nstop end\n" not in log.text and _agree(plain.output, log.output)
+    return plain.output == log.output and not has_crashed
+
+
+def _is_the_same_until_a_stray(plain: ProcessResult, log: Log) -> bool:
+    """After a bad index anything can happen, but the recording ends there."""
+    before, stray, _ = log.text.partition("\nstray ")
+    return bool(stray) and _agree(plain.output, log.output[: printed_in(before + "\n")])
+
+
+def printed_in(log: str) -> int:
+    """How many bytes the program has printed by the end of a log."""
+    _, found, rest = log.rpartition("\nprinted ")
+    return int(rest.partition("\n")[0]) if found and "\n" in rest else 0
+
+
+def _agree(one: bytes, other: bytes) -> bool:
+    return one.startswith(other) or other.startswith(one)

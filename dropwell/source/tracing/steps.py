@@ -1,0 +1,135 @@
+"""The steps of a run, with the loops that they are in."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from dropwell.source.tracing.board import OwnWell, WellWatcher
+from dropwell.source.tracing.copy import Site, TracedCopy, Use
+from dropwell.source.tracing.layout import Layout
+from dropwell.source.tracing.memory import Memory, Moment, Start, Stop, Stray
+from dropwell.source.tracing.values import Scope, Shown
+from game.engine.well import Grid
+
+
+@dataclass(eq=False)
+class Loop:
+    """One loop, from one time that it starts until it ends. Numbers are those of steps."""
+
+    site: Site
+    start: int
+    end: int = 0  # its last step
+    rounds: list[int] = field(default_factory=list)  # the first step of its body, each time
+    tests: list[int] = field(default_factory=list)
+    is_testing: bool = True
+
+
+class Step(NamedTuple):
+    """One statement or test, and how things stand after it."""
+
+    line: int
+    function: str
+    start: Start
+    level: int  # how many calls and loops it is in
+    calls: tuple[str, ...]
+    loops: tuple[Loop, ...]  # from the outermost, in any function
+    values: tuple[int, ...]
+    picture: str
+    reads: tuple[int, ...]  # squares of the well
+    writes: tuple[int, ...]
+    test: bool | None
+    printed: int
+    heads_a_loop: bool
+
+    @property
+    def decides(self) -> bool:
+        """Whether it is a test that does more than count a loop's rounds."""
+        return self.test is not None and (bool(self.reads) or not self.heads_a_loop)
+
+
+class Recording(NamedTuple):
+    steps: list[Step]
+    values: list[Shown]
+    well: OwnWell | None
+    stop: Stop
+    stray: Stray | None = None  # which ends it
+    is_stray_in_well: bool = False
+
+
+def deciding_test(steps: Sequence[Step], step: int, since: int | None = None) -> int | None:
+    """The last test that decides something before a step.
+
+    With `since`, it comes before any loop around the step that began since then.
+    """
+    loops = [loop.start for loop in steps[step].loops if since is not None and loop.start >= since]
+    earlier = range(min([step, *loops]))[::-1]
+    return next((each for each in earlier if steps[each].decides), None)
+
+
+def read_recording(grid: Grid, copy: TracedCopy, log: str, layout: Layout | None) -> Recording:
+    memory, steps, loops = Memory(copy, log), list[Step](), _Loops(copy.sites)
+    scope = Scope(memory, layout.name if layout else "")
+    watcher, stray = layout and WellWatcher(grid, memory, layout), None
+    picture, reads, writes = "", tuple[int, ...](), tuple[int, ...]()
+    calls: tuple[str, ...] = ()
+    for moment in memory:
+        site = copy.sites[moment.site]
+        if len(calls) != len(memory.calls):
+            calls = tuple(copy.sites[each].function for each in memory.calls)
+        if watcher:
+            watcher.update()
+            reads = watcher.squares(moment.touches, Use.READ)
+            writes = watcher.squares(moment.touches, Use.WRITE)
+            if watcher.picture != picture:  # as by `memset`, which the recorder cannot see into
+                pairs = enumerate(zip(picture, watcher.picture, strict=False))
+                writes = tuple({*writes, *(square for square, (old, new) in pairs if old != new)})
+            picture = watcher.picture
+        if (stray := moment.stray) and steps:  # where such a write falls is down to chance
+            picture, writes = steps[-1].picture, ()
+        level, around = loops.at(len(steps), moment)
+        values = steps[-1].values if stray and steps else scope.now()
+        test = None if stray else moment.test
+        steps.append(
+            Step(site.line, site.function, moment.start, level, calls, around, values, picture,
+                 reads, writes, test, memory.printed, site.loop is not None)
+        )  # fmt: skip
+        if stray:
+            break
+    is_in_well = bool(stray and watcher and watcher.holds(stray.block))
+    well = watcher.well if watcher else None
+    return Recording(steps, list(scope.values), well, memory.stop, stray, is_in_well)
+
+
+class _Loops:
+    """Keeps track of the loops that are under way."""
+
+    def __init__(self, sites: Sequence[Site]) -> None:
+        self._sites = sites
+        self._calls: list[dict[int, Loop]] = []  # each call's loops, by their sites
+
+    def at(self, step: int, moment: Moment) -> tuple[int, tuple[Loop, ...]]:
+        """The step's level, and its loops."""
+        site = self._sites[moment.site]
+        if moment.start is Start.ENTER:
+            self._calls.append({})
+        elif moment.start is Start.LEAVE:
+            self._calls.pop()
+        old = self._calls[-1]
+        own = self._calls[-1] = {number: old[number] for number in site.loops if number in old}
+        for loop in own.values():
+            if loop.is_testing:
+                loop.rounds.append(step)
+                loop.is_testing = False
+        level = len(self._calls) + sum(not each.is_testing for each in self._all())
+        if site.loop is not None:
+            is_new = moment.start is Start.STEP or site.loop not in old
+            loop = own[site.loop] = Loop(site, step) if is_new else old[site.loop]
+            loop.tests += [step] * (moment.start is not Start.LEAVE)
+            loop.is_testing = True
+        loops = self._all()
+        for loop in loops:
+            loop.end = step
+        return level, loops
+
+    def _all(self) -> tuple[Loop, ...]:
+        return tuple(loop for call in self._calls for loop in call.values())

@@ -1,0 +1,124 @@
+"""A program's run on some moves, as steps, with the place where it goes wrong."""
+
+import struct
+from collections.abc import Sequence
+from contextlib import closing, suppress
+from typing import NamedTuple
+
+from dropwell.programs.compiler import Compiler, build, with_needed_companions
+from dropwell.programs.grader import Settings
+from dropwell.programs.runner import process_for
+from dropwell.programs.sandbox.client import open_sandbox
+from dropwell.programs.sources import Source
+from dropwell.source.tracing import wrong_step
+from dropwell.source.tracing.drops import drops_in, endless_loop
+from dropwell.source.tracing.layout import Layout, find_layout
+from dropwell.source.tracing.memory import Stop
+from dropwell.source.tracing.recorder import Log, Recorder, UntraceableError
+from dropwell.source.tracing.steps import Loop, Recording, read_recording
+from dropwell.source.tracing.wrong_square import WrongStep
+from game.checking.format_search import best_format
+from game.checking.printout import lines_of, read_printout
+from game.engine.rules import Drop, Game, Move
+from game.engine.well import Well
+from game.errors import InputError
+from game.formats.movefile import as_written
+from game.observing.samples import sample_of
+from game.observing.workarounds import Feed
+from game.replay.playback import answer_to, play_moves, wells_after
+
+_SECONDS = 0.5  # a program that takes longer has far more steps than are recorded
+_ENDLESS_ROUNDS_KEPT = 12  # more than there are moves
+_MOVES_TO_FIND_THE_WELL = 3
+
+
+class Trace(NamedTuple):
+    game: Game
+    source: Source
+    drops: Sequence[Drop]  # the right ones
+    recording: Recording
+    rounds: Sequence[range]  # the steps of each drop
+    output: bytes
+    wrong: WrongStep | None
+    endless_loop: Loop | None
+
+    @property
+    def is_cut_short(self) -> bool:
+        """Whether the run goes on after the last step that is recorded."""
+        return (
+            self.recording.stop in (Stop.STEPS, Stop.BLOCKS, Stop.KILLED)
+            and not self.recording.stray
+        )
+
+    @property
+    def last_well(self) -> list[str] | None:
+        """The game's rows from the top, as last held in the program's array."""
+        if not (well := self.recording.well):
+            return None
+        filled, rows = well.filled(self.recording.steps[-1].picture), range(well.height)[::-1]
+        return ["".join(".#"[(x, y) in filled] for x in range(well.width)) for y in rows]
+
+
+def trace(settings: Settings, source: Source, compiler: Compiler, moves: Sequence[Move]) -> Trace:
+    """Raises UnparsableError or UntraceableError."""
+    with closing(open_sandbox(settings.confinement, compiler.path, settings.user)) as sandbox:
+        source = with_needed_companions(sandbox, compiler, source)
+        built = build(sandbox, compiler, settings.game, source)
+        return Tracer(settings.game, source, Recorder(sandbox, compiler, source, built))(moves)
+
+
+class Tracer:
+    """Traces one program on any moves."""
+
+    def __init__(self, game: Game, source: Source, recorder: Recorder) -> None:
+        self._game, self._source, self._recorder = game, source, recorder
+
+    def __call__(self, moves: Sequence[Move], text: str | None = None) -> Trace:
+        """`text` is the file, if the moves are not all that it holds."""
+        game, text = self._game, as_written(moves) if text is None else text
+        log = self._recorder.record(process_for(game, [], Feed(text), _SECONDS))
+        try:
+            layout = self._layout(moves, log)
+            recording = read_recording(game.grid, self._recorder.copy, log.text, layout)
+        except (LookupError, ValueError, StopIteration, struct.error):
+            recording = None
+        if not recording or not recording.steps:
+            raise UntraceableError("The recording of this program's steps is empty or damaged.")
+
+        drops, answer = list(play_moves(game, moves)), answer_to(game, moves).encode()
+        loop = endless_loop(recording.steps) if log.is_endless and not recording.stray else None
+        ending = loop and wrong_step.endless(recording, loop)
+        if loop:
+            last = loop.tests[: len(moves) + _ENDLESS_ROUNDS_KEPT][-1]
+            recording = recording._replace(steps=recording.steps[: last + 1])
+        rounds = drops_in(recording, len(moves))
+        wrong = ending or wrong_step.wrong_ending(game, recording, rounds, drops)
+        if not loop and (wrong or log.output != answer):
+            wrong = wrong_step.wrong_in_well(game, recording, rounds, drops) or wrong
+            wrong = wrong or wrong_step.wrong_in_output(recording, log.output, answer)
+        output = log.output[: recording.steps[-1].printed]
+        return Trace(game, self._source, drops, recording, rounds, output, wrong, loop)
+
+    def _layout(self, moves: Sequence[Move], log: Log) -> Layout | None:
+        """A few different pieces tell more than one does, so they are tried first."""
+        game, found = self._game, []
+        sample = sample_of(game)[:_MOVES_TO_FIND_THE_WELL]
+        sample = sample[: len(wells_after(game, sample))]
+        process = process_for(game, [], Feed(as_written(sample)), _SECONDS)
+        for its_moves, its_log in (
+            (sample, self._recorder.run(process, is_endless=True)),
+            (moves, log),
+        ):
+            right, printed = wells_after(game, its_moves), _wells_in(game, its_moves, its_log)
+            layout = find_layout(game.grid, self._recorder.copy, its_log.text, right, printed)
+            if layout and layout.is_certain:
+                return layout
+            found += [layout] if layout else []
+        return found[-1] if found else None
+
+
+def _wells_in(game: Game, moves: Sequence[Move], log: Log) -> list[Well]:
+    with suppress(InputError):
+        lines = lines_of(game, moves, log.output.decode(errors="replace"))
+        return read_printout(game, moves, lines, best_format(game, [(moves, lines)])).wells
+    return []

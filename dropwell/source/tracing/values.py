@@ -1,0 +1,148 @@
+"""The variables in scope, as text and small grids."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from dropwell.source.tracing.memory import Block, Memory, Object
+from dropwell.source.types import Kind
+
+_LONGEST_ROW, _LARGEST_GRID, _LONGEST_STRING = 16, 8, 40
+_DEEPEST_POINTER = 2
+_ESCAPES = {0: "\\0", 9: "\\t", 10: "\\n", 13: "\\r"}
+_PRINTABLE = range(32, 127)
+UNSET = "?"
+
+
+class Shown(NamedTuple):
+    name: str
+    value: str | tuple[tuple[str, ...], ...]  # the rows of a grid
+    labels: tuple[str, ...] = ()  # of the rows, if they are a struct's fields
+
+
+class _Remembered(NamedTuple):
+    shown: tuple[int, ...]
+    blocks: Sequence[Block]  # that it was read from
+    version: int  # the sum of theirs
+
+
+class Scope:
+    """Each value that is ever shown is kept once, in `values`."""
+
+    def __init__(self, memory: Memory, well: str) -> None:
+        self._memory, self._well = memory, well
+        self.values: dict[Shown, int] = {}
+        self._remembered: dict[Block, _Remembered] = {}
+        self._read: list[Block] = []
+        self._visible: list[Object] = []
+        self._seen = -1, 0
+
+    def now(self) -> tuple[int, ...]:
+        """The numbers of the values of this call's variables, and then of the globals."""
+        memory = self._memory
+        if self._seen != (memory.generation, len(memory.calls)):
+            self._seen, self._visible = (memory.generation, len(memory.calls)), self._in_scope()
+            self._remembered = {
+                block: each for block, each in self._remembered.items() if not each.blocks[1:]
+            }
+        numbers: list[int] = []
+        for variable in self._visible:
+            kept = self._remembered.get(variable.block)
+            if not kept or kept.version != sum([block.version for block in kept.blocks]):
+                kept = self._remembered[variable.block] = self._look_at(variable)
+            numbers += kept.shown
+        return tuple(dict.fromkeys(numbers))
+
+    def _in_scope(self) -> list[Object]:
+        memory = self._memory
+        function = memory.copy.sites[memory.calls[-1]].function
+        own, others = {}, {}
+        for each in memory.variables():
+            assert each.block.variable
+            if not each.block.variable.function:
+                others[each.name] = each
+            elif each.block.variable.function == function:
+                own[each.name] = each  # the newest of a name hides the others
+        return [*own.values(), *(each for name, each in others.items() if name not in own)]
+
+    def _look_at(self, variable: Object) -> _Remembered:
+        self._read = [variable.block]
+        shown = tuple(self.values.setdefault(s, len(self.values)) for s in self._show(variable, 0))
+        return _Remembered(shown, self._read, sum(block.version for block in self._read))
+
+    def _show(self, thing: Object, depth: int) -> Iterator[Shown]:
+        kind = thing.type.kind
+        if thing.name == self._well:
+            return
+        if kind is Kind.NUMBER:
+            yield Shown(thing.name, as_text(thing))
+        elif kind is Kind.STRUCT:
+            for member in thing.members():
+                yield from self._show(member, depth)
+        elif kind is Kind.POINTER:
+            yield from self._pointer(thing, depth)
+        elif kind is Kind.ARRAY and thing.length:
+            yield from self._array(thing, depth)
+
+    def _pointer(self, pointer: Object, depth: int) -> Iterator[Shown]:
+        target = self._memory.target(pointer) if depth < _DEEPEST_POINTER else None
+        if not pointer.value:
+            yield Shown(pointer.name, UNSET if pointer.value is None else "NULL")
+        elif target:
+            self._read.append(target.block)
+            home = target.block.variable
+            if home and home.name == self._well:
+                yield Shown(pointer.name, f"→ {home.name}")
+            elif target.type.kind is Kind.ARRAY and target.length == 1:
+                yield from self._show(
+                    target.element(0)._replace(name=f"*{pointer.name}"), depth + 1
+                )
+            else:
+                yield from self._show(target, depth + 1)
+
+    def _array(self, array: Object, depth: int) -> Iterator[Shown]:
+        first, length = array.element(0), array.length
+        kind, inner = first.type.kind, first.type.inner
+        is_small = length <= _LONGEST_ROW
+        if kind is Kind.NUMBER and (string := _as_string(array)):
+            yield Shown(array.name, string)
+        elif kind is Kind.NUMBER and is_small:
+            yield Shown(array.name, (_row(array),))
+        elif kind is Kind.ARRAY and inner and inner.kind is Kind.NUMBER and _fits_a_grid(array):
+            yield Shown(array.name, tuple(_row(array.element(row)) for row in range(length)))
+        elif is_small and first.type.fields and all(each.code for _, each in first.type.fields):
+            columns = ([as_text(m, "") for m in array.element(i).members()] for i in range(length))
+            labels = tuple(name for name, _ in first.type.fields)
+            yield Shown(array.name, tuple(zip(*columns, strict=True)), labels)
+        elif 0 <= (used := (array.block.focus - array.offset) // first.type.size) < length:
+            # Of a large array, only the part that was used last.
+            yield from self._show(array.element(used), depth)
+
+
+def as_text(number: Object, quote: str = "'") -> str:
+    value = number.value
+    if value is None:
+        return UNSET
+    if number.type.kind is Kind.POINTER:
+        return "→" if value else "NULL"
+    if number.type.size == 1 and (value in _PRINTABLE or (quote and value in (9, 10, 13))):
+        return f"{quote}{_ESCAPES.get(int(value), chr(int(value)))}{quote}"
+    return f"{value:g}" if isinstance(value, float) else str(value)
+
+
+def _fits_a_grid(array: Object) -> bool:
+    return max(array.length, array.element(0).length) <= _LARGEST_GRID
+
+
+def _row(array: Object) -> tuple[str, ...]:
+    return tuple(as_text(array.element(index), "") for index in range(array.length))
+
+
+def _as_string(array: Object) -> str:
+    """Empty unless the array holds text that ends in a 0."""
+    data = array.block.data[array.offset : array.offset + array.length]
+    text, end, _ = data.partition(b"\0")
+    is_text = all(byte in _PRINTABLE or byte in _ESCAPES for byte in text)
+    if array.element(0).type.size > 1 or not (text and end and is_text):
+        return ""
+    cut = "…" * (len(text) > _LONGEST_STRING)
+    return f'"{text[:_LONGEST_STRING].decode().translate(_ESCAPES)}{cut}"'
