@@ -114,6 +114,13 @@ def make_parser() -> argparse.ArgumentParser:
     command.add_argument("--cc", default="gcc", metavar="COMPILER", help="default: %(default)s")
     add_seed(command)
 
+    command = add("tracing", "trace", "record a C program's run, to step through it")
+    command.add_argument("source", metavar="SOURCE", help="SOURCE.c, or a zip or folder")
+    command.add_argument("moves", metavar="MOVES", help="the moves file")
+    command.add_argument("--out", metavar="FILE.html", help="write the page, as one file")
+    command.add_argument("--json", action="store_true", help="print JSON")
+    command.add_argument("--cc", default="gcc", metavar="COMPILER", help="default: %(default)s")
+
     command = add("marking", "mark", "mark a class's submissions")
     command.add_argument("submissions", metavar="SUBMISSIONS", help="a download, or a folder")
     command.add_argument("--out", required=True, metavar="DIR", help="the folder for the results")

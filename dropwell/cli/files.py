@@ -4,14 +4,16 @@ import os
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import BinaryIO
 
+from dropwell.writing import write_whole
 from game.builtin import BUILT_IN, built_in_game
 from game.engine.rules import Game
 from game.errors import InputError, Problem
 from game.formats.decoding import read_text
 from game.formats.gamefile import read_game
-from game.wording import listed, printable
+from game.wording import listed, printable, quoted
 
 GOOD, WRONG, BAD_INPUT = 0, 1, 2
 _DEFAULT_GAME = "pentominoes"
@@ -58,3 +60,9 @@ def report(path: str, problems: Iterable[Problem], label: str = "") -> None:
     for problem in problems:
         place = f"{name}:{problem.line}" if problem.line else name
         print(f"{place}: {label}{problem.message}", file=sys.stderr)
+
+
+def write_page(path: Path, page: bytes) -> None:
+    if path.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"the page's name must end in `.html`, and {quoted(path.name)} does not.")
+    write_whole(path, page)

@@ -8,7 +8,7 @@ from pathlib import Path
 from shutil import which
 
 from dropwell.cli import json_reports
-from dropwell.cli.files import GOOD, WRONG, chosen_game, load_game
+from dropwell.cli.files import GOOD, WRONG, chosen_game, load_game, write_page
 from dropwell.cli.progress import progress_bar
 from dropwell.marking.gradescope import results as gradescope
 from dropwell.marking.rubric import read_rubric
@@ -20,11 +20,9 @@ from dropwell.programs.sources import Source, read_source
 from dropwell.programs.submission import choose_source
 from dropwell.rendering.offline import report_of
 from dropwell.rendering.text import grade_text
-from dropwell.writing import write_whole
 from game.builtin import catalogue
 from game.engine.rules import Game
 from game.errors import InputError
-from game.wording import quoted
 
 _USUAL_RUNS = 120  # the bar is half full by then, and never quite full
 
@@ -32,7 +30,7 @@ _USUAL_RUNS = 120  # the bar is half full by then, and never quite full
 def grade(options: Namespace) -> int:
     graded = _for_gradescope(options) if options.gradescope else _grade(options)
     if options.report:
-        _write_report(Path(options.report), report_of(graded))
+        write_page(Path(options.report), report_of(graded))
     if options.json:
         print(json.dumps(json_reports.grade_json(graded), indent=2))
     elif not options.gradescope:
@@ -59,7 +57,7 @@ def _grade(options: Namespace) -> Grade:
         raise InputError("--timeout must be more than 0 and at most 3600 seconds.")
     words = options.program
     games = [load_game(options.game)] if options.game else catalogue().recognised
-    source, flags = _choice(Path(words[0]), games) if len(words) == 1 else (None, [])
+    source, flags = chosen_source(Path(words[0]), games) if len(words) == 1 else (None, [])
     game = chosen_game(options.game, source and source.game_among(games))
     with progress_bar("Trying the program") as show:
         runs = count(_USUAL_RUNS)
@@ -75,7 +73,7 @@ def _grade(options: Namespace) -> Grade:
         return grade_command(settings, locate(game, words))
 
 
-def _choice(path: Path, games: Sequence[Game]) -> tuple[Source | None, list[str]]:
+def chosen_source(path: Path, games: Sequence[Game]) -> tuple[Source | None, list[str]]:
     """No source, if the path is a command."""
     if path.suffix.lower() == ".c":
         return read_source(path), []
@@ -83,11 +81,3 @@ def _choice(path: Path, games: Sequence[Game]) -> tuple[Source | None, list[str]
         path.stat()  # a missing one is not a damaged one
         return choose_source(read_contents(entries_at(path)), games)
     return None, []
-
-
-def _write_report(path: Path, page: bytes) -> None:
-    if path.suffix.lower() not in (".html", ".htm"):
-        raise InputError(
-            f"the report's name must end in `.html`, and {quoted(path.name)} does not."
-        )
-    write_whole(path, page)

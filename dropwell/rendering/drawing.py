@@ -95,6 +95,7 @@ def prepare(jinja: Environment) -> None:
         return Markup(macros.board_table(*arguments, **options))
 
     jinja.filters.update(board_filters(jinja))
+    jinja.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     jinja.trim_blocks = jinja.lstrip_blocks = True
     jinja.filters.update(
         with_code=with_code,
@@ -105,6 +106,7 @@ def prepare(jinja: Environment) -> None:
         visible=visible,
     )
     names = (
+        as_written,
         board_table,
         boards_of,
         command_of,

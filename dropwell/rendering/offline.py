@@ -1,7 +1,10 @@
 """Pages as single files, with their styles and scripts inside, that need no server."""
 
+import re
+from collections.abc import Iterable
 from functools import cache
 from typing import Any
+from urllib.parse import quote
 
 from jinja2 import Environment, FileSystemLoader
 from markupsafe import Markup
@@ -10,13 +13,35 @@ from dropwell.programs.grader import Grade
 from dropwell.rendering import drawing
 from dropwell.rendering.files import ROOT
 
+_IMPORT = re.compile(r'(?<= from ")\./([\w-]+)\.js(?=")')
+
 
 @cache
 def _jinja() -> Environment:
     jinja = Environment(loader=FileSystemLoader(ROOT / "templates"), autoescape=True)
-    drawing.prepare(jinja)
-    jinja.globals["static_file"] = lambda name: Markup((ROOT / "static" / name).read_text("utf-8"))
+    prepare(jinja)
     return jinja
+
+
+def prepare(jinja: Environment) -> None:
+    drawing.prepare(jinja)
+    jinja.globals.update(static_file=static_file, import_map=import_map)
+
+
+def static_file(name: str) -> Markup:
+    return Markup((ROOT / "static" / name).read_text("utf-8"))
+
+
+def import_map(scripts: Iterable[str]) -> dict[str, dict[str, str]]:
+    """These scripts and all that they import, each as an address that holds its text."""
+    imports, wanted = dict[str, str](), list(scripts)
+    while wanted:
+        if (name := wanted.pop()) not in imports:
+            code = str(static_file(f"js/{name}.js"))
+            wanted += _IMPORT.findall(code)
+            text = quote(_IMPORT.sub(r"\1", code), safe=" !$()*+,/:;=?@[]{}|`")
+            imports[name] = f"data:text/javascript;charset=utf-8,{text}"
+    return {"imports": imports}
 
 
 def render_part(template: str, **context: Any) -> str:

@@ -1,4 +1,4 @@
-// Steps through a program's wells beside the right ones. It imports nothing: offline reports inline it.
+// Steps through a program's wells beside the right ones.
 const KEYS = {
   ArrowRight: "next", PageDown: "next", ArrowLeft: "previous", PageUp: "previous",
   Home: "first", End: "last", " ": "play",

@@ -1,0 +1,44 @@
+"""The `trace` command."""
+
+import json
+from argparse import Namespace
+from pathlib import Path
+
+from dropwell.cli.files import BAD_INPUT, GOOD, load_game, reading, report, write_page
+from dropwell.cli.grading import chosen_source
+from dropwell.cli.json_reports import trace_json
+from dropwell.programs.compiler import find_compiler
+from dropwell.programs.grader import Settings
+from dropwell.rendering.offline import render
+from dropwell.rendering.stepper import stepper_of
+from dropwell.source.tracing import tracer
+from game.builtin import catalogue
+from game.errors import InputError
+from game.formats.decoding import read_text
+from game.replay.runs import play_text
+from game.wording import counted, quoted
+
+
+def trace(options: Namespace) -> int:
+    if not (options.out or options.json):
+        raise InputError("trace needs --out FILE.html, or --json.")
+    chosen = load_game(options.game) if options.game else None
+    games = [chosen] if chosen else catalogue().recognised
+    source, _ = chosen_source(Path(options.source), games)
+    if not source:
+        raise InputError(f"{quoted(options.source)} is not a `.c` file, a zip or a folder.")
+    with reading(options.moves) as stream:
+        text = read_text(stream)
+        run = play_text(text, chosen or (None if text.strip() else source.game_among(games)))
+    if run.problems:
+        report(options.moves, run.problems)
+        return BAD_INPUT
+    traced = tracer.trace(Settings(run.game), source, find_compiler(options.cc), run.moves)
+    if options.out:
+        write_page(Path(options.out), render("trace.html", **stepper_of(traced)))
+    if options.json:
+        print(json.dumps(trace_json(traced)))
+    else:
+        steps = counted(len(traced.recording.steps), "step")
+        print(f"{steps}. {traced.wrong.sentence if traced.wrong else 'None is seen to be wrong.'}")
+    return GOOD

@@ -1,0 +1,71 @@
+"""A trace, as the board and the data of the page that steps through it."""
+
+from collections.abc import Hashable
+from typing import Any
+
+from dropwell.source.tracing.board import EMPTY, OwnWell
+from dropwell.source.tracing.drops import unchanging
+from dropwell.source.tracing.recorder import MOST_STEPS
+from dropwell.source.tracing.tracer import Trace
+from game.engine.rules import Drop
+
+
+def stepper_of(trace: Trace, line: int = 0) -> dict[str, Any]:
+    """The template's names. The page opens at `line`, if that is run, or where things go wrong."""
+    steps, well = trace.recording.steps, trace.recording.well
+    start = trace.wrong.step if trace.wrong else trace.rounds[0].start if trace.rounds else 0
+    if on_line := [number for number, step in enumerate(steps) if step.line == line]:
+        start = max((number for number in on_line if number <= start), default=on_line[0])
+    picture = steps[start].picture or EMPTY * len(well.square_names if well else "")
+    return {
+        "trace": trace,
+        "picture": picture,
+        "most_steps": MOST_STEPS,
+        "stepper_data": {**_data(trace), "start": start},
+    }
+
+
+def _data(trace: Trace) -> dict[str, Any]:
+    """Each step has a column in `steps`. What many steps share is listed once, in `shared`."""
+    recording, shared = trace.recording, dict[Hashable, int]()
+    steps, well = recording.steps, recording.well
+
+    def once(value: Hashable) -> int:
+        return shared.setdefault(value, len(shared))
+
+    columns = {
+        "line": [step.line for step in steps],
+        "level": [step.level for step in steps],
+        "start": [once(step.start) for step in steps],
+        "test": [-1 if step.test is None else int(step.test) for step in steps],
+        "printed": [step.printed for step in steps],
+        **{
+            name: [once(getattr(step, name)) for step in steps]
+            for name in ("calls", "values", "picture", "reads", "writes")
+        },
+    }
+    drops = [
+        {"start": steps.start, "end": steps.stop, **(_drop(well, drop) if drop else {})}
+        for steps, drop in zip(trace.rounds, _padded(trace), strict=False)
+    ]
+    return {
+        "steps": columns,
+        "shared": list(shared),
+        "values": recording.values,
+        "squares": well.square_names if well else [],
+        "drops": drops,
+        "moves": len(trace.drops),
+        "output": trace.output.decode("latin-1"),
+        "wrong": trace.wrong and trace.wrong.step,
+        "test": trace.wrong and trace.wrong.test,
+        "unchanging": unchanging(recording, trace.endless_loop) if trace.endless_loop else [],
+    }
+
+
+def _padded(trace: Trace) -> list[Drop | None]:
+    return [*trace.drops, *[None] * len(trace.rounds)]
+
+
+def _drop(well: OwnWell | None, drop: Drop) -> dict[str, Any]:
+    landing = map(well.square, drop.places) if well and well.is_certain else ()
+    return {"move": drop.move.text, "landing": [each for each in landing if each is not None]}

@@ -1,0 +1,110 @@
+import json
+
+import pytest
+
+from dropwell.programs.compiler import find_compiler
+from dropwell.programs.grader import Settings
+from dropwell.programs.sources import Source
+from dropwell.source.tracing.recorder import MOST_STEPS
+from dropwell.source.tracing.tracer import trace
+from game.errors import InputError
+from game.replay.runs import play_text
+from tests import naive
+from tests.programs import changed, changed_code
+from tests.programs.storage import STORAGES
+from tests.support import CYCLE, T_SAMPLE, TWO_ROWS, dropwell, long_game
+
+pytestmark = pytest.mark.slow
+
+
+def traced(code, moves=TWO_ROWS):
+    run = play_text(moves)
+    return trace(Settings(run.game), Source("a.c", code.encode()), find_compiler(), run.moves)
+
+
+def lines_with(code, text):
+    return [number for number, line in enumerate(code.split("\n"), 1) if text in line]
+
+
+@pytest.mark.parametrize("way", STORAGES)
+def test_the_well_is_found_by_what_it_holds(way):
+    storage = STORAGES[way]
+    right = traced(storage.code)
+    assert (right.recording.well.name, right.wrong) == (storage.name, None)
+    assert right.last_well == naive.wells(naive.PENTOMINOES, TWO_ROWS.splitlines())[-1]
+    assert len(right.rounds) == len(right.drops)
+
+    floating = traced(storage.code.replace("== 11 ||", "== 10 ||"), "B r0 c3")
+    assert "It should be in row" in floating.wrong.sentence
+    step, test = (floating.recording.steps[number] for number in floating.wrong[:3:2])
+    assert step.writes
+    assert test.line >= lines_with(storage.code, "== 11 ||")[0]
+
+
+@pytest.mark.parametrize(
+    ("style", "old", "new", "moves", "sentence"),
+    [
+        ("boxes", "row + i >= 12", "row + i >= 11", "G r0 c0",
+         "Line 62 puts a square in `well[8][0]`. It should be in row 9."),
+        ("boxes", "row++;", "row++; row++;", "G r0 c0",
+         "Line 62 puts a square in `well[12][0]`, but the rows are 0 to 11. "
+         "It should be in row 11."),
+        ("boxes", "col - margin()", "col + 1", "G r0 c0",
+         "Line 62 puts a square in `well[9][2]`. It should be in column 1."),
+        ("boxes", "{1, 1, 0, 0}, {1, 0, 0, 0}", "{1, 1, 0, 0}, {0, 1, 0, 0}", "G r0 c0",
+         "Line 62 puts a square in `well[11][1]`, where this piece should have none."),
+        ("boxes", "count == 10", "count == 11", CYCLE, "is full, and stays in the well"),
+        ("boxes", "count == 10", "count == 2", "G r0 c0", "and no row is full"),
+        ("boxes", "k > 0; k--", "k > 9; k--", CYCLE, "but after the clear it should be empty"),
+        ("boxes", "t < turns % 4", "t < 4 % turns", "G r0 c0", "Line 106 divides by zero."),
+        ("boxes", "t < turns % 4; t++", "t < turns;", "G r1 c0",
+         "The loop on line 106 does not end. In its test, `turns` and `t` never change."),
+        ("boxes", 'printf("|\\n")', 'printf("|")', "G r0 c0",
+         "Line 86 prints `|` on line 1 of the output, where there should be a newline."),
+        ("points", "m < count", "m <= count", "G r0 c5", "but the file has only 1 move"),
+        ("heights", "put(y + 1, pos + 1);", "", "0 1", "Nothing is put in `board[1][1]`"),
+        ("table", "top++;", "top += *(int *) 0;", "0 1", "The program crashes on line 41."),
+    ],
+)  # fmt: skip
+def test_the_sentence_says_what_happened(style, old, new, moves, sentence):
+    assert sentence in traced(changed_code(style, old, new)[1], moves).wrong.sentence
+
+
+def test_a_program_with_no_array_is_still_stepped():
+    result = traced("int main(void) {\n int a, b = 2;\n a = b * 3;\n return 0;\n}")
+    recording = result.recording
+    assert (recording.well, [step.line for step in recording.steps]) == (None, [1, 2, 3, 4])
+    shown = [[recording.values[n][:2] for n in step.values] for step in recording.steps[1:3]]
+    assert shown == [[("a", "?"), ("b", "2")], [("a", "6"), ("b", "2")]]
+
+
+def test_a_long_run_is_cut_at_the_bound_and_is_not_called_wrong():
+    result = traced(changed_code("boxes")[1], long_game(200))
+    assert (len(result.recording.steps), result.is_cut_short) == (MOST_STEPS, True)
+    assert result.wrong is None
+
+
+@pytest.mark.parametrize(
+    ("code", "cause"),
+    [
+        ("#define BEGIN {\nint main(void) BEGIN return 0; }", "cannot follow the C on line"),
+        ("int main(void) { return }", "does not build"),
+        (
+            "#include <stdio.h>\nint main(int n, char **v) { puts(v[0]); return n; }",
+            "prints something else",
+        ),
+    ],
+)
+def test_nothing_is_shown_that_could_be_false(code, cause):
+    with pytest.raises(InputError, match=cause):
+        traced(code)
+
+
+def test_the_command(tmp_path):
+    (tmp_path / "moves.txt").write_text(T_SAMPLE)
+    source = changed(tmp_path, "table", "top + i + 1", "top + i + 2")
+    data = json.loads(dropwell("trace", source, tmp_path / "moves.txt", "--json").stdout)
+    assert (data["well"], len(data["last_well"])) == ("well", 8)
+    assert data["steps"][data["first_wrong_step"]] == {"line": 45, "function": "main"}
+    refused = dropwell("trace", source, tmp_path / "moves.txt", "--out", source)
+    assert (refused.returncode, "well" in source.read_text()) == (2, True)
