@@ -1,6 +1,7 @@
 // The program's page. The server keeps no report, so this tab does, for Back and reloads.
 import { carried, putDown } from "./carrying.js";
 import { find } from "./page.js";
+import { followAddress, leave } from "./report-steps.js";
 
 const [form, report, working] = ["#program", "#report", "#working"].map(find);
 const keptName = `dropwell:report:${location.pathname}`;
@@ -8,6 +9,7 @@ let latest = {}; // the file that was sent last, and the fields that name its ga
 let before = "";
 
 function send({ file, fields = latest.fields }) {
+  leave();
   latest = { file, fields };
   before = find("[name=before]")?.value ?? before;
   working.querySelector("strong").textContent = file.name;
@@ -49,4 +51,5 @@ addEventListener("DOMContentLoaded", () => {
   const [html, waiting] = [keptReport(), carried()];
   if (html && !report.children.length) htmx.swap(report, html, { swapStyle: "innerHTML" });
   if (waiting) send(waiting);
+  else followAddress();
 });

@@ -1,8 +1,6 @@
 """The program's page: a C source goes in, and a report comes out. The server keeps neither."""
 
-import io
 import json
-from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -10,25 +8,27 @@ from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import ServiceUnavailable
 
-from dropwell.programs.archives import Entry, read_contents
 from dropwell.programs.compiler import BUILD_SECONDS, find_compiler
 from dropwell.programs.grader import USUAL_SECONDS, Grade, Settings, grade_source
-from dropwell.programs.submission import Choice, choose_source
+from dropwell.rendering.stepper import stepper_of
+from dropwell.source.tracing.tracer import trace
 from dropwell.web import permission
 from dropwell.web.fields import sent_game
-from dropwell.web.loading import likely_games, load_run
+from dropwell.web.loading import likely_games, load_game, load_run
 from dropwell.web.positions import render_for_run
 from dropwell.web.responses import wants_fragment
+from dropwell.web.sent_program import packed, unpacked, uploaded_program
 from dropwell.web.workers import Queue, in_worker
-from game import limits
 from game.builtin import built_in_game, catalogue
 from game.checking.halving import tidy_moves
 from game.diagnosis.findings import Status
 from game.diagnosis.progress import what_changed
 from game.engine.rules import Game
 from game.errors import InputError
-from game.replay.links import short_name
+from game.formats.movefile import as_written
+from game.replay.runs import play_text
 from game.scoring.stages import Stage
+from game.teaching.lessons import sample_moves
 
 _TIMEOUTS_IN_ALL = 6  # others are waiting
 
@@ -66,16 +66,31 @@ def on_run(link: str) -> ResponseReturnValue:
     return _report(link)
 
 
+@blueprint.post("/programs/steps")
+@in_worker(Queue.PROGRAMS)
+def steps() -> ResponseReturnValue:
+    try:
+        game, line = load_game(request.form.get("game", "")), request.form.get("line", 0, int)
+        run = play_text(request.form.get("moves", "").replace("\r\n", "\n"), game)
+        moves = [drop.move for drop in run.legal_drops]
+        traced = trace(_settings(game), unpacked(request.form["program"]), find_compiler(), moves)
+    except InputError as error:
+        return render_template("partials/no_steps.html", problem=str(error)), 422
+    return render_template("partials/stepper.html", is_on_page=True, **stepper_of(traced, line))
+
+
+def _settings(game: Game) -> Settings:
+    return Settings(game, timeouts_in_all=_TIMEOUTS_IN_ALL, confinement=permission.confinement())
+
+
 def _report(link: str | None) -> ResponseReturnValue:
     run = load_run(link) if link else None
     try:
         chosen, likely = sent_game("game"), likely_games(run.game if run else sent_game("likely"))
         games = [chosen] if chosen else catalogue().led_by(likely).recognised
-        source, notes = _sent_program(games)
+        source, notes = uploaded_program(games)
         game = chosen or source.game_among(games) or [*likely, built_in_game("pentominoes")][0]
-        settings = Settings(
-            game, timeouts_in_all=_TIMEOUTS_IN_ALL, confinement=permission.confinement()
-        )
+        settings = _settings(game)
         if run and run.game == game:
             settings = settings._replace(own_moves=tidy_moves(run))
         elif run:
@@ -83,18 +98,8 @@ def _report(link: str | None) -> ResponseReturnValue:
         grade = grade_source(settings, source, find_compiler()).noting(notes)
     except InputError as error:
         return _answer(problem=str(error)), 422
-    return _answer(grade=grade, change=_change(grade))
-
-
-def _sent_program(games: Sequence[Game]) -> Choice:
-    upload = request.files.get("file")
-    if not upload:
-        raise InputError("Choose a `.c` file, or a zip that holds one.")
-    content = upload.read(limits.UPLOAD_BYTES + 1)
-    if len(content) > limits.UPLOAD_BYTES:
-        raise InputError("This file is larger than the limit of 1 MB.")
-    name = short_name((upload.filename or "").replace("\\", "/").rpartition("/")[2]).lstrip(".")
-    return choose_source(read_contents([Entry(name, lambda: io.BytesIO(content))]), games)
+    sample = as_written(sample_moves(game))
+    return _answer(grade=grade, change=_change(grade), sent=packed(source), sample=sample)
 
 
 def _change(grade: Grade) -> str:

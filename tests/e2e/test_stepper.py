@@ -1,0 +1,71 @@
+from playwright.sync_api import expect
+
+from tests import naive
+from tests.e2e.pages import expect_well, press
+from tests.e2e.test_programs import send
+from tests.programs import changed
+from tests.support import TWO_ROWS, dropwell
+
+FLOATS = "row + i >= 12", "row + i >= 11"
+CURRENT = "#source [aria-current]"
+
+
+def open_steps(page):
+    page.get_by_role("button", name="Step through your program").first.click()
+    expect(page.locator("#stepper-view")).to_be_visible()
+
+
+def test_from_a_finding_to_its_steps_and_back_and_again_with_a_new_version(owner):
+    page = owner
+    send(page, "boxes", *FLOATS, "int n;", "int n; /* <img src=x> </script> */")
+    open_steps(page)
+    expect(page.locator("#wrong-sentence")).to_contain_text("It should be in row")
+    expect(page.locator(CURRENT)).to_contain_text("well[row + i][col + j] = '#';")
+    expect(page.locator("#source")).to_contain_text("<img src=x> </script>")
+    expect(page.locator("#board .written")).to_have_count(1)
+    expect(page.locator("#board .ghost")).to_have_count(5)
+    press(page, "t")
+    expect(page.locator(CURRENT)).to_contain_text(FLOATS[1])
+
+    page.wait_for_url(f"**@{page.get_attribute('#stepper-view', 'data-step')}")
+    page.reload()
+    expect(page.locator(CURRENT)).to_contain_text(FLOATS[1], timeout=30_000)
+    press(page, "End")
+    page.locator("#board .filled").last.click()
+    expect(page.locator("#board .filled").last).to_contain_class("written")
+
+    page.go_back()
+    expect(page.locator("#verdict")).to_be_visible()
+    page.go_forward()
+    expect(page.locator("#stepper-view")).to_be_visible(timeout=30_000)
+    send(page, "boxes")
+    open_steps(page)
+    expect(page.locator("#wrong-sentence")).to_have_count(0)
+    press(page, "Escape")
+    expect(page.locator("#verdict.right")).to_be_visible()
+
+
+def test_the_file_steps_by_drop_and_line_with_no_server(page, tmp_path, inspect):
+    (tmp_path / "moves.txt").write_text(TWO_ROWS)
+    file, wells = tmp_path / "steps.html", naive.wells(naive.PENTOMINOES, TWO_ROWS.splitlines())
+    dropwell("trace", changed(tmp_path, "points"), tmp_path / "moves.txt", "--out", file)
+    page.context.set_offline(True)
+    page.goto(file.as_uri())
+    press(page, *["PageDown"] * 5)
+    expect(page.locator("#step-drop")).to_contain_text("Drop 2 of")
+    expect_well(page, wells[1])
+    press(page, "ArrowRight")
+    expect_well(page, wells[2])
+    press(page, "ArrowDown")
+    expect(page.locator("#step-calls")).to_have_text("main › make_piece")  # noqa: RUF001
+    press(page, "End")
+    expect_well(page, wells[-1])
+    expect(page.locator("#printed")).to_contain_text("+----------+")
+    assert page.evaluate("document.documentElement.scrollHeight") == 720
+    inspect()
+
+
+def test_the_stepper_suits_everyone(owner, inspect):
+    send(owner, "boxes", *FLOATS)
+    open_steps(owner)
+    inspect()
