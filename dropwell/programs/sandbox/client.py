@@ -37,7 +37,7 @@ class Process(NamedTuple):
     environment: Mapping[str, str] = {}
     makes: str = ""  # the name of a program that it builds, to keep for later runs
     writes: Sequence[str] = ()  # the names of files that it writes, to be read afterwards
-    is_sanitized: bool = False  # then it reserves terabytes, and can tell where it was stopped
+    is_sanitized: bool = False  # then it reserves terabytes of addresses
 
 
 class ProcessResult(NamedTuple):
@@ -102,7 +102,6 @@ class Sandbox:
             "disk": bubblewrap.DISK_BYTES if self.is_confined else 0,
             "makes": process.makes,
             "writes": list(process.writes),
-            "trace": process.is_sanitized,
             "user": self._user,
         }
         assert self._supervisor.stdin

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from typing import Any
 
 IS_CONFINED = os.getpid() == 1  # of a sandbox, so every process in sight is one that it started
+ENVIRONMENT = dict(os.environ)
+IGNORED = (signal.SIGPIPE, signal.SIGXFSZ)  # by Python, but not by a C program
 TICK_SECONDS = 0.01
 MOST_OUTPUT_BYTES = 1024 * 1024
 MOST_WRITTEN_BYTES = 6 * 1024 * 1024  # of a file that is read after a run
@@ -34,6 +36,7 @@ PR_SET_SECCOMP, SECCOMP_MODE_FILTER, CLONE_NEWUSER = 22, 2, 0x10000000
 SYSTEM_CALLS = {"x86_64": (0xC000003E, 56, 272, 435), "aarch64": (0xC00000B7, 220, 97, 435)}
 
 programs: dict[str, bytes] = {}  # by their paths; kept here, where no run can change them
+stamps: dict[str, tuple[int, ...]] = {}  # of their files, as they were written
 
 
 def main() -> None:
@@ -101,7 +104,8 @@ def sees_reads() -> bool:
 
 
 def write(name: str, text: str) -> None:
-    os.makedirs(os.path.dirname(name) or ".", exist_ok=True)
+    if not os.path.isdir(os.path.dirname(name) or "."):
+        os.makedirs(os.path.dirname(name))
     with open(name, "wb") as file:
         file.write(text.encode("latin-1"))
     os.utime(name, (0, time.time()))
@@ -119,10 +123,12 @@ def start_of(path: str) -> str:
 def run_request(request: dict[str, Any], home: str, wake: int) -> dict[str, Any]:
     folder, command = f"{home}/run", request["command"][0]
     os.mkdir(folder)
-    if command in programs:
+    if command in programs and command not in stamps:
         with open(os.open(command, os.O_WRONLY | os.O_CREAT, 0o755), "wb") as file:
             file.write(programs[command])
         os.chmod(command, 0o755)
+        os.utime(command, (0, 0))  # so that any later write shows
+        stamps[command] = stamp_of(command)
     if request["user"]:
         os.chown(folder, request["user"], request["user"])
     paths = [os.path.join(folder, name) for name in request["files"]]
@@ -130,27 +136,27 @@ def run_request(request: dict[str, Any], home: str, wake: int) -> dict[str, Any]
         write(path, text)
     write("input", request["input"])
     keyboard = os.open("input", os.O_RDONLY)
-    (output, output_end), (errors, errors_end), (failure, failure_end) = (os.pipe() for _ in "123")
-
-    pid = os.fork()
-    if not pid:
-        exec_command(request, folder, (keyboard, output_end, errors_end), failure_end)
-    for descriptor in (output_end, errors_end, failure_end):
+    (output, output_end), (errors, errors_end) = os.pipe(), os.pipe()
+    try:
+        pid = start(request, folder, (keyboard, output_end, errors_end))
+    except OSError as error:
+        pid, answer = 0, {"failure": f"{command} cannot be started: {error.strerror}", "status": 1}
+    for descriptor in (output_end, errors_end):
         os.close(descriptor)
     try:
-        answer = watch(pid, request, output, errors, wake)
+        answer = watch(pid, request, output, errors, wake) if pid else answer
     except BaseException:
         end_children(pid)
         raise
     answer["read_input"] = os.lseek(keyboard, 0, os.SEEK_CUR) > 0
     answer["read"] = [os.path.exists(path) and os.stat(path).st_atime > 0 for path in paths]
-    answer["failure"], answer["program"] = os.read(failure, 999).decode(errors="replace"), ""
+    answer["program"] = ""
     if request["makes"] and not (answer["status"] or answer["passed"]):
         with suppress(FileNotFoundError), open(f"{folder}/{request['makes']}", "rb") as made:
-            answer["program"] = f"{home}/program-{len(programs)}"
-            programs[answer["program"]] = made.read()
+            answer["program"] = path = f"{home}/program-{len(programs)}"
+            programs[path] = made.read()
     answer["written"] = [start_of(f"{folder}/{name}") for name in request["writes"]]
-    for descriptor in (keyboard, output, errors, failure):
+    for descriptor in (keyboard, output, errors):
         os.close(descriptor)
     start_afresh(home, request["user"])
     return answer
@@ -160,43 +166,97 @@ def start_afresh(home: str, user: int) -> None:
     """Removes all that a run has left in its folder, and in /tmp if that is its own."""
     if IS_CONFINED:
         os.chmod("/tmp", 0o755)
-    for name in os.listdir("/tmp") if IS_CONFINED or user else ():
+    for path in (f"/tmp/{name}" for name in os.listdir("/tmp")) if IS_CONFINED or user else ():
         with suppress(OSError):
-            if IS_CONFINED or os.lstat(f"/tmp/{name}").st_uid == user:
-                remove(f"/tmp/{name}")
-    remove(home)
-    os.mkdir(home, 0o711)
+            if path != home and (IS_CONFINED or os.lstat(path).st_uid == user):
+                remove(path)
+    if os.path.islink(home) or not os.path.isdir(home):
+        remove(home)
+        os.mkdir(home)
+    os.chmod(home, 0o711)
     os.chdir(home)
+    paths = [f"{home}/{name}" for name in os.listdir(home)]
+    intact = {path: stamps[path] for path in paths if stamps.get(path) == stamp_of(path)}
+    for path in {*paths} - {*intact}:
+        remove(path)
+    stamps.clear()
+    stamps.update(intact)
 
 
-def exec_command(
-    request: dict[str, Any], folder: str, streams: tuple[int, int, int], failure: int
-) -> None:
-    """Never returns. If the command cannot be started, the reason is written to `failure`."""
+def stamp_of(path: str) -> tuple[int, ...]:
+    """Differs once a file has been changed or replaced."""
+    about = os.lstat(path)
+    return about.st_ino, about.st_mode, about.st_size, about.st_mtime_ns, about.st_ctime_ns
+
+
+def start(request: dict[str, Any], folder: str, streams: tuple[int, int, int]) -> int:
+    """Starts the command, and returns its process id. Raises OSError."""
+    command, environment = request["command"], {**ENVIRONMENT, **request["environment"]}
+    limits = {getattr(resource, name): most for name, most in request["limits"].items()}
+    os.chdir(folder)
+    if request["user"] or not IS_CONFINED:
+        return start_by_fork(command, environment, streams, limits, request["user"])
+    # Spawning takes a third of a fork's time. The child inherits its limits, so they are set here
+    # first. Only the one on addresses differs between runs, and is made firm in the child.
+    addresses = limits.pop(resource.RLIMIT_AS, 0)
+    set_limits(limits)
+    usual = resource.getrlimit(resource.RLIMIT_AS)
+    with suppress(ValueError):
+        resource.setrlimit(resource.RLIMIT_AS, (addresses or usual[0], usual[1]))
     try:
-        os.setsid()
-        os.chdir(folder)
-        for number, stream in enumerate(streams):
-            os.dup2(stream, number)
-        for ignored in (signal.SIGPIPE, signal.SIGXFSZ):
-            signal.signal(ignored, signal.SIG_DFL)
-        if request["user"]:
-            os.setgroups([])
-            os.setgid(request["user"])
-            os.setuid(request["user"])
-        for name, most in request["limits"].items():
-            with suppress(ValueError, OSError):  # there may be a lower one already
-                resource.setrlimit(getattr(resource, name), (most, most))
-        environment = {**os.environ, **request["environment"]}
-        os.execvpe(request["command"][0], request["command"], environment)
-    except OSError as error:
-        os.write(failure, f"{request['command'][0]} cannot be started: {error.strerror}".encode())
+        moves = [(os.POSIX_SPAWN_DUP2, stream, number) for number, stream in enumerate(streams)]
+        pid = os.posix_spawnp(
+            command[0], command, environment, file_actions=moves, setsid=True, setsigdef=IGNORED
+        )
     finally:
-        os._exit(127)
+        resource.setrlimit(resource.RLIMIT_AS, usual)
+    if addresses and sys.platform == "linux":
+        with suppress(OSError, ValueError):
+            resource.prlimit(pid, resource.RLIMIT_AS, (addresses, addresses))
+    return pid
+
+
+def start_by_fork(
+    command: list[str],
+    environment: dict[str, str],
+    streams: tuple[int, int, int],
+    limits: dict[int, int],
+    user: int,
+) -> int:
+    failure, failure_end = os.pipe()
+    if not (pid := os.fork()):
+        try:
+            os.setsid()
+            for number, stream in enumerate(streams):
+                os.dup2(stream, number)
+            for ignored in IGNORED:
+                signal.signal(ignored, signal.SIG_DFL)
+            if user:
+                os.setgroups([])
+                os.setgid(user)
+                os.setuid(user)
+            set_limits(limits)
+            os.execvpe(command[0], command, environment)
+        except OSError as error:
+            os.write(failure_end, str(error.errno).encode())
+        finally:
+            os._exit(127)
+    os.close(failure_end)
+    with open(failure) as file:
+        if said := file.read():
+            os.waitpid(pid, 0)
+            raise OSError(int(said), os.strerror(int(said)))
+    return pid
+
+
+def set_limits(limits: dict[int, int]) -> None:
+    for limit, most in limits.items():
+        with suppress(ValueError, OSError):  # there may be a lower one already
+            resource.setrlimit(limit, (most, most))
 
 
 def watch(pid: int, request: dict[str, Any], output: int, errors: int, wake: int) -> dict[str, Any]:
-    start, taken, passed = time.monotonic(), {output: b"", errors: b""}, ""
+    began, taken, passed = time.monotonic(), {output: b"", errors: b""}, ""
     open_streams, status, checked, waited = [output, errors], None, 0.0, 0.0
     while status is None or open_streams:
         ready = select.select([*open_streams, wake, 0], [], [], TICK_SECONDS)[0]
@@ -209,7 +269,7 @@ def watch(pid: int, request: dict[str, Any], output: int, errors: int, wake: int
             if stream != wake:
                 taken[stream] += chunk
                 open_streams = open_streams if chunk else [s for s in open_streams if s != stream]
-        elapsed = time.monotonic() - start
+        elapsed = time.monotonic() - began
         if status is not None:
             open_streams = open_streams if ready else []
         elif (ended := os.wait4(pid, os.WNOHANG))[0]:
@@ -217,10 +277,9 @@ def watch(pid: int, request: dict[str, Any], output: int, errors: int, wake: int
             passed = passed or limit_met(request, status, ended[2].ru_maxrss * 1024)
             end_children(pid)
         elif passed:
-            if elapsed > checked:
-                os.kill(pid, signal.SIGKILL)
+            os.kill(pid, signal.SIGKILL)
         elif len(taken[output]) > MOST_OUTPUT_BYTES:
-            passed, checked = "output", 0
+            passed = "output"
         elif elapsed > checked + TICK_SECONDS and (
             IS_CONFINED or elapsed - waited > request["seconds"]
         ):
@@ -232,16 +291,14 @@ def watch(pid: int, request: dict[str, Any], output: int, errors: int, wake: int
                 passed = "memory"
             elif is_disk_full(request):
                 passed = "disk"
-            if passed == "time" and request["trace"]:
-                os.kill(pid, signal.SIGABRT)  # a sanitizer then says where the program was
-                checked += 5
     passed = passed or ("output" if len(taken[output]) > MOST_OUTPUT_BYTES else "")
     return {
         "output": taken[output][:MOST_OUTPUT_BYTES].decode("latin-1"),
         "errors": taken[errors].decode("latin-1"),
         "status": -os.WTERMSIG(status) if os.WIFSIGNALED(status) else os.WEXITSTATUS(status),
         "passed": passed,
-        "seconds": time.monotonic() - start - waited,
+        "failure": "",
+        "seconds": time.monotonic() - began - waited,
     }
 
 
