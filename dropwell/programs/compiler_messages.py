@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from dropwell.programs.compiler_advice import ADVICE, label_of
 from game.wording import printable
 
 _MESSAGE = re.compile(r"^(.+?):(\d+):(?:\d+:)? (?:fatal )?(?:error|warning): (.*)$")
@@ -14,27 +15,6 @@ _OF_THE_MACHINE = re.compile(
     "|Read-only file system|internal compiler error|unable to execute command"
 )
 _LONGEST = 160
-_PLAIN_WORDS = {
-    r"expected .*';'": "A semicolon is probably missing, on this line or the one before.",
-    r"C\+\+ style|// comments|before '/' token": "Old C has no `//` comments: write `/* … */`.",
-    r"initial declarations|declaration in for": "Declare the variable at the top of its block.",
-    r"mix(ed|ing) declarations": "Old C wants declarations before the statements of a block.",
-    r"implicit declaration|undeclared \w* ?function": "It needs an `#include`, or a prototype.",
-    r"undeclared": "The name is misspelt, or is not declared where this line can see it.",
-    r"unused (variable|function)|but not used": "Use it, or take it out.",
-    r"unused parameter": "Use the parameter: for example, check `argc` before you read `argv[1]`.",
-    r"uninitiali[sz]ed": "Give the variable a value before you read it.",
-    r"format '.*' expects|format specifies": "A `%` conversion does not match its argument.",
-    r"different sign": "One side is `int` and the other unsigned, as `strlen` and `sizeof` are.",
-    r"control reaches end|does not return a value": "The function needs a `return` at its end.",
-    r"at end of input|expected '}'": "A closing brace is missing somewhere above.",
-    r"assignment (used as truth|as a condition)": "`=` assigns. To compare, write `==`.",
-    r"No such file|file not found": "That header is not beside the source.",
-    r"undefined reference to .main": "There is no `main` function.",
-    r"undefined reference": "The function is declared but never written, or its name is misspelt.",
-    r"stray '": "There is a character that C does not allow, such as a curly quote.",
-    r"variable length array": "Old C needs a constant for an array's size: use `#define`.",
-}
 
 
 class Message(NamedTuple):
@@ -70,6 +50,6 @@ def machines_fault(errors: str, status: int) -> str:
 
 def in_plain_words(message: Message) -> str:
     text = re.sub(r" \[-W[^\]]*\]$", "", message.text).replace("`", "'")
-    advice = next((words for sign, words in _PLAIN_WORDS.items() if re.search(sign, text)), "")
+    advice = ADVICE[label][1] if (label := label_of(text)) else ""
     place = f"{message.place}: " if message.place else ""
     return printable(f"{place}{text[:_LONGEST]}. {advice}".strip())
