@@ -1,6 +1,6 @@
 """A C source as tree-sitter's syntax tree."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import tree_sitter_c
 from tree_sitter import Language, Node, Parser
@@ -87,3 +87,21 @@ def declared_name(declarator: Node) -> str:
 def has_word(declaration: Node, *words: str) -> bool:
     """Whether it is `static`, say."""
     return any(text_of(child) in words for child in declaration.children)
+
+
+def operator_of(node: Node) -> str:
+    return text_of(node.child_by_field_name("operator"))
+
+
+def is_statement(node: Node) -> bool:
+    return node.type.endswith("_statement")
+
+
+def rewritten(node: Node, rewrite: Callable[[Node, str], str]) -> str:
+    """The node's text, with what `rewrite` makes of each child and the name of its field."""
+    code, start, done, text = node.text or b"", node.start_byte, 0, ""
+    for index, child in enumerate(node.children):
+        text += code[done : child.start_byte - start].decode()
+        text += rewrite(child, node.field_name_for_child(index) or "")
+        done = child.end_byte - start
+    return text + code[done:].decode()

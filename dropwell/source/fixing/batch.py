@@ -1,0 +1,84 @@
+"""Building many changes into one program, and running each of them from one waiting process."""
+
+import re
+import zlib
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from dropwell.programs.compiler import Compiler, compile_source
+from dropwell.programs.runner import process_for
+from dropwell.programs.sandbox.client import Sandbox
+from dropwell.programs.sources import Source
+from dropwell.source.fixing.changes import Change
+from dropwell.source.fixing.switchable import FIRST_LINE, SwitchableSource
+from game.engine.rules import Game, Move
+from game.formats.movefile import as_written
+from game.observing.workarounds import Feed
+from game.replay.playback import answer_to
+
+_BUILDS = 4  # each leaves out the changes that the compiler refused in the one before
+_SECONDS = 20  # for a whole batch; fuel ends its runs long before
+# Rounds of loops that a run may take: at any rate, for each square and move, and for each turn.
+_FUEL, _FUEL_PER_SQUARE, _FUEL_PER_TURN = 20_000, 40, 150
+_MOST_TURNS = 200  # of one move; a change that needs fuel for more has not reduced the count
+_OUTPUT_LEEWAY = 3
+
+
+class Trial(NamedTuple):
+    moves: Sequence[Move]
+    is_required: bool = False  # then a change that fails it is tried no further
+
+
+class Results(NamedTuple):
+    """Outputs are given as their CRC-32. A run that did not end properly has none."""
+
+    outputs: dict[int, dict[int, int]]  # by change, and then by trial
+    texts: dict[int, bytes]  # if there was only one trial: the right one, and the short ones
+
+
+class Batch:
+    def __init__(
+        self,
+        sandbox: Sandbox,
+        compiler: Compiler,
+        source: Source,
+        flags: Sequence[str],
+        switchable: SwitchableSource,
+        changes: Mapping[int, Change],
+    ) -> None:
+        self._sandbox, self._program, self.changes = sandbox, "", dict(changes)
+        runner = {"dropwell-batch.c": Path(__file__).with_suffix(".c").read_bytes()}
+        for _ in range(_BUILDS):
+            code = switchable.text(self.changes).encode()
+            batch = source._replace(code=code, companions={**source.companions, **runner})
+            self._program, result = compile_source(sandbox, compiler, batch, flags)
+            refused = {int(line) - FIRST_LINE for line in re.findall(r"\.c:(\d+):", result.errors)}
+            if self._program or not refused & {*self.changes}:
+                break
+            self.changes = {n: each for n, each in self.changes.items() if n not in refused}
+
+    def run(self, game: Game, numbers: Sequence[int], trials: Sequence[Trial]) -> Results:
+        results = Results({}, {})
+        if not (self._program and numbers):
+            return results
+        process = process_for(game, [self._program], Feed(""), _SECONDS)
+        (name,) = process.files
+        job = f"{name}\n{len(numbers)} {len(trials)} {' '.join(map(str, numbers))}\n".encode()
+        for moves, is_required in trials:
+            text, answer = as_written(moves).encode(), answer_to(game, moves).encode()
+            fuel = _FUEL + _FUEL_PER_SQUARE * game.grid.width * game.grid.height * len(moves)
+            fuel += _FUEL_PER_TURN * sum(min(move.rotation, _MOST_TURNS) for move in moves)
+            longest, required = (
+                _OUTPUT_LEEWAY * len(answer) + 1_000,
+                zlib.crc32(answer) * is_required,
+            )
+            job += f"{fuel} {longest} {required} {len(text)}\n".encode() + text
+        process = process._replace(files={"dropwell-job": job}, writes=["dropwell-results"])
+        log = self._sandbox.run(process).written[0].decode("latin-1")
+        for number, trial, checksum in re.findall(r"^run (\d+) (\d+) (\d+)\n", log, re.M):
+            results.outputs.setdefault(int(number), {})[int(trial)] = int(checksum)
+        results.texts[zlib.crc32(answer)] = answer
+        for checksum, digits in re.findall(r"^text (\d+) ((?:[0-9a-f]{2})*)\n", log, re.M):
+            results.texts[int(checksum)] = bytes.fromhex(digits)
+        return results

@@ -1,0 +1,93 @@
+"""Every change that is worth trying on a source."""
+
+import re
+from collections.abc import Collection, Iterator
+
+from tree_sitter import Node
+
+from dropwell.source.fixing.changes import Change, Cost, replacing
+from dropwell.source.fixing.data_changes import ENTRIES, string_changes, table_changes
+from dropwell.source.fixing.expression_changes import condition_changes, expression_changes
+from dropwell.source.fixing.statement_changes import statement_changes
+from dropwell.source.fixing.vocabulary import Vocabulary
+from dropwell.source.syntax import descendants, is_statement, operands, part, text_of
+
+_MUCH_LARGER = 20  # times, for an array that holds the moves
+
+
+def changes_in(words: Vocabulary, lines: Collection[int] | None) -> Iterator[Change]:
+    """Those that can be switched on in a batch. `lines` are those that the failing run reaches."""
+
+    def visit(node: Node, is_in_function: bool) -> Iterator[Change]:
+        first, last = node.start_point[0] + 1, node.end_point[0] + 1
+        if is_statement(node) and lines is not None and not any(first <= n <= last for n in lines):
+            return
+        if node.type == "init_declarator":
+            value = part(node, "value")
+            is_data = value.type == "initializer_list" or (
+                value.type in ENTRIES and not is_in_function
+            )
+            yield from table_changes(value, words) if is_data else visit(value, is_in_function)
+            return
+        if node.type == "string_literal":
+            yield from string_changes(node, words) if is_in_function else ()
+            return
+        if is_in_function:
+            yield from (
+                statement_changes(node, words)
+                if is_statement(node)
+                else expression_changes(node, words)
+            )
+            if (test := node.child_by_field_name("condition")) and node.type != "switch_statement":
+                yield from condition_changes(
+                    operands(test)[0] if test.type == "parenthesized_expression" else test, words
+                )
+        for child in _parts_that_run(node):
+            yield from visit(child, is_in_function or node.type == "function_definition")
+
+    return visit(words.root, False)
+
+
+def _parts_that_run(node: Node) -> list[Node]:
+    if node.type == "function_definition":
+        return [part(node, "body")]
+    if node.type == "declaration":
+        return [each for each in operands(node) if each.type == "init_declarator"]
+    if node.type == "case_statement":
+        return [each for each in operands(node) if each != node.child_by_field_name("value")]
+    is_fixed = node.type in (
+        "sizeof_expression",
+        "type_descriptor",
+        "type_definition",
+        "preproc_def",
+    )
+    return [] if is_fixed else operands(node)
+
+
+def fixed_changes(words: Vocabulary) -> Iterator[Change]:
+    """Those that need a build each: a macro's value, an array's size, or a case's label."""
+    for node in descendants(words.root, "preproc_def", "case_statement", "array_declarator"):
+        value = node.child_by_field_name("size" if node.type == "array_declarator" else "value")
+        text = text_of(value)
+        if value and (number := re.match(r"\d+\b", text)):
+            size, rest = int(number[0]), text[number.end() :]
+            others = [size + 1, size - 1] if node.type != "array_declarator" else [size + 1]
+            yield from replacing(value, Cost.COMMON, *(f"{each}{rest}" for each in others))
+            if node.type != "case_statement":
+                grid = words.game.grid
+                sizes = {grid.width: grid.height, grid.height: grid.width}.get(
+                    size, (size + 100) * _MUCH_LARGER
+                )
+                yield from replacing(value, Cost.POSSIBLE, f"{sizes}{rest}")
+        elif value and re.match("'.'", text):
+            game = words.game
+            missing = [name for name in game.pieces if f"'{name}'" not in words.characters]
+            lower = [
+                name.lower() for name in game.pieces if f"'{name.lower()}'" not in words.characters
+            ]
+            marks = (
+                [game.filled, game.empty]
+                if node.type == "preproc_def"
+                else missing + lower * (len(lower) == 1)
+            )
+            yield from replacing(value, Cost.COMMON, *(f"'{mark}'{text[3:]}" for mark in marks))

@@ -1,0 +1,139 @@
+"""Searching for the changes that put a finding's input right, the most natural first."""
+
+import zlib
+from collections.abc import Callable, Collection, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache, partial
+from itertools import islice
+from typing import NamedTuple
+
+from dropwell.programs.compiler import ZEROING_FLAG, Compiler, compile_source
+from dropwell.programs.runner import process_for
+from dropwell.programs.sandbox.client import Sandbox
+from dropwell.programs.sources import Source
+from dropwell.source.fixing.batch import Batch, Trial
+from dropwell.source.fixing.catalogue import changes_in, fixed_changes
+from dropwell.source.fixing.changes import Change, edited
+from dropwell.source.fixing.switchable import SwitchableSource
+from dropwell.source.fixing.vocabulary import Vocabulary
+from dropwell.source.syntax import parse_source
+from game.diagnosis.findings import Finding
+from game.diagnosis.hints import Pattern
+from game.engine.rules import Game
+from game.observing.observer import Symptom
+from game.observing.workarounds import Feed
+from game.scoring.cases import Case
+
+MOST_CHANGES = 8_000
+_MOST_LISTED, _BATCH_SIZE, _MOST_OWN_BUILDS, _MOST_CURES_TESTED = 40_000, 500, 24, 60
+_SECONDS = 0.1
+_STRICT_MEMORY = ("-fsanitize=bounds", "-fsanitize-undefined-trap-on-error")
+
+
+class Goal(NamedTuple):
+    finding: Finding
+    is_cure: Callable[[bytes], bool]  # of an output for the finding's input
+    cases: Sequence[Case]
+    passing: Collection[str]  # the names of those that must go on passing
+    lines_run: Collection[int] | None = None  # on that input
+    suspects: Collection[int] = ()  # the lines that lead up to its wrong step
+
+
+class Candidate(NamedTuple):
+    change: Change
+    passed: int  # cases
+
+
+class Search:
+    """Raises UnparsableError. Each sandbox runs one batch at a time."""
+
+    def __init__(
+        self,
+        game: Game,
+        sandboxes: Sequence[Sandbox],
+        compiler: Compiler,
+        source: Source,
+        flags: Sequence[str],
+    ) -> None:
+        self._game, self._sandboxes, self._compiler = game, sandboxes, compiler
+        self._source, self._flags = source, flags
+        self._words = Vocabulary(game, parse_source(source))
+        self._switchable = SwitchableSource(self._words)
+        empty = Source("empty.c", b"int main(void) { return 0; }")
+        self._can_fill = bool(compile_source(sandboxes[0], compiler, empty, [ZEROING_FLAG])[0])
+
+    def changed(self, change: Change) -> Source:
+        root = self._words.root
+        text = "\n" * root.start_point[0] + edited(root, change.edits)
+        return self._source._replace(code=text.encode())
+
+    def waves(self, goal: Goal, show: Callable[[float], None]) -> Iterator[list[Candidate]]:
+        """The changes that meet a goal, a few batches' worth at a time."""
+        goal = goal._replace(is_cure=cache(goal.is_cure))
+        changes = self._in_order(goal)
+        batches = [changes[n : n + _BATCH_SIZE] for n in range(0, len(changes), _BATCH_SIZE)]
+        width = len(self._sandboxes)
+        with ThreadPoolExecutor(width) as pool:
+            for start in range(0, len(batches), width):
+                found = pool.map(partial(self._try_batch, goal), self._sandboxes, batches[start:])
+                yield [candidate for each in found for candidate in each]
+                show(min(1, (start + width) / len(batches)))
+                if start == (len(batches) > width) * width:  # after the likelier changes
+                    fixed = sorted(fixed_changes(self._words), key=lambda each: each.cost)
+                    shares = [fixed[n:_MOST_OWN_BUILDS:width] for n in range(width)]
+                    found = pool.map(partial(self._try_singly, goal), self._sandboxes, shares)
+                    yield [candidate for each in found for candidate in each]
+
+    def _in_order(self, goal: Goal) -> list[Change]:
+        listed = islice(changes_in(self._words, goal.lines_run), _MOST_LISTED)
+        changes = sorted(
+            filter(self._switchable.can_hold, listed),
+            key=lambda each: (each.cost, each.line not in goal.suspects),
+        )
+        distinct: dict[object, Change] = {}
+        for change in changes:
+            distinct.setdefault(frozenset(change.edits), change)
+        return list(distinct.values())[:MOST_CHANGES]
+
+    def _try_batch(self, goal: Goal, sandbox: Sandbox, changes: list[Change]) -> list[Candidate]:
+        game, flags, numbered = (
+            self._game,
+            self._flags_for(goal),
+            dict(enumerate(sorted(changes, key=lambda each: each.edits[0].node.start_byte), 1)),
+        )
+        batch = Batch(sandbox, self._compiler, self._source, flags, self._switchable, numbered)
+        outputs, texts = batch.run(game, list(batch.changes), [Trial(goal.finding.moves)])
+        cures = [
+            n for n, each in outputs.items() if each[0] in texts and goal.is_cure(texts[each[0]])
+        ]
+        cures.sort(key=lambda number: numbered[number].cost)
+        trials = [Trial(case.moves, case.name in goal.passing) for case in goal.cases]
+        answers = [zlib.crc32(case.answer.encode()) for case in goal.cases]
+        candidates = []
+        for number, sums in batch.run(game, cures[:_MOST_CURES_TESTED], trials).outputs.items():
+            right = {goal.cases[n].name for n, checksum in sums.items() if checksum == answers[n]}
+            candidates += [Candidate(numbered[number], len(right))] * (right >= {*goal.passing})
+        return candidates
+
+    def _try_singly(self, goal: Goal, sandbox: Sandbox, changes: list[Change]) -> list[Candidate]:
+        def output_of(program: str, text: str) -> bytes:
+            result = sandbox.run(process_for(self._game, [program], Feed(text), _SECONDS))
+            return b"" if result.limit_passed or result.status < 0 else result.output
+
+        candidates = []
+        for change in changes:
+            source, flags = self.changed(change), self._flags_for(goal)
+            program, _ = compile_source(sandbox, self._compiler, source, flags)
+            if program and goal.is_cure(output_of(program, goal.finding.input)):
+                right = {
+                    c.name for c in goal.cases if output_of(program, c.text) == c.answer.encode()
+                }
+                candidates += [Candidate(change, len(right))] * (right >= {*goal.passing})
+        return candidates
+
+    def _flags_for(self, goal: Goal) -> list[str]:
+        """A fault of memory must show in the output, or every harmless change would seem a fix."""
+        is_unset = goal.finding.pattern is Pattern.UNINITIALISED
+        filling = ZEROING_FLAG.replace("zero", "pattern") if is_unset else ZEROING_FLAG
+        is_stray = goal.finding.symptom is Symptom.MEMORY and not is_unset
+        return [*self._flags, *[filling] * self._can_fill, *_STRICT_MEMORY * is_stray]
