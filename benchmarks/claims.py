@@ -95,6 +95,13 @@ _CLAIMS: list[tuple[str, str, _Test]] = [
     ("does not end|prints more than", _ANY, lambda d, _: d.run.status is None),
     ("crashes|only by luck", _ANY, lambda d, _: d.has_a_memory_fault()),
     ("never given a value", _ANY, lambda d, _: d.depends_on_memory()),
+    ("path that you give", "reading", lambda d, _: re.search(rb'fopen.*[/\\]', d.witness.code)),
+    ("A test changes the well", "falling",
+     lambda d, _: re.search(rb"(if|while).*\] = ", d.witness.code)),
+    ("goes outside an array", _ANY, lambda d, _: d.has_a_memory_fault()),
+    ("right shape, but (stops|sinks)", "falling", lambda d, _: any(d.rises())),
+    ("lands rightly, but then", "clearing", lambda d, _: not d.full and d.landed - d.after),
+    ("cleared before the whole", "clearing", lambda d, _: d.full and d.after != d.right),
     ("waits for Enter", "reading", lambda d, _: b"getchar" in d.witness.code),
     ("cannot tell why|does not print the wells", _ANY, lambda d, _: True),  # it claims no more
     (r"^A (row|board) has (\d+|a zero)", "printing", lambda d, _: d.has_another_form()),

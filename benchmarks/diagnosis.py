@@ -12,7 +12,8 @@ from benchmarks.figures import Figure
 from benchmarks.mutants import Mutant
 from benchmarks.witness import Witness
 from dropwell.programs.compiler import find_compiler
-from dropwell.programs.grader import Grade, Settings, grade_source
+from dropwell.programs.grader import Grade, Settings
+from dropwell.source.grading import grade_program
 from game.diagnosis.findings import Finding
 from game.diagnosis.hints import Pattern
 from game.scoring.stages import Stage
@@ -67,7 +68,7 @@ def measure() -> Iterator[Figure]:
 def graded(mutant: Mutant) -> Grade:
     """Warnings are allowed, so that every mutant that can run is scored."""
     game = mutant.game._replace(build=mutant.game.build._replace(gcc_flags=("-w",)))
-    return grade_source(Settings(game, seconds=_SECONDS), mutant.source, find_compiler())
+    return grade_program(Settings(game, seconds=_SECONDS), mutant.source, find_compiler())
 
 
 def try_out(mutant: Mutant) -> Trial:

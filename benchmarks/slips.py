@@ -4,25 +4,38 @@ import tomllib
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.mutants import RIGHT_PROGRAMS, Mutant, program
+from benchmarks.mutants import Mutant, program
+
+_HERE = Path(__file__).parent
 
 
 class Slip(NamedTuple):
     program: str
-    stage: str
+    stage: str  # or several that would be fair
     old: str
     new: str
     pieces: str = ""
 
     def mutant(self, *others: "Slip") -> Mutant:
-        path = next(path for path in RIGHT_PROGRAMS if path.parent.name == self.program)
-        code = path.read_text()
+        code = self._path.read_text()
         for slip in (self, *others):
             assert slip.old in code, slip
             code = code.replace(slip.old, slip.new, 1)
-        return program(path, code, f": {self.old} -> {self.new}")
+        return program(self._path, code, f": {self.old} -> {self.new}")
+
+    @property
+    def lines(self) -> range:
+        """Those of the mutant that the slip is in."""
+        first = self._path.read_text().partition(self.old)[0].count("\n") + 1
+        return range(first, first + self.new.count("\n") + 1)
+
+    @property
+    def _path(self) -> Path:
+        return next(_HERE.glob(f"*/{self.program}/*.c"))
 
 
-SLIPS = [
-    Slip(**each) for each in tomllib.loads(Path(__file__).with_suffix(".toml").read_text())["slip"]
-]
+def _read(name: str) -> list[Slip]:
+    return [Slip(**each) for each in tomllib.loads((_HERE / name).read_text())["slip"]]
+
+
+SLIPS, UNSEEN_SLIPS = _read("slips.toml"), _read("unseen/slips.toml")

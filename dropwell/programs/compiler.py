@@ -45,6 +45,11 @@ class Build(NamedTuple):
     warnings: Sequence[str] = ()
     has_only_warnings: bool = False
 
+    @property
+    def quiet_flags(self) -> list[str]:
+        """For a changed copy: the same C, with no warnings."""
+        return [*(f for f in self.flags if not f.startswith(("-W", "-pedantic"))), *QUIET_FLAGS]
+
 
 @cache
 def find_compiler(name: str = "gcc") -> Compiler:

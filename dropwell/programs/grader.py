@@ -51,7 +51,9 @@ class Settings(NamedTuple):
     user: int = 0  # to run as, for root without a sandbox
     own_moves: Sequence[Move] = ()  # to try as well
     is_marked: bool = False  # then its checks are counted too
+    finds_lines: bool = False  # that fix its findings
     on_run: Callable[[], None] = lambda: None
+    on_search: Callable[[float], None] = lambda share: None
 
     def allowance(self) -> Allowance:
         return Allowance(self.timeouts_in_all * max(self.seconds, USUAL_SECONDS))
@@ -69,6 +71,7 @@ class Grade(NamedTuple):
     source: Source | None = None
     on_own_moves: Comparison | None = None
     standing: Standing | None = None  # if it is to be marked
+    seed: int = 0
 
     @property
     def passed(self) -> int:
@@ -84,6 +87,22 @@ class Grade(NamedTuple):
             name for finding in self.findings for each in finding.explanations for name in each.ids
         )
         return list(dict.fromkeys(ids))
+
+    def with_findings(self, findings: Sequence[Finding | None]) -> "Grade":
+        """Each takes the place of one of its own, and None takes that one out."""
+        pairs = [pair for pair in zip(findings, self.comparisons, strict=True) if pair[0]]
+        kept = [finding for finding in findings if finding]
+        order = list(map(kept.index, in_order(kept)))
+        # A stage whose only finding came from elsewhere could not be judged.
+        stages = {
+            stage: Status.NOT_REACHED if status is Status.FAILED else status
+            for stage, status in self.stages.items()
+        } | {finding.stage: Status.FAILED for finding in kept}
+        return self._replace(
+            findings=[kept[index] for index in order],
+            comparisons=[pairs[index][1] for index in order],
+            stages={stage: stages[stage] for stage in Stage if stage in stages},
+        )
 
     def noting(self, notes: Sequence[str]) -> "Grade":
         return self._replace(notes=[*notes, *self.notes])
@@ -139,7 +158,10 @@ def grade_source(settings: Settings, source: Source, compiler: Compiler) -> Grad
             failures = dict.fromkeys((case.name for case in cases), "")
             grade = Grade(game, failures, [], [], Diagnosis([], set()).stages(game), [], False)
         grade = grade._replace(
-            is_confined=sandbox.is_confined, compiler=compiler.version, source=source
+            is_confined=sandbox.is_confined,
+            compiler=compiler.version,
+            source=source,
+            seed=settings.seed,
         )
         return _with_build(grade, built, source)
 
@@ -168,8 +190,8 @@ def _grade_build(
 
     findings, reached = _confirmed(run, diagnose(observer, cases))
     findings = [memory.with_lines(finding) for finding in findings]
-    if unset:  # a wrong well at its own stage is most likely what the zero does
-        findings = [unset, *(finding for finding in findings if finding.stage is not unset.stage)]
+    if unset:
+        findings = [unset, *findings]
     elif not findings and reached and (unnoticed := memory.unnoticed(cases)):
         findings = [unnoticed]
     grade = _grade(settings, observer, failures, Diagnosis(in_order(findings), reached))

@@ -17,15 +17,9 @@ from game.scoring.cases import Case
 from game.scoring.stages import Stage
 from game.wording import printable, quoted
 
-_SECONDS_TO_FIND_A_LOOP = 0.15
+_SECONDS_AHEAD = 0.15  # so that an endless loop holds nothing up
 _MOST_MOVES_SHRUNK = 40
-_FUNCTION_WORDS = {
-    Stage.CLEARING: "clear|full|remove|complete",
-    Stage.PRINTING: "print|show|display",
-    Stage.ROTATION: "rotat|turn",
-    Stage.FALLING: "fall|collid|collis|fit|land|drop|place",
-    Stage.READING: "read|pars|scan",
-}
+SHOWS_ON = "It shows on line"
 
 
 class MemoryCheck:
@@ -44,9 +38,7 @@ class MemoryCheck:
     def run_ahead(self, cases: Sequence[Case]) -> "MemoryCheck":
         """Makes the runs that will be wanted, so that they overlap with the plain build's."""
         for case in _telling(cases):
-            result = self._patterned.run(
-                Feed(case.text), min(self._seconds, _SECONDS_TO_FIND_A_LOOP)
-            )
+            result = self._patterned.run(Feed(case.text), min(self._seconds, _SECONDS_AHEAD))
             if not result or result.limit_passed or result.status:
                 break
             self._results[case.text] = result
@@ -83,8 +75,7 @@ class MemoryCheck:
         finding = Finding(Pattern.UNINITIALISED, case.stage, claim, moves, Symptom.MEMORY)
         if not (report := self._zeroed().unset_variable()):
             return finding._replace(details=(seen,))
-        stage, details = self._stage_of(report) or case.stage, (self._sentence(report), seen)
-        return finding._replace(stage=stage, line=report.line, details=details)
+        return finding._replace(line=report.line, details=(self._sentence(report), seen))
 
     def stray_input(self, observer: Observer, cases: Sequence[Case]) -> str:
         """An input whose wells are right, and on which the program leaves an array all the same.
@@ -107,26 +98,14 @@ class MemoryCheck:
 
     def with_lines(self, finding: Finding) -> Finding:
         """The finding, with the line at which a sanitizer stops on its input, if one does."""
-        if finding.stage is Stage.BUILDING or finding.pattern in (Pattern.WAITS, Pattern.FORMAT):
+        is_placeless = finding.symptom is Symptom.HANG or finding.pattern is Pattern.FORMAT
+        if is_placeless or not (report := self._report(finding.moves)):
             return finding
-        is_endless = finding.symptom is Symptom.HANG
-        result = (
-            self._patterned.run(Feed(finding.input), _SECONDS_TO_FIND_A_LOOP)
-            if is_endless
-            else self._run(finding.input)
-        )
-        report = result and report_in(result, self._game)
-        if not report:
-            return finding
-        if is_endless and finding.stage is Stage.READING and finding.is_on_any_input:
-            # With no move to play, the loop over the lines is as likely as any that it calls.
-            return finding._replace(stage=self._stage_of(report, Stage.PRINTING) or finding.stage)
-        finding = finding._replace(
-            line=report.line, details=(self._sentence(report), *finding.details)
-        )
-        # When every input sets it off, only the function that it happens in tells the stage.
-        if finding.pattern in (Pattern.CRASH, Pattern.HANG) and finding.is_on_any_input:
-            return finding._replace(stage=self._stage_of(report) or finding.stage)
+        shows = f"{SHOWS_ON} {report.line}, which {report.what}. The fault may be on another line."
+        finding = finding._replace(line=report.line, details=(shows, *finding.details))
+        if finding.pattern is Pattern.CRASH and report.pattern is not Pattern.CRASH:
+            claim = re.sub(r" \([^()]*\)\.$", f": line {report.line} {report.what}.", finding.claim)
+            return finding._replace(pattern=report.pattern, claim=claim)
         return finding
 
     def unnoticed(self, cases: Sequence[Case]) -> Finding | None:
@@ -142,11 +121,10 @@ class MemoryCheck:
                 summary = (
                     f"The wells are right, but only by luck: line {report.line} {report.what}."
                 )
-                stage = self._stage_of(report) or case.stage
                 details = (self._sentence(report),)
                 return Finding(
                     Pattern.MEMORY,
-                    stage,
+                    case.stage,
                     summary,
                     moves,
                     Symptom.MEMORY,
@@ -175,15 +153,6 @@ class MemoryCheck:
 
     def _text_of(self, report: Report) -> str:
         return "".join(self._source.lines[report.line - 1 : report.line])
-
-    def _stage_of(self, report: Report, only: Stage | None = None) -> Stage | None:
-        if not only and re.search(r"scanf|fgets|fopen", self._text_of(report)):
-            return Stage.READING
-        for function in report.functions:
-            for stage, words in _FUNCTION_WORDS.items():
-                if only in (None, stage) and re.search(words, function, re.IGNORECASE):
-                    return stage if self._game.clears_rows or stage is not Stage.CLEARING else None
-        return None
 
 
 def _telling(cases: Sequence[Case]) -> list[Case]:

@@ -1,7 +1,6 @@
 """A second build of a C source, which stops at a bad index and says on which line."""
 
 import re
-from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -10,15 +9,16 @@ from dropwell.programs.compiler import QUIET_FLAGS, SOURCE_NAME, Compiler, compi
 from dropwell.programs.runner import process_for
 from dropwell.programs.sandbox.client import ProcessResult, Sandbox
 from dropwell.programs.sources import Source
+from game.diagnosis.hints import Pattern
 from game.engine.rules import Game
 from game.observing.observer import OutOfTimeError
 from game.observing.workarounds import Feed
 
 _ENVIRONMENT = {
-    "ASAN_OPTIONS": "detect_leaks=0:handle_abort=1:allocator_may_return_null=1",
+    "ASAN_OPTIONS": "detect_leaks=0:allocator_may_return_null=1",
     "UBSAN_OPTIONS": "print_stacktrace=1",
 }
-_FRAME = re.compile(rf"^ +#\d+ \S+ in (\w+) \S*?{re.escape(SOURCE_NAME)}:(\d+)", re.M)
+_FRAME = re.compile(rf"^ +#\d+ \S+ in \w+ \S*?{re.escape(SOURCE_NAME)}:(\d+)", re.M)
 _UNDEFINED = re.compile(rf"{re.escape(SOURCE_NAME)}:(\d+):\d+: runtime error: (.*)")
 _UNSET = re.compile(rf"{re.escape(SOURCE_NAME)}:(\d+):\d+: warning: [^'\n]*'(\w+).*uninitialized")
 _BAD_INDEX = re.compile(r"index (-?\d+) out of bounds for type '[^\[']*((?:\[\d+\])+)")
@@ -26,17 +26,16 @@ _ADDRESS_FAULTS = {
     "buffer-overflow|buffer-underflow|-param-overlap": "goes outside an array",
     "use-after-free|double-free|bad-free": "uses memory that was freed, or never allocated",
     "use-after-return|use-after-scope": "uses a local variable that no longer exists",
-    "stack-overflow": "runs out of stack, as endless recursion or a huge local array does",
-    r"SEGV[^\n]* 0x0{9}[0-9a-f]{3}\b": "uses a null pointer, such as a file that did not open",
+    r"SEGV[^\n]* 0x0{9}[0-9a-f]{3}\b": "uses a null pointer",
     "SEGV": "uses a pointer or an index that leads nowhere",
-    "FPE": "divides by zero",
 }
+_DIVIDES = "divides by zero", Pattern.DIVISION
 
 
 class Report(NamedTuple):
     line: int
     what: str  # the rest of a sentence that starts with the line
-    functions: Sequence[str]  # from the innermost
+    pattern: Pattern = Pattern.CRASH
 
 
 class Sanitized:
@@ -88,28 +87,37 @@ class Sanitized:
         errors = self._compile(["-std=gnu11", "-O2", "-fno-inline", "-Wall", "-c"])[1].errors
         if not (unset := _UNSET.search(errors)):
             return None
-        functions = re.findall(r"In function '(\w+)", errors[: unset.start()])[-1:]
-        return Report(int(unset[1]), f"may use `{unset[2]}` before it has a value", functions)
+        return Report(int(unset[1]), f"may use `{unset[2]}` before it has a value")
 
 
 def report_in(result: ProcessResult, game: Game) -> Report | None:
-    frames = _FRAME.findall(result.errors.partition("is located")[0])
-    functions = [name for name, _ in frames]
     if undefined := _UNDEFINED.search(result.errors):
-        index = _BAD_INDEX.match(undefined[2])
-        what = _bad_index(game, int(index[1]), index[2]) if index else "divides by zero"
-        return Report(int(undefined[1]), what, functions)
-    headline = re.search(r"ERROR: AddressSanitizer: (.*)", result.errors)
-    if not (frames and headline):
+        line, index = int(undefined[1]), _BAD_INDEX.match(undefined[2])
+        return (
+            Report(line, _bad_index(game, int(index[1]), index[2]))
+            if index
+            else Report(line, *_DIVIDES)
+        )
+    stack = result.errors.partition("is located")[0]
+    frame, headline = _FRAME.search(stack), re.search(r"ERROR: AddressSanitizer: (.*)", stack)
+    if not (frame and headline):
         return None
-    if result.limit_passed == "time":
-        return Report(int(frames[0][1]), "was running when the program was stopped", functions)
+    line, library = int(frame[1]), stack[: frame.start()]
+    if "FPE" in headline[1]:
+        return Report(line, *_DIVIDES)
+    if "stack-overflow" in headline[1]:
+        return Report(line, "runs out of stack", Pattern.RECURSION)
+    is_unread = result.files_read and not any(result.files_read)
+    if "SEGV" in headline[1] and is_unread and re.search(r"scanf|gets|getc|feof|fclose", library):
+        return Report(line, "uses a file that did not open", Pattern.FILE_NOT_OPEN)
+    if "SEGV" in headline[1] and re.search(r"printf|scanf|puts", library):
+        return Report(line, "passes an argument that does not fit its `%`", Pattern.CONVERSION)
     what = next(
         (words for sign, words in _ADDRESS_FAULTS.items() if re.search(sign, headline[1])), ""
     )
     if array := re.search(r"global variable '(\w+)'|'(\w+)'[^\n]*<== Memory", result.errors):
         what = what.replace("an array", f"the array `{array[1] or array[2]}`")
-    return Report(int(frames[0][1]), what, functions) if what else None
+    return Report(line, what) if what else None
 
 
 def _bad_index(game: Game, index: int, dimensions: str) -> str:

@@ -30,6 +30,21 @@ class Drawn(NamedTuple):
     right: Shape
 
 
+class Fix(NamedTuple):
+    """What a search for one small change has found."""
+
+    lines: tuple[int, ...] = ()  # the likeliest first
+    passes_everything: bool = False
+
+    @property
+    def sentence(self) -> str:
+        if not self.lines:
+            return "Dropwell found no single small change that fixes this."
+        others = f" So is one on line {listed(self.lines[1:], 'or')}." if self.lines[1:] else ""
+        rest = " Every case then passes." * self.passes_everything
+        return f"A small change on line {self.lines[0]} is enough to fix this.{others}{rest}"
+
+
 class Finding(NamedTuple):
     """Something that the program was seen to do, and an input on which it does it."""
 
@@ -43,9 +58,10 @@ class Finding(NamedTuple):
     rotations: tuple[int, ...] = ()
     drawn: tuple[Drawn, ...] = ()
     details: tuple[str, ...] = ()  # further things seen, such as a sanitizer's report
-    line: int | None = None  # in the source
+    line: int | None = None  # in the source, where it shows
     is_on_any_input: bool = False
     explanations: Sequence[Explanation] = ()  # several are a tie
+    fix: Fix | None = None  # if one has been searched for
 
     @property
     def summary(self) -> str:
@@ -71,13 +87,14 @@ def aborted(stage: Stage, when: str, seen: Observation) -> Finding:
     """A crash or an endless run, as a finding. `when` says what sets it off."""
     symptom, cause = seen.outcome.symptom, seen.outcome.cause
     assert symptom
-    pattern = Pattern.HANG if symptom is Symptom.HANG else Pattern.CRASH
+    patterns = {Symptom.HANG: Pattern.HANG, Symptom.MEMORY: Pattern.ENDLESS_MEMORY}
+    pattern = patterns.get(symptom, Pattern.CRASH)
     return Finding(pattern, stage, f"{when}, your program {cause}.", seen.moves, symptom)
 
 
 def in_order(findings: Iterable[Finding]) -> list[Finding]:
-    """Sorted by stage, so that the one to fix first comes first."""
-    return sorted(findings, key=lambda finding: list(Stage).index(finding.stage))
+    """Sorted by stage, so that the one to fix first comes first. What does no harm comes last."""
+    return sorted(findings, key=lambda f: (f.pattern is Pattern.MEMORY, list(Stage).index(f.stage)))
 
 
 def scoped(game: Game, finding: Finding, wrong: Iterable[Move], tried: Iterable[Move]) -> Finding:
@@ -85,7 +102,7 @@ def scoped(game: Game, finding: Finding, wrong: Iterable[Move], tried: Iterable[
     wrong, tried = list(wrong), list(tried)
     pieces, others = {move.piece for move in wrong}, {move.piece for move in tried}
     spared = {piece for piece in others - pieces if len(set(game.pieces[piece])) > 1}
-    is_every_piece = len(game.pieces) == 1 or (len(pieces) > 1 and not spared)
+    is_every_piece = len(game.pieces) == 1 or (2 * len(pieces) > len(game.pieces) and not spared)
     rotations = {rotation_of(game, move) for move in wrong}
     possible = {rotation_of(game, move) for move in tried if move.piece in pieces}
     return finding._replace(

@@ -19,7 +19,7 @@ class Pattern(Enum):
 
     FORMAT = (
         Stage.PRINTING,
-        "Compare your output with the expected one character by character, ends of lines included.",
+        "Look at the `printf`, `puts` or `putchar` calls for this part. Spaces and newlines count.",
     )
     NO_WELL = (
         Stage.PRINTING,
@@ -43,6 +43,7 @@ class Pattern(Enum):
         "Look at the name that you give to `fopen`. Then read with `fscanf` or `fgets` from the "
         "file that it returns: `scanf` reads the keyboard.",
     )
+    OWN_PATH = (Stage.READING, "Your program is tried in another folder, on another computer.")
     NOTHING_PLAYED = (
         Stage.READING,
         "Print each move just after you read it. If that is right, follow one piece until it is"
@@ -137,6 +138,7 @@ class Pattern(Enum):
         Stage.FALLING,
         "Look at the row in which a piece starts, and at how you test squares above the well.",
     )
+    TEST_WRITES = (Stage.FALLING, "Look at your collision test: `=` assigns, and `==` compares.")
     LANDS_WRONG = (
         Stage.FALLING,
         "Print the row that your program tests at each step of this fall.",
@@ -145,6 +147,10 @@ class Pattern(Enum):
     CLEARS_TOO_MUCH = (
         Stage.CLEARING,
         "Look at your test for a full row: which columns it reads, and what it compares with.",
+    )
+    CLEARS_TOO_SOON = (
+        Stage.CLEARING,
+        "Look at when you test for full rows: first put in every square of the piece.",
     )
     CLEARS_UNASKED = (Stage.CLEARING, "Take out the code that looks for full rows.")
     ROW_STAYS = (
@@ -164,6 +170,18 @@ class Pattern(Enum):
     )
 
     CRASH = (None, "Look for an index that leaves its array, or a pointer that is null.")
+    DIVISION = (None, "Look at what stands to the right of `/` or `%`. It must never be 0.")
+    FILE_NOT_OPEN = (
+        None,
+        "`fopen` gives `NULL` if there is no such file. Look at the name that you give it.",
+    )
+    CONVERSION = (
+        None,
+        "Compare each `%` with its argument: `%s` needs a string and `%c` one character, and "
+        "`scanf` needs `&` before a number's name.",
+    )
+    RECURSION = (None, "Look for a function that calls itself without end, or a huge local array.")
+    ENDLESS_MEMORY = (None, "Look for a loop that asks for memory in every round, and never ends.")
     HANG = (None, "Look for a loop whose condition never changes on this input.")
     MEMORY = (
         None,

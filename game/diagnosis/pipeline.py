@@ -38,7 +38,6 @@ PIPELINE: tuple[tuple[Stages, Callable[[Context], ProbeResult], tuple[Need, ...]
     ((Stage.READING,), clearing.probe_long_games, _SEVERAL_LINES),
 )
 
-_WORKED_AROUND = "Dropwell had to work around an earlier fault to see this. Fix that one first."
 _DROPS_SEARCHED = 400_000  # for known mistakes: about a second
 
 
@@ -92,8 +91,10 @@ def _confirmed(context: Context, finding: Finding) -> Finding | None:
         list(finding.moves),
     )
     is_plain = is_as_seen or finding.stage is Stage.PRINTING or not context.findings
-    details = finding.details if is_plain else (*finding.details, _WORKED_AROUND)
-    return finding._replace(moves=moves, details=details)
+    if is_plain:
+        return finding._replace(moves=moves)
+    note = f"To see this, Dropwell had to work around the fault in {context.findings[0].stage}."
+    return finding._replace(moves=moves, details=(*finding.details, note))
 
 
 def _unexplained(observer: Observer, case: Case) -> Finding:

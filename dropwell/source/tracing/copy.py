@@ -17,9 +17,11 @@ from dropwell.source.syntax import (
     has_word,
     line_of,
     operands,
+    operator_of,
     parse,
     parse_source,
     part,
+    rewritten,
     text_of,
 )
 from dropwell.source.types import CType, Kind, TypeNames, measures, pointer_to
@@ -90,12 +92,7 @@ class TracedCopy:
 
     def _children(self, node: Node, **instead: Callable[[Node], str]) -> str:
         """The node's text with each child rewritten, or with some fields written otherwise."""
-        code, start, done, text = node.text or b"", node.start_byte, 0, ""
-        for index, child in enumerate(node.children):
-            rewrite = instead.get(node.field_name_for_child(index) or "", self._rewrite)
-            text += code[done : child.start_byte - start].decode() + rewrite(child)
-            done = child.end_byte - start
-        return text + code[done:].decode()
+        return rewritten(node, lambda child, field: instead.get(field, self._rewrite)(child))
 
     def _site(self, node: Node, loop: int | None = None, names: Sequence[str] = ()) -> int:
         self.sites.append(Site(line_of(node), self._function, self._loops, loop, tuple(names)))
@@ -223,7 +220,7 @@ class TracedCopy:
     def _dereference(self, node: Node) -> str:
         # The parser takes `(a) * b` for a cast.
         may_be_product = node.parent and node.parent.type == "cast_expression"
-        if text_of(part(node, "operator")) != "*" or may_be_product or not (use := _use_of(node)):
+        if operator_of(node) != "*" or may_be_product or not (use := _use_of(node)):
             return self._children(node)
         return self._touched("", self._rewrite(part(node, "argument")), use)
 
@@ -236,7 +233,7 @@ class TracedCopy:
 def _use_of(node: Node) -> Use:
     """What is done with an element. Nothing, if only its address is taken."""
     for parent in ancestors(node):
-        operator = text_of(parent.child_by_field_name("operator"))
+        operator = operator_of(parent)
         if parent.type == "assignment_expression" and part(parent, "left") == node:
             return Use.WRITE if operator == "=" else Use.READ | Use.WRITE
         if parent.type == "update_expression":

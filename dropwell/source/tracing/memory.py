@@ -96,6 +96,7 @@ class Stray(NamedTuple):
     level: int  # which of them
     lowest: int  # that would have been allowed
     highest: int
+    is_in_well: bool = False  # and it has a row and a column
 
 
 @dataclass

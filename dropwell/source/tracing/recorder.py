@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from dropwell.programs.compiler import QUIET_FLAGS, Build, Compiler, compile_source
+from dropwell.programs.compiler import Build, Compiler, compile_source
 from dropwell.programs.sandbox.client import Process, ProcessResult, Sandbox
 from dropwell.programs.sources import Source
 from dropwell.source.tracing.copy import TracedCopy
@@ -40,8 +40,7 @@ class Recorder:
             {**source.headers, _HEADER: here.with_suffix(".h").read_bytes()},
             {**source.companions, _RUNTIME: here.with_suffix(".c").read_bytes()},
         )
-        flags = [flag for flag in built.flags if not flag.startswith(("-W", "-pedantic"))]
-        flags += [*QUIET_FLAGS, "-include", _HEADER]
+        flags = [*built.quiet_flags, "-include", _HEADER]
         self._program, _ = compile_source(sandbox, compiler, traced, flags)
         if not self._program:
             raise UntraceableError("Dropwell could not build a copy of this program that records.")
@@ -55,7 +54,9 @@ class Recorder:
         for filling in (UNSET_BYTE, 0):
             logs.append(self.run(process, filling, is_endless))
             if _is_the_same(plain, logs[-1]):
-                return logs[-1]
+                # Endless calls of `malloc` can end in a crash.
+                is_hungry = plain.status < 0 and logs[-1].text.endswith("stop blocks\n")
+                return logs[-1]._replace(is_endless=is_endless or is_hungry)
         for log in logs:
             if _is_the_same_until_a_stray(plain, log):
                 return log

@@ -40,6 +40,7 @@ class Step(NamedTuple):
     test: bool | None
     printed: int
     heads_a_loop: bool
+    stray: Stray | None
 
     @property
     def decides(self) -> bool:
@@ -52,8 +53,20 @@ class Recording(NamedTuple):
     values: list[Shown]
     well: OwnWell | None
     stop: Stop
-    stray: Stray | None = None  # which ends it
-    is_stray_in_well: bool = False
+
+    @property
+    def stray(self) -> Stray | None:
+        """The bad index that it ends with."""
+        return self.steps[-1].stray
+
+    def up_to_a_stray(self) -> "Recording":
+        """After a bad index, what a program does is down to chance."""
+        end = next((n for n, step in enumerate(self.steps) if step.stray and n), None)
+        if end is None:
+            return self
+        before = self.steps[end - 1]
+        last = self.steps[end]._replace(values=before.values, picture=before.picture, test=None)
+        return self._replace(steps=[*self.steps[:end], last._replace(printed=before.printed)])
 
 
 def deciding_test(steps: Sequence[Step], step: int, since: int | None = None) -> int | None:
@@ -69,7 +82,7 @@ def deciding_test(steps: Sequence[Step], step: int, since: int | None = None) ->
 def read_recording(grid: Grid, copy: TracedCopy, log: str, layout: Layout | None) -> Recording:
     memory, steps, loops = Memory(copy, log), list[Step](), _Loops(copy.sites)
     scope = Scope(memory, layout.name if layout else "")
-    watcher, stray = layout and WellWatcher(grid, memory, layout), None
+    watcher = layout and WellWatcher(grid, memory, layout)
     picture, reads, writes = "", tuple[int, ...](), tuple[int, ...]()
     calls: tuple[str, ...] = ()
     for moment in memory:
@@ -84,20 +97,15 @@ def read_recording(grid: Grid, copy: TracedCopy, log: str, layout: Layout | None
                 pairs = enumerate(zip(picture, watcher.picture, strict=False))
                 writes = tuple({*writes, *(square for square, (old, new) in pairs if old != new)})
             picture = watcher.picture
-        if (stray := moment.stray) and steps:  # where such a write falls is down to chance
-            picture, writes = steps[-1].picture, ()
+        stray = moment.stray
+        if stray and watcher and watcher.holds(stray.block):
+            stray, writes = stray._replace(is_in_well=len(stray.indexes) == 2), ()
         level, around = loops.at(len(steps), moment)
-        values = steps[-1].values if stray and steps else scope.now()
-        test = None if stray else moment.test
         steps.append(
-            Step(site.line, site.function, moment.start, level, calls, around, values, picture,
-                 reads, writes, test, memory.printed, site.loop is not None)
+            Step(site.line, site.function, moment.start, level, calls, around, scope.now(), picture,
+                 reads, writes, moment.test, memory.printed, site.loop is not None, stray)
         )  # fmt: skip
-        if stray:
-            break
-    is_in_well = bool(stray and watcher and watcher.holds(stray.block))
-    well = watcher.well if watcher else None
-    return Recording(steps, list(scope.values), well, memory.stop, stray, is_in_well)
+    return Recording(steps, list(scope.values), watcher.well if watcher else None, memory.stop)
 
 
 class _Loops:

@@ -3,13 +3,15 @@
 import struct
 from collections.abc import Sequence
 from contextlib import closing, suppress
+from functools import cached_property
 from typing import NamedTuple
 
-from dropwell.programs.compiler import Compiler, build, with_needed_companions
+from dropwell.programs.compiler import Build, Compiler, build, with_needed_companions
 from dropwell.programs.grader import Settings
 from dropwell.programs.runner import process_for
-from dropwell.programs.sandbox.client import open_sandbox
+from dropwell.programs.sandbox.client import Process, Sandbox, open_sandbox
 from dropwell.programs.sources import Source
+from dropwell.source.syntax import UnparsableError
 from dropwell.source.tracing import wrong_step
 from dropwell.source.tracing.drops import drops_in, endless_loop
 from dropwell.source.tracing.layout import Layout, find_layout
@@ -41,6 +43,7 @@ class Trace(NamedTuple):
     output: bytes
     wrong: WrongStep | None
     endless_loop: Loop | None
+    wrong_square: WrongStep | None
 
     @property
     def is_cut_short(self) -> bool:
@@ -63,55 +66,79 @@ def trace(settings: Settings, source: Source, compiler: Compiler, moves: Sequenc
     """Raises UnparsableError or UntraceableError."""
     with closing(open_sandbox(settings.confinement, compiler.path, settings.user)) as sandbox:
         source = with_needed_companions(sandbox, compiler, source)
-        built = build(sandbox, compiler, settings.game, source)
-        return Tracer(settings.game, source, Recorder(sandbox, compiler, source, built))(moves)
+        return Tracer(settings.game, sandbox, compiler, source).trace(moves)
 
 
 class Tracer:
-    """Traces one program on any moves."""
+    """Traces one program on any moves. It is built when that is first needed."""
 
-    def __init__(self, game: Game, source: Source, recorder: Recorder) -> None:
-        self._game, self._source, self._recorder = game, source, recorder
+    def __init__(self, game: Game, sandbox: Sandbox, compiler: Compiler, source: Source) -> None:
+        self._game, self.sandbox, self.compiler, self.source = game, sandbox, compiler, source
+        self._evidence: dict[str, Trace | None] = {}
+        self._certain_layout: Layout | None = None
 
-    def __call__(self, moves: Sequence[Move], text: str | None = None) -> Trace:
-        """`text` is the file, if the moves are not all that it holds."""
-        game, text = self._game, as_written(moves) if text is None else text
-        log = self._recorder.record(process_for(game, [], Feed(text), _SECONDS))
-        try:
-            layout = self._layout(moves, log)
-            recording = read_recording(game.grid, self._recorder.copy, log.text, layout)
-        except (LookupError, ValueError, StopIteration, struct.error):
-            recording = None
-        if not recording or not recording.steps:
-            raise UntraceableError("The recording of this program's steps is empty or damaged.")
+    @cached_property
+    def built(self) -> Build:
+        return build(self.sandbox, self.compiler, self._game, self.source)
 
+    @cached_property
+    def _recorder(self) -> Recorder:
+        return Recorder(self.sandbox, self.compiler, self.source, self.built)
+
+    def trace(self, moves: Sequence[Move]) -> Trace:
+        """Raises UnparsableError or UntraceableError."""
+        log = self._recorder.record(self._process(moves))
+        return self._analysed(moves, log, self._recording(moves, log).up_to_a_stray())
+
+    def evidence(self, moves: Sequence[Move]) -> Trace | None:
+        """A trace to reason from, not to show: it goes on past a bad index or an unset variable."""
+        if (text := as_written(moves)) not in self._evidence:
+            self._evidence[text] = None
+            with suppress(UnparsableError, UntraceableError):
+                log = self._recorder.run(self._process(moves), 0, is_endless=True)
+                recording = self._recording(moves, log)
+                log = log._replace(is_endless=recording.stop in (Stop.STEPS, Stop.BLOCKS))
+                self._evidence[text] = self._analysed(moves, log, recording)
+        return self._evidence[text]
+
+    def _process(self, moves: Sequence[Move]) -> Process:
+        return process_for(self._game, [], Feed(as_written(moves)), _SECONDS)
+
+    def _recording(self, moves: Sequence[Move], log: Log) -> Recording:
+        with suppress(LookupError, ValueError, StopIteration, struct.error):
+            layout = self._certain_layout or self._layout(moves, log)
+            recording = read_recording(self._game.grid, self._recorder.copy, log.text, layout)
+            if recording.steps:
+                return recording
+        raise UntraceableError("The recording of this program's steps is empty or damaged.")
+
+    def _analysed(self, moves: Sequence[Move], log: Log, recording: Recording) -> Trace:
+        game = self._game
         drops, answer = list(play_moves(game, moves)), answer_to(game, moves).encode()
         loop = endless_loop(recording.steps) if log.is_endless and not recording.stray else None
-        ending = loop and wrong_step.endless(recording, loop)
+        ending, square = loop and wrong_step.endless(recording, loop), None
         if loop:
             last = loop.tests[: len(moves) + _ENDLESS_ROUNDS_KEPT][-1]
             recording = recording._replace(steps=recording.steps[: last + 1])
         rounds = drops_in(recording, len(moves))
         wrong = ending or wrong_step.wrong_ending(game, recording, rounds, drops)
         if not loop and (wrong or log.output != answer):
-            wrong = wrong_step.wrong_in_well(game, recording, rounds, drops) or wrong
-            wrong = wrong or wrong_step.wrong_in_output(recording, log.output, answer)
+            square = wrong_step.wrong_in_well(game, recording, rounds, drops)
+            wrong = square or wrong or wrong_step.wrong_in_output(recording, log.output, answer)
         output = log.output[: recording.steps[-1].printed]
-        return Trace(game, self._source, drops, recording, rounds, output, wrong, loop)
+        return Trace(game, self.source, drops, recording, rounds, output, wrong, loop, square)
 
     def _layout(self, moves: Sequence[Move], log: Log) -> Layout | None:
         """A few different pieces tell more than one does, so they are tried first."""
         game, found = self._game, []
         sample = sample_of(game)[:_MOVES_TO_FIND_THE_WELL]
         sample = sample[: len(wells_after(game, sample))]
-        process = process_for(game, [], Feed(as_written(sample)), _SECONDS)
-        for its_moves, its_log in (
-            (sample, self._recorder.run(process, is_endless=True)),
-            (moves, log),
-        ):
+        sample_log = self._recorder.run(self._process(sample), is_endless=True)
+        for its_moves, its_log in ((sample, sample_log), (moves, log)):
             right, printed = wells_after(game, its_moves), _wells_in(game, its_moves, its_log)
             layout = find_layout(game.grid, self._recorder.copy, its_log.text, right, printed)
             if layout and layout.is_certain:
+                self._certain_layout = layout
                 return layout
             found += [layout] if layout else []
         return found[-1] if found else None

@@ -1,6 +1,7 @@
 """The step at which the program's well first goes wrong, and one true sentence about it."""
 
 from collections.abc import Iterable, Sequence
+from enum import Enum, auto
 from functools import cache
 from typing import NamedTuple
 
@@ -9,17 +10,21 @@ from dropwell.source.tracing.steps import Step, deciding_test
 from game.engine.rules import Drop, Game
 from game.engine.shapes import Place
 from game.engine.well import to_places
-from game.scoring.stages import Stage
 from game.wording import counted, numbered
 
 Squares = frozenset[Place]
+
+
+class Kind(Enum):
+    EARLY_CLEAR = auto()  # before the whole piece is in the well
+    FALSE_CLEAR = auto()  # with no full row
 
 
 class WrongStep(NamedTuple):
     step: int
     sentence: str
     test: int | None = None  # the step that decided it
-    stage: Stage | None = None  # if the run shows which one is at fault
+    kind: Kind | None = None  # of a fault that the output alone does not show
 
 
 class WellHistory:
@@ -87,7 +92,7 @@ class WellHistory:
             )
             if is_full:
                 what = f"starts to clear a row at {lost}, before the whole piece is in the well"
-                return self._at(erasures[0], what)._replace(stage=Stage.CLEARING)
+                return self._at(erasures[0], what)._replace(kind=Kind.EARLY_CLEAR)
             return self._at(erasures[0], f"empties {lost}, but that square should stay filled")
         missing = min(landed - self._inside(steps[-1]))
         for step in self._changes(steps):
@@ -111,8 +116,7 @@ class WellHistory:
                 )
                 where = f"column {column}" if right else f"row {row}"
                 test = deciding_test(self._steps, step, steps.start) if up else None
-                wrong = self._at(step, f"{what}. It should be in {where}", test)
-                return wrong._replace(stage=Stage.FALLING if up else None)
+                return self._at(step, f"{what}. It should be in {where}", test)
         return self._at(step, f"{what}, where this piece should have none")
 
     def _wrong_clear(
@@ -133,24 +137,29 @@ class WellHistory:
             ]
             step = looks[-1] if looks else steps[-1]
             sentence = f"{rows} {verb} in the well to the end of this drop."
-            return WrongStep(step, sentence, deciding_test(self._steps, step), Stage.CLEARING)
+            return WrongStep(step, sentence, deciding_test(self._steps, step))
         if not drop.cleared:
             place = min(self._inside(changes[0]) ^ landed)
             verb = "empties" if place in landed else "fills"
             why = "the piece has landed" + ", and no row is full" * self._game.clears_rows
             wrong = self._at(changes[0], f"{verb} {self._name(place)}, although {why}")
-            is_a_clear = any(landed - self._inside(step) for step in changes)
-            return wrong._replace(stage=Stage.CLEARING if is_a_clear else None)
+            is_a_clear = any(landed - self._inside(step) for step in changes) and not (
+                self._has_placed(steps, changes[0])
+            )
+            return wrong._replace(kind=Kind.FALSE_CLEAR if is_a_clear else None)
         tail = range(changes[0], steps.stop)
         step, place = min((self._last_change(each, tail), each) for each in end ^ right)
         is_now, should = ("filled", "empty") if place in end else ("empty", "filled")
         what = f"{self._name(place)} {is_now}, but after the clear it should be {should}"
         if step == tail.stop:
             sentence = f"This drop leaves {what}."
-            return WrongStep(
-                changes[-1], sentence, deciding_test(self._steps, changes[-1]), Stage.CLEARING
-            )
-        return self._at(step, f"leaves {what}")._replace(stage=Stage.CLEARING)
+            return WrongStep(changes[-1], sentence, deciding_test(self._steps, changes[-1]))
+        return self._at(step, f"leaves {what}")
+
+    def _has_placed(self, steps: range, step: int) -> bool:
+        """Whether a step's line has also put a square of the piece in."""
+        lines = {self._steps[each].line for each in self._changes(range(steps.start, step))}
+        return self._steps[step].line in lines
 
     def _share_a_loop(self, one: int, other: int, steps: range) -> bool:
         """Whether both steps are in one loop that began during the drop."""

@@ -11,6 +11,7 @@ from game.engine.rules import Drop, Game
 from game.wording import listed, printable
 
 _LARGEST_REAL_INDEX = 1_000_000  # the filling of a variable with no value is far beyond it
+_NAMES_TOLD = 4
 _CRASHES = {
     Stop.CRASH: "The program crashes on line {}.",
     Stop.DIVISION: "Line {} divides by zero.",
@@ -40,30 +41,31 @@ def wrong_ending(
     if not stray:
         crash = _CRASHES.get(recording.stop)
         return WrongStep(last, crash.format(line), test) if crash else None
-    if abs(stray.indexes[stray.level]) > _LARGEST_REAL_INDEX:
-        what = "with an index that is far outside it. Has the index been given a value?"
-        return WrongStep(last, f"Line {line} uses `{stray.array}` {what}", test)
-    is_of_well = well and recording.is_stray_in_well and len(stray.indexes) == 2
-    is_row = stray.level == (well and well.is_transposed)
-    is_write = stray.use is Use.WRITE
-    verb = "writes to" if is_write else "reads"
-    noun = ("rows" if is_row else "columns") if is_of_well else "indexes"
-    advice = ""
+    is_row = well and stray.is_in_well and stray.level == well.is_transposed
+    noun = ("rows" if is_row else "columns") if stray.is_in_well else "indexes"
     is_in_a_drop = rounds and last in rounds[-1] and len(rounds) <= len(drops)
-    if well and is_of_well and is_write and is_row and is_in_a_drop and well.is_certain:
-        history = WellHistory(game, well, steps, drops)
-        place = well.place_of(*stray.indexes)
+    if well and well.is_certain and is_row and stray.use is Use.WRITE and is_in_a_drop:
+        history, place = WellHistory(game, well, steps, drops), well.place_of(*stray.indexes)
         if advice := history.advice_on(place, rounds[-1], drops[len(rounds) - 1]):
-            verb, test = "puts a square in", deciding_test(steps, last, rounds[-1].start)
-    allowed = f"the {noun} are {stray.lowest} to {stray.highest}"
-    return WrongStep(last, f"Line {line} {verb} {_element(stray)}, but {allowed}.{advice}", test)
+            sentence = f"Line {line} {stray_words(stray, noun, 'puts a square in')}.{advice}"
+            return WrongStep(last, sentence, deciding_test(steps, last, rounds[-1].start))
+    return WrongStep(last, f"Line {line} {stray_words(stray, noun)}.", test)
+
+
+def stray_words(stray: Stray, noun: str = "indexes", verb: str = "") -> str:
+    """The rest of a sentence that starts with the line."""
+    if abs(stray.indexes[stray.level]) > _LARGEST_REAL_INDEX:
+        return f"uses `{stray.array}` with an index far outside it, which may never have been set"
+    element = printable(stray.array + "".join(f"[{index}]" for index in stray.indexes))
+    verb = verb or ("writes to" if stray.use is Use.WRITE else "reads")
+    return f"{verb} `{element}`, but the {noun} are {stray.lowest} to {stray.highest}"
 
 
 def endless(recording: Recording, loop: Loop) -> WrongStep:
     """At the loop's second test."""
     same = unchanging(recording, loop)
     tested = [name for name in same if name in loop.site.names]
-    names = [f"`{name}`" for name in tested or same[:4]]
+    names = [f"`{name}`" for name in (tested or same)[:_NAMES_TOLD]]
     sentence = f"The loop on line {loop.site.line} does not end."
     if names:
         where = "In its test, " if tested else "From round to round, "
@@ -87,10 +89,6 @@ def wrong_in_output(recording: Recording, output: bytes, answer: bytes) -> Wrong
         return None
     what = f"The program ends here, but line {line} of the output should go on with {wanted}."
     return WrongStep(len(steps) - 1, what)
-
-
-def _element(stray: Stray) -> str:
-    return printable(f"`{stray.array}{''.join(f'[{index}]' for index in stray.indexes)}`")
 
 
 def _character(byte: bytes) -> str:

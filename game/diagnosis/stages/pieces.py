@@ -7,8 +7,8 @@ from game.diagnosis.findings import Finding, aborted, found, scoped, subject
 from game.diagnosis.hints import Pattern
 from game.diagnosis.stages.context import Context, ProbeResult, is_suspect
 from game.engine import squares
-from game.engine.rules import Game
-from game.engine.well import Grid, Well, remove_row, stack_height
+from game.engine.rules import Move
+from game.engine.well import Grid, Well, landing_row, remove_row, stack_height
 from game.observing.landings import Kind, Landing, survey
 from game.observing.observer import Observer
 from game.observing.shapes import sideways
@@ -29,7 +29,9 @@ def probe(context: Context) -> ProbeResult:
 
 def _findings(observer: Observer, rotations: Sequence[Sequence[Landing]]) -> list[Finding]:
     game = observer.game
-    findings, explained = _of_later_stages(game, [each for across in rotations for each in across])
+    findings, explained = _of_later_stages(
+        observer, [each for across in rotations for each in across]
+    )
     if any(finding.stage is Stage.FALLING for finding in findings):
         return findings  # whatever else these landings show may come from the same fall
     seen = [[each for each in across if each not in explained] for across in rotations]
@@ -58,9 +60,11 @@ def _typical(across: Sequence[Landing]) -> Landing:
     return next((each for each in across if each.kind is Kind.RIGHT), first)
 
 
-def _of_later_stages(game: Game, every: Sequence[Landing]) -> tuple[list[Finding], set[Landing]]:
+def _of_later_stages(
+    observer: Observer, every: Sequence[Landing]
+) -> tuple[list[Finding], set[Landing]]:
     """A trail, a sunk piece or a false clear, which look like wrong shapes, and its landings."""
-    grid = game.grid
+    game, grid = observer.game, observer.game.grid
     wrong = [each for each in every if each.kind not in (Kind.RIGHT, Kind.ABORTED)]
 
     def finding(
@@ -98,7 +102,23 @@ def _of_later_stages(game: Game, every: Sequence[Landing]) -> tuple[list[Finding
     if is_common(sunk):
         claim = "Some pieces lose their lowest squares, as if they had sunk through the floor."
         return finding(Pattern.FLOOR, claim, sunk)
+    bases = [each.move for each in every if each.kind is Kind.RIGHT]
+    if sunk and _is_whole_on_another(observer, sunk[0].move, bases):
+        claim = "A piece loses its lowest squares, as if it had sunk through the floor."
+        return finding(Pattern.FLOOR, f"{claim} Higher up, it is whole.", sunk)
     return [], set()
+
+
+def _is_whole_on_another(observer: Observer, move: Move, bases: Sequence[Move]) -> bool:
+    """Whether a piece lands rightly where another holds it, and its lowest squares hang free."""
+    grid = observer.game.grid
+    lowest = squares.below(grid, move.bits, 1)
+    for base in bases:
+        row = landing_row(grid, base.bits, move.bits)
+        hangs_free = row and not base.bits & squares.raised(grid, lowest, row - 1)
+        if hangs_free and row + move.shape.height <= grid.height:
+            return observer.is_right([base, move])
+    return False
 
 
 def _false_tests_for_full(grid: Grid) -> Iterator[tuple[str, Callable[[Well], bool]]]:
