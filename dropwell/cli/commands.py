@@ -112,6 +112,7 @@ def make_parser() -> argparse.ArgumentParser:
     )
     command.add_argument("--report", metavar="FILE.html", help="also write the report as a page")
     command.add_argument("--cc", default="gcc", metavar="COMPILER", help="default: %(default)s")
+    add_lines(command)
     add_seed(command)
 
     command = add("tracing", "trace", "record a C program's run, to step through it")
@@ -140,7 +141,14 @@ def make_parser() -> argparse.ArgumentParser:
 
 def add_rubric(command: argparse.ArgumentParser) -> None:
     command.add_argument("--rubric", metavar="FILE.toml", help="other weights and costs")
+    add_lines(command)
     add_seed(command)
+
+
+def add_lines(command: argparse.ArgumentParser) -> None:
+    command.add_argument(
+        "--lines", action="store_true", help="search for the line that fixes each finding (slower)"
+    )
 
 
 def add_seed(command: argparse.ArgumentParser) -> None:

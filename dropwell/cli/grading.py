@@ -14,12 +14,13 @@ from dropwell.marking.gradescope import results as gradescope
 from dropwell.marking.rubric import read_rubric
 from dropwell.programs.archives import entries_at, read_contents
 from dropwell.programs.compiler import find_compiler
-from dropwell.programs.grader import Grade, Settings, grade_command, grade_source
+from dropwell.programs.grader import Grade, Settings, grade_command
 from dropwell.programs.runner import locate
 from dropwell.programs.sources import Source, read_source
 from dropwell.programs.submission import choose_source
 from dropwell.rendering.offline import report_of
 from dropwell.rendering.text import grade_text
+from dropwell.source.grading import grade_program
 from game.builtin import catalogue
 from game.engine.rules import Game
 from game.errors import InputError
@@ -66,10 +67,12 @@ def _grade(options: Namespace) -> Grade:
             options.seed,
             options.timeout,
             is_marked=options.gradescope,
+            finds_lines=options.lines,
+            on_search=show,
             on_run=lambda: show(1 - _USUAL_RUNS / next(runs)),
         )
         if source:
-            return grade_source(settings, source, find_compiler(options.cc)).noting(flags)
+            return grade_program(settings, source, find_compiler(options.cc)).noting(flags)
         return grade_command(settings, locate(game, words))
 
 

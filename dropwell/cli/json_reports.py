@@ -55,6 +55,7 @@ def _finding_json(finding: Finding) -> dict[str, Any]:
         "rotations": finding.rotations,
         "input": finding.input,
         "line": finding.line,
+        "fix_lines": finding.fix.lines if finding.fix else (),
     }
 
 

@@ -51,7 +51,14 @@ def mark(options: Namespace) -> int:
     compiler = find_compiler(chosen.compiler or "gcc")
     confinement = _confinement(options.no_sandbox, compiler, game)
     marking = Marking(
-        game, chosen.seed or 0, rubric, gradebook, compiler, confinement, options.jobs or CORES
+        game,
+        chosen.seed or 0,
+        rubric,
+        gradebook,
+        compiler,
+        confinement,
+        options.jobs or CORES,
+        bool(chosen.lines),
     )
 
     ids = {student.id for student in gradebook.students} if gradebook else set()
@@ -75,7 +82,7 @@ def autograder(options: Namespace) -> int:
     rubric = _text_of(options.rubric) or ""
     with blaming(options.rubric or ""):
         read_rubric(rubric, game)
-    write_whole(path, bundle(game, rubric, seed))
+    write_whole(path, bundle(game, rubric, seed, options.lines))
     print(f"Wrote {printable(options.out)} for {printable(game.name)}, with --seed {seed}.")
     return GOOD
 
@@ -102,7 +109,15 @@ def _given(options: Namespace) -> MarkingSettings:
             if len(gradebook) > _GRADEBOOK_BYTES:
                 raise InputError("this is larger than the limit of 16 MB.")
     rubric, game_text = _text_of(options.rubric), game.slug or game.text if game else None
-    return MarkingSettings(game_text, options.seed, rubric, gradebook, options.column, options.cc)
+    return MarkingSettings(
+        game_text,
+        options.seed,
+        rubric,
+        gradebook,
+        options.column,
+        options.cc,
+        options.lines or None,
+    )
 
 
 def _text_of(path: str | None) -> str | None:

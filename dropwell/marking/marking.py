@@ -32,6 +32,7 @@ class Marking(NamedTuple):
     compiler: Compiler
     confinement: Confinement
     workers: int
+    finds_lines: bool = False
 
 
 def mark_class(
@@ -42,13 +43,18 @@ def mark_class(
     show: Callable[[float], None],
 ) -> list[str]:
     """Writes the whole folder, and returns the lines to tell the lecturer."""
-    game, seed, rubric, gradebook, compiler, confinement, workers = marking
+    game, seed, rubric, gradebook, compiler, confinement, workers, finds_lines = marking
     submissions = download.submissions
     if gradebook:
         submissions = match(gradebook, submissions, download.system)
     checks_of(game, seed)  # once, where the workers are forked from this process
     task_for = partial(
-        Task, game_text=game.text, seed=seed, confinement=confinement, compiler=compiler
+        Task,
+        game_text=game.text,
+        seed=seed,
+        confinement=confinement,
+        compiler=compiler,
+        finds_lines=finds_lines,
     )
     tried, run_now = try_all(submissions, task_for, game, folder, workers, show)
 

@@ -4,13 +4,14 @@ import hashlib
 from typing import Any, NamedTuple
 
 from dropwell.programs.compiler import Compiler
-from dropwell.programs.grader import Grade, Settings, grade_source, several_files
+from dropwell.programs.grader import Grade, Settings, several_files
 from dropwell.programs.sandbox.client import Confinement
 from dropwell.programs.sources import Source
 from dropwell.programs.standing import Standing
 from dropwell.rendering.files import release
 from dropwell.rendering.offline import render_part
 from dropwell.rendering.text import grade_text
+from dropwell.source.grading import grade_program
 from game.builtin import game_named
 from game.checking.pairs import Comparison
 from game.diagnosis.findings import Finding
@@ -25,6 +26,7 @@ class Task(NamedTuple):
     seed: int
     confinement: Confinement
     compiler: Compiler
+    finds_lines: bool = False
 
     @property
     def fingerprint(self) -> str:
@@ -39,6 +41,7 @@ class BriefFinding(NamedTuple):
     heading: str  # the summary without any of the student's own words
     hint: str
     picture: str  # HTML
+    only_line: int = 0  # on which one change would pass everything
 
 
 class Record(NamedTuple):
@@ -61,8 +64,10 @@ class Record(NamedTuple):
 
 def record_of(task: Task) -> Record:
     game = game_named(task.game_text)
-    settings = Settings(game, task.seed, confinement=task.confinement, is_marked=True)
-    grade = grade_source(settings, task.source, task.compiler)
+    settings = Settings(
+        game, task.seed, confinement=task.confinement, is_marked=True, finds_lines=task.finds_lines
+    )
+    grade = grade_program(settings, task.source, task.compiler)
     assert grade.standing
     findings = [
         _brief(grade, *pair) for pair in zip(grade.findings, grade.comparisons, strict=True)
@@ -82,6 +87,7 @@ def _brief(grade: Grade, finding: Finding, comparison: Comparison | None) -> Bri
         if pair
         else ""
     )
+    line = finding.fix.lines[0] if finding.fix and finding.fix.passes_everything else 0
     return BriefFinding(
-        kind, finding.stage, finding.summary, finding.claim, finding.pattern.hint, picture
+        kind, finding.stage, finding.summary, finding.claim, finding.pattern.hint, picture, line
     )

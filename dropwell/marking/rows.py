@@ -55,6 +55,11 @@ class Row(NamedTuple):
         return [*self.notices, *filter(None, [self.submission.mismatch]), *self.private_flags]
 
     @property
+    def only_line(self) -> int:
+        """The line on which one change would pass everything, or 0."""
+        return max((finding.only_line for finding in self.findings), default=0)
+
+    @property
     def status(self) -> MarkStatus:
         return self.unbuilt or (MarkStatus.NEEDS_A_LOOK if self.flags else MarkStatus.MARKED)
 

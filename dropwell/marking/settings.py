@@ -18,6 +18,7 @@ class MarkingSettings(NamedTuple):
     gradebook: str | None = None  # its bytes, as Latin-1
     column: str | None = None
     compiler: str | None = None
+    lines: bool | None = None
 
 
 def with_remembered(given: MarkingSettings, folder: Folder) -> tuple[MarkingSettings, list[str]]:

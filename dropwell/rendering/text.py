@@ -58,6 +58,7 @@ def finding_text(
     game: Game, finding: Finding, comparison: Comparison | None = None, title: str = ""
 ) -> str:
     said = [f"{title or finding.stage.title()}: {finding.summary}"]
+    said += [finding.fix.sentence] if finding.fix and finding.moves else []
     said += [*finding.details, f"Hint: {finding.pattern.hint}"]
     parts = [
         "\n".join(_wrapped(printable(line), "  " * bool(n), "  ") for n, line in enumerate(said))

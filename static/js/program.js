@@ -7,10 +7,11 @@ const [form, report, working] = ["#program", "#report", "#working"].map(find);
 const keptName = `dropwell:report:${location.pathname}`;
 let latest = {}; // the file that was sent last, and the fields that name its game
 let before = "";
+let isSearching = false;
 
 function send({ file, fields = latest.fields }) {
   leave();
-  latest = { file, fields };
+  [latest, isSearching] = [{ file, fields }, false];
   before = find("[name=before]")?.value ?? before;
   working.querySelector("strong").textContent = file.name;
   const chosen = form.game?.value ? { game: form.game.value } : {};
@@ -18,8 +19,20 @@ function send({ file, fields = latest.fields }) {
   htmx.ajax("POST", form.action, { source: form, target: report, values: { file, before, ...fields, ...chosen } }).catch(() => {});
 }
 
+function showWhere(button) {
+  const values = { ...JSON.parse(find("#sent-program").value), lines: 1 };
+  const { stage } = button.closest("[data-stage]").dataset;
+  isSearching = true;
+  htmx.ajax("POST", form.action, { source: form, target: report, values }).catch(() => {}).then(() => {
+    const card = find(`[data-stage="${stage}"]:has(.fix-sentence)`) ?? find("[data-stage]:has(.fix-sentence)");
+    card?.setAttribute("open", "");
+    card?.querySelector(".fix-sentence").focus();
+  });
+}
+
 function setWorking(isWorking) {
-  working.hidden = !isWorking;
+  working.hidden = !isWorking || isSearching;
+  find("#searching").hidden = !(isWorking && isSearching);
   report.hidden = isWorking;
 }
 
@@ -33,7 +46,10 @@ function keptReport(html) {
 
 form.addEventListener("program", ({ detail: file }) => send({ file }));
 form.game?.addEventListener("change", () => latest.file && send({ ...latest, fields: {} }));
-report.addEventListener("click", ({ target }) => target.matches("[data-send-again]") && send(latest));
+report.addEventListener("click", ({ target }) => {
+  if (target.matches("[data-send-again]")) isSearching ? location.reload() : send(latest);
+  if (target.matches("[data-show-where]")) showWhere(target);
+});
 form.addEventListener("htmx:beforeSend", () => setWorking(true));
 form.addEventListener("htmx:afterRequest", ({ detail: { xhr } }) => {
   setWorking(false);

@@ -63,7 +63,7 @@ def test_the_handouts_zip_dropped_on_any_page_shows_the_line_of_a_crash(owner, l
     owner.goto(link_to(CYCLE))
     choose(owner, zipped.getvalue(), "HW2_Ada.zip")
     owner.wait_for_selector("[data-symptom=crash]")
-    expect(owner.locator(".blamed")).to_contain_text("top += *(int *) 0;")
+    expect(owner.locator(".shown-on")).to_contain_text("top += *(int *) 0;")
 
 
 def test_on_a_runs_own_moves_the_first_wrong_drop_is_found(owner, link_to):

@@ -12,11 +12,12 @@ from dropwell.marking.rubric import Rubric, read_rubric
 from dropwell.marking.working import lost_lines, stage_line, why_cases_differ
 from dropwell.programs.archives import entries_at, read_contents
 from dropwell.programs.compiler import find_compiler
-from dropwell.programs.grader import Grade, Settings, grade_source
+from dropwell.programs.grader import Grade, Settings
 from dropwell.programs.sandbox.errors import MachineError
 from dropwell.programs.sources import UnmarkableError
 from dropwell.programs.submission import choose_source
 from dropwell.rendering.text import finding_text
+from dropwell.source.grading import grade_program
 from dropwell.writing import write_whole
 from game.builtin import game_named
 from game.errors import InputError
@@ -76,11 +77,13 @@ def autograde(root: Path) -> None:
     game = game_named(chosen["game"])
     try:
         source, flags = choose_source(read_contents(entries_at(root / "submission")), [game])
-        settings = Settings(game, chosen["seed"], user=_spare_user(), is_marked=True)
+        settings = Settings(
+            game, chosen["seed"], user=_spare_user(), is_marked=True, finds_lines=chosen["lines"]
+        )
         try:
-            grade = grade_source(settings, source, find_compiler())
+            grade = grade_program(settings, source, find_compiler())
         except MachineError:
-            grade = grade_source(settings._replace(user=_spare_user()), source, find_compiler())
+            grade = grade_program(settings._replace(user=_spare_user()), source, find_compiler())
         results = results_of(grade.noting(flags), read_rubric(chosen["rubric"], game))
     except (MachineError, UnmarkableError) as error:
         # With no results, Gradescope tells of its own failure, and gives no zero.

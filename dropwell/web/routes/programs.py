@@ -9,8 +9,10 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import ServiceUnavailable
 
 from dropwell.programs.compiler import BUILD_SECONDS, find_compiler
-from dropwell.programs.grader import USUAL_SECONDS, Grade, Settings, grade_source
+from dropwell.programs.grader import USUAL_SECONDS, Grade, Settings
+from dropwell.programs.submission import Choice
 from dropwell.rendering.stepper import stepper_of
+from dropwell.source.grading import grade_program
 from dropwell.source.tracing.tracer import trace
 from dropwell.web import permission
 from dropwell.web.fields import sent_game
@@ -88,14 +90,15 @@ def _report(link: str | None) -> ResponseReturnValue:
     try:
         chosen, likely = sent_game("game"), likely_games(run.game if run else sent_game("likely"))
         games = [chosen] if chosen else catalogue().led_by(likely).recognised
-        source, notes = uploaded_program(games)
+        again = request.form.get("program")  # "Show me where" sends the report's own
+        source, notes = Choice(unpacked(again), []) if again else uploaded_program(games)
         game = chosen or source.game_among(games) or [*likely, built_in_game("pentominoes")][0]
-        settings = _settings(game)
+        settings = _settings(game)._replace(finds_lines=bool(request.form.get("lines")))
         if run and run.game == game:
             settings = settings._replace(own_moves=tidy_moves(run))
         elif run:
             notes.append(f"This program is for {game.name}, so it was not tried on these moves.")
-        grade = grade_source(settings, source, find_compiler()).noting(notes)
+        grade = grade_program(settings, source, find_compiler()).noting(notes)
     except InputError as error:
         return _answer(problem=str(error)), 422
     sample = as_written(sample_moves(game))
