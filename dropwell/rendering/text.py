@@ -21,6 +21,7 @@ from game.wording import counted, listed, printable, visible
 _WIDTH = 88
 _EXAMPLES_OF_A_FAULT = 3
 _INPUT_LINES = 16
+_LINES_LISTED = 20
 NOT_CONFINED = "It was not confined: it ran with your rights."
 
 
@@ -116,7 +117,8 @@ def _comparison(verdict: Verdict) -> Iterator[str]:
                 if text is not None:
                     lines.append(f"  line {fault.line} {label:>8}: {visible(text)}")
         if others := faults[_EXAMPLES_OF_A_FAULT:]:
-            places = listed(fault.line for fault in others)
+            more = ["others"] * (len(others) > _LINES_LISTED)
+            places = listed([*(fault.line for fault in others[:_LINES_LISTED]), *more])
             lines.append(_wrapped(f"and {counted(len(others), 'more line')}: {places}"))
         yield "\n".join(lines)
 

@@ -55,7 +55,7 @@ def between(
         yield from _expect(lines, blank, "", "The blank line after a board", place)
     if next_move:
         wanted = header_line(next_move)
-        written = [line for line in lines if line.text.strip() and line.number < end]
+        written = [line for line in lines if line.text.strip() and line.number <= end]
         header = max(
             reversed(written),
             key=lambda line: (wanted in line.text, len(HEADER.findall(line.text))),

@@ -1,7 +1,8 @@
 """Reading what a program printed: its boards, and the lines around them."""
 
+import re
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from game import limits
@@ -45,7 +46,21 @@ def lines_of(game: Game, moves: Sequence[Move], text: str) -> list[NumberedLine]
             f"This output has over {limits.EXTRA_OUTPUT_LINES:,} lines too many, which is the "
             "limit. Look for a loop that never ends, or take out the debugging lines."
         )
-    return list(enumerate(split_lines(text), 1)) if text else []
+    lines = enumerate(split_lines(text), 1) if text else ()
+    return [(number, part) for number, line in lines for part in _rows_apart(game, line)]
+
+
+def _rows_apart(game: Game, line: str) -> list[str]:
+    """A line, or if it holds a whole well that lacks its newlines, each part of it."""
+    if len(line) < game.grid.width * game.grid.height or game.grid.height < 3:
+        return [line]
+    wall, marks = re.escape(game.output.wall), re.escape(game.filled + game.empty)
+    row = f"{wall}[{marks}]{{{game.grid.width}}}{wall}"
+    parts = re.split(f"((?:{row}){{{game.grid.height}}})", line)
+    apart = (
+        re.findall(row, part) if n % 2 else [part] * bool(part) for n, part in enumerate(parts)
+    )
+    return [each for group in apart for each in group]
 
 
 def read_printout(
@@ -62,6 +77,8 @@ def read_printout(
         for n, text in lines
         if plain[text] != text
     ]
+    joined = dict.fromkeys(n for (n, _), (other, _) in pairwise(lines) if n == other)
+    faults += [FormatFault(Part.SPACING, "Each row needs a newline at its end.", n) for n in joined]
     usual_height = len(boards[0].rows) if len(boards) > 1 else height if rest else height - 1
     if boards and not rest and len(boards[-1].rows) < min(height, usual_height):
         cut_off = boards.pop()
@@ -82,6 +99,8 @@ def read_printout(
         rest = rest[:-1]  # the header of a board that never came
     faults += between(game, rest, end, bool(boards), None)
     faults += count_faults(len(boards), len(moves) if game.output.every_drop else 1, end)
+    if joined:  # the blank line after such a board has become its newline
+        faults = [fault for fault in faults if not fault.kind.startswith("The blank line")]
     faults.sort(key=lambda fault: fault.line)
     whole = (line.row for board in boards if len(board.rows) == height for line in board.rows)
     whole_rows = sum(len(row.marks) == game.grid.width for row in whole if row)

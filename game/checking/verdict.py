@@ -1,6 +1,8 @@
 """Comparing a program's output with the right one: one result for the page, terminal and JSON."""
 
+import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -11,9 +13,13 @@ from game.checking.paste import NumberedLine, set_aside
 from game.checking.printout import lines_of, read_printout
 from game.engine.rules import Game, Move
 from game.engine.well import EMPTY_WELL, Well, full_rows, stack_height, to_places
+from game.errors import InputError
 from game.formats.outputs import header_line
 from game.replay.playback import answer_to, right_wells
 from game.wording import counted, numbered
+
+_MARKS_IN_A_ROW = 4
+_C_SOURCE = re.compile(r'^\s*#\s*include\s*[<"]|^\s*(?:int|void)\s+main\s*\(', re.M)
 
 
 class Difference(NamedTuple):
@@ -74,7 +80,7 @@ def compare(game: Game, moves: Sequence[Move], output: str) -> Verdict:
     is_exact = output.rstrip("\n") == (answer := answer_to(game, moves)).rstrip("\n")
     notes: list[str] = []
     if not is_exact:
-        lines, notes = set_aside(lines, lambda line: len(set(uncoloured(line))) in range(1, 5))
+        lines, notes = set_aside(lines, partial(_draws_a_well, game))
         lines = _last_run(game, moves, lines, notes)
     elif output != answer:
         notes = [
@@ -83,6 +89,8 @@ def compare(game: Game, moves: Sequence[Move], output: str) -> Verdict:
         ]
     output_format = OutputFormat.of(game) if is_exact else best_format(game, [(moves, lines)])
     wells, faults, _, size = read_printout(game, moves, lines, output_format)
+    if not wells and _C_SOURCE.search(output):
+        raise InputError("This is C source. Run the program, and give what it prints.")
     right, is_whole = right_wells(game, moves), size == (game.grid.width, game.grid.height)
     first_wrong_drop = difference = None
     for number, (expected, actual) in enumerate(zip_longest(right, wells), 1):
@@ -102,6 +110,12 @@ def wrong_ending(output: str, answer: str) -> str:
     found, wanted = (len(text) - len(text.rstrip("\n")) for text in (output, answer))
     sentence = f"The output ends in {counted(found, 'newline')}, and should end in {wanted}."
     return sentence if found != wanted else ""
+
+
+def _draws_a_well(game: Game, lines: Sequence[str]) -> bool:
+    """Whether several lines are long enough for rows, and made of as few characters as rows are."""
+    rows = [uncoloured(line) for line in lines if len(line) >= game.grid.width - 1]
+    return sum(len({*row}) <= _MARKS_IN_A_ROW for row in rows) >= min(3, game.grid.height)
 
 
 def _last_run(

@@ -23,6 +23,7 @@ from game.errors import InputError
 from game.formats.movefile import as_written
 from game.formats.outputs import well_text
 from game.replay.links import make_link
+from game.replay.playback import answer_to
 from game.replay.runs import Run
 from game.teaching.lessons import lessons, lessons_for
 
@@ -55,6 +56,8 @@ def verdict(link: str) -> ResponseReturnValue:
     moves = tidy_moves(run, halving.middle) if halving else run.moves[: len(run.legal_drops)]
     try:
         text, name = sent_text("output", allow_nul=True)
+        if not text.strip() and answer_to(run.game, moves):
+            raise InputError("There is no output here. Paste what your program prints.")
         review = review_output(run.game, moves, text, Budget(DROPS_SEARCHED))
     except InputError as error:
         context = uploads.refusal(error, "output", text)
