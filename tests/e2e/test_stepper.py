@@ -69,3 +69,15 @@ def test_the_stepper_suits_everyone(owner, inspect):
     send(owner, "boxes", *FLOATS)
     open_steps(owner)
     inspect()
+
+
+def test_show_me_where_names_a_line_and_leads_to_it_in_the_stepper(owner):
+    send(owner, "boxes", *FLOATS)
+    owner.get_by_role("button", name="Show me where").click()
+    expect(owner.locator("#searching")).to_be_visible()
+    sentence = "A small change on line 47 is enough to fix this."
+    expect(owner.locator(".fix-sentence")).to_contain_text(sentence, timeout=60_000)
+    owner.reload()
+    expect(owner.locator(".to-fix")).to_contain_text(FLOATS[1])
+    open_steps(owner)
+    expect(owner.locator(CURRENT)).to_contain_text(FLOATS[1])

@@ -29,7 +29,7 @@ from game.scoring.stages import Stage
 
 _MOST_LINES = 3
 _MOST_FINDINGS = 3  # that are searched for
-_MOST_CONFIRMED = 5  # candidates of each kind, for each finding
+_MOST_CONFIRMED = 6  # candidates of each kind, for each finding
 _QUICK_WORK = 600  # moves and turns; larger cases are left to the confirming
 _FRESH_FILES, _FRESH_MOVES = 12, 12
 
@@ -83,14 +83,17 @@ class _LineFinder:
     def _whole_fix(self, finding: Finding, candidates: Sequence[Candidate]) -> Fix | None:
         """The lines of the most natural changes after which nothing is wrong."""
         tracer, builds_cleanly, cost = self._tracer, dict[int, bool](), Cost.RARE
-        for change, _ in candidates[:_MOST_CONFIRMED]:
+        # Two for each line, so that one line's many changes do not crowd out the others.
+        lines = [change.line for change, _ in candidates]
+        spread = [each for n, each in enumerate(candidates) if lines[:n].count(lines[n]) < 2]
+        for change, _ in spread[:_MOST_CONFIRMED]:
             if builds_cleanly.get(change.line) or change.cost > cost:
                 continue
             source = self._search.changed(change)
             built = build(tracer.sandbox, tracer.compiler, self._game, source)
-            is_of_memory = finding.symptom is Symptom.MEMORY
+            is_unseen = finding.symptom is Symptom.MEMORY or finding.pattern is Pattern.WAITS
             if self._passes_all(built.program) and not (
-                is_of_memory and self._remains(finding, self._regraded(source))
+                is_unseen and self._remains(finding, self._regraded(source))
             ):
                 cost = change.cost
                 builds_cleanly[change.line] = not built.finding

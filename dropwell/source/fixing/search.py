@@ -1,5 +1,6 @@
 """Searching for the changes that put a finding's input right, the most natural first."""
 
+import re
 import zlib
 from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -16,7 +17,7 @@ from dropwell.source.fixing.catalogue import changes_in, fixed_changes
 from dropwell.source.fixing.changes import Change, edited
 from dropwell.source.fixing.switchable import SwitchableSource
 from dropwell.source.fixing.vocabulary import Vocabulary
-from dropwell.source.syntax import parse_source
+from dropwell.source.syntax import parse_source, text_of
 from game.diagnosis.findings import Finding
 from game.diagnosis.hints import Pattern
 from game.engine.rules import Game
@@ -27,6 +28,7 @@ from game.scoring.cases import Case
 MOST_CHANGES = 8_000
 _MOST_LISTED, _BATCH_SIZE, _MOST_OWN_BUILDS, _MOST_CURES_TESTED = 40_000, 500, 24, 60
 _SECONDS = 0.1
+_WAITS = re.compile(r"(getchar|scanf|system)\b")
 _STRICT_MEMORY = ("-fsanitize=bounds", "-fsanitize-undefined-trap-on-error")
 
 
@@ -85,7 +87,9 @@ class Search:
                     yield [candidate for each in found for candidate in each]
 
     def _in_order(self, goal: Goal) -> list[Change]:
-        listed = islice(changes_in(self._words, goal.lines_run), _MOST_LISTED)
+        listed: Iterator[Change] = islice(changes_in(self._words, goal.lines_run), _MOST_LISTED)
+        if goal.finding.pattern is Pattern.WAITS:  # its output is right, whatever is changed
+            listed = (c for c in listed if _WAITS.match(text_of(c.edits[0].node)))
         changes = sorted(
             filter(self._switchable.can_hold, listed),
             key=lambda each: (each.cost, each.line not in goal.suspects),

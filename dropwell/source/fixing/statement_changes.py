@@ -31,6 +31,7 @@ def statement_changes(node: Node, words: Vocabulary) -> Iterator[Change]:
         return
     yield from replacing(node, Cost.LIKELY if node.type not in LOOPS else Cost.POSSIBLE, "{}")
     yield from _additions(node, words)
+    yield from _sign_moved(node)
     if len(text) <= _LONGEST_MOVED:
         yield from _moves(node, words)
     if node.type == "break_statement" and _loop_around(node):
@@ -72,7 +73,10 @@ def _additions(node: Node, words: Vocabulary) -> Iterator[Change]:
         inside = node if node.type in LOOPS else parent
         changed = [name for name in numbers if name in _changed_in(inside)]
         yield from _adding(
-            node, Where.BEFORE, Cost.LIKELY, *(f"{n} = {v};" for n in changed for v in "01")
+            node,
+            Where.BEFORE,
+            Cost.LIKELY,
+            *(f"{n} = {v};" for n in changed for v in (0, 1, -words.game.headroom)),
         )
         variables = words.variables_at(node)
         arrays = [name for name in variables if variables[name].kind is Kind.ARRAY]
@@ -94,6 +98,21 @@ def _additions(node: Node, words: Vocabulary) -> Iterator[Change]:
         _are_alike(node, each) for each in siblings if each != node
     ):
         yield from _adding(node, Where.AFTER, Cost.POSSIBLE, *near_copies(node))
+
+
+def _sign_moved(node: Node) -> Iterator[Change]:
+    """A turn the other way, where two assignments turn a point."""
+    others = _siblings(node)[_siblings(node).index(node) + 1 :][:1]
+    values = [
+        part(each, "right")
+        for one in (node, *others)
+        for each in operands(one)
+        if each.type == "assignment_expression"
+    ]
+    signs = [text_of(value).startswith("-") for value in values]
+    if sorted(signs) == [False, True]:
+        edits = (Edit(value, f"-({text_of(value)})") for value in values)
+        yield Change(Cost.COMMON, tuple(edits))
 
 
 def _moves(node: Node, words: Vocabulary) -> Iterator[Change]:

@@ -1,0 +1,117 @@
+"""Reports that put the cause before the symptom, and the line that fixes it."""
+
+import json
+
+import pytest
+
+from benchmarks.slips import Slip
+from dropwell.programs.compiler import find_compiler
+from dropwell.programs.grader import Settings
+from dropwell.programs.sources import Source, read_source
+from dropwell.source.grading import grade_program
+from game.builtin import catalogue
+from game.diagnosis.hints import Pattern
+from tests.programs import changed, changed_code
+from tests.support import CASES, dropwell
+
+pytestmark = pytest.mark.slow
+
+
+def graded(source, **settings):
+    game = source.game_among(catalogue().recognised)
+    game = game._replace(build=game.build._replace(gcc_flags=("-w",), source_file=""))
+    return grade_program(Settings(game, seconds=0.5, **settings), source, find_compiler())
+
+
+def slipped(style, *changes):
+    name, code = changed_code(style, *changes)
+    return Source(name, code.encode())
+
+
+@pytest.mark.parametrize(
+    ("name", "stages", "line", "words"),
+    [
+        ("p-count-not-reset", "clearing", None, "vanishes"),
+        ("p-clears-while-placing", "clearing", None, "before the whole piece"),
+        ("p-endless-turning", "rotation", 101, "`turns` never changes"),
+        ("p-endless-reading", "reading", 99, "does not end"),
+        ("t-endless-printing", "printing", 23, "`j` never changes"),
+        ("p-no-newlines", "printing", None, "needs a newline at its end. The boards are right."),
+        ("p-divides-by-zero", "rotation", 101, "line 101 divides by zero"),
+        ("p-harmless-stray-read", "falling reading", None, "Line 35 reads `spare[3]`"),
+        ("t-assigns-in-a-test", "falling", 14, "A test changes the well"),
+        ("t-two-slips", "shape falling", None, "in rotation 3"),
+        ("t-absolute-path", "reading", 18, "only on your own computer"),
+        ("t-fopen-s", "building", None, "Visual Studio's"),
+    ],
+)
+def test_a_report_that_could_mislead(name, stages, line, words):
+    findings = graded(read_source(CASES / f"programs/{name}.c")).findings
+    said = " ".join(text for each in findings for text in (each.summary, *each.details))
+    assert ([each.stage for each in findings], findings[0].line) == (stages.split(), line)
+    assert words in said
+    assert "earlier" not in said
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "pattern"),
+    [
+        ('printf("%c", well', 'printf("%s", well', Pattern.CONVERSION),
+        ("&turns, &c, &col", "&turns, &c, (int *) 8", Pattern.CONVERSION),
+        ("t < turns % 4", "t < turns % col", Pattern.DIVISION),
+        (
+            "row++;",
+            "*(char *) memset(__builtin_malloc(1 << 20), 1, 1 << 20) = 1;",
+            Pattern.ENDLESS_MEMORY,
+        ),
+    ],
+)
+def test_the_hint_fits_the_crash(old, new, pattern):
+    assert graded(slipped("boxes", old, new)).findings[0].pattern is pattern
+
+
+def test_a_functions_name_decides_nothing():
+    source = slipped("boxes", "count = 0;", "count = 0 * well[r][99999999];")
+    for name in (b"clear_rows", b"print_or_read", b"tidy"):
+        renamed = source._replace(code=source.code.replace(b"clear_rows", name))
+        assert [each.stage for each in graded(renamed).findings] == ["clearing"]
+
+
+def test_a_piece_that_sinks_in_one_rotation_is_not_blamed_on_its_table():
+    source = slipped("boxes", "row + i >= 12", "row + i >= 12 && !(i == 3 && j == 3)")
+    assert [each.stage for each in graded(source).findings] == ["falling"]
+
+
+@pytest.mark.parametrize(
+    "slip",
+    [
+        Slip("boxes", "", "row + i >= 12", "row + i >= 11"),
+        Slip("boxes", "", "{1, 1, 0, 0}, {1, 0, 0, 0}", "{1, 1, 0, 0}, {0, 1, 0, 0}"),
+        Slip("boxes", "", "toupper(name)", "name"),
+        Slip("points", "", "index = 1; break;", "index = 1;"),
+        Slip("table", "", "rotation %d:", "rotation %d"),
+        Slip("table", "", "#define SIZE 8", "#define SIZE 9"),
+        Slip(
+            "heights",
+            "",
+            "max(height[pos] - 1, height[pos + 1])",
+            "max(height[pos], height[pos + 1])",
+        ),
+    ],
+    ids=lambda slip: slip.new,
+)
+def test_the_line_of_a_slip_is_found(slip):
+    (finding,) = graded(slip.mutant().source, finds_lines=True).findings
+    assert (finding.fix.lines[0], finding.fix.passes_everything) == (slip.lines[0], True)
+
+
+def test_two_slips_get_a_line_each_and_the_change_is_never_shown(tmp_path):
+    source = changed(tmp_path, "boxes", "count == 10", "count == 11", "+----------+", "+---------+")
+    report = json.loads(dropwell("grade", "--json", "--lines", source).stdout)
+    assert [each["fix_lines"] for each in report["findings"]] == [[90], [72]]
+    assert "count == 10" not in json.dumps(report)
+
+
+def test_no_line_is_given_when_no_small_change_will_do():
+    source = slipped("boxes", "turned[j][3 - i] = piece[i][j];", "turned[i][j] = piece[0][1];")
+    assert graded(source, finds_lines=True).findings[0].fix.lines == ()
