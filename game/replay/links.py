@@ -7,20 +7,25 @@ import re
 import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from game import limits
-from game.builtin import BUILT_IN, built_in_game
+from game.builtin import BUILT_IN, built_in_game, catalogue
 from game.engine.rules import Game, Move
 from game.errors import InputError, Problem
 from game.formats.gamefile import read_game
-from game.formats.movefile import write_moves
+from game.formats.movefile import open_moves, write_moves
 from game.replay.packing import NUMBERS_BELOW, pack, read_numbers, unpack, write_numbers
 from game.replay.runs import Run, play_text
 from game.wording import QUOTED_CHARACTERS, fits_in_name, printable
 
 _AS_TYPED, _PACKED, _TIDIED, _TURNS_REDUCED, _NUMBERED = b"T", b"P", b"Q", b"R", b"N"
-_FORMAT_OF = {_AS_TYPED: "1", _PACKED: "1", _TIDIED: "1", _TURNS_REDUCED: "1", _NUMBERED: "2"}
+_WITH_LATER_MOVES = b"L"  # numbered too, and it goes on past the first bad line
+_FORMAT_OF = {
+    **dict.fromkeys((_AS_TYPED, _PACKED, _TIDIED, _TURNS_REDUCED), "1"),
+    _NUMBERED: "2",
+    _WITH_LATER_MOVES: "3",
+}
 _NOTICES = {
     _TIDIED: "The file was tidied to keep its link short: the link has the moves that were played, "
     "one to a line, without comments, blank lines or bad lines.",
@@ -47,14 +52,16 @@ def make_link(run: Run) -> str:
     as_typed = _encode(_AS_TYPED, game, run.name, [run.text.encode()])
     if len(as_typed) <= (_LONGEST if run.problems else _LONGEST_UNTIDY):
         return as_typed
-    places, circles = pack(game, moves)
+    numbered, notices = _every_move(run)
+    places, circles = pack(game, list(numbered.values()))
     choices = [(circles, run.problems), (circles, run.problems[:1])]
     for kept_circles, problems in choices if max(circles, default=0) < NUMBERS_BELOW else []:
-        link = _numbered_link(run, places, kept_circles, problems, run.notices)
+        link = _numbered_link(run, list(numbered), places, kept_circles, problems, notices)
         if len(link) <= _LONGEST:
             return min(as_typed, link, key=len)
-    notices = [*run.notices, Problem(_NOTICES[_TURNS_REDUCED])] if any(circles) else run.notices
-    link = _numbered_link(run, places, [0] * len(moves), run.problems[:1], notices)
+    notices += [Problem(_NOTICES[_TURNS_REDUCED])] * any(circles)
+    circles = [0] * len(numbered)
+    link = _numbered_link(run, list(numbered), places, circles, run.problems[:1], notices)
     return min(as_typed, link, key=len)
 
 
@@ -76,7 +83,7 @@ def open_link(link: str) -> Run:
         game_field, name_field, body = payload[1:].split(b"\0", 2)
         game_text, name = game_field.decode(), short_name(name_field.decode())
         game = built_in_game(game_text) if game_text in BUILT_IN else read_game(game_text)
-        if kind == _NUMBERED:
+        if kind in (_NUMBERED, _WITH_LATER_MOVES):
             return _open_numbered(game, name, body)
         text = body.decode() if kind == _AS_TYPED else "\n".join([*unpack(game, body), ""])
     except InputError:
@@ -90,14 +97,27 @@ def open_link(link: str) -> Run:
     return replace(run, notices=(Problem(_NOTICES[kind]),)) if kind in _NOTICES else run
 
 
+def _every_move(run: Run) -> tuple[dict[int, Move], list[Problem]]:
+    """The moves by their lines, with those after a bad line too, and the run's notices."""
+    moves, notices = {drop.line: drop.move for drop in run.drops}, list(run.notices)
+    if run.problems:
+        entries = open_moves(run.text.split("\n"), run.game, catalogue()).entries
+        moves = {line: entry for line, entry in entries if isinstance(entry, Move)}
+    if len(moves) > limits.BROWSER_MOVES:
+        moves = dict(islice(moves.items(), limits.BROWSER_MOVES))
+        notices.append(Problem(f"The link has only the first {limits.BROWSER_MOVES:,} moves."))
+    return moves, notices
+
+
 def _numbered_link(
     run: Run,
+    lines: Sequence[int],
     places: list[bytes],
     circles: list[int],
     problems: Sequence[Problem],
     notices: Sequence[Problem],
 ) -> str:
-    numbers = [0, *(drop.line for drop in run.drops)]
+    numbers = [0, *lines]
     gaps = write_numbers(line - before - 1 for before, line in pairwise(numbers))
     # A message quotes only the start of a line, and shows whether there is more.
     remarks = [
@@ -111,7 +131,8 @@ def _numbered_link(
     about = [zlib.crc32(run.text.encode()), run.caption[:_LONGEST_CAPTION], *remarks]
     head = json.dumps(about, ensure_ascii=False, separators=(",", ":")).encode() + b"\0"
     sections = [head, len(gaps).to_bytes(2) + gaps, *places, write_numbers(circles)]
-    return _encode(_NUMBERED, run.game, run.name, sections)
+    kind = _WITH_LATER_MOVES if len(lines) > len(run.drops) else _NUMBERED
+    return _encode(kind, run.game, run.name, sections)
 
 
 def _open_numbered(game: Game, name: str, body: bytes) -> Run:
@@ -126,10 +147,12 @@ def _open_numbered(game: Game, name: str, body: bytes) -> Run:
     lines: list[str] = []
     for gap, line in zip(gaps, unpack(game, rest[end:]), strict=True):
         lines += [""] * gap + [line]
-    run = play_text("\n".join(lines), game, name)
+    played = lines[: problems[0].line] if problems else lines
+    run = play_text("\n".join(played), game, name)
     for problem in problems:
-        if problem.line and problem.line > len(lines):
-            lines += [""] * (problem.line - len(lines) - 1) + [problem.text]
+        if problem.line:
+            lines += [""] * (problem.line - len(lines))
+            lines[problem.line - 1] = lines[problem.line - 1] or problem.text
     if caption and not any(lines[:1]):
         lines[:1] = [f"# {_text(caption)[:_LONGEST_CAPTION]}"]
     return replace(

@@ -50,7 +50,11 @@ def test_a_long_untidy_file_keeps_its_line_numbers_and_problems(bad_line):
     run = play_text(text)
     link = make_link(run)
     opened = open_link(link)
-    assert (link[0], len(link) < 2_000) == ("2", True)
+    assert (link[0], len(link) < 2_000) == ("3" if bad_line in (1, 750) else "2", True)
+    moves = [
+        [line.partition(" #")[0] for line in each.split("\n")[2:]] for each in (text, opened.text)
+    ]
+    assert "\n".join(moves[0]).strip() == "\n".join(moves[1]).strip()
     assert [drop[1:] for drop in opened.drops] == [drop[1:] for drop in run.drops]
     assert list(map(str, opened.problems)) == list(map(str, run.problems))
     assert bool(opened.problems) == bool(bad_line)
