@@ -98,6 +98,12 @@ def make_parser() -> argparse.ArgumentParser:
     command.add_argument("--out", required=True, metavar="DIR", help="the folder to write them in")
     add_seed(command)
 
+    command = add("kit", "kit", "write a zip for students: the handout, cases and a checker")
+    command.add_argument("--out", required=True, metavar="FILE.zip")
+    command.add_argument(
+        "--notes", metavar="FILE.txt", help="for the handout, such as the deadline"
+    )
+
     command = add(
         "grading", "grade", "run a program on those cases, and find out what it does wrong"
     )

@@ -66,3 +66,16 @@ def write_page(path: Path, page: bytes) -> None:
     if path.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"the page's name must end in `.html`, and {quoted(path.name)} does not.")
     write_whole(path, page)
+
+
+def zip_path(name: str) -> Path:
+    if (path := Path(name)).suffix.lower() != ".zip":
+        raise InputError(f"the name must end in `.zip`, and {quoted(path.name)} does not.")
+    return path
+
+
+def text_of(path: str | None) -> str | None:
+    if not path:
+        return None
+    with reading(path) as stream:
+        return read_text(stream)

@@ -1,7 +1,8 @@
-"""For those who set the exercise: test cases, and what a file would catch as a test."""
+"""For those who set the exercise: test cases, the kit, and what a file would catch as a test."""
 
 from flask import Blueprint, Response
 
+from dropwell.rendering.kit import kit
 from dropwell.web.fields import whole_number
 from dropwell.web.loading import file_stem, load_game, load_run
 from dropwell.web.positions import render_for_run
@@ -30,3 +31,10 @@ def cases_zip(key: str) -> Response:
     game = load_game(key)
     cases = cases_of(game, whole_number("seed"))
     return download(zipped(case_files(cases)), f"{file_stem(game)}-cases.zip", "application/zip")
+
+
+@blueprint.get("/games/<key>/kit.zip")
+@in_worker(Queue.CASES)
+def kit_zip(key: str) -> Response:
+    game = load_game(key)
+    return download(kit(game), f"{file_stem(game)}-kit.zip", "application/zip")

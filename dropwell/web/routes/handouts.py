@@ -2,25 +2,20 @@
 
 from flask import Blueprint, Response, abort, render_template
 
-from dropwell.rendering.drawing import run_of
-from dropwell.web.loading import load_game
+from dropwell.rendering.kit import handout_of
+from dropwell.web.loading import counts_from_top, load_game
 from dropwell.web.responses import download
 from game.replay.boards import shape_board
-from game.replay.frames import settled_board
 from game.replay.links import make_link
-from game.teaching.lessons import sample_moves
 
 blueprint = Blueprint("handouts", __name__, url_prefix="/games/<key>")
 
 
 @blueprint.get("/handout")
 def show(key: str) -> str:
-    game = load_game(key)
-    sample = run_of(game, sample_moves(game))
-    well = settled_board(sample, len(sample.drops))
-    return render_template(
-        "handout.html", game=game, key=key, sample=sample, sample_link=make_link(sample), well=well
-    )
+    handout = handout_of(load_game(key), counts_from_top())
+    link = make_link(handout["sample"])
+    return render_template("handout.html", **handout, key=key, sample_link=link)
 
 
 @blueprint.get("/figures/<piece>-<int:rotation>.svg")

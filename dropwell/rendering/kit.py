@@ -1,0 +1,48 @@
+"""A game's handout, and the zip that students get it in."""
+
+from typing import Any
+
+from dropwell.programs.grader import USUAL_SECONDS
+from dropwell.rendering.drawing import run_of
+from dropwell.rendering.offline import render, render_text
+from dropwell.writing import zipped
+from game.engine.rules import Game
+from game.formats.outputs import header_line
+from game.replay.frames import settled_board
+from game.scoring.cases import case_files, cases_of
+from game.scoring.stages import stages_of
+from game.teaching.samples import sample_moves
+
+_GAP = 6  # characters between the two outputs that selfcheck shows
+
+
+def handout_of(game: Game, from_top: bool = False) -> dict[str, Any]:
+    """The handout template's names."""
+    sample = run_of(game, sample_moves(game)).counted(from_top)
+    well = settled_board(sample, len(sample.drops))
+    return {"game": game, "sample": sample, "well": well, "seconds": USUAL_SECONDS}
+
+
+def kit(game: Game, notes: str = "") -> bytes:
+    handout, cases = handout_of(game), cases_of(game)
+    sample, source_file = handout["sample"], game.build.source_file or "program.c"
+    header = header_line(sample.moves[0]) * game.output.every_drop
+    checker = render_text(
+        "kit/selfcheck.c",
+        game=game,
+        source_file=source_file,
+        flags="".join(f"{flag} " for flag in game.build.gcc_flags),
+        seconds=USUAL_SECONDS,
+        cases=cases,
+        stages=[stage for stage in stages_of(game) if any(case.stage is stage for case in cases)],
+        lines_shown=game.grid.height + 2,
+        column=max(len(header), len("Expected"), game.grid.width + 2) + _GAP,
+    )
+    files = {
+        "handout.html": render("handout.html", **handout, notes=notes, source_file=source_file),
+        "sample.in": sample.text.encode(),
+        "sample.ans": "".join(sample.output()).encode(),
+        source_file: render_text("kit/starter.c", game=game),
+        "selfcheck.c": checker,
+    }
+    return zipped([*files.items(), *((f"cases/{name}", text) for name, text in case_files(cases))])
