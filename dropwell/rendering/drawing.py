@@ -71,8 +71,7 @@ def board_filters(jinja: Environment) -> dict[str, Callable[..., Markup]]:
         return f"<tr>{header}{''.join(map(square, squares))}</tr>"
 
     def bodies(board: Board, is_numbered: bool) -> Markup:
-        usual = range(len(board.sky) + len(board.well))[::-1]
-        numbers = iter(board.numbers or usual) if is_numbered else repeat(None)
+        numbers = iter(board.row_numbers) if is_numbered else repeat(None)
         html = ""
         for name, rows in (("sky", board.sky), ("well", board.well), ("under", board.under)):
             lines = [

@@ -6,6 +6,7 @@ from urllib.parse import quote_plus
 from flask import render_template, url_for
 
 from dropwell.web.fields import position
+from dropwell.web.loading import counts_from_top
 from game.errors import InputError
 from game.replay.runs import Run
 
@@ -25,7 +26,10 @@ class Position(NamedTuple):
         return self.step + bool(self.tick)
 
     def query(self, **more: object) -> str:
-        query = f"?step={self.step}"
+        """It keeps the way that rows are counted now, if that is not its view's usual way."""
+        query, from_top = f"?step={self.step}", counts_from_top()
+        if from_top != (more.get("view") == "algorithm"):
+            more.setdefault("rows", "top" if from_top else "bottom")
         for name, value in {"frame": self.tick or None, **more}.items():
             if value not in (None, ""):
                 query += f"&{name}={quote_plus(str(value))}"

@@ -26,4 +26,5 @@ def boards_of(run: Run, pair: Pair | Difference) -> tuple[Board, Board]:
             rows[y][x] = square
     for x, y in sorted(right ^ theirs, key=lambda place: place[::-1])[:1]:
         rows[y][x] = rows[y][x]._replace(states=(*rows[y][x].states, "first-wrong"))
-    return settled_board(run, drop, drop), Board(grid.width, [], rows[::-1])
+    board = Board(grid.width, [], rows[::-1], is_from_top=run.counts_from_top)
+    return settled_board(run, drop, drop), board

@@ -146,6 +146,6 @@ def _evidence(game: Game, difference: Difference) -> Iterator[str]:
     else:
         yield "Your well has the right number of squares, but some are in the wrong place."
     if game.clears_rows and (rows_left := sorted(full_rows(grid, actual))):
-        yield f"Your well still has a full row: {numbered('row', rows_left)}."
+        yield f"Your well still has a full row: {numbered('row', rows_left)} from the floor."
     if stack_height(grid, actual) == grid.height > stack_height(grid, expected) and gained > 0:
         yield "Your well has filled to the top, which hides the cause. Try a shorter file."

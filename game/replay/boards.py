@@ -24,12 +24,16 @@ class Board(NamedTuple):
     columns: Collection[int] = ()  # those that the current piece is in
     floor: Collection[int] = ()  # those where the floor stops it
     under: Sequence[list[Square]] = ()  # rows below the floor, which only a failed test reaches
-    numbers: Sequence[int] = ()  # of all rows from the top, if they do not count from the floor
+    numbers: Sequence[int] = ()  # of all rows from the top, if they are not the usual ones
     rows: Collection[int] = ()  # the numbers of those that are being looked at
+    is_from_top: bool = False  # numbered as an array whose row 0 is the top
 
-    def from_top(self) -> "Board":
-        """Numbered as an array whose row 0 is the top."""
-        return self._replace(numbers=range(-len(self.sky), len(self.well)))
+    @property
+    def row_numbers(self) -> Sequence[int]:
+        """Of all rows, from the top."""
+        if self.is_from_top:
+            return self.numbers or range(-len(self.sky), len(self.well))
+        return self.numbers or range(len(self.sky) + len(self.well))[::-1]
 
 
 EMPTY_SQUARE = Square()

@@ -1,4 +1,4 @@
-"""A run as a film. Frame 0 of step N is the well after N drops, and later frames show the next.
+"""A run as frames. Frame 0 of step N is the well after N drops, and later frames show the next.
 
 A drop goes: appear (frame 1), fall a row a frame, land, show full rows, clear. Its last frame is
 frame 0 of the next step: the landing if nothing clears, and otherwise the clear.
@@ -70,19 +70,19 @@ def frame_at(run: Run, step: int, tick: int = 0, by_line: bool = True) -> Frame:
         board = falling_board(run, number - 1, drop.move, row)
         appears = moment == 1
         sentence = (
-            narration.appears(game, drop.move) if appears else narration.falls(drop.move, row)
+            narration.appears(game, drop.move) if appears else narration.falls(run, drop.move, row)
         )
     elif moment == landing:
         board, sentence = landed_board(run, number), narration.lands(run, number, by_line)
     elif moment < end:
         full = {(x, y): "clearing" for y in drop.cleared for x in range(game.grid.width)}
         board = draw(run, _before_clearing(run, number), number, full)
-        sentence = narration.rows_are_full(drop)
+        sentence = narration.rows_are_full(run, drop)
     else:
         board = draw(
             run, run.stacks[number], number, _sticking_out(run, number, run.stacks[number])
         )
-        sentence = f"{narration.lands(run, number, by_line)} {narration.rows_vanish(game, drop)}"
+        sentence = f"{narration.lands(run, number, by_line)} {narration.rows_vanish(run, drop)}"
     return Frame(step, tick, number, drop, board, sentence)
 
 
@@ -136,7 +136,7 @@ def draw(
         return Square(piece, colour_of(game, piece, number), states)
 
     rows = draw_rows(stack, game.grid.width, game.grid.height + headroom, look_of, marks)
-    return Board(game.grid.width, rows[:headroom], rows[headroom:])
+    return Board(game.grid.width, rows[:headroom], rows[headroom:], is_from_top=run.counts_from_top)
 
 
 def _before_clearing(run: Run, number: int) -> Stack:

@@ -21,8 +21,8 @@ def appears(game: Game, move: Move) -> str:
     )
 
 
-def falls(move: Move, row: int) -> str:
-    return f"{move.piece} falls to row {row}, since nothing is in its way."
+def falls(run: Run, move: Move, row: int) -> str:
+    return f"{move.piece} falls to row {run.row_number(row)}, since nothing is in its way."
 
 
 def supports(run: Run, number: int) -> list[Place]:
@@ -56,16 +56,18 @@ def lands(run: Run, number: int, by_line: bool = True) -> str:
     if overflows(run.game, drop.well):
         return f"{reason}, so it sticks out and the well overflows."
     if filled := {*full_rows(grid, drop.well)} - {*full_rows(grid, run.well_after(number - 1))}:
-        return f"{reason}; it fills {numbered('row', sorted(filled))}, and full rows stay."
+        rows = numbered("row", sorted(map(run.row_number, filled)))
+        return f"{reason}; it fills {rows}, and full rows stay."
     return f"{reason}."
 
 
-def rows_are_full(drop: Drop) -> str:
-    return f"{_rows(drop)} {'is' if len(drop.cleared) == 1 else 'are'} full."
+def rows_are_full(run: Run, drop: Drop) -> str:
+    return f"{_rows(run, drop)} {'is' if len(drop.cleared) == 1 else 'are'} full."
 
 
-def rows_vanish(game: Game, drop: Drop) -> str:
-    vanish = f"{_rows(drop)} {'vanishes' if len(drop.cleared) == 1 else 'vanish'}"
+def rows_vanish(run: Run, drop: Drop) -> str:
+    game = run.game
+    vanish = f"{_rows(run, drop)} {'vanishes' if len(drop.cleared) == 1 else 'vanish'}"
     if overflows(game, drop.well):
         return f"{vanish}, but {drop.move.piece} still sticks out, so the well overflows."
     if not drop.well:
@@ -75,8 +77,8 @@ def rows_vanish(game: Game, drop: Drop) -> str:
     return f"{vanish}, and any rows above move down whole."
 
 
-def _rows(drop: Drop) -> str:
-    return numbered("Row", sorted(drop.cleared))
+def _rows(run: Run, drop: Drop) -> str:
+    return numbered("Row", sorted(map(run.row_number, drop.cleared)))
 
 
 def _name(run: Run, number: int, by_line: bool) -> str:

@@ -1,7 +1,7 @@
 """A run: a moves file played to its end or its first problem, with every drop kept."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 
@@ -25,6 +25,21 @@ class Run:
     problems: tuple[Problem, ...]
     notices: tuple[Problem, ...]
     is_abridged: bool = False  # its link had no room for comments and the like
+    counts_from_top: bool = False  # how its rows are numbered, on boards and in sentences
+
+    def counted(self, from_top: bool) -> "Run":
+        """The same run, with its rows numbered from the top or from the floor."""
+        return self if from_top == self.counts_from_top else self._counted_otherwise
+
+    @cached_property
+    def _counted_otherwise(self) -> "Run":
+        other = replace(self, counts_from_top=not self.counts_from_top)
+        vars(other)["stacks"] = self.stacks  # shared, since they are most of a run's memory
+        return other
+
+    def row_number(self, row: int) -> int:
+        """The number that is shown for a row, which the engine counts from the floor."""
+        return self.game.grid.height - 1 - row if self.counts_from_top else row
 
     @cached_property
     def stacks(self) -> tuple[Stack, ...]:
@@ -56,7 +71,8 @@ class Run:
     def caption(self) -> str:
         """A comment on the first line says what to watch."""
         first_line = self.text.partition("\n")[0].strip()
-        return first_line.lstrip("#/ ") if first_line.startswith(("#", "//")) else ""
+        has_words = first_line.startswith(("#", "//")) and any(map(str.isalnum, first_line))
+        return first_line.lstrip("#/ ") if has_words else ""
 
     def well_after(self, step: int) -> Well:
         return self.drops[step - 1].well if step else EMPTY_WELL

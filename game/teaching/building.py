@@ -8,6 +8,7 @@ from game import limits
 from game.engine.rules import Game, Move, drop, make_move, overflows, shape_of
 from game.errors import IllegalMoveError, InputError
 from game.replay.frames import Frame, draw, falling_board, frame_at
+from game.replay.narration import rows_vanish
 from game.replay.runs import Run
 from game.wording import counted
 
@@ -91,8 +92,13 @@ def next_move(run: Run, hand: Hand) -> Move:
     return move
 
 
-def hand_frame(run: Run, hand: Hand, just_dropped: bool = False) -> Frame:
-    """The held piece above the well, and its ghost where it would land."""
+def hand_frame(
+    run: Run, hand: Hand, just_dropped: bool = False, tells_clear: bool = False
+) -> Frame:
+    """The held piece above the well, and its ghost where it would land.
+
+    With `tells_clear`, the sentence still starts with the rows that the last drop cleared.
+    """
     game, step = run.game, len(run.drops)
     try:
         move = make_move(game, *hand)
@@ -101,11 +107,13 @@ def hand_frame(run: Run, hand: Hand, just_dropped: bool = False) -> Frame:
 
     well, row, cleared = drop(game, run.well_after(step), move)
     ghost = dict.fromkeys(move.shape.at(move.column, row), "ghost")
-    sentence = f"{move.piece} would land in row {row}"
+    sentence = f"{move.piece} would land in row {run.row_number(row)}"
     if overflows(game, well):
         sentence += ", sticking out above the well"
     elif cleared:
         sentence += f" and clear {counted(len(cleared), 'row')}"
     sentence = frame_at(run, step, by_line=False).sentence if just_dropped else f"{sentence}."
+    if tells_clear and not just_dropped and run.drops and run.drops[-1].cleared:
+        sentence = f"{rows_vanish(run, run.drops[-1])} {sentence}"
     board = falling_board(run, step, move, game.grid.height, ghost)
     return Frame(step, 0, step, None, board, sentence)

@@ -23,6 +23,7 @@ class Quiz(NamedTuple):
     row: int | None  # the guess for the bottom of the piece, once there is one
     answered: bool
     tally: Tally
+    lacks_a_guess: bool = False  # Check was pressed without one
 
 
 def read_tally(text: str, run: Run) -> Tally:
@@ -66,7 +67,7 @@ def act(run: Run, quiz: Quiz, action: str, pointed_row: int) -> Quiz:
         quiz = quiz._replace(row=max(0, min(rows[action], top)))
     if action in ("check", "pick") and quiz.row is not None:
         return quiz._replace(answered=True, tally={quiz.step: is_right(run, quiz), **quiz.tally})
-    return quiz
+    return quiz._replace(lacks_a_guess=action == "check")
 
 
 def is_right(run: Run, quiz: Quiz) -> bool:
@@ -86,15 +87,20 @@ def quiz_frame(run: Run, quiz: Quiz) -> Frame:
         sentence = _verdict(run, quiz)
     elif quiz.row is None:
         board = falling_board(run, quiz.step, drop.move, top)
-        sentence = f"Where does {drop.move.piece} land? Point at the row for its lowest square."
+        question = (
+            "Choose a row first." if quiz.lacks_a_guess else f"Where does {drop.move.piece} land?"
+        )
+        sentence = f"{question} Click or tap the row for its lowest square."
     else:
         board = falling_board(run, quiz.step, drop.move, top, ghost)
-        sentence = f"Your guess: the lowest square of {drop.move.piece} lands in row {quiz.row}."
+        row = run.row_number(quiz.row)
+        sentence = f"Your guess: the lowest square of {drop.move.piece} lands in row {row}."
     return Frame(quiz.step, 0, number, drop, board, sentence)
 
 
 def _verdict(run: Run, quiz: Quiz) -> str:
     drop = run.drops[quiz.step]
-    verdict = "Right." if is_right(run, quiz) else f"Not row {quiz.row}, but row {drop.row}."
-    clear = f" {narration.rows_vanish(run.game, drop)}" if drop.cleared else ""
+    guess, row = run.row_number(quiz.row or 0), run.row_number(drop.row)
+    verdict = "Right." if is_right(run, quiz) else f"Not row {guess}, but row {row}."
+    clear = f" {narration.rows_vanish(run, drop)}" if drop.cleared else ""
     return f"{verdict} {narration.lands(run, quiz.step + 1)}{clear}"

@@ -54,6 +54,7 @@ class RunTimeline(Timeline):
         self.run, self.link, self.view = run, link, view
         self.path, self.length = Position.of(link, 0).path, len(run.drops)
         self.page, self.options = f"views/{view or 'watch'}.html", {"view": view} if view else {}
+        self.options |= {"rows": "top"} if run.counts_from_top and view != "algorithm" else {}
 
     def outline(self, step: int) -> Outline:
         if step == self.length:

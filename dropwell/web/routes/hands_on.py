@@ -5,7 +5,7 @@ from typing import Any
 from flask import render_template, request
 
 from dropwell.web.fields import position, whole_number
-from dropwell.web.loading import load_run
+from dropwell.web.loading import counts_from_top, load_run
 from dropwell.web.positions import Position
 from dropwell.web.responses import wants_fragment
 from game.errors import IllegalMoveError, InputError
@@ -58,7 +58,9 @@ def build(origin: Run, link: str, view: str) -> str:
             (run, built_link), just_dropped = _played(origin, what_if), True
         except IllegalMoveError as error:
             refusal = f"Nothing was dropped: {error}"
-    frame = building.hand_frame(run, hand, just_dropped)
+    # A mouse that passes over the board must not wipe out what the drop did.
+    is_fresh = just_dropped or (action == "point" and "dropped" in request.args)
+    frame = building.hand_frame(run, hand, just_dropped, is_fresh)
 
     is_changed = what_if.added or what_if.kept < back.drop - 1
     state = {"kept": what_if.kept, "added": building.write_added(what_if.added)}
@@ -70,6 +72,7 @@ def build(origin: Run, link: str, view: str) -> str:
             "piece": hand.piece,
             "rotation": hand.rotation,
             "left": hand.column,
+            "dropped": 1 if is_fresh and run.drops[-1:] and run.drops[-1].cleared else None,
         },
         run=origin,
         link=link,
@@ -99,6 +102,7 @@ def _played(origin: Run, what_if: WhatIf) -> tuple[Run, str]:
 
 
 def _render(asked: Position, state: dict[str, Any], **context: Any) -> str:
+    state["rows"] = "top" if counts_from_top() else None
     fields = {"step": asked.step, "frame": asked.tick or None, **state}
     return render_template(
         "partials/hands_step.html" if wants_fragment() else "views/hands_on.html",

@@ -94,7 +94,8 @@ def _wrong_clear(grid: Grid, landed: Well, after: Well) -> WrongDrop:
     full = full_rows(grid, landed)
     if after == landed:
         return WrongDrop(
-            Pattern.ROW_STAYS, f"A full row stays in the well: {numbered('row', full[::-1])}."
+            Pattern.ROW_STAYS,
+            f"A full row stays in the well: {numbered('row', full[::-1])} from the floor.",
         )
     for gone in (rows for size in range(1, len(full)) for rows in combinations(full, size)):
         if after == _without_rows(grid, landed, gone):

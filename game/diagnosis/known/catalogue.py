@@ -159,16 +159,16 @@ _KNOWN = (
         "bounding-box",
         Pattern.STOPS_EARLY,
         "Pieces stop as if they were rectangles",
-        "A piece stops on the highest square in any of its columns, even where it has no square "
-        "of its own that would touch it.",
+        "Your program stops a piece on the highest square in any of its columns, even where it "
+        "has no square of its own that would touch it.",
         [{"land": _land_as_rectangle}],
     ),
     Mistake(
         "sinks",
         Pattern.OVERLAPS,
         "Pieces sink into each other",
-        "Only the rightmost square of a piece's bottom row can stop it. The rest of the piece "
-        "passes through other squares, and they are lost.",
+        "Your program lets only the rightmost square of a piece's bottom row stop it. The rest of"
+        " the piece passes through other squares, and they are lost.",
         [{"land": partial(_sink, True)}, {"land": partial(_sink, False)}],
     ),
     Mistake(

@@ -186,7 +186,7 @@ def test_an_unknown_mistake_gets_evidence_and_no_name():
     review = review_of(TWO_ROWS, "".join(["|##########|\n", *rows[1:]]))
     assert review.verdict.evidence == [
         "Your well has 10 squares too many, as many as 1 whole row.",
-        "Your well still has a full row: row 11.",
+        "Your well still has a full row: row 11 from the floor.",
         "Your well has filled to the top, which hides the cause. Try a shorter file.",
     ]
 
