@@ -2,15 +2,25 @@
 
 import tomllib
 from collections.abc import Iterator, Sequence
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from game.builtin import built_in_game
+from game.engine.rules import Game, Move, legal_moves, tidy_line
+from game.engine.well import full_rows
 from game.replay import narration
-from game.replay.frames import Frame, clicker_stops, frame_at, landing_position
+from game.replay.boards import Board
+from game.replay.frames import Frame, clicker_stops, draw, frame_at, landing_position
+from game.replay.playback import play_moves
 from game.replay.runs import Run, play_text
-from game.teaching.tracing import trace
+from game.teaching.algorithm import Line
+from game.teaching.pseudocode import Listing, pseudocode, turns_its_pieces
+from game.teaching.samples import sample_moves
+from game.teaching.tracing import Traced, trace
+from game.wording import numbered
+
+_WRITTEN = Path(__file__).with_suffix(".toml")
+_DROPS_WATCHED = 6
+_ROWS_ABOVE = 2
 
 
 class Scene(NamedTuple):
@@ -24,6 +34,7 @@ class Scene(NamedTuple):
     lines: Sequence[str] = ()
     last: int = 0
     mistake: str = ""
+    about: str = "well"
 
 
 class Slide(NamedTuple):
@@ -33,30 +44,103 @@ class Slide(NamedTuple):
     tick: int  # a frame of Watch, a moment of the algorithm, or 1 for a prediction's answer
 
 
-@cache
-def lecture(slug: str, with_algorithm: bool = True) -> list[Slide]:
-    """Empty if the game has none."""
-    entries = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8")).get(slug, [])
-    slides = []
-    for scene in (Scene(**entry) for entry in entries):
-        run = play_text("\n".join([*scene.moves, ""]), built_in_game(slug), scene.title)
-        if with_algorithm or scene.view != "algorithm":
-            slides += [Slide(scene, run, *position) for position in _positions(scene, run)]
-    return slides
+def written_scenes(game: Game) -> list[Scene]:
+    """Empty unless the game is one of the two exercises."""
+    return [Scene(**each) for each in tomllib.loads(_WRITTEN.read_text("utf-8")).get(game.slug, [])]
+
+
+def scenes_for(game: Game) -> Iterator[Scene]:
+    """The written lectures' scenes, up to the mistakes, with moves from this game's sample."""
+    sample = sample_moves(game)
+    drops = list(enumerate(play_moves(game, sample), 1))
+    full = [n for n, drop in drops if drop.cleared or full_rows(game.grid, drop.well)][:1]
+    stacked = [n for n, drop in drops if drop.row]
+    first = game.notation.first_rotation
+    once = [move for move in legal_moves(game) if move.rotation == first + 1 and move.column == 1]
+    turned = sorted(once, key=lambda move: -len({*game.pieces[move.piece]}))[:1]
+    models = {
+        scene["title"]: scene
+        for scenes in tomllib.loads(_WRITTEN.read_text("utf-8")).values()
+        for scene in reversed(scenes)
+    }
+
+    def like(
+        title: str, moves: Sequence[Move], numbers: Sequence[int] = (1,), **own: str
+    ) -> list[Scene]:
+        lines = [tidy_line(game, move) for move in moves]
+        scene = Scene(**{**models[title], "moves": lines, "drops": numbers, **own})
+        return [scene] if moves and numbers else []
+
+    when = "after each" if game.output.every_drop else "at the end"
+    task = f"Read the moves, drop each piece, and print the well {when}."
+    yield from like("The task", sample, [n for n, _ in drops[:_DROPS_WATCHED]], point=task)
+    yield from like("The well is an array", sample[:1])
+    yield from like("One drop", sample[:1])
+    if turns_its_pieces(game):
+        yield from like("Turning", turned)
+    else:
+        yield from like("Rotations", turned, point="Store a picture for each, and pick one.")
+    yield from like("The collision test", sample, stacked[:1])
+    yield from like("Clearing" if game.clears_rows else "No clearing", sample, full)
+    yield from like("Your turn", sample, stacked[-2:])
+
+
+def slides_of(game: Game, scenes: Sequence[Scene]) -> list[Slide]:
+    runs = (play_text("\n".join([*scene.moves, ""]), game, scene.title) for scene in scenes)
+    return [
+        Slide(scene, run, *position)
+        for scene, run in zip(scenes, runs, strict=True)
+        for position in _positions(scene, run)
+    ]
+
+
+def lines_that_matter(scene: Scene, game: Game, from_top: bool) -> Listing:
+    """The scene's lines of the pseudocode, with the loops that they are in."""
+    listing, names = pseudocode(game, from_top), {*scene.lines}
+    names |= {Line.LOWER.name} if Line.TEST.name in names else set()
+    is_shown = [bool(line and line.name in names) for line, _ in listing]
+    kept = [
+        (line, text)
+        for (line, text), own, following in zip(
+            listing, is_shown, [*is_shown[1:], False], strict=True
+        )
+        if own or (following and not line)
+    ]
+    margin = min(len(text) - len(text.lstrip()) for _, text in kept)
+    return [(line, "\n".join(each[margin:] for each in text.split("\n"))) for line, text in kept]
+
+
+def without_empty_rows(board: Board, slide: Slide) -> Board:
+    """The algorithm's board, from just above all that the slide's drop touches."""
+    _, run, step, _ = slide
+    drop = run.drops[step]
+    rows = max(len(run.stacks[step]), drop.row + drop.move.shape.height) + _ROWS_ABOVE
+    if rows > len(board.well):
+        return board
+    numbers = board.numbers[-rows - len(board.under) :]
+    return board._replace(sky=[], well=board.well[-rows:], numbers=numbers)
 
 
 def frame_of(slide: Slide) -> Frame:
-    """To watch or to predict. A lecture counts rows from the top throughout, as its arrays do."""
+    """To watch or to predict."""
     scene, run, step, tick = slide
     if scene.view == "predict":
         drop = run.drops[step]
         frame = frame_at(run, *landing_position(run, step + 1) if tick else (step, 1))
         question = f"In which row does the lowest square of {drop.move.piece} land?"
-        answer = f"Row {run.game.grid.height - 1 - drop.row}. {_reason(run, frame)}"
-        return frame._replace(board=frame.board.from_top(), sentence=answer if tick else question)
+        answer = f"Row {run.row_number(drop.row)}. {_reason(run, frame)}"
+        return frame._replace(sentence=answer if tick else question)
     frame = frame_at(run, step, tick)
-    sentence = frame.sentence if tick == 1 else _reason(run, frame)
-    return frame._replace(board=frame.board.from_top(), sentence=sentence)
+    grid = run.game.grid
+    if not tick and (
+        full := {*full_rows(grid, run.well_after(step))}
+        - {*full_rows(grid, run.well_after(step - 1))}
+    ):
+        marks = {(x, y): "clearing" for y in full for x in range(grid.width)}
+        rows = numbered("Row", sorted(map(run.row_number, full)))
+        sentence = f"{rows} {'are full, and stay' if len(full) > 1 else 'is full, and stays'}."
+        return frame._replace(board=draw(run, run.stacks[step], step, marks), sentence=sentence)
+    return frame if tick == 1 else frame._replace(sentence=_reason(run, frame))
 
 
 def _reason(run: Run, frame: Frame) -> str:
@@ -76,8 +160,14 @@ def _positions(scene: Scene, run: Run) -> Iterator[tuple[int, int]]:
             chosen = [
                 (step, tick)
                 for tick, each in enumerate(trace(run, step))
-                if each.moment.line.name in scene.lines and (scene.last or each.is_stop)
+                if each.moment.line.name in scene.lines and (scene.last or _is_worth_a_slide(each))
             ]
             yield from chosen[-scene.last :]
         else:
             yield from ((step, tick) for tick in range(1 + (scene.view == "predict")))
+
+
+def _is_worth_a_slide(traced: Traced) -> bool:
+    """Of the rows that are copied down, those that hold something."""
+    moment = traced.moment
+    return any(traced.well[moment.row]) if moment.line is Line.COPY_DOWN else traced.is_stop

@@ -14,8 +14,8 @@ from game.replay.boards import Board
 from game.replay.frames import settled_board
 from game.replay.links import make_link
 from game.replay.runs import Run, play_text
+from game.teaching.samples import sample_moves
 
-_SAMPLE_MOVES = 5
 _ATTEMPTS = 4
 
 
@@ -33,15 +33,6 @@ def lessons() -> list[Lesson]:
 
 def lessons_for(game: Game) -> list[Lesson]:
     return _found_for(game.text, game.slug)
-
-
-def sample_moves(game: Game) -> list[Move]:
-    """A few moves for a handout, with as many pieces and rotations among them as were found."""
-    searcher = Searcher(game, 0)
-    files = (searcher.at_random(3 if game.output.every_drop else _SAMPLE_MOVES) for _ in range(20))
-    return max(
-        files, key=lambda moves: len({m.piece for m in moves}) + len({m.rotation for m in moves})
-    )
 
 
 @lru_cache(4)

@@ -14,7 +14,7 @@ from game.replay.frames import check_position
 from game.replay.runs import play_text
 from game.teaching.algorithm import Line, filled, play
 from game.teaching.arrays import explain
-from game.teaching.lectures import lecture
+from game.teaching.lectures import scenes_for, slides_of, written_scenes
 from game.teaching.pseudocode import pseudocode
 from game.teaching.tracing import array_of, trace, well_after
 from tests.support import CASES, CYCLE, DOMINOES, L_BLOCKS, T_SAMPLE, TWO_ROWS
@@ -96,7 +96,16 @@ def test_a_clicker_needs_about_ten_presses_for_a_drop():
 
 @pytest.mark.parametrize("slug", EXERCISES)
 def test_a_lectures_scenes_all_have_slides_and_legal_moves(slug):
-    slides = lecture(slug)
+    slides = slides_of(game := built_in_game(slug), written_scenes(game))
     assert len({id(slide.scene) for slide in slides}) >= 10
     assert not any(slide.run.problems for slide in slides)
-    assert {slide.scene.view for slide in lecture(slug, False)} == {"watch", "predict", "mistake"}
+
+
+@pytest.mark.parametrize("game", GAMES, ids=lambda game: game.name)
+def test_any_game_gets_a_lecture_that_copies_only_rows_with_squares(game):
+    slides = slides_of(game, list(scenes_for(game)))
+    assert {slide.scene.view for slide in slides} == {"watch", "algorithm", "predict"}
+    assert not any(slide.run.problems for slide in slides)
+    moments = [trace(run, step)[tick] for scene, run, step, tick in slides if scene.lines]
+    copied = [each.well[each.moment.row] for each in moments if each.moment.line is Line.COPY_DOWN]
+    assert all(map(any, copied))
