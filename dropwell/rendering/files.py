@@ -18,6 +18,6 @@ def release() -> str:
     digest = hashlib.sha256()
     for folder in (*PACKAGES, ROOT / "templates", ROOT / "static"):
         for path in sorted(folder.rglob("*.*")):
-            if path.suffix in (".py", ".toml", ".json", ".html", ".js", ".css"):
+            if path.suffix in (".py", ".toml", ".json", ".html", ".js", ".css", ".c", ".h"):
                 digest.update(path.read_bytes())
     return digest.hexdigest()[:10]

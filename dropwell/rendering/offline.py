@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 from urllib.parse import quote
 
-from jinja2 import Environment, FileSystemLoader
+from jinja2 import Environment, FileSystemLoader, select_autoescape
 from markupsafe import Markup
 
 from dropwell.programs.grader import Grade
@@ -14,11 +14,12 @@ from dropwell.rendering import drawing
 from dropwell.rendering.files import ROOT
 
 _IMPORT = re.compile(r'(?<= from ")\./([\w-]+)\.js(?=")')
+_STAND_INS = {"timeline": "stored-timeline"}  # for the scripts that ask a server
 
 
 @cache
 def _jinja() -> Environment:
-    jinja = Environment(loader=FileSystemLoader(ROOT / "templates"), autoescape=True)
+    jinja = Environment(loader=FileSystemLoader(ROOT / "templates"), autoescape=select_autoescape())
     prepare(jinja)
     return jinja
 
@@ -37,7 +38,7 @@ def import_map(scripts: Iterable[str]) -> dict[str, dict[str, str]]:
     imports, wanted = dict[str, str](), list(scripts)
     while wanted:
         if (name := wanted.pop()) not in imports:
-            code = str(static_file(f"js/{name}.js"))
+            code = str(static_file(f"js/{_STAND_INS.get(name, name)}.js"))
             wanted += _IMPORT.findall(code)
             text = quote(_IMPORT.sub(r"\1", code), safe=" !$()*+,/:;=?@[]{}|`")
             imports[name] = f"data:text/javascript;charset=utf-8,{text}"
@@ -50,6 +51,11 @@ def render_part(template: str, **context: Any) -> str:
 
 def render(page: str, **context: Any) -> bytes:
     return render_part(f"offline/{page}", **context).encode(errors="replace")
+
+
+def render_text(template: str, **context: Any) -> bytes:
+    """For a template that is not HTML."""
+    return render_part(template, **context).encode()
 
 
 def report_of(grade: Grade) -> bytes:

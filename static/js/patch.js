@@ -1,4 +1,4 @@
-// An htmx swap that changes only what differs. A step changes a few squares, and styling and
+// A swap that changes only what differs. A step changes a few squares, and styling and
 // painting a whole new table took most of the time between a key press and the picture.
 // Each element of the answer goes to the one with its id.
 
@@ -25,11 +25,3 @@ function patchChildren(shown, wanted) {
 export function patchById(answer) {
   for (const part of [...answer.children]) patch(document.getElementById(part.id), part);
 }
-
-htmx.defineExtension("patch", {
-  handleSwap(style, _target, answer) {
-    if (style !== "patch") return false;
-    patchById(answer);
-    return true;
-  },
-});

@@ -6,9 +6,12 @@ from flask import Blueprint, Response, render_template, request
 
 from dropwell.web.fields import position, whole_number
 from dropwell.web.loading import load_run
+from dropwell.web.player import offline
+from dropwell.web.player.timelines import RunTimeline
 from dropwell.web.positions import Position, render_for_run
 from dropwell.web.responses import download
 from dropwell.web.sharing import class_address, class_urls, qr_code, remember_pick
+from dropwell.web.workers import Queue, in_worker
 from game.replay.frames import check_position, frame_at, frame_text
 from game.replay.runs import Run
 from game.teaching.worksheets import worksheet
@@ -45,6 +48,14 @@ def output_if_short(run: Run) -> str | None:
     return text
 
 
+@blueprint.get("/offline.html")
+@in_worker(Queue.CHECKS)
+def as_one_file(link: str) -> Response:
+    run = load_run(link)
+    name = f"{run.name.rpartition('.')[0] or run.name or 'run'}.html"
+    return offline.as_one_file(RunTimeline(run, link, "present"), "run", name)
+
+
 @blueprint.get("/share")
 def share(link: str) -> str:
     run = load_run(link)
@@ -54,6 +65,7 @@ def share(link: str) -> str:
         run,
         link,
         frame=frame,
+        most_drops=offline.MOST_DROPS,
         text=frame_text(run, frame),
         **_for_class(link),
     )

@@ -1,0 +1,62 @@
+"""Runs and lectures as single files, and slides for the back row."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests import naive
+from tests.e2e.pages import expect_well, press
+from tests.support import long_game
+
+SMALLEST_TYPE = """() => Math.min(...[...document.querySelectorAll("main *")]
+  .filter((each) => each.checkVisibility() && !each.closest(".unseen, .presenter-tools"))
+  .filter((each) => [...each.childNodes].some((node) => node.data?.trim()))
+  .map((each) => parseFloat(getComputedStyle(each).fontSize)).filter(Boolean))"""
+
+
+def saved(page, name, path):
+    with page.expect_download() as download:
+        page.get_by_role("link", name=name).click()
+    download.value.save_as(path)
+    page.context.set_offline(True)
+    return path
+
+
+def test_a_run_steps_in_a_frame_with_no_server(page, link_to, tmp_path, inspect):
+    moves = long_game(30)
+    wells = naive.wells(naive.PENTOMINOES, moves.splitlines())
+    page.goto(link_to(moves) + "/share?step=3")
+    file = saved(page, "Download HTML", tmp_path / "run.html")
+    assert file.stat().st_size < 300_000
+    page.goto(file.as_uri())
+    expect_well(page, wells[3])
+    press(page, "ArrowRight", "ArrowRight", "ArrowLeft")
+    expect_well(page, wells[4])
+    press(page, "ArrowDown")
+    expect(page.locator("#board .falling")).to_have_count(5)
+    inspect()
+
+    (tmp_path / "course.html").write_text(
+        '<iframe src="run.html" width="720" height="440"></iframe>'
+    )
+    page.goto((tmp_path / "course.html").as_uri())
+    frame = page.frame_locator("iframe")
+    frame.get_by_role("button", name="Last").click()
+    expect(frame.locator(".count")).to_contain_text("Drop 30 of 30")
+
+
+def test_a_run_past_the_limit_is_refused_with_the_limit(client, link_to):
+    response = client.get(link_to(long_game(201)) + "/offline.html")
+    assert (response.status_code, "holds 200 moves" in response.text) == (400, True)
+
+
+@pytest.mark.parametrize("game", ["t-blocks", "pentominoes"])
+def test_a_lecture_as_a_file_has_nothing_under_24_px(page, tmp_path, game):
+    page.goto(f"/lectures/{game}")
+    page.mouse.move(600, 300)
+    page.goto(saved(page, "As one file", tmp_path / "lecture.html").as_uri())
+    for step in range(int(page.get_attribute("input[type=range]", "max")) + 1):
+        expect(page.locator("#frame")).to_have_attribute("data-step", str(step))
+        assert page.evaluate(SMALLEST_TYPE) >= 24, step
+        assert page.evaluate("document.documentElement.scrollHeight") == 720
+        press(page, "PageDown")
+    expect(page.locator("#slide")).to_contain_text("The end")
