@@ -7,7 +7,7 @@ from flask import Flask
 
 from dropwell.programs.compiler import find_compiler
 from dropwell.programs.grader import require_sandbox
-from dropwell.rendering import drawing
+from dropwell.rendering import offline
 from dropwell.rendering.files import ROOT
 from dropwell.web import assets, permission, responses, workers
 from dropwell.web.player import batches
@@ -36,7 +36,7 @@ def _make_app(**options: Any) -> Flask:
         MAX_FORM_PARTS=20,
         SEND_FILE_MAX_AGE_DEFAULT=assets.CACHE_SECONDS,
     )
-    drawing.prepare(app.jinja_env)
+    offline.prepare(app.jinja_env)
     workers.init_app(app, partial(_make_app, **options))
     for part in (assets, batches, permission, responses):
         part.init_app(app)

@@ -4,7 +4,7 @@ import unicodedata
 from threading import Lock
 
 from cachetools import LRUCache, cached
-from flask import current_app
+from flask import current_app, request
 
 from game.builtin import BUILT_IN, built_in_game
 from game.engine.rules import Game
@@ -28,8 +28,18 @@ def _bytes_held(run: Run) -> int:
 
 
 @cached(LRUCache(CACHE_BYTES, _bytes_held), key=lambda link: link, lock=Lock())
-def load_run(link: str) -> Run:
+def _opened(link: str) -> Run:
     return open_link(link)
+
+
+def load_run(link: str) -> Run:
+    return _opened(link).counted(counts_from_top())
+
+
+def counts_from_top() -> bool:
+    """What `rows` says. Without it, only the algorithm and the lectures count as arrays do."""
+    is_usual = request.args.get("view") == "algorithm" or request.blueprint == "lectures"
+    return {"top": True, "bottom": False}.get(request.args.get("rows", ""), is_usual)
 
 
 def class_game() -> Game | None:

@@ -28,7 +28,7 @@ def test_the_algorithm_shows_the_usual_board(client, link_to, rows):
 def test_a_frame_is_kept_through_the_algorithm_tab(client, link_to):
     run = link_to(TWO_ROWS)
     for frame in range(1, 15):
-        assert f"{run}?step=4&frame={frame}" in links_in(
+        assert f"{run}?step=4&frame={frame}&rows=top" in links_in(
             client.get(f"{run}?step=4&frame={frame}&view=algorithm")
         )
 
@@ -74,10 +74,47 @@ def test_a_classs_game_leads_and_is_recognised():
     start = client.get("/")
     assert "Dominoes: see where" in words_in(start)
     assert "Two rows at once" in words_in(start)
-    for moves, name in (("I r1 c3", "Dominoes"), ("D r0 c0", "Pentominoes"), ("0 1", "T blocks")):
+    for moves, name in (("I r1 c3", "Dominoes"), ("0 1", "T blocks")):
         page = client.post("/runs", data={"moves": moves}, follow_redirects=True)
         assert f"<title>{name}" in page.text
-    assert client.get("/games/dominoes/handout").status_code == 200
+    mistyped = client.post("/runs", data={"moves": "D r0 c0"})
+    assert (mistyped.status_code, "there is no piece D" in mistyped.text) == (422, True)
+    assert "Pentominoes" not in words_in(start)
+    for address in (
+        "/games/dominoes/handout",
+        "/lectures/dominoes",
+        "/lectures/t-blocks",
+        "/games/t-blocks",
+    ):
+        assert client.get(address).status_code == 200
+    assert "/lectures/dominoes" in links_in(start)
+
+
+def test_the_choice_of_rows_is_kept_by_every_view_and_link(client, link_to):
+    run = link_to(TWO_ROWS)
+    for page in (
+        "?step=5",
+        "?view=predict",
+        "?view=build",
+        "?view=present",
+        "/share?step=1",
+        "/check?step=1",
+    ):
+        links = [each for each in links_in(client.get(f"{run}{page}&rows=top")) if "?step" in each]
+        others = [each for each in links if "rows=top" not in each and "algorithm" not in each]
+        assert links
+        assert others == [f"{run}?step=5"] * (page == "?step=5")  # the switch itself
+    assert "Rows 10 and 11 vanish" in client.get(f"{run}?step=5&rows=top").text
+    assert "Rows 0 and 1 vanish" in client.get(f"{run}?step=5").text
+    assert f"{run}?step=5&view=algorithm&rows=bottom" in links_in(client.get(f"{run}?step=5"))
+
+
+def test_open_in_watch_shows_what_the_slide_does(client):
+    for step in range(48, 52):
+        slide = client.get(f"/lectures/pentominoes?step={step}")
+        watch = client.get(next(each for each in links_in(slide) if "/runs/" in each))
+        tables = [re.search("<table.*</table>", each.text, re.S)[0] for each in (slide, watch)]
+        assert tables[0] == tables[1]
 
 
 @pytest.mark.slow
