@@ -5,7 +5,16 @@ from argparse import Namespace
 from contextlib import suppress
 from pathlib import Path
 
-from dropwell.cli.files import GOOD, blaming, chosen_game, load_game, reading, report
+from dropwell.cli.files import (
+    GOOD,
+    blaming,
+    chosen_game,
+    load_game,
+    reading,
+    report,
+    text_of,
+    zip_path,
+)
 from dropwell.cli.progress import progress_bar
 from dropwell.marking import adjustments, settings
 from dropwell.marking.folder import Folder
@@ -27,8 +36,7 @@ from game import limits
 from game.builtin import built_in_game, catalogue, game_named
 from game.engine.rules import Game
 from game.errors import InputError, Problem
-from game.formats.decoding import read_text
-from game.wording import printable, quoted
+from game.wording import printable
 
 _GRADEBOOK_BYTES = 16 * limits.UPLOAD_BYTES
 _SAMPLED_SUBMISSIONS = 15
@@ -75,11 +83,9 @@ def mark(options: Namespace) -> int:
 
 
 def autograder(options: Namespace) -> int:
-    game, path = chosen_game(options.game), Path(options.out)
-    if path.suffix.lower() != ".zip":
-        raise InputError(f"the bundle's name must end in `.zip`, and {quoted(path.name)} does not.")
+    game, path = chosen_game(options.game), zip_path(options.out)
     seed = options.seed or 1 + secrets.randbelow(10**9)  # 0 gives the public cases
-    rubric = _text_of(options.rubric) or ""
+    rubric = text_of(options.rubric) or ""
     with blaming(options.rubric or ""):
         read_rubric(rubric, game)
     write_whole(path, bundle(game, rubric, seed, options.lines))
@@ -108,7 +114,7 @@ def _given(options: Namespace) -> MarkingSettings:
             gradebook = stream.read(_GRADEBOOK_BYTES + 1).decode("latin-1")
             if len(gradebook) > _GRADEBOOK_BYTES:
                 raise InputError("this is larger than the limit of 16 MB.")
-    rubric, game_text = _text_of(options.rubric), game.slug or game.text if game else None
+    rubric, game_text = text_of(options.rubric), game.slug or game.text if game else None
     return MarkingSettings(
         game_text,
         options.seed,
@@ -118,13 +124,6 @@ def _given(options: Namespace) -> MarkingSettings:
         options.cc,
         options.lines or None,
     )
-
-
-def _text_of(path: str | None) -> str | None:
-    if not path:
-        return None
-    with reading(path) as stream:
-        return read_text(stream)
 
 
 def _confinement(is_waived: bool, compiler: Compiler, game: Game) -> Confinement:

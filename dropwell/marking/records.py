@@ -1,23 +1,29 @@
 """What is kept of one program's grading, so that it need not be run again."""
 
 import hashlib
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from dropwell.programs.compiler import Compiler
+from dropwell.programs.compiler_advice import label_of
 from dropwell.programs.grader import Grade, Settings, several_files
 from dropwell.programs.sandbox.client import Confinement
 from dropwell.programs.sources import Source
 from dropwell.programs.standing import Standing
+from dropwell.rendering.drawing import run_of
 from dropwell.rendering.files import release
 from dropwell.rendering.offline import render_part
 from dropwell.rendering.text import grade_text
 from dropwell.source.grading import grade_program
 from game.builtin import game_named
-from game.checking.pairs import Comparison
+from game.checking.pairs import Comparison, Pair
 from game.diagnosis.findings import Finding
 from game.diagnosis.hints import Pattern
+from game.replay.frames import clicker_stops, frame_at
 from game.scoring.score import LostCheck, StageScore
 from game.scoring.stages import Stage
+
+_DROPS_BEFORE = 3
 
 
 class Task(NamedTuple):
@@ -42,6 +48,8 @@ class BriefFinding(NamedTuple):
     hint: str
     picture: str  # HTML
     only_line: int = 0  # on which one change would pass everything
+    slides: str = ""  # HTML
+    messages: Sequence[str] = ()  # the compiler's, or the lines of output that differ
 
 
 class Record(NamedTuple):
@@ -78,16 +86,29 @@ def record_of(task: Task) -> Record:
 
 
 def _brief(grade: Grade, finding: Finding, comparison: Comparison | None) -> BriefFinding:
-    is_told_by_words = finding.pattern in (Pattern.DOES_NOT_BUILD, Pattern.FORMAT)
+    is_build = finding.pattern is Pattern.DOES_NOT_BUILD
+    is_told_by_words = is_build or finding.pattern is Pattern.FORMAT
     detail = finding.claim if is_told_by_words else [each.ids for each in finding.explanations]
-    kind = f"{finding.stage} {finding.pattern.name} {detail}"
-    pair = comparison and comparison.first_wrong
-    picture = (
-        render_part("offline/fault.html", game=grade.game, moves=finding.moves, pair=pair)
-        if pair
-        else ""
-    )
+    advice = label_of("".join(finding.details[:1])) if is_build else ""
+    kind = f"{finding.stage} {finding.pattern.name} {detail} {advice}"
     line = finding.fix.lines[0] if finding.fix and finding.fix.passes_everything else 0
-    return BriefFinding(
-        kind, finding.stage, finding.summary, finding.claim, finding.pattern.hint, picture, line
+    brief = BriefFinding(
+        kind, finding.stage, finding.summary, finding.claim, finding.pattern.hint, "", line
+    )
+    if not (pair := comparison and comparison.first_wrong):
+        # Other lines of an output may hold a student's name.
+        shown = [each for each in finding.details if is_build or " should be `" in each]
+        return brief._replace(messages=shown[:1] if is_told_by_words else ())
+    picture = render_part("offline/fault.html", game=grade.game, moves=finding.moves, pair=pair)
+    return brief._replace(picture=picture, slides=_slides(grade, finding, pair))
+
+
+def _slides(grade: Grade, finding: Finding, pair: Pair) -> str:
+    """The last few right drops, the wrong one as it should go, and then both wells."""
+    run, step = run_of(grade.game, finding.moves), pair.drop - 1
+    positions = [(each + 1, 0) for each in range(step)][-_DROPS_BEFORE:]
+    positions += [(step, tick) for tick in clicker_stops(grade.game, run.drops[step])]
+    frames = [frame_at(run, *position, by_line=False) for position in positions]
+    return render_part(
+        "offline/fault_slides.html", run=run, frames=frames, pair=pair, finding=finding
     )

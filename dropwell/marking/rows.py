@@ -79,7 +79,9 @@ def row_of(tried: Tried, record: Record | None, rubric: Rubric, adjustment: Adju
     elif not standing.builds:
         unbuilt = MarkStatus.WARNINGS if standing.has_only_warnings else MarkStatus.DOES_NOT_BUILD
     mark = adjustment.applied_to(own, rubric.late_cost if tried.submission.is_late else 0)
-    findings = [finding._replace(picture="") for finding in record.findings] if record else []
+    findings = (
+        [finding._replace(picture="", slides="") for finding in record.findings] if record else []
+    )
     notices = [*tried.flags, *(record.flags if record else ()), *flags_of(standing, own)]
     return Row(tried, own, mark, adjustment, notices, unbuilt, findings)
 

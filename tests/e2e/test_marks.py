@@ -1,8 +1,11 @@
 from playwright.sync_api import expect
 
-from tests.dropwell.marking.classes import mark, zip_of
+from tests.dropwell.marking.classes import SANDBOX, mark, zip_of
 from tests.dropwell.marking.test_decisions import CLASS, EXPORT
-from tests.e2e.pages import follow
+from tests.e2e.pages import follow, press
+from tests.e2e.test_one_file import SMALLEST_TYPE
+from tests.programs import changed_code
+from tests.support import dropwell
 
 
 def test_the_class_is_sorted_and_a_row_leads_to_its_source(page, tmp_path, inspect):
@@ -20,4 +23,25 @@ def test_the_class_is_sorted_and_a_row_leads_to_its_source(page, tmp_path, inspe
     expect(page.locator("#source")).to_contain_text("0 * rotation")
     page.get_by_text("rotation: 0 of 3 checks").click()
     expect(page.locator(".lost pre")).to_have_count(3)
+    inspect()
+
+
+def test_the_projector_page_steps_to_each_fault(page, tmp_path, inspect):
+    programs = {
+        "a.c": ("boxes", "            r++;", ""),
+        "b.c": ("boxes", "            r++;", "/* the same */"),
+        "c.c": ("boxes", "int n;", "int n, spare;"),
+    }
+    (tmp_path / "class").mkdir()
+    for name, change in programs.items():
+        (tmp_path / "class" / name).write_text(changed_code(*change)[1])
+    dropwell("mark", "class", "--out", "out", *SANDBOX, cwd=tmp_path)
+    page.goto((tmp_path / "out/projector.html").as_uri())
+    expect(page.locator("li").first).to_contain_text("2 programs")
+    press(page, *["PageDown"] * 6)
+    expect(page.locator(".fault-slide:visible")).to_contain_text("are full")
+    assert page.locator(".clearing:visible").count() >= 20
+    assert page.evaluate(SMALLEST_TYPE) >= 24
+    press(page, "End")
+    expect(page.locator(".message:visible")).to_contain_text("unused variable")
     inspect()
