@@ -6,7 +6,7 @@ from typing import Any
 from flask import Response, jsonify, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from dropwell.web.loading import game_key, likely_games, load_run
+from dropwell.web.loading import counts_from_top, game_key, likely_games, load_run
 from dropwell.web.positions import Position
 from dropwell.web.responses import wants_fragment
 from game.engine.rules import Game
@@ -32,7 +32,7 @@ def go_to_run(run: Run, step: int | None = None) -> ResponseReturnValue:
     link = make_link(run)
     place = Position.of(link, step or 0)
     keep = {f"text:{link}": run.text} if load_run(link).is_abridged else {}
-    return go_to(place.path if step is None else place.view(), keep)
+    return go_to(place.path if step is None and not counts_from_top() else place.view(), keep)
 
 
 def refusal(error: InputError, field: str, file_text: str = "") -> dict[str, Any]:

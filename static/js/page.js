@@ -37,7 +37,8 @@ function belongsToFocus({ key, target }) {
   if (target.matches("textarea, input[type=text], .upload select")) return true;
   if (target.matches("input[type=number]")) return target.value !== "" || !/^(Arrow|Page| )/.test(key);
   if (target.matches("button, summary, input[type=file]")) return key === " " || key === "Enter";
-  return target.matches("a, select") && key === "Enter";
+  if (target.matches("select")) return ["Enter", "ArrowUp", "ArrowDown"].includes(key);
+  return target.matches("a") && key === "Enter";
 }
 
 let addressRetry;

@@ -4,7 +4,7 @@ const ORDER = `${PREFIX}order`;
 const MOST_ITEMS = 200;
 
 // Keys hold links, which can be thousands of characters long.
-function nameOf(key) {
+export function nameOf(key) {
   const bytes = new TextEncoder().encode(key);
   const hash = bytes.reduce((sum, byte) => BigInt.asUintN(64, (sum ^ BigInt(byte)) * 1099511628211n), 0n);
   return PREFIX + hash.toString(36);
@@ -39,5 +39,14 @@ export function keep(key, text) {
     }
   } catch {
     return false;
+  }
+}
+
+/** What belongs to this tab alone. Without a `text`, it gives what is kept, or null. */
+export function inThisTab(key, text) {
+  try {
+    return text === undefined ? sessionStorage.getItem(nameOf(key)) : sessionStorage.setItem(nameOf(key), text);
+  } catch {
+    return null; // storage is switched off, or full
   }
 }

@@ -1,4 +1,4 @@
-// Sending a file by picker or by drag and drop, and finding a bad line.
+// Sending a file by picker or by drag and drop.
 import { carry, isProgram } from "./carrying.js";
 import { find, warn } from "./page.js";
 
@@ -47,6 +47,7 @@ document.addEventListener("htmx:afterRequest", ({ target, detail: { xhr } }) => 
   if (xhr.status !== 422) return;
   if (target.hidden) warn(refusal.textContent.trim());
   target.closest("details")?.setAttribute("open", "");
+  refusal.scrollIntoView({ block: "nearest" });
 });
 
 const bringsFile = (event) => event.dataTransfer.types.includes("Files");
@@ -78,16 +79,4 @@ document.addEventListener("keydown", (event) => {
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey) && event.target.matches("textarea")) {
     event.target.form.requestSubmit();
   }
-});
-
-function selectLine(editor, number) {
-  const lines = editor.value.split("\n");
-  const start = lines.slice(0, number - 1).reduce((sum, line) => sum + line.length + 1, 0);
-  editor.focus();
-  editor.setSelectionRange(start, start + (lines[number - 1] ?? "").length);
-  editor.scrollTop = (editor.scrollHeight * (number - 1)) / lines.length - editor.clientHeight / 2;
-}
-
-document.addEventListener("click", ({ target }) => {
-  if (target.matches("button[data-line]")) selectLine(find("textarea"), Number(target.dataset.line));
 });

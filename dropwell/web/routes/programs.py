@@ -30,7 +30,7 @@ from game.errors import InputError
 from game.formats.movefile import as_written
 from game.replay.runs import play_text
 from game.scoring.stages import Stage
-from game.teaching.lessons import sample_moves
+from game.teaching.samples import sample_moves
 
 _TIMEOUTS_IN_ALL = 6  # others are waiting
 
