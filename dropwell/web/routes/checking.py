@@ -1,9 +1,10 @@
 """Checking a student's pasted output, and the search for its first wrong drop."""
 
 import re
+from secrets import token_hex
 from typing import Any
 
-from flask import Blueprint, Response, render_template, request, url_for
+from flask import Blueprint, Response, g, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from dropwell.rendering.drawing import run_of
@@ -36,7 +37,7 @@ DROPS_SEARCHED = 500_000
 @blueprint.get("/check")
 def start() -> str:
     own = [lesson for game in likely_games(None) for lesson in lessons_for(game)]
-    longest = sorted([*own, *lessons()], key=lambda lesson: len(lesson.run.drops))
+    longest = sorted(own or lessons(), key=lambda lesson: len(lesson.run.drops))
     return render_template("paste.html", samples={each.run.game.name: each for each in longest})
 
 
@@ -107,8 +108,11 @@ def example_address(game: Game, moves: list[Move], name: str) -> str:
 
 @blueprint.app_template_global()
 def query_of(halving: Halving) -> dict[str, Any]:
+    """`search` is new for each search, so that the browser keeps each one's outputs apart."""
+    is_under_way = "wrong" in request.args
+    search = request.args.get("search") if is_under_way else g.setdefault("search", token_hex(4))
     seen = None if halving.seen is None else f"{halving.seen:x}"
-    return {"right": halving.right, "wrong": halving.wrong, "seen": seen}
+    return {"right": halving.right, "wrong": halving.wrong, "seen": seen, "search": search}
 
 
 def _page(link: str, **context: Any) -> str:
