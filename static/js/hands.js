@@ -1,5 +1,6 @@
 // Predict and build. Each action depends on the one before, so they are sent one at a time.
 import { find, onFailure, onKey } from "./page.js";
+import { patchById } from "./patch.js";
 
 const KEYS = {
   predict: {
@@ -20,6 +21,14 @@ let pointedAt; // the row or column last pointed at
 let heldBefore; // the column that the piece had before the mouse came over the board
 let lastPressed;
 let isPressedOnBoard = false;
+
+htmx.defineExtension("patch", {
+  handleSwap(style, _target, answer) {
+    if (style !== "patch") return false;
+    patchById(answer);
+    return true;
+  },
+});
 
 async function send(action) {
   if (waiting.at(-1)?.do === "point" && action.do === "point") waiting.pop(); // the pointer has moved on

@@ -75,6 +75,13 @@ function goTo(step) {
   proceed();
 }
 
+/** The drop on a line, or else the last one before it. */
+function dropOnLine(line, shifts) {
+  const [drop, itsLine] = shifts.findLast((shift) => shift[1] <= line) ?? [0, 0];
+  const [following] = shifts.find((shift) => shift[1] > line) ?? [Infinity];
+  return Math.min(drop + line - itsLine, following - 1, lastStep);
+}
+
 export function setPlaying(play) {
   clearTimeout(playTimer);
   if (play === playing || !lastStep) return;
@@ -100,10 +107,16 @@ function keepPlaying() {
 slider.addEventListener("input", () => goTo(slider.value));
 find("#go-to").addEventListener("submit", (event) => {
   event.preventDefault();
-  goTo(event.target.step.valueAsNumber);
-  event.target.reset();
-  event.target.step.blur();
+  const { step, by } = event.target.elements;
+  goTo(by?.value === "line" ? dropOnLine(step.valueAsNumber, JSON.parse(by.dataset.shifts)) : step.valueAsNumber);
+  step.value = "";
+  step.blur();
 });
+find("#go-to").elements.by?.addEventListener("change", ({ target }) => {
+  target.form.step.max = target.value === "line" ? target.dataset.lastLine : lastStep;
+  target.form.step.focus();
+});
+find("#speed").addEventListener("change", ({ target }) => target.matches(":hover") && target.blur());
 
 onKey((key) => {
   if (KEYS[key]) perform(KEYS[key]);

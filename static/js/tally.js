@@ -3,20 +3,21 @@ import { find, onFrame } from "./page.js";
 import { forget, keep, recall } from "./storage.js";
 
 const key = find("#tally")?.dataset.key;
-let answers = {}; // for each step, whether its first answer was right
+let unstored = {}; // the answers, where the browser stores nothing
 
 function count() {
   const tally = find("#tally");
-  answers = { ...JSON.parse(tally.dataset.answers), ...answers, ...JSON.parse(recall(key) ?? "{}") };
+  // For each step, whether its first answer was right. Another tab may have changed what is stored.
+  const answers = { ...JSON.parse(tally.dataset.answers), ...unstored, ...JSON.parse(recall(key) ?? "{}") };
   const marks = Object.values(answers);
-  if (marks.length) keep(key, JSON.stringify(answers));
+  if (marks.length && !keep(key, JSON.stringify(answers))) unstored = answers;
   tally.querySelector("strong").textContent = `${marks.filter(Boolean).length} of ${marks.length}`;
 }
 
 if (key) {
   document.addEventListener("htmx:beforeSwap", ({ detail }) => {
     if (detail.requestConfig.parameters.do !== "restart") return;
-    answers = {};
+    unstored = {};
     forget(key);
   });
   onFrame(count);

@@ -55,6 +55,9 @@ def create() -> ResponseReturnValue:
         if address := pasted_address(text):
             return uploads.go_to(address)
         run = play_text(text, game, name, likely=likely_games(likely))
+        own = class_game()
+        if own and not game and run.game not in (own, likely) and run.game.notation == own.notation:
+            run = play_text(text, own, name)  # a mistyped letter must not change the game
         step = _step_to_open(run)
         if request.form.get("then") == "check" and not run.problems:
             return uploads.go_to(url_for("checking.form", link=make_link(run)))
@@ -101,13 +104,20 @@ def _step_to_open(run: Run) -> int | None:
 
 
 @blueprint.app_template_global()
+def line_shifts(run: Run) -> list[tuple[int, int]]:
+    """The number and line of each drop whose line does not follow that of the drop before."""
+    lines = [0, *(drop.line for drop in run.drops)]
+    return [(n, lines[n]) for n in range(1, len(lines)) if lines[n] != lines[n - 1] + 1]
+
+
+@blueprint.app_template_global()
 def built_in_games() -> list[Game]:
     return [built_in_game(slug) for slug in BUILT_IN]
 
 
 @blueprint.app_template_global()
 def game_choices(current: Game | None) -> dict[str, str]:
-    games = [*likely_games(None), *built_in_games(), *([current] if current else [])]
+    games = [*(likely_games(None) or built_in_games()), *([current] if current else [])]
     return {game_key(game): game.name for game in games}
 
 
