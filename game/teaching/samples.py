@@ -30,7 +30,7 @@ def _sample(game_text: str) -> list[Move]:
         return play_text(_T_BLOCKS_OWN, game).moves
     searcher = Searcher(game, 0)
     start = _filling(searcher)
-    endings = (_with_every_piece(searcher, start) for _ in range(_ENDINGS))
+    endings = (_with_every_piece(searcher, start, n % 2 == 1) for n in range(_ENDINGS))
     moves = max(endings, key=lambda each: _merit(game, each))
     return _respelt(game, moves) if game.notation.counts_turns else moves
 
@@ -50,25 +50,34 @@ def _filling(searcher: Searcher) -> list[Move]:
     return []
 
 
-def _with_every_piece(searcher: Searcher, start: Sequence[Move]) -> list[Move]:
-    """Adds each piece that is missing, or two more moves if none is."""
-    game, moves = searcher.game, list(start)
+def _with_every_piece(searcher: Searcher, start: Sequence[Move], clears_last: bool) -> list[Move]:
+    """Adds each piece that is missing, or two more moves if none is.
+
+    A clear at the very end shows that the rows above move down whole, and at once.
+    """
+    game = searcher.game
+    moves, ending = (list(start[:-1]), start[-1:]) if clears_last else (list(start), [])
+    kept_free = {column for move in ending for column in _columns(move)}
     missing = [piece for piece in game.pieces if all(move.piece != piece for move in start)]
     for piece in missing + searcher.random.choices(list(game.pieces), k=max(0, 2 - len(missing))):
         well = [0, *wells_after(game, moves)][-1]
         choices = [move for move in searcher.every_move if move.piece == piece]
+        choices = [move for move in choices if kept_free.isdisjoint(_columns(move))]
         searcher.random.shuffle(choices)
-        moves += islice((move for move in choices if searcher.after(well, move)), 1)
-    return moves or searcher.every_move[:1]
+        moves += islice((move for move in choices if searcher.after(well, move, not ending)), 1)
+    return [*moves, *ending] or searcher.every_move[:1]
+
+
+def _columns(move: Move) -> range:
+    return range(move.column, move.column + move.shape.width)
 
 
 def _merit(game: Game, moves: Sequence[Move]) -> tuple[int, ...]:
     drops = list(play_moves(game, moves))
     # A piece that looks the same when it is turned cannot show which way it turns.
     telling = sum(move.rotation % 2 and len({*game.pieces[move.piece]}) > 2 for move in moves)
-    stacked = sum(drop.row > 0 for drop in drops[-3:])
     pieces, rotations = {move.piece for move in moves}, {move.rotation for move in moves}
-    return len(pieces), has_overhang(game, moves), len(rotations), stacked, telling
+    return len(pieces), has_overhang(game, moves), len(drops[-1].cleared), len(rotations), telling
 
 
 def _respelt(game: Game, moves: Sequence[Move]) -> list[Move]:
