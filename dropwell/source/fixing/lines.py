@@ -106,14 +106,17 @@ class _LineFinder:
     ) -> tuple[Fix, Sequence[Finding]] | None:
         """For a program with other faults: a change that loses no check, and adds no finding."""
         stages = {each.stage for each in self._grade.findings}
-        for change, _ in candidates[: _MOST_CONFIRMED // 2]:
+        lines, gone, cost = list[int](), list[Finding](), Cost.RARE
+        for change, _ in candidates[:_MOST_CONFIRMED]:
+            if change.line in lines or change.cost > cost:
+                continue
             after = self._regraded(self._search.changed(change))
             new = {each.stage for each in after.findings} - stages - {Stage.BUILDING}
             is_sound = not any(self._grade.stages.get(stage) is Status.PASSED for stage in new)
             if is_sound and not self._remains(finding, after) and _lost(after) <= self._lost_before:
-                gone = [f for f in self._grade.findings if f.moves and not self._remains(f, after)]
-                return Fix((change.line,)), gone
-        return None
+                fixed = [f for f in self._grade.findings if f.moves and not self._remains(f, after)]
+                lines, gone, cost = [*lines, change.line], gone or fixed, change.cost
+        return (Fix(tuple(lines[:_MOST_LINES])), gone) if lines else None
 
     def _passes_all(self, program: str) -> bool:
         """On the cases, and on fresh files that no change was chosen for."""
