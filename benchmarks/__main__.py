@@ -9,9 +9,11 @@ from benchmarks import (
     diagnosis,
     grading,
     lecture_hall,
+    lines,
     marking,
     memory,
     pages,
+    stepper,
 )
 
 GROUPS = {
@@ -22,6 +24,8 @@ GROUPS = {
     "commands": commands.measure,
     "grading": grading.measure,
     "diagnosis": diagnosis.measure,
+    "stepper": stepper.measure,
+    "lines": lines.measure,
     "marking": marking.measure,
     "memory": memory.measure,
 }

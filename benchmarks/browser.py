@@ -8,7 +8,7 @@ from statistics import mean
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
-from benchmarks.figures import Figure, milliseconds, ratio
+from benchmarks.figures import Figure, milliseconds, ratio, within_a_frame
 from benchmarks.subjects import address, long_game, serving
 
 PRESSES = 100
@@ -19,47 +19,40 @@ STEPPING = {
     "the algorithm's lines": ("algorithm", "ArrowDown", "ArrowUp"),
 }
 # A message posted from an animation frame arrives once that frame has been painted.
-WATCH_NEXT_PRESS = """() => { window.painted = new Promise((resolve) => {
+WATCH_NEXT_PRESS = """(shown) => { window.painted = new Promise((resolve) => {
   let start;
   addEventListener("keydown", (event) => (start = event.timeStamp), { once: true, capture: true });
-  document.addEventListener("frame", () => requestAnimationFrame(() => {
+  document.addEventListener(shown, () => requestAnimationFrame(() => {
     const channel = new MessageChannel();
     channel.port1.onmessage = () => resolve(performance.now() - start);
     channel.port2.postMessage(null);
   }), { once: true });
 }) }"""
-FIVE_SQUARES = """() => {
-  const squares = [...document.querySelectorAll("#board .well td")].slice(2, 7);
-  document.addEventListener("keydown", (event) => {
-    event.preventDefault();
-    for (const square of squares) square.className = square.className ? "" : "filled piece c1";
-    document.dispatchEvent(new Event("frame"));
-  });
-}"""
 
 
 def measure() -> Iterator[Figure]:
-    with serving() as (port, _), sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
-        )
+    with serving() as (port, _), chromium() as browser:
         site = f"http://127.0.0.1:{port}"
         yield from _on_loopback(browser, site)
         yield from _on_a_slow_link(browser, site)
 
 
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
+        )
+
+
 def _on_loopback(browser: Browser, site: str) -> Iterator[Figure]:
     for length in (200, 5_000):
         url = f"{site}{address(long_game(5_000)[:length])}?step={length - PRESSES - 10}"
-        ours, baseline = [], []
+        times = []
         for _ in range(3):
             with _opened(browser, url) as page:
-                ours.append(_mean_press(page, "ArrowRight"))
-            with _opened(browser, url, has_scripts=False) as page:
-                page.evaluate(FIVE_SQUARES)
-                baseline.append(_mean_press(page, "ArrowRight"))
-        name = f"Key press to painted board, {length:,} moves, against changing five squares"
-        yield ratio(name, mean(ours), mean(baseline), 1.5)
+                times.append(mean_press(page, "ArrowRight"))
+        yield within_a_frame(f"Key press to painted board, {length:,} moves", mean(times))
 
 
 def _on_a_slow_link(browser: Browser, site: str) -> Iterator[Figure]:
@@ -70,7 +63,7 @@ def _on_a_slow_link(browser: Browser, site: str) -> Iterator[Figure]:
             times = []
             for latency in (SLOW_MILLISECONDS, 0) * 2:
                 with _opened(browser, url, latency) as page:
-                    times.append(_mean_press(page, key))
+                    times.append(mean_press(page, key))
             slow, quick = mean(times[::2]), mean(times[1::2])
             yield ratio(f"Key press to painted board {link}: {name}, {way}", slow, quick, 1.2)
 
@@ -82,15 +75,12 @@ def _on_a_slow_link(browser: Browser, site: str) -> Iterator[Figure]:
 
 
 @contextmanager
-def _opened(
-    browser: Browser, url: str, latency: int = 0, has_scripts: bool = True
-) -> Iterator[Page]:
+def _opened(browser: Browser, url: str, latency: int = 0) -> Iterator[Page]:
     """With an empty cache, and a second after it has loaded."""
     with browser.new_context() as context:
         page = context.new_page()
         devtools = context.new_cdp_session(page)
         devtools.send("Network.enable")
-        devtools.send("Network.setBlockedURLs", {"urls": [] if has_scripts else ["*.js"]})
         unlimited = {"offline": False, "downloadThroughput": -1, "uploadThroughput": -1}
         devtools.send("Network.emulateNetworkConditions", {**unlimited, "latency": latency})
         page.goto(url)
@@ -98,11 +88,11 @@ def _opened(
         yield page
 
 
-def _mean_press(page: Page, key: str) -> float:
+def mean_press(page: Page, key: str, event: str = "frame") -> float:
     """The mean, since frames come every 17 ms and a median would jump between them."""
     times = []
     for _ in range(PRESSES):
-        page.evaluate(WATCH_NEXT_PRESS)
+        page.evaluate(WATCH_NEXT_PRESS, event)
         page.wait_for_timeout(random.uniform(40, 57))  # at any moment within a frame
         page.keyboard.press(key)
         times.append(float(page.evaluate("window.painted")))

@@ -23,6 +23,10 @@ def ratio(
     return Figure(measure, result, f"at most {most:g}{TIMES}", ours / baseline <= most)
 
 
+def within_a_frame(measure: str, milliseconds: float) -> Figure:
+    return Figure(measure, f"{milliseconds:.1f} ms", "one 60 Hz frame", milliseconds <= 1_000 / 60)
+
+
 def milliseconds(action: Callable[..., object], *arguments: object) -> float:
     start = time.perf_counter()
     action(*arguments)

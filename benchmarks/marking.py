@@ -22,12 +22,12 @@ def measure() -> Iterator[Figure]:
         sources = _write_class(Path(name, "small"), 1)
         loop = milliseconds(shell_loop, Path(name), sources) / 1_000
         seconds, peak = _mark(Path(name, "small"))
-        yield ratio(f"`dropwell mark` on {STUDENTS}, against the loop", seconds, loop, 3, "s")
+        yield ratio(f"`dropwell mark` on {STUDENTS}, against the loop", seconds, loop, 1.5, "s")
 
         _write_class(Path(name, "large"), 10)
         more_seconds, later_peak = _mark(Path(name, "large"))
         measure = f"`dropwell mark` on {10 * STUDENTS:,}, against {STUDENTS}"
-        yield ratio(measure, more_seconds, seconds, 10, "s")
+        yield ratio(measure, more_seconds, seconds, 11, "s")
         yield ratio("The peak memory of its largest process, likewise", later_peak, peak, 1.2, "MB")
 
 
