@@ -18,6 +18,7 @@ from dropwell.programs.compiler import find_compiler
 from dropwell.programs.grader import Settings
 from dropwell.source.tracing.tracer import trace
 from dropwell.web.sent_program import packed
+from game.engine.well import row_pictures
 from game.formats.movefile import as_written
 from game.teaching.samples import sample_moves
 
@@ -42,7 +43,10 @@ def wells_found() -> Iterator[Figure]:
         trace(Settings(game), source, find_compiler(), sample_moves(game))
         for _, source, game in map(program, UNSEEN_PROGRAMS)
     ]
-    found, wrong = sum(bool(t.last_well) for t in traces), sum(bool(t.wrong) for t in traces)
+    found = sum(
+        t.last_well == row_pictures(t.game.grid, t.drops[-1].well, "#", ".") for t in traces
+    )
+    wrong = sum(bool(each.wrong) for each in traces)
     measure, total = "Unseen right programs whose well is found", len(traces)
     yield Figure(measure, f"{found} of {total}", "15 in 16", found / total >= 15 / 16)
     yield Figure("Those with a wrong step", f"{wrong} of {total}", "none", not wrong)

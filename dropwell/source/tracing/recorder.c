@@ -134,6 +134,14 @@ static void remove_block(int i) {
     memmove(block, block + 1, (--state.count - i) * sizeof *block);
 }
 
+/* An array whose size is a variable leaves the stack at its closing brace, and calls overwrite it. */
+static void unwatch_below(const void *stack_end) {
+    int i;
+    for (i = 0; i < state.count; i++)
+        if (state.blocks[i].depth && state.blocks[i].start < (const unsigned char *)stack_end)
+            state.blocks[i].watched = 0;
+}
+
 /* Returns whether the recording goes on. */
 static int begin_step(const char *event, int site) {
     if (state.is_on && (!state.steps_left-- || state.logged > MOST_LOG_BYTES))
@@ -147,6 +155,7 @@ static int begin_step(const char *event, int site) {
 
 void dropwell_step(int site, int is_repeat) {
     int i;
+    unwatch_below(__builtin_dwarf_cfa());
     if (!begin_step(is_repeat ? "repeat" : "step", site))
         return;
     for (i = state.count - 1; i >= 0; i--) {
@@ -165,6 +174,7 @@ int dropwell_enter(int site) {
 
 void dropwell_leave(int *unused) {
     int i;
+    unwatch_below(__builtin_dwarf_cfa());
     if (!--state.depth)
         stop("end");
     if (!begin_step("leave", 0))

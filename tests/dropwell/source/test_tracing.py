@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from benchmarks.stepper import UNSEEN_PROGRAMS
 from dropwell.programs.compiler import find_compiler
 from dropwell.programs.grader import Settings
 from dropwell.programs.sources import Source
@@ -68,6 +69,12 @@ def test_the_well_is_found_by_what_it_holds(way):
 )  # fmt: skip
 def test_the_sentence_says_what_happened(style, old, new, moves, sentence):
     assert sentence in traced(changed_code(style, old, new)[1], moves).wrong.sentence
+
+
+def test_an_array_whose_size_is_a_variable_keeps_its_squares_to_the_last_step():
+    (path,) = (each for each in UNSEEN_PROGRAMS if each.parent.name == "sized-later")
+    last_well = naive.wells(naive.T_BLOCKS, T_SAMPLE.splitlines())[-1]
+    assert traced(path.read_text(), T_SAMPLE).last_well == last_well
 
 
 def test_a_program_with_no_array_is_still_stepped():
