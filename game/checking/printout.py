@@ -110,17 +110,25 @@ def read_printout(
 
 
 def _without_lids(game: Game, lines: list[Line]) -> list[Line]:
-    """Stops a floor or a lid that is drawn in the filled character from counting as a row."""
-    kept: list[Line] = []
-    for is_row, group in groupby(lines, lambda line: bool(line.row)):
-        block = list(group)
-        spare = len(block) - game.grid.height
-        for index in (-1, 0)[:spare] if is_row and 0 < spare <= 2 < game.grid.height else ():
-            row = block[index].row
-            if row and len(row.columns) == game.grid.width and len(set(block[index].text)) == 1:
+    """Stops a floor or a lid that is drawn in the filled character from counting as a row.
+
+    Unlike a full row, it is there in every board.
+    """
+    height = game.grid.height
+    blocks = [list(group) for _, group in groupby(lines, lambda line: bool(line.row))]
+    tall = [each for each in blocks if each[0].row and 0 < len(each) - height <= 2 < height]
+
+    def is_solid(line: Line) -> bool:
+        return (
+            len(line.row.columns if line.row else ()) == game.grid.width and len({*line.text}) == 1
+        )
+
+    for spare, index in enumerate((-1, 0), 1):
+        its_blocks = [block for block in tall if len(block) >= height + spare]
+        if all(is_solid(block[index]) for block in its_blocks):
+            for block in its_blocks:
                 block[index] = block[index]._replace(row=None)
-        kept += block
-    return kept
+    return [line for block in blocks for line in block]
 
 
 def _without_extra_wells(

@@ -168,6 +168,13 @@ def test_a_format_fault_in_pentominoes_is_no_board_fault(spoil, kind):
     assert [kind in found for found in verdict.faults_by_kind] == [True]
 
 
+def test_a_full_row_under_a_spare_one_is_not_taken_for_a_floor():
+    moves = "5 1\n4 2\n1 1\n0 2\n"
+    for old, new in ((":\n", ":\n........\n"), ("\n\n", "\nXXXXXXXX\n\n")):
+        verdict = verdict_on(moves, expected_output(moves).replace(old, new))
+        assert (verdict.matches, verdict.boards_are_right) == (False, True)
+
+
 @pytest.mark.parametrize("lines", [0, 20, 21, 25])
 def test_output_that_stops_early(lines):
     review = review_of(T_SAMPLE, "".join(T_SAMPLE_OUTPUT.splitlines(True)[:lines]))
