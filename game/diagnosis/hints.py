@@ -59,6 +59,11 @@ class Pattern(Enum):
         "Print what you read from this line. Look at your format string, and at where you "
         "compare letters: `toupper` makes their case the same.",
     )
+    SAME_PIECE = (
+        Stage.READING,
+        "Print the letter that you read. Then look at the tests that pick a piece by it, and at "
+        "what happens when none matches.",
+    )
     LARGE_COUNT = (
         Stage.READING,
         "Print the number of turns that you read from this line, and the number that you then "
@@ -79,6 +84,10 @@ class Pattern(Enum):
         Stage.SHAPE,
         "This is unlikely to be a typo. Look at the loops that copy a piece into the well, and at "
         "whether row 0 is the same end in both arrays.",
+    )
+    SQUARES_LINGER = (
+        Stage.SHAPE,
+        "Look at whether the array that holds the piece is emptied before the next one goes in.",
     )
     PIECE_MISSING = (
         Stage.SHAPE,

@@ -159,7 +159,7 @@ def _changed_piece(game: Game, move: Move, new: Well, row: int, is_near_top: boo
             Pattern.NEAR_THE_TOP, "A piece that lands near the top does not keep its shape."
         )
     if not row and squares.count(new) > len(move.shape.squares):
-        return WrongDrop(Pattern.TURN_LINGERS, f"{is_right_alone} has squares too many.")
+        return WrongDrop(Pattern.SQUARES_LINGER, f"{is_right_alone} has too many squares.")
     return WrongDrop(
         Pattern.LANDS_WRONG, "A piece does not keep its shape when it lands by others."
     )

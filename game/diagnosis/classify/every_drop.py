@@ -92,7 +92,8 @@ def _wrong_drop(
 ) -> Finding:
     move, grid = moves[-1], game.grid
     wrong = classify_drop(game, before, move, after)
-    is_hidden = wrong.pattern in (Pattern.LANDS_WRONG, Pattern.TURN_LINGERS, Pattern.SHIFTED)
+    lingers = wrong.pattern in (Pattern.TURN_LINGERS, Pattern.SQUARES_LINGER)
+    is_hidden = lingers or wrong.pattern in (Pattern.LANDS_WRONG, Pattern.SHIFTED)
     is_sunk = not before & squares.raised(grid, move.bits, -1) and wrong.pattern is Pattern.TUNNELS
     if (is_hidden and not was_right) or (is_sunk and not landing_row(grid, before, move.bits)):
         claim = f"Drop {len(moves)} is wrong, and this output alone does not show why."

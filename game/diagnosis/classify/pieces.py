@@ -37,7 +37,8 @@ def piece_findings(game: Game, landings: Sequence[Landing]) -> Iterator[Finding]
     turned_wrong = [each for each in broken if each.move.piece not in stored_wrong]
     if len(stored_wrong) + _is_broken_by_turning(game, turned_wrong) >= _PIECES_BEYOND_A_TYPO:
         wrong = sorted(having(*_WRONG_SHAPES), key=lambda each: each.kind is Kind.TURNED)
-        yield take(Pattern.EVERY_SHAPE, wrong, _what_is_wrong(game, wrong))
+        pattern = Pattern.SAME_PIECE if _is_one_piece(game, wrong) else Pattern.EVERY_SHAPE
+        yield take(pattern, wrong, _what_is_wrong(game, wrong))
     elif _is_broken_by_turning(game, turned_wrong):
         wrong = turned_wrong + [e for e in having(Kind.TURNED) if e.move.piece not in stored_wrong]
         finding = take(Pattern.BROKEN_BY_TURN, wrong, _what_is_wrong(game, wrong))
@@ -87,6 +88,13 @@ def _turns(game: Game) -> bool:
 
 def _is_unturned(game: Game, landing: Landing) -> bool:
     return rotation_of(game, landing.move) == game.notation.first_rotation
+
+
+def _is_one_piece(game: Game, wrong: Sequence[Landing]) -> bool:
+    """Whether all the other pieces land as one and the same piece of the game."""
+    shapes, others = {each.shape for each in wrong}, {each.move.piece for each in wrong}
+    right = [rotations for piece, rotations in game.pieces.items() if piece not in others]
+    return len(right) == 1 and shapes <= {*right[0]}
 
 
 def _is_broken_by_turning(game: Game, wrong: Sequence[Landing]) -> bool:

@@ -71,6 +71,11 @@ def test_a_turn_that_stays_for_the_next_move():
     assert finding.pattern is Pattern.TURN_LINGERS
 
 
+def test_every_letter_giving_one_piece_is_a_fault_of_reading():
+    program = StandIn(shape=lambda self, name, turns: StandIn.shape(self, "N", turns))
+    assert [each.pattern for each in diagnosis_of(program).findings] == [Pattern.SAME_PIECE]
+
+
 def test_later_faults_are_seen_through_earlier_ones():
     faults = ("upside down", "reads the keyboard", "columns from 1", "no clearing")
     findings = diagnosis_of(with_faults(*faults)).findings
