@@ -82,7 +82,7 @@ def scenes_for(game: Game) -> Iterator[Scene]:
         yield from like("Rotations", turned, point="Store a picture for each, and pick one.")
     yield from like("The collision test", sample, stacked[:1])
     yield from like("Clearing" if game.clears_rows else "No clearing", sample, full)
-    yield from like("Your turn", sample, stacked[-2:])
+    yield from like("Your turn", sample, stacked[-2:] or [len(sample)])
 
 
 def slides_of(game: Game, scenes: Sequence[Scene]) -> list[Slide]:

@@ -77,7 +77,8 @@ def _merit(game: Game, moves: Sequence[Move]) -> tuple[int, ...]:
     # A piece that looks the same when it is turned cannot show which way it turns.
     telling = sum(move.rotation % 2 and len({*game.pieces[move.piece]}) > 2 for move in moves)
     pieces, rotations = {move.piece for move in moves}, {move.rotation for move in moves}
-    return len(pieces), has_overhang(game, moves), len(drops[-1].cleared), len(rotations), telling
+    shown = has_overhang(game, moves), any(drop.row for drop in drops), len(drops[-1].cleared)
+    return len(pieces), *shown, len(rotations), telling
 
 
 def _respelt(game: Game, moves: Sequence[Move]) -> list[Move]:
