@@ -17,6 +17,7 @@ from benchmarks.subjects import (
     long_game,
     send_program,
     serving,
+    verdict_on,
 )
 from game.engine.squares import lowest, without
 from game.formats.outputs import well_text
@@ -36,7 +37,7 @@ def measure() -> Iterator[Figure]:
     command = [DROPWELL, "serve", "--port", "0", "--run-programs"]
     with serving(command) as (port, _), ThreadPoolExecutor(CHECKS + DOWNLOADS + PROGRAMS) as pool:
         run, game = address(long_game(5_000)), link_to_moves(largest_run(0)[0], [])
-        check = partial(fetch, port, f"{run}/check", output=_nearly_right_well())
+        check = partial(verdict_on, port, run, _nearly_right_well())
         idle = check()
         yield Figure(
             "Checking 5,000 moves when no mistake matches", f"{milliseconds(check):,.0f} ms"

@@ -74,6 +74,11 @@ def fetch(port: int, path: str, **form: str) -> bytes:
     return _answer(Request(f"http://127.0.0.1:{port}{path}", urlencode(form).encode() or None))
 
 
+def verdict_on(port: int, run: str, output: str) -> bytes:
+    """The Check page's answer, less the random name of the search that it offers."""
+    return re.sub(rb"search=\w+", b"", fetch(port, f"{run}/check", output=output))
+
+
 def send_program(port: int, source: Source) -> bytes:
     boundary, body = encode_multipart({"file": FileStorage(io.BytesIO(source.code), source.name)})
     headers = {"Content-Type": f"multipart/form-data; boundary={boundary}"}

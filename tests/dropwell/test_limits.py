@@ -127,7 +127,7 @@ def test_every_page_of_the_largest_game_with_the_most_moves(send):
 
 
 def test_the_server_forgets_old_links(client, link_to):
-    cache = loading.load_run.cache
+    cache = loading._opened.cache
     first = link_to(long_game(5_000), name="0")
     for name in range(1, 60):
         link_to(long_game(5_000), name=name)

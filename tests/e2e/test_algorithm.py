@@ -13,7 +13,7 @@ IS_CLIPPED = """() => [...document.querySelectorAll(
 
 
 def test_over_loops_into_them_and_back_with_an_address_for_each(page, link_to):
-    page.goto(link_to(TWO_ROWS) + "?step=1")
+    page.goto(link_to(TWO_ROWS) + "?step=1&rows=top")
     follow(page, "Algorithm")
     current = page.locator("#pseudocode [aria-current]")
     press(page, *["PageDown"] * 6)

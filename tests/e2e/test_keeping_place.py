@@ -80,12 +80,12 @@ def test_the_qr_code_stops_play_and_never_shows_an_old_answer(page, link_to):
 
 def test_keys_still_step_after_any_control(page, link_to):
     page.goto(link_to(CYCLE))
-    page.get_by_label("Go to drop").fill("7")
+    page.get_by_role("spinbutton").fill("7")
     press(page, "Enter", "ArrowRight")
     expect_address(page, "?step=8")
     page.get_by_label("Speed").focus()
-    press(page, "ArrowDown")
-    expect_address(page, "?step=8&frame=1")
+    press(page, "ArrowRight")
+    expect_address(page, "?step=9")
     page.get_by_text("Edit the moves").click()
     page.get_by_role("button", name="Keys").click()
     press(page, "Escape", "Space")

@@ -24,6 +24,7 @@ from benchmarks.subjects import (
     long_game,
     send_program,
     serving,
+    verdict_on,
 )
 from dropwell.programs.sources import Source
 from dropwell.web.workers import Queue
@@ -59,9 +60,9 @@ def test_clients_that_stop_reading_cost_only_themselves():
 def test_a_burst_of_checks_changes_no_verdict():
     wrong = well_text(PENTOMINOES, 0b101)
     with serving() as (port, _), ThreadPoolExecutor(30) as pool:
-        check = f"{address(long_game(200))}/check"
-        idle = fetch(port, check, output=wrong)
-        assert set(pool.map(lambda _: fetch(port, check, output=wrong), range(30))) == {idle}
+        run = address(long_game(200))
+        idle = verdict_on(port, run, wrong)
+        assert set(pool.map(lambda _: verdict_on(port, run, wrong), range(30))) == {idle}
 
 
 def test_a_script_with_no_main_guard_is_run_once(tmp_path):
