@@ -25,7 +25,7 @@ from game.observing.workarounds import Feed
 from game.wording import quoted
 
 # After one timeout, a run gets this share of the limit, or this many times the slowest that ended.
-_HURRIED_SHARE, _SHARE_FOR_MANY_TURNS, _SLOWEST_TIMES = 1 / 100, 1 / 8, 6
+_HURRIED_SHARE, _SHARE_FOR_MANY_TURNS, _SLOWEST_TIMES = 1 / 125, 1 / 8, 6
 _LINES_PER_SHARE = 300
 _SHORT_FILE_LINES = 30
 _KEPT_OF_A_HANG, _KEPT_OF_ERRORS = 2_000, 4_000  # characters

@@ -58,12 +58,17 @@ def land(observer: Observer, move: Move) -> Landing:
 
 @lru_cache(2)
 def survey(observer: Observer) -> list[list[Landing]]:
-    """For each rotation of each piece, its landing in the middle and then in other columns."""
+    """For each rotation of each piece, its landing in the middle and then in other columns.
+
+    One that is right in the middle and at both walls is tried nowhere else.
+    """
     every_move, rotations = legal_moves(observer.game), []
     for moves in by_rotation(every_move):
         first = land(observer, middle(moves))
+        at_walls = moves[0], moves[-1]
         is_quick = len(every_move) <= _MOST_MOVES_TRIED_IN_FULL and first.kind is not Kind.ABORTED
-        others = dict.fromkeys(moves if is_quick else (moves[0], moves[-1]))
+        is_right = all(land(observer, move).kind is Kind.RIGHT for move in (first.move, *at_walls))
+        others = dict.fromkeys(moves if is_quick and not is_right else at_walls)
         rotations.append([first, *(land(observer, move) for move in others if move != first.move)])
     return rotations
 
