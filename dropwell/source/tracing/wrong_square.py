@@ -103,7 +103,12 @@ class WellHistory:
         return WrongStep(last, what, deciding_test(self._steps, last))
 
     def _misplaced(self, steps: range, drop: Drop, new: Squares, extra: Squares) -> WrongStep:
-        step, place = min((self._last_change(each, steps), each) for each in extra)
+        fills = {
+            place: step
+            for step in self._changes(steps)
+            for place in self._all(step) - self._all(step - 1)
+        }
+        step, place = min((fills.get(each, self._last_write(each, steps)), each) for each in extra)
         what, old = f"puts a square in {self._name(place)}", self._all(steps.start - 1)
         height, width = self._well.height, self._well.width
         shifts = [(0, up) for up in sorted(range(-height, height + 1), key=abs)]
@@ -148,7 +153,7 @@ class WellHistory:
             )
             return wrong._replace(kind=Kind.FALSE_CLEAR if is_a_clear else None)
         tail = range(changes[0], steps.stop)
-        step, place = min((self._last_change(each, tail), each) for each in end ^ right)
+        step, place = min((self._last_write(each, tail), each) for each in end ^ right)
         is_now, should = ("filled", "empty") if place in end else ("empty", "filled")
         what = f"{self._name(place)} {is_now}, but after the clear it should be {should}"
         if step == tail.stop:
@@ -170,7 +175,7 @@ class WellHistory:
         test = deciding_test(self._steps, step) if test is None else test
         return WrongStep(step, f"Line {self._steps[step].line} {what}.", test)
 
-    def _last_change(self, place: Place, steps: range) -> int:
+    def _last_write(self, place: Place, steps: range) -> int:
         """The last step that writes a square, or else the step after these."""
         square = self._well.square(place)
         writing = (step for step in reversed(steps) if square in self._steps[step].writes)

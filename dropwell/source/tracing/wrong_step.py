@@ -64,12 +64,14 @@ def stray_words(stray: Stray, noun: str = "indexes", verb: str = "") -> str:
 def endless(recording: Recording, loop: Loop) -> WrongStep:
     """At the loop's second test."""
     same = unchanging(recording, loop)
-    tested = [name for name in same if name in loop.site.names]
-    names = [f"`{name}`" for name in (tested or same)[:_NAMES_TOLD]]
+    stuck = [f"`{name}`" for name in same if name in loop.site.names][:_NAMES_TOLD]
     sentence = f"The loop on line {loop.site.line} does not end."
-    if names:
-        where = "In its test, " if tested else "From round to round, "
-        sentence += f" {where}{listed(names)} never change{'s' * (len(names) == 1)}."
+    if stuck:
+        sentence += f" In its test, {listed(stuck)} never change{'s' * (len(stuck) == 1)}."
+    for name in [name for name in loop.site.names if name not in same][:1]:
+        shown = (recording.values[n] for s in loop.tests[:3] for n in recording.steps[s].values)
+        values = [v for own, v, _ in shown if own == name and isinstance(v, str)]
+        sentence += f" `{name}` goes {', '.join(values)}, …" * (len(set(values)) > 1)
     return WrongStep(loop.tests[1], sentence, loop.start)
 
 

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from benchmarks.slips import Slip
 from benchmarks.stepper import UNSEEN_PROGRAMS
 from dropwell.programs.compiler import find_compiler
 from dropwell.programs.grader import Settings
@@ -60,6 +61,7 @@ def test_the_well_is_found_by_what_it_holds(way):
         ("boxes", "t < turns % 4", "t < 4 % turns", "G r0 c0", "Line 106 divides by zero."),
         ("boxes", "t < turns % 4; t++", "t < turns;", "G r1 c0",
          "The loop on line 106 does not end. In its test, `turns` and `t` never change."),
+        ("boxes", "t < turns % 4; t++", "t < 1; t--", "G r1 c0", "`t` goes 0, -1, -2, …"),
         ("boxes", 'printf("|\\n")', 'printf("|")', "G r0 c0",
          "Line 86 prints `|` on line 1 of the output, where there should be a newline."),
         ("points", "m < count", "m <= count", "G r0 c5", "but the file has only 1 move"),
@@ -69,6 +71,11 @@ def test_the_well_is_found_by_what_it_holds(way):
 )  # fmt: skip
 def test_the_sentence_says_what_happened(style, old, new, moves, sentence):
     assert sentence in traced(changed_code(style, old, new)[1], moves).wrong.sentence
+
+
+def test_a_misplaced_square_is_shown_where_it_is_put_not_where_it_is_copied_onto_itself():
+    code = Slip("all-turns", "", "y == H", "y == H - 1").mutant().source.text
+    assert traced(code, "G r0 c0").wrong.sentence.startswith("Line 65 puts a square")
 
 
 def test_an_array_whose_size_is_a_variable_keeps_its_squares_to_the_last_step():
