@@ -3,6 +3,7 @@
 import base64
 import colorsys
 import re
+import textwrap
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import repeat
@@ -54,6 +55,11 @@ def run_of(game: Game, moves: Sequence[Move], name: str = "") -> Run:
     return play_text(as_written(moves), game, name)
 
 
+def dedented(lines: Sequence[str]) -> list[str]:
+    """Lines of source without the indentation that they share."""
+    return textwrap.dedent("\n".join(lines).expandtabs(4)).split("\n")
+
+
 def board_filters(jinja: Environment) -> dict[str, Callable[..., Markup]]:
     """Calling a macro for each square took most of a step's time, and boards share most squares."""
 
@@ -100,6 +106,7 @@ def prepare(jinja: Environment) -> None:
         with_code=with_code,
         counted=counted,
         data_address=data_address,
+        dedented=dedented,
         hex_colour=hex_colour,
         size_classes=size_classes,
         visible=visible,

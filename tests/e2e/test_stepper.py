@@ -77,6 +77,7 @@ def test_show_me_where_names_a_line_and_leads_to_it_in_the_stepper(owner):
     expect(owner.locator("#searching")).to_be_visible()
     sentence = "A small change on line 47 is enough to fix this."
     expect(owner.locator(".fix-sentence")).to_contain_text(sentence, timeout=60_000)
+    expect(owner.locator("#verdict")).to_contain_text("Fix falling first.")
     owner.reload()
     expect(owner.locator(".to-fix")).to_contain_text(FLOATS[1])
     open_steps(owner)

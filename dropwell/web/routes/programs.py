@@ -102,7 +102,9 @@ def _report(link: str | None) -> ResponseReturnValue:
     except InputError as error:
         return _answer(problem=str(error)), 422
     sample = as_written(sample_moves(game))
-    return _answer(grade=grade, change=_change(grade), sent=packed(source), sample=sample)
+    return _answer(
+        grade=grade, change="" if again else _change(grade), sent=packed(source), sample=sample
+    )
 
 
 def _change(grade: Grade) -> str:
