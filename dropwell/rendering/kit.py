@@ -14,6 +14,7 @@ from game.scoring.stages import stages_of
 from game.teaching.samples import sample_moves
 
 _GAP = 6  # characters between the two outputs that selfcheck shows
+_LONG = "long game"
 
 
 def handout_of(game: Game, from_top: bool = False) -> dict[str, Any]:
@@ -27,14 +28,16 @@ def kit(game: Game, notes: str = "") -> bytes:
     handout, cases = handout_of(game), cases_of(game)
     sample, source_file = handout["sample"], game.build.source_file or "program.c"
     header = header_line(sample.moves[0]) * game.output.every_drop
+    # A long game needs every stage, so its failing says nothing about reading.
+    groups = {case.name: _LONG if "long-game" in case.name else case.stage for case in cases}
     checker = render_text(
         "kit/selfcheck.c",
         game=game,
         source_file=source_file,
         flags="".join(f"{flag} " for flag in game.build.gcc_flags),
         seconds=USUAL_SECONDS,
-        cases=cases,
-        stages=[stage for stage in stages_of(game) if any(case.stage is stage for case in cases)],
+        cases=groups,
+        stages=[stage for stage in (*stages_of(game), _LONG) if stage in groups.values()],
         lines_shown=game.grid.height + 2,
         column=max(len(header), len("Expected"), game.grid.width + 2) + _GAP,
     )

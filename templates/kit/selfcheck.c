@@ -30,8 +30,8 @@ static const char *stages[] = { {%- for stage in stages %}"{{ stage }}"{{ ", " i
 
 /* From the smallest. Each has the number of its stage. */
 static const struct { const char *name; int stage; } cases[] = {
-{% for case in cases %}
-    {"{{ case.name }}", {{ stages.index(case.stage) }}},
+{% for name, stage in cases.items() %}
+    {"{{ name }}", {{ stages.index(stage) }}},
 {% endfor %}
 };
 
@@ -133,7 +133,8 @@ static void show_failure(const char *name, enum result result)
     const char *line = moves;
     int count;
 
-    printf("\r%60s\nThe smallest input that fails is cases/%s.in:\n\n", "", name);
+    printf("\r%60s\nOne fault can fail several stages, so start from the smallest input that fails.\n", "");
+    printf("It is cases/%s.in:\n\n", name);
     for (count = 0; *line && count < 20; count++, line = next_line(line))
         printf("  %.*s\n", line_length(line), line);
     if (*line)
@@ -169,7 +170,7 @@ int main(void)
         if (!tried[i] || (result == ENDLESS && passed[i] == tried[i]))
             printf("%-9s not finished\n", stages[i]);
         else
-            printf("%-9s %s, %d of %d cases\n", stages[i],
+            printf("%-9s %s, %d of %d cases are right\n", stages[i],
                    passed[i] == tried[i] ? "passed" : "FAILED", passed[i], tried[i]);
     if (first_failure < 0) {
         printf("\nEvery case passes.\n");

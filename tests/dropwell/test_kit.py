@@ -158,6 +158,7 @@ def test_the_starter_builds_and_solves_nothing_and_a_right_program_passes(unpack
     [
         ("int n;", "int n, spare;", "unused variable"),
         ("count == 10", "count == 11", "clearing  FAILED"),
+        ("count == 10", "count == 11", "reading   passed"),
         ("count == 10", "count == 11", "|##########|"),
         ("row++;", "row += 0;", "does not end"),
         ("print_well();\n", "print_well(); fflush(stdout); *(volatile char *) 0 = 1;\n", "crashes"),
