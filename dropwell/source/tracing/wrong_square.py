@@ -77,7 +77,7 @@ class WellHistory:
         after = [step for step in self._changes(steps) if whole and step > whole[-1]]
         # A piece that is drawn as it falls may pass through the right place.
         moves_on = after and self._share_a_loop(whole[-1], after[0], steps)
-        if whole and (drop.cleared or not moves_on):
+        if whole and (drop.cleared or (after and not moves_on)):
             return self._wrong_clear(steps, drop, after, landed, right)
 
         peak = erasures[0] - 1 if erasures else steps[-1]
@@ -185,7 +185,8 @@ class WellHistory:
         return [
             step
             for step in steps
-            if self._steps[step].writes and self._all(step) != self._all(step - 1)
+            if self._steps[step].writes or self._steps[step].stray
+            if self._all(step) != self._all(step - 1)
         ]
 
     def _all(self, step: int) -> Squares:
