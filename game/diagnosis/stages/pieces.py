@@ -179,6 +179,10 @@ def _at_some_columns(
     claim = (
         f"{subject(game, finding)} is right elsewhere, but not {where}: `{first.move.text}` {what}."
     )
+    is_stuck = {(each.kind, each.column) for each in odd} == {(Kind.SHIFTED, first.column)}
+    if is_stuck and len({move.column for move in moves}) > _COLUMNS_LISTED:
+        claim = f"{subject(game, finding)} lands in column {first.column}, whatever its move says."
+        finding = finding._replace(pattern=Pattern.SHIFTED)
     if all(each.kind is Kind.FLOATS for each in odd):
         finding = finding._replace(pattern=Pattern.FLOOR, stage=Stage.FALLING)
     return finding._replace(claim=claim, quote=seen.quote)

@@ -76,6 +76,12 @@ def test_every_letter_giving_one_piece_is_a_fault_of_reading():
     assert [each.pattern for each in diagnosis_of(program).findings] == [Pattern.SAME_PIECE]
 
 
+def test_a_column_that_is_never_used():
+    program = StandIn(place=lambda self, piece, column: StandIn.place(self, piece, 0))
+    summary = diagnosis_of(program).findings[0].summary
+    assert summary == "Every piece lands in column 0, whatever its move says."
+
+
 def test_later_faults_are_seen_through_earlier_ones():
     faults = ("upside down", "reads the keyboard", "columns from 1", "no clearing")
     findings = diagnosis_of(with_faults(*faults)).findings
