@@ -18,6 +18,13 @@ class Group(NamedTuple):
     example: BriefFinding
     members: list[tuple[Row, BriefFinding]]
 
+    @property
+    def heading(self) -> str:
+        """The example's, which may be about another piece or row than some members' are."""
+        own = self.example.heading
+        is_shared = all(finding.heading == own for _, finding in self.members)
+        return own if is_shared else f"For example: {own}"
+
 
 def write_overview(
     folder: Folder, game: Game, rows: Sequence[Row], rubric: Rubric, notes: Sequence[str]
