@@ -29,6 +29,7 @@ export function followAddress() {
     if (wanted()[0] !== id) return;
     if (!holder.firstElementChild) return leave();
     [holder.hidden, page.hidden] = [false, true];
+    scrollTo(0, 0);
     if (find("#stepper-view")) openStepper(Number(wanted()[1] ?? NaN));
   });
 }

@@ -197,7 +197,9 @@ def test_on_a_phone_what_is_needed_is_in_view(page, link_to):
     assert all(is_in_view(page, page.locator(each)) for each in ("#board", ".transport", "#exits"))
     page.set_viewport_size({"width": 390, "height": 844})
     page.goto(link_to(CYCLE) + "?step=2&view=algorithm")
-    assert page.locator("#board").bounding_box()["width"] > 300
+    board = page.locator("#board").bounding_box()
+    assert board["width"] > 300
+    assert page.locator(".seeking").bounding_box()["y"] > board["y"] + board["height"]
 
 
 def test_present_shows_all_eight_rotations(page, client, link_to):

@@ -71,6 +71,14 @@ def test_the_stepper_suits_everyone(owner, inspect):
     inspect()
 
 
+def test_on_a_phone_it_opens_at_its_sentence(owner):
+    owner.set_viewport_size({"width": 390, "height": 664})
+    send(owner, "boxes", *FLOATS)
+    owner.mouse.wheel(0, 500)
+    open_steps(owner)
+    expect(owner.locator("#wrong-sentence")).to_be_in_viewport()
+
+
 def test_show_me_where_names_a_line_and_leads_to_it_in_the_stepper(owner):
     send(owner, "boxes", *FLOATS)
     owner.get_by_role("button", name="Show me where").click()
