@@ -38,6 +38,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except InputError as error:
         report("dropwell", [error.problem])
         return BAD_INPUT
+    except BlockingIOError:
+        report("dropwell", [Problem("No more processes can be started. See `ulimit -u`.")])
+        return BAD_INPUT
     except OSError as error:
         report(str(error.filename or "dropwell"), [Problem(error.strerror or str(error))])
         return BAD_INPUT
