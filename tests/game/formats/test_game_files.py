@@ -110,9 +110,7 @@ def test_any_game_file_gives_a_playable_game_or_a_message(changes, tail):
 
 
 def test_the_game_files_in_the_manual_work():
-    corners, exam = re.findall(
-        r"```toml\n(.*?)```", (ROOT / "docs/game-files.md").read_text(), re.S
-    )
+    corners, exam = re.findall(r"```toml\n(.*?)```", (ROOT / "docs/games.md").read_text(), re.S)
     assert expected_output("L r1 c0", corners).endswith("|##    |\n|#     |\n+------+\n")
     assert expected_output("5 3", exam).endswith(".......X\n.....XXX\n\n")
 
