@@ -75,7 +75,7 @@ def _placed(finding: Finding, trace: Trace) -> Finding:
     """A crash, an endless loop or a fault of memory, with the stage that the program was at."""
     steps, loop = trace.recording.steps, trace.endless_loop
     step = len(steps) - 1
-    if loop and trace.wrong:
+    if loop and trace.wrong and finding.pattern is not Pattern.UNINITIALISED:
         is_hungry = finding.symptom is not Symptom.HANG and trace.recording.stop is not Stop.CRASH
         pattern = Pattern.ENDLESS_MEMORY if is_hungry else Pattern.HANG
         details = (printable(trace.wrong.sentence),)

@@ -70,6 +70,11 @@ def test_the_hint_fits_the_crash(old, new, pattern):
     assert graded(slipped("boxes", old, new), seconds=2).findings[0].pattern is pattern
 
 
+def test_a_loop_that_is_endless_only_once_a_variable_is_zeroed_is_not_reported():
+    findings = graded(slipped("boxes", "turned[j][3 - i] = piece[i][j];", "{}")).findings
+    assert [each.pattern for each in findings] == [Pattern.UNINITIALISED]
+
+
 def test_a_functions_name_decides_nothing():
     source = slipped("boxes", "well[0][c] = ' ';", "well[0][c + 999999999] = ' ';")
     for name in (b"clear_rows", b"print_or_read", b"tidy"):
