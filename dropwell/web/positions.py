@@ -15,10 +15,14 @@ class Position(NamedTuple):
     path: str  # of the run
     step: int
     tick: int
+    from_top: bool  # how its rows are counted
 
     @classmethod
     def of(cls, link: str, step: int, tick: int = 0) -> "Position":
-        return cls(url_for("runs.show", link=link), step, tick)
+        return cls(url_for("runs.show", link=link), step, tick, counts_from_top())
+
+    def at(self, step: int, tick: int = 0) -> "Position":
+        return Position(self.path, step, tick, self.from_top)
 
     @property
     def drop(self) -> int:
@@ -27,9 +31,9 @@ class Position(NamedTuple):
 
     def query(self, **more: object) -> str:
         """It keeps the way that rows are counted now, if that is not its view's usual way."""
-        query, from_top = f"?step={self.step}", counts_from_top()
-        if from_top != (more.get("view") == "algorithm"):
-            more.setdefault("rows", "top" if from_top else "bottom")
+        query = f"?step={self.step}"
+        if self.from_top != (more.get("view") == "algorithm"):
+            more.setdefault("rows", "top" if self.from_top else "bottom")
         for name, value in {"frame": self.tick or None, **more}.items():
             if value not in (None, ""):
                 query += f"&{name}={quote_plus(str(value))}"

@@ -52,7 +52,8 @@ class RunTimeline(Timeline):
 
     def __init__(self, run: Run, link: str, view: str = "") -> None:
         self.run, self.link, self.view = run, link, view
-        self.path, self.length = Position.of(link, 0).path, len(run.drops)
+        self._start = Position.of(link, 0)
+        self.path, self.length = self._start.path, len(run.drops)
         self.page, self.options = f"views/{view or 'watch'}.html", {"view": view} if view else {}
         self.options |= {"rows": "top"} if run.counts_from_top and view != "algorithm" else {}
 
@@ -63,10 +64,7 @@ class RunTimeline(Timeline):
         return Outline(timing(game, drop)[1], clicker_stops(game, drop))
 
     def context(self, step: int, tick: int) -> dict[str, Any]:
-        frame, place = (
-            frame_at(self.run, step, tick, not self.view),
-            Position(self.path, step, tick),
-        )
+        frame, place = frame_at(self.run, step, tick, not self.view), self._start.at(step, tick)
         return {
             **self._at(step, tick, place),
             "manner": self.view,
@@ -79,7 +77,7 @@ class RunTimeline(Timeline):
         return position(self.run)
 
     def _at(self, step: int, tick: int, place: Position) -> dict[str, Any]:
-        shown = Position(self.path, step, tick)
+        shown = self._start.at(step, tick)
         return {
             "run": self.run,
             "link": self.link,
@@ -114,9 +112,9 @@ class AlgorithmTimeline(RunTimeline):
         explained = explain(self.run, number, traced, from_top)
 
         def address(**changes: str) -> str:
-            return Position(self.path, step, 0).query(at=tick or None, **self.options | changes)
+            return self._start.at(step).query(at=tick or None, **self.options | changes)
 
-        place = Position(self.path, step if traced.tick else number, traced.tick)
+        place = self._start.at(step if traced.tick else number, traced.tick)
         return {
             **self._at(step, tick, place),
             "manner": self.manner,

@@ -110,7 +110,7 @@ def _render(asked: Position, state: dict[str, Any], **context: Any) -> str:
         view=state["view"],
         asked=asked,
         board=context["frame"].board,
-        shown=Position(asked.path, context["frame"].step, context["frame"].tick),
+        shown=asked.at(context["frame"].step, context["frame"].tick),
         address=asked.query(**state),
         fields={name: value for name, value in fields.items() if value not in (None, "")},
     )

@@ -71,7 +71,7 @@ class LectureTimeline(Timeline):
         return Outline(1, [])
 
     def context(self, step: int, tick: int) -> dict[str, Any]:
-        slide, shown = self.slides[step], Position(self.path, step, 0)
+        slide, shown = self.slides[step], Position(self.path, step, 0, counts_from_top())
         slide = slide._replace(run=slide.run.counted(counts_from_top()))
         address = shown.query(rows=self.options.get("rows"))
         own = {"scene": slide.scene, "shown": shown, "address": address, "manner": "present"}
