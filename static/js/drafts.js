@@ -1,5 +1,5 @@
 // Text that the user typed or brought outlives reloads, Back and changes of tab.
-import { find, warn } from "./page.js";
+import { find, request, warn } from "./page.js";
 import { forget, inThisTab, keep, nameOf, recall } from "./storage.js";
 
 const NOT_STORED = "#not-stored";
@@ -55,7 +55,7 @@ function restore() {
     box.closest("details")?.setAttribute("open", "");
   }
   const checked = "resend" in form.dataset ? recall(`checked:${key}`) : null;
-  if (checked !== null) htmx.ajax("POST", form.action, { source: form, values: { [box.name]: checked } });
+  if (checked !== null) request("POST", form.action, { source: form, values: { [box.name]: checked } });
 }
 
 function takeAnswer({ detail: { xhr, requestConfig, target } }) {

@@ -1,5 +1,5 @@
 // Predict and build. Each action depends on the one before, so they are sent one at a time.
-import { find, onFailure, onKey } from "./page.js";
+import { find, onFailure, onKey, request } from "./page.js";
 import { patchById } from "./patch.js";
 
 const KEYS = {
@@ -38,8 +38,7 @@ async function send(action) {
   while (waiting.length) {
     const { tally, ...state } = Object.fromEntries(new FormData(form)); // tally.js keeps that
     const values = { ...state, ...waiting.shift() };
-    // onFailure tells the user.
-    await htmx.ajax("GET", form.getAttribute("action"), { source: "#stage", target: "#stage", values }).catch(() => {});
+    await request("GET", form.getAttribute("action"), { source: "#stage", target: "#stage", values });
   }
   sending = false;
 }

@@ -22,6 +22,11 @@ export function onFailure(handle) {
   }
 }
 
+/** Settles when the request has ended, however it went: htmx's events tell of a failure. */
+export function request(method, address, options) {
+  return htmx.ajax(method, address, options).catch(() => {});
+}
+
 /** Offers `handle` each key that is not meant for something else. It returns true if it used it. */
 export function onKey(handle) {
   document.addEventListener("keydown", (event) => {

@@ -1,6 +1,6 @@
 // The program's page. The server keeps no report, so this tab does, for Back and reloads.
 import { carried, putDown } from "./carrying.js";
-import { find } from "./page.js";
+import { find, request } from "./page.js";
 import { followAddress, leave } from "./report-steps.js";
 
 const [form, report, working] = ["#program", "#report", "#working"].map(find);
@@ -15,15 +15,14 @@ function send({ file, fields = latest.fields }) {
   before = find("[name=before]")?.value ?? before;
   working.querySelector("strong").textContent = file.name;
   const chosen = form.game?.value ? { game: form.game.value } : {};
-  // The listeners below tell the user of a failure.
-  htmx.ajax("POST", form.action, { source: form, target: report, values: { file, before, ...fields, ...chosen } }).catch(() => {});
+  request("POST", form.action, { source: form, target: report, values: { file, before, ...fields, ...chosen } });
 }
 
 function showWhere(button) {
   const values = { ...JSON.parse(find("#sent-program").value), lines: 1 };
   const { stage } = button.closest("[data-stage]").dataset;
   isSearching = true;
-  htmx.ajax("POST", form.action, { source: form, target: report, values }).catch(() => {}).then(() => {
+  request("POST", form.action, { source: form, target: report, values }).then(() => {
     const card = find(`[data-stage="${stage}"]:has(.fix-sentence)`) ?? find("[data-stage]:has(.fix-sentence)");
     card?.setAttribute("open", "");
     card?.querySelector(".fix-sentence").focus();

@@ -1,5 +1,5 @@
 // Opens the stepper in place of a report. The address holds which one, for Back and reloads.
-import { find } from "./page.js";
+import { find, request } from "./page.js";
 import { openStepper } from "./stepper.js";
 
 const [page, holder] = [find("main.report"), find("#steps")];
@@ -24,7 +24,7 @@ export function followAddress() {
   opened = id;
   button.setAttribute("aria-busy", true);
   const values = { ...JSON.parse(button.dataset.steps), ...JSON.parse(find("#sent-program").value) };
-  htmx.ajax("POST", holder.dataset.action, { source: holder, target: holder, values }).catch(() => {}).then(() => {
+  request("POST", holder.dataset.action, { source: holder, target: holder, values }).then(() => {
     button.removeAttribute("aria-busy");
     if (wanted()[0] !== id) return;
     if (!holder.firstElementChild) return leave();

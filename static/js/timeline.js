@@ -1,5 +1,5 @@
 // The frames that have been fetched. Jinja draws them and htmx fetches them, a batch at a time.
-import { failureOf, find } from "./page.js";
+import { failureOf, find, request } from "./page.js";
 
 const MOST_FRAMES = 600;
 const { frames: address, batch } = find("#stepper").dataset;
@@ -37,8 +37,8 @@ export function fetchBatch(query, take) {
         failure = failureOf(event.detail.xhr);
       });
     }
-    const request = htmx.ajax("GET", `${address}&${query}`, { source, target: source, swap: "innerHTML" });
-    underWay.set(query, request.catch(() => {}).then(() => {
+    const answered = request("GET", `${address}&${query}`, { source, target: source, swap: "innerHTML" });
+    underWay.set(query, answered.then(() => {
       underWay.delete(query);
       source.remove();
       if (!source.firstElementChild) throw failure;

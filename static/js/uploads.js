@@ -1,6 +1,6 @@
 // Sending a file by picker or by drag and drop.
 import { carry, isProgram } from "./carrying.js";
-import { find, warn } from "./page.js";
+import { find, request, warn } from "./page.js";
 
 function isSmallEnough(file, form) {
   const fits = file.size <= Number(form.dataset.limit);
@@ -16,7 +16,7 @@ function divert(file, form) {
   } else if (isProgram(file)) {
     carry(file, { game: form.game?.value ?? "", likely: find("#anywhere").likely?.value ?? "" });
   } else if (!form.matches(".upload")) {
-    htmx.ajax("POST", find("#anywhere").getAttribute("hx-post"), { source: "#anywhere", values: { file } });
+    request("POST", find("#anywhere").getAttribute("hx-post"), { source: "#anywhere", values: { file } });
   } else {
     return false;
   }

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from game import expected_output
-from tests.e2e.pages import choose, expect_address, follow, press
+from tests.e2e.pages import choose, drop_file, expect_address, follow, press
 from tests.support import CYCLE, DOMINOES, TWO_ROWS, long_game
 
 EIGHT = "name = 'Eight'\nwidth = 9\nheight = 9\nclears_rows = true\n[pieces]\nL = [{}]".format(
@@ -41,6 +41,25 @@ def test_a_second_search_does_not_use_the_first_ones_outputs(page, link_to):
         page.reload()
         expect(page.locator("#verdict")).to_be_visible()
         follow(page, "Check")
+
+
+def test_a_kept_output_that_cannot_be_sent_again_gets_a_warning(page, link_to):
+    page.goto(link_to(CYCLE) + "/check")
+    check(page, expected_output("N r0 c3"))
+    page.route(
+        "**/check*",
+        lambda route: route.abort() if route.request.method == "POST" else route.continue_(),
+    )
+    page.reload()
+    expect(page.locator("#alert")).to_contain_text("cannot be reached")
+    expect(page.get_by_role("textbox")).not_to_be_empty()
+
+
+def test_a_dropped_file_that_cannot_be_sent_gets_a_warning(page, link_to):
+    page.goto(link_to(CYCLE) + "/share")
+    page.route("**/*", lambda route: route.abort())
+    drop_file(page, CYCLE)
+    expect(page.locator("#alert")).to_contain_text("cannot be reached")
 
 
 @pytest.mark.parametrize(
