@@ -23,6 +23,10 @@ class Game(NamedTuple):
     text: str  # the game file that all this was read from
     slug: str = ""  # only built-in games have one
 
+    def __hash__(self) -> int:
+        """So that what is worked out for a game can be cached."""
+        return hash(self.text)
+
     @property
     def headroom(self) -> int:
         """The rows that a piece needs above the well."""

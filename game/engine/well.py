@@ -37,6 +37,9 @@ class Grid:
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Grid) and (self.width, self.height) == (other.width, other.height)
 
+    def __hash__(self) -> int:
+        return hash((self.width, self.height))
+
 
 def to_bits(grid: Grid, places: Iterable[Place]) -> int:
     return sum(1 << row * grid.stride + column for column, row in places)

@@ -11,7 +11,6 @@ from typing import NamedTuple
 from game.builtin import BUILT_IN, built_in_game
 from game.engine.rules import Game, Move
 from game.engine.searching import Searcher
-from game.formats.gamefile import read_game
 from game.formats.movefile import as_written
 from game.replay.playback import answer_to, wells_after
 from game.replay.runs import play_text
@@ -33,15 +32,14 @@ class Case(NamedTuple):
 def cases_of(game: Game, seed: int = 0) -> list[Case]:
     """The cases for this game and seed. They are made once, however many threads ask."""
     with _MAKING:
-        return _remembered(game.text, seed)
+        return _remembered(game, seed)
 
 
 @lru_cache(8)
-def _remembered(game_text: str, seed: int) -> list[Case]:
+def _remembered(game: Game, seed: int) -> list[Case]:
     """Those for seed 0 are read from a file, since the search takes longer than grading does."""
-    slug = next((slug for slug in BUILT_IN if built_in_game(slug).text == game_text), "")
+    slug = next((slug for slug in BUILT_IN if built_in_game(slug).text == game.text), "")
     saved = json.loads(SAVED.read_bytes()).get(slug) if not seed else None
-    game = read_game(game_text)
     if not saved:
         return make_cases(game, seed)
     files = ((name, play_text(text, game).moves) for name, text in saved.items())

@@ -5,7 +5,6 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from game.engine.rules import Game, Move
-from game.formats.gamefile import read_game
 from game.formats.movefile import as_written
 from game.observing.observer import Observer, OutOfTimeError, as_read
 from game.scoring.checks import clearing, falling, pieces, printing, reading
@@ -32,14 +31,9 @@ class StageScore(NamedTuple):
 Score = dict[Stage, StageScore]
 
 
+@lru_cache(4)
 def checks_of(game: Game, seed: int) -> list[Check]:
     """Their stages and names depend only on the game and the seed."""
-    return _checks(game.text, seed)
-
-
-@lru_cache(4)
-def _checks(game_text: str, seed: int) -> list[Check]:
-    game = read_game(game_text)
     return [
         check._replace(stage=scored_as(check.stage, stages_of(game)))
         for group in (printing, reading, pieces, falling, clearing)

@@ -9,7 +9,6 @@ from typing import NamedTuple
 from game.builtin import built_in_game
 from game.engine.rules import Game, Move
 from game.engine.searching import Searcher
-from game.formats.gamefile import read_game
 from game.replay.boards import Board
 from game.replay.frames import settled_board
 from game.replay.links import make_link
@@ -31,13 +30,8 @@ def lessons() -> list[Lesson]:
     return [_lesson(**{**entry, "game": built_in_game(entry["game"])}) for entry in entries]
 
 
-def lessons_for(game: Game) -> list[Lesson]:
-    return _found_for(game.text, game.slug)
-
-
 @lru_cache(4)
-def _found_for(game_text: str, slug: str) -> list[Lesson]:
-    game = read_game(game_text)._replace(slug=slug)
+def lessons_for(game: Game) -> list[Lesson]:
     return [
         _lesson(title, game, watch, [move.text for move in moves], len(moves) - held_back)
         for title, watch, moves, held_back in _search(game)

@@ -8,7 +8,6 @@ from game.builtin import built_in_game
 from game.engine import squares
 from game.engine.rules import Game, Move, make_move
 from game.engine.searching import Searcher
-from game.formats.gamefile import read_game
 from game.replay.playback import play_moves, wells_after
 from game.replay.runs import play_text
 
@@ -19,14 +18,9 @@ _SPELLINGS = 3  # moves that are written in another way
 _WHOLE_CIRCLES = 3  # so that the count has two digits
 
 
-def sample_moves(game: Game) -> list[Move]:
-    return _sample(game.text)
-
-
 @lru_cache(8)
-def _sample(game_text: str) -> list[Move]:
-    game = read_game(game_text)
-    if game_text == built_in_game("t-blocks").text:
+def sample_moves(game: Game) -> list[Move]:
+    if game.text == built_in_game("t-blocks").text:
         return play_text(_T_BLOCKS_OWN, game).moves
     searcher = Searcher(game, 0)
     start = _filling(searcher)
