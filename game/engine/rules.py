@@ -1,6 +1,7 @@
 """Games, moves, and what one drop does to a well."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from game.engine.conventions import BuildSettings, Notation, OutputStyle
@@ -122,7 +123,8 @@ def overflows(game: Game, well: Well) -> bool:
     return well >= game.grid.ceiling
 
 
-def legal_moves(game: Game) -> list[Move]:
+@lru_cache(4)
+def legal_moves(game: Game) -> Sequence[Move]:
     """Every piece in every rotation and column that fits an empty well."""
     return [
         make_move(game, piece, rotation, column)

@@ -1,6 +1,7 @@
 """Choosing a few moves that are easy to follow."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import groupby
 
 from game.engine.rules import Game, Move, legal_moves, make_move, rotation_of
@@ -20,7 +21,8 @@ def middle(moves: Sequence[Move]) -> Move:
     return next((move for move in choices if move.column != move.rotation), choices[0])
 
 
-def sample_of(game: Game) -> list[Move]:
+@lru_cache(4)
+def sample_of(game: Game) -> Sequence[Move]:
     """A few moves of different pieces, rotations and columns, away from the walls."""
     rotations = by_rotation(legal_moves(game))
     stride = len(rotations) // _SAMPLE_SIZE + 1
