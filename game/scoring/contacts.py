@@ -9,6 +9,9 @@ from game.engine.searching import DropTest, Searcher
 from game.engine.well import EMPTY_WELL, Grid, Well, landing_row, stack_height
 from game.observing.samples import by_rotation, middle
 
+Way = tuple[str, int, str]
+"""A falling piece's letter, its rotation, and how it meets the piece below."""
+
 _BASES_TRIED = 60  # under each rotation; more find no new way in the two exercises
 
 
@@ -32,9 +35,9 @@ def contact_of(grid: Grid, well: Well, move: Move) -> Contact:
     )
 
 
-def contacts(searcher: Searcher) -> dict[tuple[str, int, str], list[Move]]:
-    """Pairs in which the second piece meets the first, by its letter, its rotation and the way."""
-    pairs: dict[tuple[str, int, str], list[Move]] = {}
+def contacts(searcher: Searcher) -> dict[Way, list[Move]]:
+    """Pairs in which the second piece meets the first, one for each way."""
+    pairs: dict[Way, list[Move]] = {}
     for moves in by_rotation(searcher.every_move):
         move = middle(moves)
         near = [base for base in searcher.moves if base.column <= move.column + move.shape.width]

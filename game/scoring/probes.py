@@ -13,7 +13,7 @@ from game.scoring.contacts import contacts
 from game.scoring.stages import Stage
 from game.wording import counted
 
-LONG_GAMES = (150, 1_200)  # past the array sizes that beginners pick
+_LONG_GAMES = (150, 1_200)  # past the array sizes that beginners pick
 _TURN_COUNTS = (4, 5, 7, 10, 13, 27, 130, 259, 1_002, 65_539, 1_000_001)  # all fit a C int
 _MOST_ROWS_AT_ONCE = 4
 _SEARCHED_SQUARES = 3_600  # so a small well gets many attempts, and a large one a single one
@@ -135,12 +135,12 @@ def full_rows(searcher: Searcher) -> Iterator[Probe]:
     )
 
 
-def long_games(searcher: Searcher, lengths: Sequence[int] = LONG_GAMES) -> Iterator[Probe]:
-    game = searcher.game
+def long_lengths(game: Game) -> list[int]:
     # Printing a large well after every drop would pass the limit on a program's output.
     boards_that_fit = _OUTPUT_BYTES // ((game.grid.width + 1) * game.grid.height + _HEADER_BYTES)
-    for length in lengths:
-        moves = searcher.long_game(
-            min(length, boards_that_fit) if game.output.every_drop else length
-        )
+    return [min(n, boards_that_fit) if game.output.every_drop else n for n in _LONG_GAMES]
+
+
+def long_games(searcher: Searcher) -> Iterator[Probe]:
+    for moves in map(searcher.long_game, long_lengths(searcher.game)):
         yield Probe(Stage.READING, f"long-game-of-{len(moves)}-moves", moves)

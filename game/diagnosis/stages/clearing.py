@@ -1,6 +1,7 @@
 """Full rows, and then long games, which need every stage."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
 from game.diagnosis.findings import Finding
 from game.diagnosis.hints import Pattern
@@ -8,19 +9,21 @@ from game.diagnosis.stages.context import Context, ProbeResult
 from game.diagnosis.stages.drops import LONG_FILE, files_to_try, fills_a_row, refined, wrong_drop
 from game.engine import squares
 from game.engine.rules import Move, legal_moves
-from game.engine.searching import DropTest, Searcher
 from game.engine.well import EMPTY_WELL
 from game.replay.playback import play_moves, wells_after
 from game.scoring import probes
-from game.scoring.contacts import contact_of, contacts, drops_like
+from game.scoring.contacts import contact_of
+from game.scoring.probes import Filling
+from game.scoring.repertoire import Repertoire, files_filling, long_game, reliable_drops
 from game.scoring.stages import Stage
 
-_LOW_ROWS = ([0], [1], [2], [0, 1], [1, 2])
+_LOW_ROWS = [Filling("", rows) for rows in ([0], [1], [2], [0, 1], [1, 2])]
 
 
 def probe_rows(context: Context) -> ProbeResult:
     observer, game = context.observer, context.game
-    falls_right = _reliable_drops(context)
+    repertoire = _repertoire(context)
+    falls_right = reliable_drops(repertoire)
 
     def is_sure(finding: Finding) -> bool:
         """Whether a faulty fall cannot be what spoils the drop that should clear."""
@@ -37,7 +40,7 @@ def probe_rows(context: Context) -> ProbeResult:
 
     findings: dict[Stage, Finding] = {}
     evidence = []
-    for moves in _files(context, falls_right):
+    for moves in _files(context, repertoire):
         if len(moves) > LONG_FILE or not _is_in_view(context, moves):
             continue
         finding = wrong_drop(observer, moves)
@@ -57,8 +60,8 @@ def probe_rows(context: Context) -> ProbeResult:
 def probe_long_games(context: Context) -> ProbeResult:
     if context.has_failed(Stage.FALLING, Stage.CLEARING):
         return ProbeResult()
-    searcher = Searcher(context.game, 0, context.usable)
-    for moves in files_to_try(context, probes.long_games(searcher, probes.LONG_GAMES[:1])):
+    lengths = probes.long_lengths(context.game)[:1]
+    for moves in files_to_try(context, (long_game(context.repertoire, n, 0) for n in lengths)):
         if len(moves) > LONG_FILE and _is_in_view(context, moves):
             finding = wrong_drop(context.observer, moves)
             if finding and not context.has_failed(finding.stage):
@@ -67,21 +70,24 @@ def probe_long_games(context: Context) -> ProbeResult:
     return ProbeResult()
 
 
-def _reliable_drops(context: Context) -> DropTest | None:
-    """Tells the drops that the program should get right, if it gets some pairs of pieces wrong."""
-    if not context.has_failed(Stage.FALLING):
-        return None
-    pairs = contacts(Searcher(context.game, 0, context.usable)).values()
-    right = list(filter(context.observer.is_right, pairs))
-    return drops_like(context.game.grid, right) if len(right) < len(pairs) else None
+def _repertoire(context: Context) -> Repertoire:
+    pairs = context.pairs if context.has_failed(Stage.FALLING) else []
+    right = tuple(filter(context.observer.is_right, pairs))
+    return context.repertoire._replace(right_pairs=right if len(right) < len(pairs) else None)
 
 
-def _files(context: Context, falls_right: DropTest | None) -> Iterator[Sequence[Move]]:
+def _files(context: Context, repertoire: Repertoire) -> Iterator[Sequence[Move]]:
     """Low rows first if the program is limited in what it can do, since those are easiest."""
-    game, usable = context.game, context.usable
-    if context.has_failed(Stage.FALLING) or usable != legal_moves(game):
-        yield from filter(None, map(Searcher(game, 0, usable, falls_right).filling, _LOW_ROWS))
-    yield from files_to_try(context, probes.full_rows(Searcher(game, 0, usable)))
+
+    def first_files(
+        repertoire: Repertoire, fillings: Iterable[Filling]
+    ) -> Iterator[Sequence[Move]]:
+        for filling in fillings:
+            yield from islice(files_filling(repertoire, filling, 0), 1)
+
+    if context.has_failed(Stage.FALLING) or context.usable != legal_moves(context.game):
+        yield from first_files(repertoire, _LOW_ROWS)
+    yield from files_to_try(context, first_files(context.repertoire, probes.fillings(context.game)))
 
 
 def _is_in_view(context: Context, moves: Sequence[Move]) -> bool:

@@ -11,6 +11,7 @@ from game.engine.rules import Game, Move, legal_moves
 from game.observing.landings import usable_moves
 from game.observing.observer import Observation, Observer
 from game.scoring.cases import Case
+from game.scoring.repertoire import Moves, Repertoire, pairs_of
 from game.scoring.stages import Stage
 
 
@@ -33,6 +34,15 @@ class Context:
         moves = legal_moves(self.game)
         trusted = [move for move in moves if not is_suspect(self.game, move, self.findings)]
         return usable_moves(self.observer, trusted or moves)
+
+    @property
+    def repertoire(self) -> Repertoire:
+        return Repertoire(self.game, tuple(self.usable))
+
+    @property
+    def pairs(self) -> list[Moves]:
+        """A usable move on another, for each way in which they can meet."""
+        return list(pairs_of(self.game, tuple(self.usable), tuple(self.usable)).values())
 
 
 class ProbeResult(NamedTuple):

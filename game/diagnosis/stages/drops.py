@@ -8,12 +8,11 @@ from game.diagnosis.hints import Pattern
 from game.diagnosis.shrinking import shrink
 from game.diagnosis.stages.context import Context
 from game.engine.rules import Game, Move, legal_moves
-from game.engine.searching import Searcher
 from game.engine.well import EMPTY_WELL, full_rows
 from game.observing.observer import Observer, Symptom
 from game.observing.samples import tidied
 from game.replay.playback import play_moves
-from game.scoring.probes import Probe
+from game.scoring.repertoire import long_game
 from game.scoring.stages import Stage
 
 LONG_FILE = 30  # lines; such a file is slow to shrink, and may overrun an array of moves
@@ -22,11 +21,11 @@ _EXACT_LIMITS = 50  # lines; a larger limit may be in bytes, and so differ from 
 _LEEWAY = 1 / 8
 
 
-def files_to_try(context: Context, probes: Iterable[Probe]) -> list[Sequence[Move]]:
-    """The test cases if all moves are usable, since those have been run, or else the probes'."""
+def files_to_try(context: Context, others: Iterable[Sequence[Move] | None]) -> list[Sequence[Move]]:
+    """The test cases if all moves are usable, since those have been run, or else the others."""
     if context.usable == legal_moves(context.game):
         return [tidied(context.game, case.moves) for case in context.cases if len(case.moves) > 1]
-    return sorted((probe.moves for probe in probes if probe.moves), key=len)
+    return sorted(filter(None, others), key=len)
 
 
 def fills_a_row(game: Game, moves: Sequence[Move]) -> bool:
@@ -70,7 +69,7 @@ def _of_length(context: Context, finding: Finding) -> Finding | None:
         return None
     leeway = int(length * _LEEWAY)
     for seed in (1, 2):
-        other = Searcher(context.game, seed, context.usable).long_game(length + leeway)
+        other = long_game(context.repertoire, length + leeway, seed)
         wrong = wrong_drop(observer, other) if len(other) >= length else None
         if not wrong or abs(len(wrong.moves) - length) > leeway * (length > _EXACT_LIMITS):
             return None

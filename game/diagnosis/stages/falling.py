@@ -10,7 +10,6 @@ from game.diagnosis.stages.drops import LONG_FILE, files_to_try, fills_a_row, re
 from game.engine.searching import Searcher
 from game.observing.samples import by_rotation, side_by_side
 from game.scoring import probes
-from game.scoring.contacts import contacts
 from game.scoring.stages import Stage
 
 _MOST_HANGS = 4  # each endless run takes a while
@@ -34,7 +33,7 @@ def probe_repeats(context: Context) -> ProbeResult:
 def probe_pairs(context: Context) -> ProbeResult:
     """Drops each rotation of each piece on another, in every way in which they can meet."""
     observer, evidence = context.observer, []
-    pairs = dict.fromkeys(map(tuple, contacts(Searcher(context.game, 0, context.usable)).values()))
+    pairs = dict.fromkeys(context.pairs)
     wrong: list[Finding] = []
     for pair in pairs:
         finding = wrong_drop(observer, pair)
@@ -55,7 +54,8 @@ def probe_piles(context: Context) -> ProbeResult:
     """Piles pieces up to the top, without filling a row."""
     if context.has_failed(Stage.FALLING):
         return ProbeResult()
-    for moves in files_to_try(context, probes.piles(Searcher(context.game, 0, context.usable))):
+    piles = probes.piles(Searcher(context.game, 0, context.usable))
+    for moves in files_to_try(context, (probe.moves for probe in piles)):
         if len(moves) <= LONG_FILE and not fills_a_row(context.game, moves):
             finding = wrong_drop(context.observer, moves)
             if finding and not context.has_failed(finding.stage):

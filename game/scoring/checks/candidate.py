@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from game.engine import squares
 from game.engine.rules import Game, Move, legal_moves, rotation_name
-from game.engine.searching import Searcher
 from game.engine.shapes import Shape
 from game.engine.well import Grid, Well, row_pictures, to_bits
 from game.observing.calibration import Obstacle, obstacle
 from game.observing.landings import Landing, land, survey
 from game.observing.observer import Observation, Observer
-from game.scoring.contacts import contacts
+from game.scoring.contacts import Way
+from game.scoring.repertoire import Moves, Repertoire, pairs_of
 from game.scoring.stages import Stage
 
 Rotation = tuple[str, int]
@@ -66,10 +66,17 @@ class Candidate:
         return right if 2 * len(right) > len(self.moves) else self.moves
 
     @cached_property
-    def pairs(self) -> dict[tuple[str, int, str], tuple[list[Move], bool]]:
+    def pairs(self) -> dict[Way, tuple[Moves, bool]]:
         """Each way for each rotation to meet another piece, and whether it then falls right."""
-        searcher = Searcher(self.game, 0, self.moves, bases=self.trusted)
-        return {way: (pair, self.falls_right(pair)) for way, pair in contacts(searcher).items()}
+        pairs = pairs_of(self.game, tuple(self.moves), tuple(self.trusted))
+        return {way: (pair, self.falls_right(pair)) for way, pair in pairs.items()}
+
+    @cached_property
+    def repertoire(self) -> Repertoire:
+        right = tuple(pair for pair, is_right in self.pairs.values() if is_right)
+        return Repertoire(
+            self.game, tuple(self.trusted), right if len(right) < len(self.pairs) else None
+        )
 
     def lands_right(self, moves: Sequence[Move]) -> bool:
         """Whether the program gives each of these moves its right squares, when it is alone."""

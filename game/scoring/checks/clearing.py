@@ -1,7 +1,7 @@
 """The checks of clearing: one row or several, low or high, and rows that must stay."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache, partial
+from functools import partial
 
 from game.engine import squares
 from game.engine.rules import Game, Move, drop
@@ -9,11 +9,10 @@ from game.engine.searching import Searcher
 from game.replay.playback import play_moves
 from game.scoring.checks.candidate import Candidate, Check, Loss, wrong
 from game.scoring.checks.falling import falls_right
-from game.scoring.contacts import drops_like
 from game.scoring.probes import Filling, fillings
+from game.scoring.repertoire import files_filling, long_game
 from game.scoring.stages import Stage
 
-_ATTEMPTS = 3  # for each filling, with the moves that a faulty program can make
 _GAME_LENGTH = 20  # moves
 _ONE_ROW = [Filling("", [row]) for row in (0, 1, 2)]
 
@@ -31,11 +30,11 @@ def checks(game: Game, seed: int) -> Iterator[Check]:
 
 
 def _in_a_game(usual: Sequence[Move], candidate: Candidate) -> Loss | None:
-    searcher, is_trusted = _searcher(candidate)
-    searcher.random.seed(candidate.seed)
     loss = candidate.missing(usual[-1].piece) or _judged(_ONE_ROW[0], [], candidate)
-    if not loss and is_trusted:
-        moves = usual if candidate.lands_right(usual) else searcher.long_game(_GAME_LENGTH)
+    if not loss and falls_right(candidate):
+        moves = usual
+        if not candidate.lands_right(usual):
+            moves = long_game(candidate.repertoire, _GAME_LENGTH, candidate.seed)
         if not candidate.observer.is_right(moves):
             return wrong(candidate.observer.see(moves), "the well ends up wrong")
     return loss and loss._replace(moves=loss.moves or usual)
@@ -55,7 +54,7 @@ def _check(filling: Filling, usual: Sequence[Move], candidate: Candidate) -> Los
 def _judged(filling: Filling, usual: Sequence[Move], candidate: Candidate) -> Loss | None:
     """The first input on which clearing, and no other fault, decides the well."""
     game, observer = candidate.game, candidate.observer
-    is_trusted = _searcher(candidate)[1]
+    is_trusted = falls_right(candidate)
     for moves in _inputs(filling, usual, candidate):
         seen = observer.see(moves)
         before, right = observer.right_before_and_after(moves)
@@ -82,9 +81,7 @@ def _inputs(
     count = len(filling.rows) if filling.gap is None else 0
     easier = [Filling("", range(low, low + n)) for n in range(count, 1, -1) for low in (0, 1)]
     for each in (filling, *easier, *_ONE_ROW):
-        searcher = _searcher(candidate)[0]
-        searcher.random.seed(candidate.seed)  # so that no check depends on those before it
-        found = filter(None, (each.find(searcher, 1) for _ in range(_ATTEMPTS)))
+        found = files_filling(candidate.repertoire, each, candidate.seed)
         yield from (moves for moves in found if _is_in_view(moves, candidate))
 
 
@@ -96,11 +93,3 @@ def _is_in_view(moves: Sequence[Move], candidate: Candidate) -> bool:
         for each in play_moves(candidate.game, moves)
         for row in (*each.cleared, each.row + each.move.shape.height - 1)
     )
-
-
-@lru_cache(1)
-def _searcher(candidate: Candidate) -> tuple[Searcher, bool]:
-    """A searcher for drops that the program gets right, and whether that is all of them."""
-    right = [pair for pair, is_right in candidate.pairs.values() if is_right]
-    allows = drops_like(candidate.game.grid, right) if len(right) < len(candidate.pairs) else None
-    return Searcher(candidate.game, 0, candidate.trusted, allows), falls_right(candidate)

@@ -1,7 +1,7 @@
 """The checks of falling: each piece on the floor, on other pieces, and at the top."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from functools import lru_cache, partial
 
 from game.engine.rules import Game, Move, legal_moves
 from game.engine.searching import Searcher
@@ -10,6 +10,7 @@ from game.observing.distortions import Distorted
 from game.observing.samples import by_rotation
 from game.scoring.checks.candidate import Candidate, Check, Loss, Rotation, named, wrong
 from game.scoring.contacts import contacts
+from game.scoring.repertoire import Moves
 from game.scoring.stages import Stage
 from game.wording import as_clause
 
@@ -48,6 +49,7 @@ def checks(game: Game, seed: int) -> Iterator[Check]:
             )
 
 
+@lru_cache(1)
 def falls_right(candidate: Candidate) -> bool:
     """Whether every piece that lands at all passes its checks of falling."""
     pieces: dict[str, list[Rotation]] = {}
@@ -78,7 +80,7 @@ def _if_it_stacks(
     return run(rotations, candidate)
 
 
-def _tried(way: str, rotations: Rotations, candidate: Candidate) -> list[tuple[list[Move], bool]]:
+def _tried(way: str, rotations: Rotations, candidate: Candidate) -> list[tuple[Moves, bool]]:
     pairs = candidate.pairs.items()
     return [pair for key, pair in pairs if key[:2] in rotations and key[2].startswith(way)]
 

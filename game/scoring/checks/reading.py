@@ -13,6 +13,7 @@ from game.observing.workarounds import NO_WORKAROUND, Misreading
 from game.scoring import probes
 from game.scoring.cases import cases_of
 from game.scoring.checks.candidate import Candidate, Check, Loss, wrong
+from game.scoring.repertoire import Repertoire, long_game
 from game.scoring.stages import Stage
 from game.wording import as_clause
 
@@ -92,7 +93,9 @@ def _long_file(usual: Sequence[Move], candidate: Candidate) -> Loss | None:
     """Lost if the program stops or crashes late in the file. Wrong drops are charged elsewhere."""
     observer, moves = candidate.observer, usual
     if not candidate.lands_right(usual):
-        moves = Searcher(candidate.game, candidate.seed, candidate.trusted).long_game(len(usual))
+        moves = long_game(
+            Repertoire(candidate.game, tuple(candidate.trusted)), len(usual), candidate.seed
+        )
     if (
         len(moves) <= _SHORT_FILE
         or not observer.is_right(moves[:_SHORT_FILE])
