@@ -25,6 +25,7 @@ IS_CONFINED = os.getpid() == 1  # of a sandbox, so every process in sight is one
 ENVIRONMENT = dict(os.environ)
 IGNORED = (signal.SIGPIPE, signal.SIGXFSZ)  # by Python, but not by a C program
 TICK_SECONDS = 0.01
+FEWEST_TICKS = 8  # to a limit, so that a short one is not overrun by much
 MOST_OUTPUT_BYTES = 1024 * 1024
 MOST_WRITTEN_BYTES = 6 * 1024 * 1024  # of a file that is read after a run
 KEPT_ERROR_BYTES = 16 * 1024  # of the start, and as many of the end
@@ -258,8 +259,10 @@ def set_limits(limits: dict[int, int]) -> None:
 def watch(pid: int, request: dict[str, Any], output: int, errors: int, wake: int) -> dict[str, Any]:
     began, taken, passed = time.monotonic(), {output: b"", errors: b""}, ""
     open_streams, status, checked, waited = [output, errors], None, 0.0, 0.0
+    tick = min(TICK_SECONDS, request["seconds"] / FEWEST_TICKS)
     while status is None or open_streams:
-        ready = select.select([*open_streams, wake, 0], [], [], TICK_SECONDS)[0]
+        pause = tick if status is None else TICK_SECONDS
+        ready = select.select([*open_streams, wake, 0], [], [], pause)[0]
         if 0 in ready:
             raise SystemExit  # no request comes during another, so Dropwell has gone
         for stream in ready:
@@ -276,13 +279,9 @@ def watch(pid: int, request: dict[str, Any], output: int, errors: int, wake: int
             status = ended[1]
             passed = passed or limit_met(request, status, ended[2].ru_maxrss * 1024)
             end_children(pid)
-        elif passed:
-            os.kill(pid, signal.SIGKILL)
         elif len(taken[output]) > MOST_OUTPUT_BYTES:
             passed = "output"
-        elif elapsed > checked + TICK_SECONDS and (
-            IS_CONFINED or elapsed - waited > request["seconds"]
-        ):
+        elif elapsed > checked + tick and (IS_CONFINED or elapsed - waited > request["seconds"]):
             checked = elapsed
             worked, waited, memory = usage(pid)
             if max(worked, elapsed - waited, elapsed / MOST_SLOWDOWN) > request["seconds"]:
@@ -291,6 +290,8 @@ def watch(pid: int, request: dict[str, Any], output: int, errors: int, wake: int
                 passed = "memory"
             elif is_disk_full(request):
                 passed = "disk"
+        if passed and status is None:
+            os.kill(pid, signal.SIGKILL)
     passed = passed or ("output" if len(taken[output]) > MOST_OUTPUT_BYTES else "")
     return {
         "output": taken[output][:MOST_OUTPUT_BYTES].decode("latin-1"),
