@@ -1,6 +1,7 @@
 """A second build of a C source, which stops at a bad index and says on which line."""
 
 import re
+import sys
 from functools import partial
 from typing import NamedTuple
 
@@ -18,6 +19,8 @@ _ENVIRONMENT = {
     "ASAN_OPTIONS": "detect_leaks=0:allocator_may_return_null=1",
     "UBSAN_OPTIONS": "print_stacktrace=1",
 }
+# A quarter of the build's time goes on checking the sanitizers' own libraries.
+_QUICK_LINKING = ["-Wl,--allow-shlib-undefined"] if sys.platform == "linux" else []
 _FRAME = re.compile(rf"^ +#\d+ \S+ in \w+ \S*?{re.escape(SOURCE_NAME)}:(\d+)", re.M)
 _UNDEFINED = re.compile(rf"{re.escape(SOURCE_NAME)}:(\d+):\d+: runtime error: (.*)")
 _UNSET = re.compile(rf"{re.escape(SOURCE_NAME)}:(\d+):\d+: warning: [^'\n]*'(\w+).*uninitialized")
@@ -61,6 +64,7 @@ class Sanitized:
             "-g1",
             checks,
             "-fno-sanitize-recover=all",
+            *_QUICK_LINKING,
         ]
         self._program, result = self._compile([*flags, f"-ftrivial-auto-var-init={filling}"])
         self.fills_variables = "trivial-auto-var-init" not in result.errors  # from gcc 12
