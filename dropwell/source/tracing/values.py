@@ -1,10 +1,11 @@
 """The variables in scope, as text and small grids."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from dropwell.source.tracing.memory import Block, Memory, Object
-from dropwell.source.types import Kind
+from dropwell.source.types import CType, Kind
 
 _LONGEST_ROW, _LARGEST_GRID, _LONGEST_STRING = 16, 8, 40
 _DEEPEST_POINTER = 2
@@ -134,6 +135,15 @@ def _fits_a_grid(array: Object) -> bool:
 
 
 def _row(array: Object) -> tuple[str, ...]:
+    return _texts(
+        bytes(array.block.data[array.offset : array.offset + array.type.size]), array.type
+    )
+
+
+@lru_cache(256)
+def _texts(data: bytes, array_type: CType) -> tuple[str, ...]:
+    """Remembered, since most steps change no row of an array."""
+    array = Object("", array_type, Block(0, bytearray(data), 0))
     return tuple(as_text(array.element(index), "") for index in range(array.length))
 
 
