@@ -11,7 +11,7 @@ from random import Random
 
 from game.engine import squares
 from game.engine.rules import Game, Move, drop, legal_moves, overflows
-from game.engine.well import EMPTY_WELL, Well, full_rows, to_bits
+from game.engine.well import EMPTY_WELL, Well, full_rows, landing_row, to_bits
 
 DropTest = Callable[[Well, Move], bool]
 
@@ -104,7 +104,7 @@ class Searcher:
 
         With a `gap`, that one column is left empty instead.
         """
-        game, grid = self.game._replace(clears_rows=False), self.game.grid
+        game, grid = self.game, self.game.grid
         if not 0 <= min(rows) <= max(rows) < grid.height:
             return None
         wanted = to_bits(grid, ((x, y) for x in range(grid.width) if x != gap for y in rows))
@@ -123,7 +123,10 @@ class Searcher:
                 gaps = squares.without(wanted, well)
                 column = next(x for x in columns if gaps & squares.whole_column(grid, x))
                 for move in self._some(self._moves_over[column]):
-                    after = drop(game, well, move)[0]
+                    landed = move.bits << landing_row(grid, well, move.bits) * grid.stride
+                    if landed >> grid.stride & gaps & ~landed:
+                        continue  # as most moves do, it covers a gap just below it
+                    after = well | landed
                     if overflows(game, after) or after in found:
                         continue
                     covered = squares.shadow(grid, after)
