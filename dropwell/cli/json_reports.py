@@ -1,9 +1,8 @@
-"""Verdicts, grades and traces as JSON. docs/interface.md lists the keys."""
+"""Verdicts and grades as JSON. docs/interface.md lists the keys."""
 
 from typing import Any
 
 from dropwell.programs.grader import Grade
-from dropwell.source.tracing.tracer import Trace
 from game.diagnosis.findings import Finding
 from game.diagnosis.review import Review
 from game.scoring.stages import Stage
@@ -56,16 +55,4 @@ def _finding_json(finding: Finding) -> dict[str, Any]:
         "input": finding.input,
         "line": finding.line,
         "fix_lines": finding.fix.lines if finding.fix else (),
-    }
-
-
-def trace_json(trace: Trace) -> dict[str, Any]:
-    well = trace.recording.well
-    return {
-        "well": well and well.name,
-        "last_well": trace.last_well,
-        "steps": [{"line": step.line, "function": step.function} for step in trace.recording.steps],
-        "first_wrong_step": trace.wrong and trace.wrong.step,
-        "sentence": trace.wrong and trace.wrong.sentence,
-        "cut_short": trace.is_cut_short,
     }

@@ -3,10 +3,10 @@
 import json
 from argparse import Namespace
 from pathlib import Path
+from typing import Any
 
 from dropwell.cli.files import BAD_INPUT, GOOD, load_game, reading, report, write_page
 from dropwell.cli.grading import chosen_source
-from dropwell.cli.json_reports import trace_json
 from dropwell.programs.compiler import find_compiler
 from dropwell.programs.grader import Settings
 from dropwell.rendering.offline import render
@@ -37,8 +37,20 @@ def trace(options: Namespace) -> int:
     if options.out:
         write_page(Path(options.out), render("trace.html", **stepper_of(traced)))
     if options.json:
-        print(json.dumps(trace_json(traced)))
+        print(json.dumps(_as_json(traced)))
     else:
         steps = counted(len(traced.recording.steps), "step")
         print(f"{steps}. {traced.wrong.sentence if traced.wrong else 'None is seen to be wrong.'}")
     return GOOD
+
+
+def _as_json(trace: tracer.Trace) -> dict[str, Any]:
+    well = trace.recording.well
+    return {
+        "well": well and well.name,
+        "last_well": trace.last_well,
+        "steps": [{"line": step.line, "function": step.function} for step in trace.recording.steps],
+        "first_wrong_step": trace.wrong and trace.wrong.step,
+        "sentence": trace.wrong and trace.wrong.sentence,
+        "cut_short": trace.is_cut_short,
+    }
