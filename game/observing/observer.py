@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from game.checking.format_faults import FormatFault, Part
@@ -169,11 +169,13 @@ class Observer:
 def as_read(game: Game, moves: Sequence[Move]) -> list[Move]:
     """What these moves' lines mean to a right program. Empty if it would refuse one."""
     try:
-        read = [game.notation.read(split_fields(move.text)) for move in moves]
-        written = [
-            make_move(game, move.piece, rotation, column, move.text)
-            for move, (_, rotation, column) in zip(moves, read, strict=True)
-        ]
+        written = [_line_as_read(game, move.piece, move.text) for move in moves]
     except InputError:
         return []
     return written if len(wells_after(game, written)) == len(written) else []
+
+
+@lru_cache(1_024)
+def _line_as_read(game: Game, piece: str, text: str) -> Move:
+    _, rotation, column = game.notation.read(split_fields(text))
+    return make_move(game, piece, rotation, column, text)

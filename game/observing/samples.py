@@ -36,7 +36,8 @@ def sample_of(game: Game) -> Sequence[Move]:
 
 def tidied(game: Game, moves: Sequence[Move]) -> list[Move]:
     """The same moves in the tidy spelling, without whole circles."""
-    return [make_move(game, move.piece, rotation_of(game, move), move.column) for move in moves]
+    tidy = {m: make_move(game, m.piece, rotation_of(game, m), m.column) for m in set(moves)}
+    return [tidy[move] for move in moves]
 
 
 def side_by_side(game: Game, moves: Sequence[Move], count: int) -> list[Move]:

@@ -85,7 +85,13 @@ def play_moves(game: Game, moves: Iterable[Move]) -> Playback:
 
 def wells_after(game: Game, moves: Sequence[Move]) -> list[Well]:
     """The engine's well after each drop, up to any overflow."""
-    return [well for _, well, *_ in play_moves(game, moves)]
+    well, wells = EMPTY_WELL, []
+    for move in moves:
+        well = drop(game, well, move)[0]
+        if overflows(game, well):
+            break
+        wells.append(well)
+    return wells
 
 
 def right_wells(game: Game, moves: Sequence[Move]) -> list[Well]:
