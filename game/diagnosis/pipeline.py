@@ -23,6 +23,7 @@ Stages = tuple[Stage, ...]
 _ONE_MOVE: tuple[Need, ...] = (lambda context: not obstacle(context.observer),)
 _WHOLE_PIECES = (*_ONE_MOVE, lambda context: context.usable)
 _SEVERAL_LINES = (*_WHOLE_PIECES, reading.plays_several_lines)
+_STACKS = (*_SEVERAL_LINES, falling.stacks_as_seen)
 
 PIPELINE: tuple[tuple[Stages, Callable[[Context], ProbeResult], tuple[Need, ...]], ...] = (
     # The stages tried, the probe, and what the program must manage for it to be run.
@@ -32,10 +33,10 @@ PIPELINE: tuple[tuple[Stages, Callable[[Context], ProbeResult], tuple[Need, ...]
     ((Stage.READING,), reading.probe_lines, _WHOLE_PIECES),
     ((Stage.READING,), reading.probe_spellings, _SEVERAL_LINES),
     (PIECE_STAGES, falling.probe_repeats, _SEVERAL_LINES),
-    ((Stage.FALLING,), falling.probe_pairs, _SEVERAL_LINES),
-    ((Stage.FALLING,), falling.probe_piles, _SEVERAL_LINES),
-    ((Stage.CLEARING,), clearing.probe_rows, _SEVERAL_LINES),
-    ((Stage.READING,), clearing.probe_long_games, _SEVERAL_LINES),
+    ((Stage.FALLING,), falling.probe_pairs, _STACKS),
+    ((Stage.FALLING,), falling.probe_piles, _STACKS),
+    ((Stage.CLEARING,), clearing.probe_rows, _STACKS),
+    ((Stage.READING,), clearing.probe_long_games, _STACKS),
 )
 
 _DROPS_SEARCHED = 400_000  # for known mistakes: about a second

@@ -21,7 +21,7 @@ class StandIn:
             for name, turns, column in map(self.read, self.lines(feed)):
                 if piece := self.shape(name, turns):
                     well = self.clear(well | self.fall(well, self.place(piece, column)))
-        except (IndexError, KeyError):
+        except (IndexError, KeyError, ValueError):
             return Outcome(b"", symptom=Symptom.CRASH, cause="crashes")
         return Outcome(self.show(well).encode())
 

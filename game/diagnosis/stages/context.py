@@ -55,7 +55,6 @@ def is_suspect(game: Game, move: Move, findings: Sequence[Finding]) -> bool:
     is_turned = move.rotation != game.notation.first_rotation
     return any(
         (finding.pattern is Pattern.SHAPE and move.piece in finding.pieces)
-        or finding.pattern is Pattern.SQUARES_LINGER
         or (finding.pattern in (Pattern.BROKEN_BY_TURN, Pattern.TURN_LINGERS) and is_turned)
         for finding in findings
     )

@@ -7,12 +7,34 @@ from game.diagnosis.findings import Finding, scoped
 from game.diagnosis.hints import Pattern
 from game.diagnosis.stages.context import Context, ProbeResult
 from game.diagnosis.stages.drops import LONG_FILE, files_to_try, fills_a_row, refined, wrong_drop
+from game.engine import squares
 from game.engine.searching import Searcher
+from game.engine.well import landing_row
+from game.observing.observer import as_read
 from game.observing.samples import by_rotation, side_by_side
 from game.scoring import probes
 from game.scoring.stages import Stage
 
 _MOST_HANGS = 4  # each endless run takes a while
+
+
+def stacks_as_seen(context: Context) -> bool:
+    """False if a fault that has been found would pass for a wrong fall, too."""
+    lingers = any(finding.pattern is Pattern.SQUARES_LINGER for finding in context.findings)
+    return not lingers and not _is_tested_elsewhere(context)
+
+
+def _is_tested_elsewhere(context: Context) -> bool:
+    """Whether pieces fall as their moves say, and only then are put in other squares."""
+    observer, grid, is_seen = context.observer, context.game.grid, False
+    for base, move in context.pairs:
+        meant = as_read(context.game, [move])
+        if meant and meant[0].bits != move.bits and not observer.is_right([base, move]):
+            put = squares.raised(grid, move.bits, landing_row(grid, base.bits, meant[0].bits))
+            if observer.see([base, move]).well != base.bits | put:
+                return False
+            is_seen = True
+    return is_seen
 
 
 def probe_repeats(context: Context) -> ProbeResult:

@@ -82,6 +82,34 @@ def test_a_column_that_is_never_used():
     assert summary == "Every piece lands in column 0, whatever its move says."
 
 
+@pytest.mark.parametrize("shift", [-1, 2])
+def test_a_piece_that_is_tested_in_one_place_and_put_in_another_is_not_blamed_on_its_fall(shift):
+    def fall(self, well, piece):
+        return {(x + shift, y) for x, y in StandIn.fall(self, well, piece)}
+
+    diagnosis = diagnosis_of(StandIn(fall=fall))
+    assert [each.stage for each in diagnosis.findings] == ["position"]
+    assert diagnosis.stages(PENTOMINOES)["falling"] == "not reached"
+
+
+def test_a_wrong_fall_is_still_seen_in_a_program_that_shifts_its_pieces():
+    findings = diagnosis_of(with_faults("columns from 1", "one square stops it")).findings
+    assert [each.stage for each in findings] == ["position", "falling"]
+
+
+def test_squares_that_linger_are_not_blamed_on_the_fall_too():
+    def lines(self, feed):
+        self.box = frozenset()
+        return feed.text.splitlines()
+
+    def shape(self, name, turns):
+        self.box |= StandIn.shape(self, name, turns)
+        return self.box
+
+    findings = diagnosis_of(StandIn(lines=lines, shape=shape)).findings
+    assert [each.pattern for each in findings] == [Pattern.SQUARES_LINGER]
+
+
 def test_later_faults_are_seen_through_earlier_ones():
     faults = ("upside down", "reads the keyboard", "columns from 1", "no clearing")
     findings = diagnosis_of(with_faults(*faults)).findings
