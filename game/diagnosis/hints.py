@@ -85,6 +85,10 @@ class Pattern(Enum):
         "This is unlikely to be a typo. Look at the loops that copy a piece into the well, and at "
         "whether row 0 is the same end in both arrays.",
     )
+    MIXED_UP = (
+        Stage.SHAPE,
+        "Look at how a letter picks its piece. The letters and the shapes must be in one order.",
+    )
     SQUARES_LINGER = (
         Stage.SHAPE,
         "Look at whether the array that holds the piece is emptied before the next one goes in.",

@@ -19,6 +19,10 @@ def rotation_seen(game: Game, landing: Landing) -> str:
     return rotation_name(game, game.notation.first_rotation + shapes.index(landing.shape))
 
 
+def is_mirror_image(one: Shape, other: Shape) -> bool:
+    return one in (Shape.of((-x, y) for x, y in other.turned(n).squares) for n in range(4))
+
+
 def difference(game: Game, move: Move, theirs: Shape) -> str:
     """How a wrong shape differs, as the rest of a sentence: "has a square missing"."""
     right = move.shape
@@ -26,7 +30,7 @@ def difference(game: Game, move: Move, theirs: Shape) -> str:
         return "is flipped from top to bottom"
     if theirs == Shape.of((-x, y) for x, y in right.squares):
         return "is mirrored from left to right"
-    if theirs in (Shape.of((-x, y) for x, y in right.turned(n).squares) for n in range(4)):
+    if is_mirror_image(theirs, right):
         return "is a mirror image, which no turn can give"
     for piece, shapes in game.pieces.items():
         if (

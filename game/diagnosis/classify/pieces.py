@@ -7,8 +7,8 @@ from game.diagnosis.hints import Pattern
 from game.engine.rules import Game, rotation_name, rotation_of
 from game.engine.shapes import Shape
 from game.observing.landings import Kind, Landing
-from game.observing.shapes import difference, rotation_seen, sideways
-from game.wording import counted
+from game.observing.shapes import difference, is_mirror_image, rotation_seen, sideways
+from game.wording import counted, listed
 
 _WRONG_SHAPES = (Kind.MISSING, Kind.MISSHAPEN, Kind.TURNED)
 _PIECES_BEYOND_A_TYPO = 3  # so many wrong shapes have one cause
@@ -31,6 +31,11 @@ def piece_findings(game: Game, landings: Sequence[Landing]) -> Iterator[Finding]
 
     def having(*kinds: Kind, piece: str = "") -> list[Landing]:
         return [each for each in left if each.kind in kinds and piece in ("", each.move.piece)]
+
+    if mixed := _mixed_up(game, having(Kind.MISSHAPEN)):
+        wrong = [each for piece in mixed for each in having(*_WRONG_SHAPES, piece=piece)]
+        swaps = listed(f"{piece} has the shape of {other}" for piece, other in mixed.items())
+        yield take(Pattern.MIXED_UP, wrong, "")._replace(claim=f"Pieces are mixed up: {swaps}.")
 
     broken = having(Kind.MISSING, Kind.MISSHAPEN)
     stored_wrong = {each.move.piece for each in broken if _is_unturned(game, each)}
@@ -88,6 +93,18 @@ def _turns(game: Game) -> bool:
 
 def _is_unturned(game: Game, landing: Landing) -> bool:
     return rotation_of(game, landing.move) == game.notation.first_rotation
+
+
+def _mixed_up(game: Game, misshapen: Sequence[Landing]) -> dict[str, str]:
+    """Each letter with the piece that it lands as, if some pieces have only changed places."""
+    letters = {shapes[0]: piece for piece, shapes in game.pieces.items()}
+    others = {
+        each.move.piece: letters[each.shape]
+        for each in misshapen
+        if _is_unturned(game, each) and each.shape in letters
+        if not is_mirror_image(each.shape, each.move.shape)  # which a copying loop would explain
+    }
+    return others if {*others} == {*others.values()} else {}
 
 
 def _is_one_piece(game: Game, wrong: Sequence[Landing]) -> bool:

@@ -54,7 +54,7 @@ def is_suspect(game: Game, move: Move, findings: Sequence[Finding]) -> bool:
     """Whether a finding is about this move's piece or turn, so that it may go wrong later too."""
     is_turned = move.rotation != game.notation.first_rotation
     return any(
-        (finding.pattern is Pattern.SHAPE and move.piece in finding.pieces)
+        (finding.pattern in (Pattern.SHAPE, Pattern.MIXED_UP) and move.piece in finding.pieces)
         or (finding.pattern in (Pattern.BROKEN_BY_TURN, Pattern.TURN_LINGERS) and is_turned)
         for finding in findings
     )

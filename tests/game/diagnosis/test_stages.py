@@ -76,6 +76,20 @@ def test_every_letter_giving_one_piece_is_a_fault_of_reading():
     assert [each.pattern for each in diagnosis_of(program).findings] == [Pattern.SAME_PIECE]
 
 
+@pytest.mark.parametrize(
+    ("letters", "swaps"),
+    [
+        ("BDGHNM", "M has the shape of N and N has the shape of M"),
+        ("DGBHMN", "B has the shape of D, D has the shape of G and G has the shape of B"),
+    ],
+)
+def test_letters_in_another_order_are_one_finding(letters, swaps):
+    others = dict(zip("BDGHMN", letters, strict=True))
+    program = StandIn(shape=lambda self, name, turns: StandIn.shape(self, others[name], turns))
+    summaries = [each.summary for each in diagnosis_of(program).findings]
+    assert summaries == [f"Pieces are mixed up: {swaps}."]
+
+
 def test_a_column_that_is_never_used():
     program = StandIn(place=lambda self, piece, column: StandIn.place(self, piece, 0))
     summary = diagnosis_of(program).findings[0].summary
