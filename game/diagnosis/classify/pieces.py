@@ -8,6 +8,7 @@ from game.engine.rules import Game, rotation_name, rotation_of
 from game.engine.shapes import Shape
 from game.observing.landings import Kind, Landing
 from game.observing.shapes import difference, is_mirror_image, rotation_seen, sideways
+from game.scoring.stages import Stage
 from game.wording import counted, listed
 
 _WRONG_SHAPES = (Kind.MISSING, Kind.MISSHAPEN, Kind.TURNED)
@@ -39,6 +40,7 @@ def piece_findings(game: Game, landings: Sequence[Landing]) -> Iterator[Finding]
 
     broken = having(Kind.MISSING, Kind.MISSHAPEN)
     stored_wrong = {each.move.piece for each in broken if _is_unturned(game, each)}
+    right_unturned = {each.move.piece for each in having(Kind.RIGHT) if _is_unturned(game, each)}
     turned_wrong = [each for each in broken if each.move.piece not in stored_wrong]
     if len(stored_wrong) + _is_broken_by_turning(game, turned_wrong) >= _PIECES_BEYOND_A_TYPO:
         wrong = sorted(having(*_WRONG_SHAPES), key=lambda each: each.kind is Kind.TURNED)
@@ -52,15 +54,17 @@ def piece_findings(game: Game, landings: Sequence[Landing]) -> Iterator[Finding]
             for e in left
             if e.kind is Kind.RIGHT or _is_unturned(game, e) or e.move.piece in stored_wrong
         ]
-        right = {each.move.piece for each in having(Kind.RIGHT) if _is_unturned(game, each)}
-        otherwise = " Unturned, they are right." * (right >= {each.move.piece for each in wrong})
+        otherwise = " Unturned, they are right." * (right_unturned >= {e.move.piece for e in wrong})
         yield finding._replace(claim=finding.claim + otherwise)
     for piece in dict.fromkeys(each.move.piece for each in having(Kind.MISSING, Kind.MISSHAPEN)):
         wrong = having(Kind.MISSING, Kind.MISSHAPEN, piece=piece)
         wrong += having(Kind.TURNED, piece=piece) if piece in stored_wrong and _turns(game) else []
         is_missing = all(each.kind is Kind.MISSING for each in wrong)
         pattern = Pattern.PIECE_MISSING if is_missing else Pattern.SHAPE
-        yield take(pattern, wrong, _what_is_wrong(game, wrong))
+        finding = take(pattern, wrong, _what_is_wrong(game, wrong))
+        # The marks charge rotation for a piece that is right until it is turned.
+        is_of_turning = _turns(game) and piece in right_unturned
+        yield finding._replace(stage=Stage.ROTATION) if is_of_turning else finding
 
     if wrong := having(Kind.TURNED):
         yield take(Pattern.TURN, wrong, _how_turned(game, wrong))

@@ -8,6 +8,7 @@ from game.diagnosis.stages import clearing, falling, first_move, pieces, printin
 from game.diagnosis.stages.context import Context
 from game.observing.calibration import calibrate
 from game.scoring.cases import cases_of
+from game.scoring.score import score
 from tests.game.stand_ins import PENTOMINOES, StandIn, with_faults
 
 
@@ -88,6 +89,18 @@ def test_letters_in_another_order_are_one_finding(letters, swaps):
     program = StandIn(shape=lambda self, name, turns: StandIn.shape(self, others[name], turns))
     summaries = [each.summary for each in diagnosis_of(program).findings]
     assert summaries == [f"Pieces are mixed up: {swaps}."]
+
+
+@pytest.mark.parametrize(("turns", "stage"), [(0, "shape"), (3, "rotation")])
+def test_a_typo_in_one_rotation_is_found_at_the_stage_that_loses_the_mark(turns, stage):
+    def shape(self, name, its_turns):
+        squares = StandIn.shape(self, name, its_turns)
+        return squares - {max(squares)} if (name, its_turns % 4) == ("M", turns) else squares
+
+    program = StandIn(shape=shape)
+    stages = score(calibrate(PENTOMINOES, program), 0)
+    assert [each.stage for each in diagnosis_of(program).findings] == [stage]
+    assert [name for name, each in stages.items() if each.lost] == [stage]
 
 
 def test_a_column_that_is_never_used():
