@@ -87,7 +87,7 @@ class Pattern(Enum):
     )
     MIXED_UP = (
         Stage.SHAPE,
-        "Look at how a letter picks its piece. The letters and the shapes must be in one order.",
+        "Look at how a letter picks its piece: the tests, or the order of letters and shapes.",
     )
     SQUARES_LINGER = (
         Stage.SHAPE,

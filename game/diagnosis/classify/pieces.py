@@ -100,7 +100,7 @@ def _is_unturned(game: Game, landing: Landing) -> bool:
 
 
 def _mixed_up(game: Game, misshapen: Sequence[Landing]) -> dict[str, str]:
-    """Each letter with the piece that it lands as, if some pieces have only changed places."""
+    """Each letter with the piece that it lands as, if several land as other pieces."""
     letters = {shapes[0]: piece for piece, shapes in game.pieces.items()}
     others = {
         each.move.piece: letters[each.shape]
@@ -108,7 +108,7 @@ def _mixed_up(game: Game, misshapen: Sequence[Landing]) -> dict[str, str]:
         if _is_unturned(game, each) and each.shape in letters
         if not is_mirror_image(each.shape, each.move.shape)  # which a copying loop would explain
     }
-    return others if {*others} == {*others.values()} else {}
+    return others if len(others) > 1 and not _is_one_piece(game, misshapen) else {}
 
 
 def _is_one_piece(game: Game, wrong: Sequence[Landing]) -> bool:

@@ -81,10 +81,11 @@ def test_every_letter_giving_one_piece_is_a_fault_of_reading():
     ("letters", "swaps"),
     [
         ("BDGHNM", "M has the shape of N and N has the shape of M"),
+        ("BDGHHH", "M has the shape of H and N has the shape of H"),
         ("DGBHMN", "B has the shape of D, D has the shape of G and G has the shape of B"),
     ],
 )
-def test_letters_in_another_order_are_one_finding(letters, swaps):
+def test_letters_that_pick_other_pieces_are_one_finding(letters, swaps):
     others = dict(zip("BDGHMN", letters, strict=True))
     program = StandIn(shape=lambda self, name, turns: StandIn.shape(self, others[name], turns))
     summaries = [each.summary for each in diagnosis_of(program).findings]
