@@ -117,6 +117,7 @@ _CLAIMS: list[tuple[str, str, _Test]] = [
     ("printed as empty|is full after", "printing",
      lambda d, _: len(d.after) >= d.witness.width * (d.witness.height - 1)),
     (r"shows (\d+) squares? that no", "printing", lambda d, m: len(d.after - d.right) == int(m[1])),
+    ("not printed as it is", "printing", lambda d, _: d.after != d.right),  # it sees no array
     ("printed before its piece", "printing", lambda d, _: d.after == d.before),
     ("stays empty|never reads|wrong file|standard input|only line never|Only lines|as an argument",
      "reading", lambda d, _: not d.witness.well(d.lines)),

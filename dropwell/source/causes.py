@@ -10,6 +10,7 @@ from dropwell.source.tracing.tracer import Trace, Tracer
 from dropwell.source.tracing.wrong_step import stray_words
 from game.diagnosis.findings import Finding, found
 from game.diagnosis.hints import Pattern
+from game.engine.well import to_places
 from game.observing.observer import Symptom
 from game.scoring.cases import cases_of
 from game.scoring.stages import PIECE_STAGES, Stage
@@ -43,7 +44,8 @@ def with_causes(tracer: Tracer, grade: Grade) -> Grade:
             elif stray := _harmless_stray(tracer, grade, finding):
                 details = tuple(each for each in finding.details if not each.startswith(SHOWS_ON))
                 finding, strays[stray.line] = finding._replace(line=None, details=details), stray
-            finding = _with_own_path(finding, trace) or _later_cause(finding, trace) or finding
+            others = (cause(finding, trace) for cause in (_with_own_path, _later_cause, _misprint))
+            finding = next(filter(None, others), finding)
         findings.append(finding)
     grade = grade.with_findings(_without_effects(grade, findings))
     grade = grade._replace(comparisons=[*grade.comparisons, *[None] * len(strays)])
@@ -141,6 +143,19 @@ def _later_cause(finding: Finding, trace: Trace) -> Finding | None:
             Pattern.FLOOR, f"A piece has the right shape, but sinks {rows} through the floor."
         )
     return None
+
+
+def _misprint(finding: Finding, trace: Trace) -> Finding | None:
+    """A finding on printing, if the run ends with the right well in its array."""
+    well, steps = trace.recording.well, trace.recording.steps
+    is_clean = trace.recording.stop is Stop.END and not any(step.stray for step in steps)
+    if finding.stage in (Stage.PRINTING, Stage.READING) or not (well and is_clean and trace.drops):
+        return None
+    right = {*to_places(trace.game.grid, trace.drops[-1].well)}
+    if not trace.wrong or trace.wrong_square or well.filled(steps[-1].picture) != right:
+        return None
+    claim = "The pieces are in the right places in your array, but it is not printed as it is."
+    return found(Pattern.PRINTED_WRONGLY, claim, finding.moves)
 
 
 def _harmless_stray(tracer: Tracer, grade: Grade, finding: Finding) -> Finding | None:

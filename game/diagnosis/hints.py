@@ -36,6 +36,7 @@ class Pattern(Enum):
         "Look at the loop that empties the well at the start, and at the test that picks a "
         "square's character.",
     )
+    PRINTED_WRONGLY = (Stage.PRINTING, "Look at the test that picks a square's character.")
     PRINTS_TOO_SOON = (Stage.PRINTING, "Look at the order of the steps in your main loop.")
 
     WRONG_FILE = (

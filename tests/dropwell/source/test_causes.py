@@ -82,6 +82,12 @@ def test_a_functions_name_decides_nothing():
         assert [each.stage for each in graded(renamed).findings] == ["clearing"]
 
 
+def test_a_right_array_that_is_printed_wrongly_is_not_blamed_on_the_fall():
+    slip = Slip("numbered", "", "[g->owner[y][x] > 0]", "[g->owner[y][x] == 1]")
+    findings = graded(slip.mutant().source).findings
+    assert [each.pattern for each in findings] == [Pattern.PRINTED_WRONGLY]
+
+
 def test_a_piece_that_sinks_in_one_rotation_is_not_blamed_on_its_table():
     source = slipped("boxes", "row + i >= 12", "row + i >= 12 && !(i == 3 && j == 3)")
     assert [each.stage for each in graded(source).findings] == ["falling"]
