@@ -53,7 +53,7 @@ def with_causes(tracer: Tracer, grade: Grade) -> Grade:
 
 
 def _without_effects(grade: Grade, findings: list[Finding | None]) -> list[Finding | None]:
-    """Of two findings at one stage, one that has moved there or lies behind a crash is left out."""
+    """The findings, with None for each that is only another view of the same fault."""
     kept: list[Finding | None] = []
     pairs = [(new, old) for new, old in zip(findings, grade.findings, strict=True) if new]
     for new, old in pairs:
@@ -63,8 +63,15 @@ def _without_effects(grade: Grade, findings: list[Finding | None]) -> list[Findi
         is_hidden = any(_hides(one, new) for one, _ in rivals)
         has_twin = any(one.stage is its_old.stage or one in kept for one, its_old in rivals)
         has_moved = new.stage is not old.stage and new.symptom is Symptom.WRONG
+        is_hidden = is_hidden or any(_crashes_by(new, one) for one, _ in pairs)
         kept.append(None if is_hidden or (has_moved and has_twin) else new)
     return kept
+
+
+def _crashes_by(crash: Finding, other: Finding) -> bool:
+    """Whether one bad index gives both a wrong well and, on other inputs, this crash."""
+    is_pair = (crash.symptom, other.symptom) == (Symptom.CRASH, Symptom.WRONG)
+    return is_pair and crash.line == other.line is not None and crash.stage is not other.stage
 
 
 def _hides(one: Finding, other: Finding) -> bool:

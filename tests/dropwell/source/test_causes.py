@@ -88,6 +88,12 @@ def test_a_right_array_that_is_printed_wrongly_is_not_blamed_on_the_fall():
     assert [each.pattern for each in findings] == [Pattern.PRINTED_WRONGLY]
 
 
+def test_a_crash_on_the_line_that_also_gives_a_wrong_well_is_no_finding_of_its_own():
+    slip = Slip("all-turns", "", "row + s[k] / 4 + 1", "row + s[k] / 4")
+    findings = graded(slip.mutant().source).findings
+    assert [(each.stage, each.line) for each in findings] == [("falling", 65)]
+
+
 def test_a_piece_that_sinks_in_one_rotation_is_not_blamed_on_its_table():
     source = slipped("boxes", "row + i >= 12", "row + i >= 12 && !(i == 3 && j == 3)")
     assert [each.stage for each in graded(source).findings] == ["falling"]
