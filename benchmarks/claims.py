@@ -117,7 +117,6 @@ _CLAIMS: list[tuple[str, str, _Test]] = [
     ("printed as empty|is full after", "printing",
      lambda d, _: len(d.after) >= d.witness.width * (d.witness.height - 1)),
     (r"shows (\d+) squares? that no", "printing", lambda d, m: len(d.after - d.right) == int(m[1])),
-    ("not printed as it is", "printing", lambda d, _: d.after != d.right),  # it sees no array
     ("printed before its piece", "printing", lambda d, _: d.after == d.before),
     ("stays empty|never reads|wrong file|standard input|only line never|Only lines|as an argument",
      "reading", lambda d, _: not d.witness.well(d.lines)),
@@ -172,8 +171,8 @@ _CLAIMS: list[tuple[str, str, _Test]] = [
 
 
 def is_true(witness: Witness, finding: Finding) -> bool | None:
-    """None if that cannot be told, because another fault is in the way."""
-    if any("work around" in detail for detail in finding.details):
+    """None if that cannot be told: another fault is in the way, or the output does not show it."""
+    if "in your array" in finding.claim or any("work around" in each for each in finding.details):
         return None
     drop = LastDrop(witness, finding)
     is_right = drop.run == (expected_output(finding.input, witness.game.slug), 0)
