@@ -71,7 +71,8 @@ def _without_effects(grade: Grade, findings: list[Finding | None]) -> list[Findi
 def _crashes_by(crash: Finding, other: Finding) -> bool:
     """Whether one bad index gives both a wrong well and, on other inputs, this crash."""
     is_pair = (crash.symptom, other.symptom) == (Symptom.CRASH, Symptom.WRONG)
-    return is_pair and crash.line == other.line is not None and crash.stage is not other.stage
+    is_elsewhere = other.stage not in (crash.stage, Stage.BUILDING)
+    return is_pair and is_elsewhere and crash.line == other.line is not None
 
 
 def _hides(one: Finding, other: Finding) -> bool:

@@ -94,6 +94,13 @@ def test_a_crash_on_the_line_that_also_gives_a_wrong_well_is_no_finding_of_its_o
     assert [(each.stage, each.line) for each in findings] == [("falling", 65)]
 
 
+def test_a_warning_does_not_hide_the_crash_on_its_line():
+    source = slipped("boxes", "&turns, &c, &col)", "turns, &c, &col)")
+    settings = Settings(source.game_among(catalogue().recognised))
+    building, crash = grade_program(settings, source, find_compiler()).findings
+    assert (building.stage, crash.stage, crash.line) == ("building", "reading", building.line)
+
+
 def test_a_piece_that_sinks_in_one_rotation_is_not_blamed_on_its_table():
     source = slipped("boxes", "row + i >= 12", "row + i >= 12 && !(i == 3 && j == 3)")
     assert [each.stage for each in graded(source).findings] == ["falling"]
