@@ -53,6 +53,7 @@ class _Crew:
 
     def __init__(self, queue: Queue, make_app: Callable[[], Flask]) -> None:
         size, most = queue.value
+        self._is_brief = queue is Queue.FRAMES  # done sooner than a new worker would start
         self._make_app, self._places = make_app, BoundedSemaphore(most)
         self._pools: dict[int, ProcessPoolExecutor] = {}
         self._idle: LifoQueue[int] = LifoQueue()
@@ -80,6 +81,8 @@ class _Crew:
             self._pools[number] = ProcessPoolExecutor(1, initializer=_start, initargs=start)
         try:
             future: Future[_Answer] = self._pools[number].submit(_answer, environ, body)
+            if self._is_brief:
+                return future.result()
             return _while_wanted(partial(future.result, _WATCH_SECONDS))
         except ClientDisconnected:
             self._pools.pop(number).shutdown(kill_workers=True)
