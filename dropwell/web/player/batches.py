@@ -26,6 +26,7 @@ LISTED_MOVES = 200  # a longer list makes the page heavy, and each step slower t
 _CACHE_BYTES = 16 * 1024 * 1024
 _CROWD = 40  # new batches in a second
 _LOCK = Lock()
+_DRAWING = Lock()  # threads that draw at once are no faster, and starve those that answer
 _recently_drawn: deque[float] = deque(maxlen=_CROWD)
 
 
@@ -52,10 +53,15 @@ def answer(make_timeline: Callable[[], Timeline]) -> Response:
     with _LOCK:
         entry = remembered.get(key)
     if not entry:
-        entry = key, _from_a_worker() or gzipped(_render(make_timeline()).encode())
+        entry = key, _from_a_worker() or _drawn_here(make_timeline())
         with _LOCK:
             remembered[key] = entry
     return Response(entry[1], headers={**headers, "Content-Encoding": "gzip"})
+
+
+def _drawn_here(timeline: Timeline) -> bytes:
+    with _DRAWING:
+        return gzipped(_render(timeline).encode())
 
 
 def _from_a_worker() -> bytes | None:
