@@ -27,6 +27,8 @@ from game.wording import quoted
 # After one timeout, a run gets this share of the limit, or this many times the slowest that ended.
 _HURRIED_SHARE, _SHARE_FOR_MANY_TURNS, _SLOWEST_TIMES = 1 / 125, 1 / 8, 6
 _LINES_PER_SHARE = 300
+# Once one move has filled the memory, a run is stopped here: filling it again takes half a second.
+_HURRIED_BYTES = MEMORY_BYTES // 16
 _SHORT_FILE_LINES = 30
 _KEPT_OF_A_HANG, _KEPT_OF_ERRORS = 2_000, 4_000  # characters
 _KILLED = 9
@@ -66,7 +68,7 @@ class Runner:
         self._allowance, self._environment = allowance, environment
         self._outcomes: dict[Feed, Outcome] = {}
         self._hurried: set[Feed] = set()
-        self._timeouts = 0
+        self._timeouts, self._memory = 0, MEMORY_BYTES
         self._slowest: float | None = 0.002 if is_c else None  # of the runs that ended
         self.on_run: Callable[[], None] = lambda: None
 
@@ -98,8 +100,11 @@ class Runner:
 
     def _run(self, feed: Feed, seconds: float) -> Outcome:
         process = process_for(self._game, self._command, feed, seconds)
-        result = self._allowance.run(self._sandbox, process._replace(environment=self._environment))
+        process = process._replace(environment=self._environment, memory=self._memory)
+        result = self._allowance.run(self._sandbox, process)
         self.on_run()
+        if result.limit_passed == "memory" and self._is_c and feed.text.count("\n") == 1:
+            self._memory = _HURRIED_BYTES
         if result.limit_passed == "time":
             self._timeouts += seconds == self._seconds
             if seconds < self._seconds / 2:

@@ -38,6 +38,7 @@ class Process(NamedTuple):
     makes: str = ""  # the name of a program that it builds, to keep for later runs
     writes: Sequence[str] = ()  # the names of files that it writes, to be read afterwards
     is_sanitized: bool = False  # then it reserves terabytes of addresses
+    memory: int = MEMORY_BYTES
 
 
 class ProcessResult(NamedTuple):
@@ -97,7 +98,7 @@ class Sandbox:
             "input": process.keyboard.decode("latin-1"),
             "environment": dict(process.environment),
             "seconds": process.seconds,
-            "memory": MEMORY_BYTES if is_strict else 0,
+            "memory": process.memory if is_strict else 0,
             "limits": caps,
             "disk": bubblewrap.DISK_BYTES if self.is_confined else 0,
             "makes": process.makes,
