@@ -14,7 +14,7 @@ function showTools() {
 
 function toggleFullScreen() {
   if (document.fullscreenElement) document.exitFullscreen();
-  else document.documentElement.requestFullscreen?.();
+  else if (document.fullscreenEnabled) document.documentElement.requestFullscreen();
 }
 
 if (find(".presenter-tools")) {
@@ -25,6 +25,7 @@ if (find(".presenter-tools")) {
   });
   document.addEventListener("pointermove", showTools);
   find("#full-screen").addEventListener("click", toggleFullScreen);
+  find("#full-screen").hidden = !document.fullscreenEnabled; // as on an iPhone, or in most frames
 
   // The code must be for the frame on show: play stops, and an earlier code never stays.
   find("#show-qr")?.addEventListener("htmx:beforeRequest", () => {

@@ -60,3 +60,19 @@ def test_a_lecture_as_a_file_has_nothing_under_24_px(page, tmp_path, game):
         assert page.evaluate("document.documentElement.scrollHeight") == 720
         press(page, "PageDown")
     expect(page.locator("#slide")).to_contain_text("The end")
+
+
+@pytest.mark.parametrize(("allow", "is_offered"), [("*", True), ("'none'", False)])
+def test_a_lecture_in_a_frame_offers_full_screen_only_if_it_may(
+    page, client, tmp_path, allow, is_offered
+):
+    (tmp_path / "lecture.html").write_bytes(client.get("/lectures/t-blocks/offline.html").data)
+    (tmp_path / "course.html").write_text(
+        f'<iframe src="lecture.html" width="960" height="540" allow="fullscreen {allow}"></iframe>'
+    )
+    page.goto((tmp_path / "course.html").as_uri())
+    frame = page.frame_locator("iframe")
+    frame.locator("#frame").click()
+    press(page, "f", "End")
+    expect(frame.locator("#frame")).not_to_have_attribute("data-step", "0")
+    expect(frame.locator("#full-screen")).to_be_visible(visible=is_offered)
