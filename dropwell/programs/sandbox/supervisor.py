@@ -65,7 +65,9 @@ def main() -> None:
         os.chdir(home)
         print(json.dumps({"home": home, "sees_reads": sees_reads()}), flush=True)
         for line in sys.stdin:
-            print(json.dumps(run_request(json.loads(line), home, wake)), flush=True)
+            request = json.loads(line)
+            print(json.dumps(run_request(request, home, wake)), flush=True)
+            start_afresh(home, request["user"])  # while Dropwell reads the answer
     finally:
         remove(home)
 
@@ -159,7 +161,6 @@ def run_request(request: dict[str, Any], home: str, wake: int) -> dict[str, Any]
     answer["written"] = [start_of(f"{folder}/{name}") for name in request["writes"]]
     for descriptor in (keyboard, output, errors):
         os.close(descriptor)
-    start_afresh(home, request["user"])
     return answer
 
 
