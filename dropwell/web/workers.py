@@ -53,7 +53,7 @@ class _Crew:
 
     def __init__(self, queue: Queue, make_app: Callable[[], Flask]) -> None:
         size, most = queue.value
-        self._is_brief = queue is Queue.FRAMES  # done sooner than a new worker would start
+        self._is_brief = queue is Queue.FRAMES
         self._make_app, self._places = make_app, BoundedSemaphore(most)
         self._pools: dict[int, ProcessPoolExecutor] = {}
         self._idle: LifoQueue[int] = LifoQueue()
@@ -67,7 +67,7 @@ class _Crew:
             busy = "The server is busy. Nothing is lost: send it again in a few seconds."
             raise ServiceUnavailable(busy, retry_after=_RETRY_SECONDS)
         try:
-            number = _while_wanted(partial(self._idle.get, timeout=_WATCH_SECONDS))
+            number = self._wait(partial(self._idle.get, True))
             try:
                 return Response(*self._work(number, environ, body))
             finally:
@@ -81,9 +81,7 @@ class _Crew:
             self._pools[number] = ProcessPoolExecutor(1, initializer=_start, initargs=start)
         try:
             future: Future[_Answer] = self._pools[number].submit(_answer, environ, body)
-            if self._is_brief:
-                return future.result()
-            return _while_wanted(partial(future.result, _WATCH_SECONDS))
+            return self._wait(future.result)
         except ClientDisconnected:
             self._pools.pop(number).shutdown(kill_workers=True)
             raise
@@ -92,17 +90,18 @@ class _Crew:
             del self._pools[number]
             raise ServiceUnavailable("The work on this was cut short. Send it again.") from None
 
+    def _wait(self, get: Callable[[float | None], _T]) -> _T:
+        """What `get` returns. Raises ClientDisconnected if the browser leaves first."""
+        if self._is_brief:  # it is done sooner than a new worker would start
+            return get(None)
+        while not _has_left():
+            with suppress(Empty, TimeoutError):
+                return get(_WATCH_SECONDS)
+        raise ClientDisconnected
+
     def stop(self) -> None:
         for pool in list(self._pools.values()):
             pool.shutdown(kill_workers=True)
-
-
-def _while_wanted(wait: Callable[[], _T]) -> _T:
-    """Calls `wait` until it does not time out. Raises ClientDisconnected if the browser leaves."""
-    while not _has_left():
-        with suppress(Empty, TimeoutError):
-            return wait()
-    raise ClientDisconnected
 
 
 def _has_left() -> bool:
