@@ -76,3 +76,13 @@ def test_a_lecture_in_a_frame_offers_full_screen_only_if_it_may(
     press(page, "f", "End")
     expect(frame.locator("#frame")).not_to_have_attribute("data-step", "0")
     expect(frame.locator("#full-screen")).to_be_visible(visible=is_offered)
+
+
+@pytest.mark.parametrize("game", ["t-blocks", "pentominoes"])
+def test_on_a_phone_the_tools_cover_neither_a_slides_well_nor_its_sentence(page, game):
+    page.set_viewport_size({"width": 390, "height": 844})
+    page.goto(f"/lectures/{game}?step=4")
+    tools = page.locator(".presenter-tools").bounding_box()
+    for part in ("#board", "#sentence"):
+        box = page.locator(part).bounding_box()
+        assert box["y"] + box["height"] <= tools["y"], part
