@@ -46,7 +46,8 @@ class Firefox:
 
     def expect_text(self, selector, words):
         script = "return document.querySelector(arguments[0]).textContent"
-        self.until(lambda: words in self.driver.execute_script(script, [selector]))
+        # A script that a new page cuts short gives None.
+        self.until(lambda: words in (self.driver.execute_script(script, [selector]) or ""))
 
     def expect_well(self, rows):
         script, query = f"return ({READ_ROWS})(arguments)", ["#board tbody.well tr", "filled"]
