@@ -30,7 +30,7 @@ def cap(megabytes):
 
 @pytest.fixture(scope="module")
 def send():
-    with serving(preexec_fn=cap(256)) as (address, _):
+    with serving(preexec_fn=cap(224)) as (address, _):
 
         def request(path, **fields):
             connection = HTTPConnection(address.removeprefix("http://"), timeout=60)

@@ -1,5 +1,6 @@
 """Running the app on waitress, sized for a lecture hall."""
 
+import ctypes
 import errno
 import ipaddress
 import logging
@@ -25,6 +26,7 @@ _CONNECTIONS = 2_000  # a browser keeps up to six open
 _WINDOWS_CONNECTIONS = 500  # its select() takes 512 sockets
 _THREADS = workers.MOST_WAITING + 4  # so that four are always free for stepping
 _STACK_BYTES = 1024 * 1024  # most threads only wait for a worker
+_M_ARENA_MAX = -8  # from glibc's malloc.h
 _LARGEST_ANSWER_BYTES = 128 * 1024 * 1024
 _STALLED_MILLISECONDS = 60_000
 
@@ -39,7 +41,7 @@ def serve_forever(app: Flask, host: str, port: int, opens_browser: bool = False)
     app.config["CLASS_URLS"] = class_urls = {_url(ip, port): name for ip, name in networks.items()}
 
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a short queue is normal
-    threading.stack_size(_STACK_BYTES)
+    _keep_threads_small()
     server = create_server(
         app,
         channel_request_lookahead=1,  # so that it notices a browser that has left
@@ -62,6 +64,13 @@ def serve_forever(app: Flask, host: str, port: int, opens_browser: bool = False)
         print(f"Other machines can use {url}/ ({printable(adapter)})", flush=True)
     server.run()  # until Ctrl-C
     workers.stop(app)
+
+
+def _keep_threads_small() -> None:
+    """Gives threads short stacks and one heap. With a heap each, freed memory is seldom reused."""
+    threading.stack_size(_STACK_BYTES)
+    if sys.platform == "linux" and hasattr(libc := ctypes.CDLL(None), "mallopt"):
+        libc.mallopt(_M_ARENA_MAX, 1)
 
 
 def _is_at_a_desktop() -> bool:
