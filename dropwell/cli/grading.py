@@ -10,15 +10,12 @@ from shutil import which
 from dropwell.cli import json_reports
 from dropwell.cli.files import GOOD, WRONG, chosen_game, load_game, write_page
 from dropwell.cli.progress import progress_bar
-from dropwell.marking.gradescope import results as gradescope
-from dropwell.marking.rubric import read_rubric
 from dropwell.programs.archives import entries_at, read_contents
 from dropwell.programs.compiler import find_compiler
 from dropwell.programs.grader import Grade, Settings, grade_command
 from dropwell.programs.runner import locate
 from dropwell.programs.sources import Source, read_source
 from dropwell.programs.submission import choose_source
-from dropwell.rendering.offline import report_of
 from dropwell.rendering.text import grade_text
 from dropwell.source.grading import grade_program
 from game.builtin import catalogue
@@ -31,6 +28,8 @@ _USUAL_RUNS = 120  # the bar is half full by then, and never quite full
 def grade(options: Namespace) -> int:
     graded = _for_gradescope(options) if options.gradescope else _grade(options)
     if options.report:
+        from dropwell.rendering.offline import report_of  # only a page needs Jinja
+
         write_page(Path(options.report), report_of(graded))
     if options.json:
         print(json.dumps(json_reports.grade_json(graded), indent=2))
@@ -41,6 +40,9 @@ def grade(options: Namespace) -> int:
 
 def _for_gradescope(options: Namespace) -> Grade:
     """Prints a result whatever happens, since Gradescope takes none for its own failure."""
+    from dropwell.marking.gradescope import results as gradescope
+    from dropwell.marking.rubric import read_rubric
+
     results = gradescope.refusal("The program could not be graded.")
     try:
         graded = _grade(options)

@@ -4,6 +4,7 @@ import re
 
 from dropwell.programs.grader import Grade
 from dropwell.programs.memory import SHOWS_ON
+from dropwell.source.doubt import is_in_doubt
 from dropwell.source.phases import landing_in, stage_at, writing_test
 from dropwell.source.tracing.memory import Stop
 from dropwell.source.tracing.tracer import Trace, Tracer
@@ -16,22 +17,9 @@ from game.scoring.cases import cases_of
 from game.scoring.stages import PIECE_STAGES, Stage
 from game.wording import counted, printable
 
-# A fault of a later stage can look like one of these.
-_DOUBTFUL = (
-    Pattern.NOTHING_PLAYED, Pattern.DIRTY_WELL, Pattern.SHAPE, Pattern.EVERY_SHAPE,
-    Pattern.PIECE_MISSING, Pattern.BROKEN_BY_TURN, Pattern.AT_SOME_COLUMNS, Pattern.FLOOR,
-    Pattern.OVERLAPS, Pattern.TUNNELS, Pattern.ERASES, Pattern.LANDS_WRONG, Pattern.NEAR_THE_TOP,
-    Pattern.ROWS_MOVE_WRONG, Pattern.WRONG_FILE,
-)  # fmt: skip
 _OWN_PATH = re.compile(
     r'fopen(?:_s)?\s*\([^"\n]*"((?:[A-Za-z]:)?[~/\\][^"\n]*|[^"\n]*[/\\][^"\n]*)"'
 )
-
-
-def is_in_doubt(finding: Finding) -> bool:
-    """Whether the output alone may have misled."""
-    is_marked = finding.symptom is not Symptom.WRONG or finding.line or finding.pattern in _DOUBTFUL
-    return bool(finding.moves and is_marked) and finding.pattern is not Pattern.WAITS
 
 
 def with_causes(tracer: Tracer, grade: Grade) -> Grade:
