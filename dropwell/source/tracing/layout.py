@@ -52,7 +52,8 @@ def find_layout(
     memory, uses, found = Memory(copy, log), Counter[Block](), []
     printed_at, has_looked = printed_in(log), False
     for moment in memory:
-        uses.update(touch.block for touch in moment.touches)
+        for touch in moment.touches:
+            uses[touch.block] += 1
         if printed_at and memory.printed == printed_at and not has_looked:
             has_looked, found = True, list(_matches(grid, memory, uses, right, printed))
     found = found or list(_matches(grid, memory, uses, right, printed))

@@ -44,7 +44,7 @@ class Block:
     variable: Variable | None = None
     type: CType | None = None
     focus: int = 0  # the offset that was used last
-    version: int = 0  # goes up with each change of the bytes or the focus
+    version: int = 0  # goes up with each change of the bytes
 
 
 class Object(NamedTuple):
@@ -179,7 +179,6 @@ class Memory:
         elif event == "touch":
             number, offset, size, use = map(int, words)
             block = self.blocks[number]
-            block.version += block.focus != offset
             block.focus = offset
             moment.touches.append(Touch(block, offset, size, Use(use)))
         elif event == "test":

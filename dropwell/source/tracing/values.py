@@ -1,6 +1,6 @@
 """The variables in scope, as text and small grids."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -22,8 +22,14 @@ class Shown(NamedTuple):
 
 class _Remembered(NamedTuple):
     shown: tuple[int, ...]
-    blocks: Sequence[Block]  # that it was read from
-    version: int  # the sum of theirs
+    versions: dict[Block, int]  # of the blocks that it was read from
+    foci: dict[Block, int]  # of those that are shown only in part
+
+    def is_current(self) -> bool:
+        for block, version in self.versions.items():
+            if block.version != version:
+                return False
+        return not self.foci or all(block.focus == at for block, at in self.foci.items())
 
 
 class Scope:
@@ -33,7 +39,8 @@ class Scope:
         self._memory, self._well = memory, well
         self.values: dict[Shown, int] = {}
         self._remembered: dict[Block, _Remembered] = {}
-        self._read: list[Block] = []
+        self._versions: dict[Block, int] = {}
+        self._foci: dict[Block, int] = {}
         self._visible: list[Object] = []
         self._seen = -1, 0
 
@@ -42,13 +49,16 @@ class Scope:
         memory = self._memory
         if self._seen != (memory.generation, len(memory.calls)):
             self._seen, self._visible = (memory.generation, len(memory.calls)), self._in_scope()
+            # A pointer may now lead to another block.
             self._remembered = {
-                block: each for block, each in self._remembered.items() if not each.blocks[1:]
+                block: each
+                for block in memory.blocks.values()
+                if (each := self._remembered.get(block)) and len(each.versions) == 1
             }
         numbers: list[int] = []
         for variable in self._visible:
             kept = self._remembered.get(variable.block)
-            if not kept or kept.version != sum([block.version for block in kept.blocks]):
+            if not (kept and kept.is_current()):
                 kept = self._remembered[variable.block] = self._look_at(variable)
             numbers += kept.shown
         return tuple(dict.fromkeys(numbers))
@@ -66,9 +76,9 @@ class Scope:
         return [*own.values(), *(each for name, each in others.items() if name not in own)]
 
     def _look_at(self, variable: Object) -> _Remembered:
-        self._read = [variable.block]
+        self._versions, self._foci = {variable.block: variable.block.version}, {}
         shown = tuple(self.values.setdefault(s, len(self.values)) for s in self._show(variable, 0))
-        return _Remembered(shown, self._read, sum(block.version for block in self._read))
+        return _Remembered(shown, self._versions, self._foci)
 
     def _show(self, thing: Object, depth: int) -> Iterator[Shown]:
         kind = thing.type.kind
@@ -89,7 +99,7 @@ class Scope:
         if not pointer.value:
             yield Shown(pointer.name, UNSET if pointer.value is None else "NULL")
         elif target:
-            self._read.append(target.block)
+            self._versions[target.block] = target.block.version
             home = target.block.variable
             if home and home.name == self._well:
                 yield Shown(pointer.name, f"→ {home.name}")
@@ -114,9 +124,10 @@ class Scope:
             columns = ([as_text(m, "") for m in array.element(i).members()] for i in range(length))
             labels = tuple(name for name, _ in first.type.fields)
             yield Shown(array.name, tuple(zip(*columns, strict=True)), labels)
-        elif 0 <= (used := (array.block.focus - array.offset) // first.type.size) < length:
-            # Of a large array, only the part that was used last.
-            yield from self._show(array.element(used), depth)
+        else:  # of a large array, only the part that was used last
+            focus = self._foci[array.block] = array.block.focus
+            if 0 <= (used := (focus - array.offset) // first.type.size) < length:
+                yield from self._show(array.element(used), depth)
 
 
 def as_text(number: Object, quote: str = "'") -> str:

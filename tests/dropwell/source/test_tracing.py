@@ -92,6 +92,14 @@ def test_a_program_with_no_array_is_still_stepped():
     assert shown == [[("a", "?"), ("b", "2")], [("a", "6"), ("b", "2")]]
 
 
+def test_a_large_array_shows_the_part_that_was_read_last():
+    code = "int n[99] = {7, 8, 9};\nint main(void) {\nif (n[2])\nif (n[1])\nreturn 0;\n}"
+    recording = traced(code).recording
+    tests = [step for step in recording.steps if step.test]
+    shown = [recording.values[number][:2] for step in tests for number in step.values]
+    assert shown == [("n[2]", "9"), ("n[1]", "8")]
+
+
 def test_a_long_run_is_cut_at_the_bound_and_is_not_called_wrong():
     result = traced(changed_code("boxes")[1], long_game(200))
     assert (len(result.recording.steps), result.is_cut_short) == (MOST_STEPS, True)
