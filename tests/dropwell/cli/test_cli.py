@@ -68,7 +68,14 @@ def test_help_version_and_usage():
 
 def start_run():
     pipe = subprocess.PIPE
-    return subprocess.Popen([DROPWELL, "run", "-"], stdin=pipe, stdout=pipe, stderr=pipe)
+    return subprocess.Popen(
+        [DROPWELL, "run", "-"],
+        stdin=pipe,
+        stdout=pipe,
+        stderr=pipe,
+        # A shell's background job hands down an ignored Ctrl-C.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
 
 
 def test_a_closed_pipe_ends_it_quietly():
