@@ -38,6 +38,13 @@ def piece_findings(game: Game, landings: Sequence[Landing]) -> Iterator[Finding]
         swaps = listed(f"{piece} has the shape of {other}" for piece, other in mixed.items())
         yield take(Pattern.MIXED_UP, wrong, "")._replace(claim=f"Pieces are mixed up: {swaps}.")
 
+    # A half-finished program lacks some pieces, and whatever is wrong with the rest is apart.
+    landing = {each.move.piece for each in left if each.kind is not Kind.MISSING}
+    absent = [each for each in left if each.move.piece not in landing]
+    if landing and len(pieces := tuple(sorted({each.move.piece for each in absent}))) > 1:
+        finding = take(Pattern.PIECE_MISSING, absent, "")._replace(pieces=pieces)
+        yield finding._replace(claim=f"{subject(game, finding)} never lands.")
+
     broken = having(Kind.MISSING, Kind.MISSHAPEN)
     stored_wrong = {each.move.piece for each in broken if _is_unturned(game, each)}
     right_unturned = {each.move.piece for each in having(Kind.RIGHT) if _is_unturned(game, each)}

@@ -152,3 +152,20 @@ def test_clearing_is_reached_in_spite_of_a_faulty_fall():
 def test_a_stage_whose_needs_are_not_met_is_not_reached():
     stages = diagnosis_of(StandIn(shape=lambda *_: None)).stages(PENTOMINOES)
     assert [*stages.values()] == ["passed", "failed", *["not reached"] * 5]
+
+
+@pytest.mark.parametrize(
+    ("written", "claims"),
+    [
+        (
+            "GMN",
+            ["Each of B, D and H never lands.", "Each of G and M at r1, r2 and r3 lands as r0."],
+        ),
+        ("N", ["Each of B, D, G, H and M never lands."]),
+    ],
+)
+def test_only_the_pieces_that_are_not_written_yet_never_land(written, claims):
+    def shape(self, name, _):
+        return StandIn.shape(self, name, 0) if name in written else None
+
+    assert [each.claim for each in diagnosis_of(StandIn(shape=shape)).findings] == claims
