@@ -92,9 +92,9 @@ def _other_spellings(game: Game) -> Iterator[Workaround]:
     prefixes = listed([f"the `{prefix}`" for prefix in _PREFIX.findall(line)] or [""])
     first, second = game.notation.labels[-2:]
     changes: dict[str, Callable[[str], str]] = {
-        "Only lines in lower case are played.": str.lower,
-        "Only lines in upper case are played.": str.upper,
-        f"Only lines without {prefixes} are played.": lambda text: _PREFIX.sub("", text),
+        "Only lines in lower case work.": str.lower,
+        "Only lines in upper case work.": str.upper,
+        f"Only lines without {prefixes} work.": lambda text: _PREFIX.sub("", text),
         f"You read the {first} as the {second}, and the other way round.": _swap_numbers,
     }
     return (respelt(claim, change) for claim, change in changes.items() if change(line) != line)

@@ -169,3 +169,12 @@ def test_only_the_pieces_that_are_not_written_yet_never_land(written, claims):
         return StandIn.shape(self, name, 0) if name in written else None
 
     assert [each.claim for each in diagnosis_of(StandIn(shape=shape)).findings] == claims
+
+
+def test_a_line_that_is_played_as_another_piece_is_not_said_to_be_left_out():
+    def read(self, line):
+        name, turns, column = StandIn.read(self, line)
+        return name if line[0].islower() else "N", turns, column
+
+    (finding,) = diagnosis_of(StandIn(read=read)).findings
+    assert finding.claim == "Only lines in lower case work."
