@@ -49,12 +49,14 @@ def checks(game: Game, seed: int) -> Iterator[Check]:
     for move in sample_of(game):
         yield Check(Stage.READING, f"reads `{move.text}` from the file", partial(_one_line, move))
     for (name, run), piece in zip(runs.items(), cycle(game.pieces)):
-        name += f", with {piece}" if len(game.pieces) > 1 else ""
-        yield Check(Stage.READING, name, partial(_with_piece, piece, run))
+        yield Check(Stage.READING, name, partial(_share_of, piece, run))
 
 
-def _with_piece(piece: str, run: partial[Loss | None], candidate: Candidate) -> Loss | None:
-    return candidate.missing(piece) or run(candidate)
+def _share_of(piece: str, run: partial[Loss | None], candidate: Candidate) -> Loss | None:
+    loss = candidate.missing(piece)
+    if loss and not candidate.obstacle:
+        return loss._replace(reason=f"{loss.reason}, which costs its share of reading")
+    return loss or run(candidate)
 
 
 def _one_line(move: Move, candidate: Candidate) -> Loss | None:

@@ -93,3 +93,17 @@ def test_a_further_slip_raises_no_mark(pair):
         )
 
     assert total(*pair) <= min(map(total, pair))
+
+
+def test_a_check_of_reading_names_a_piece_only_if_that_piece_is_why_it_is_lost():
+    assert [check.name for check in lost_with("skips line 1")["reading"]] == [
+        "plays the first line once"
+    ]
+
+    def shape(self, name, turns):
+        return StandIn.shape(self, name, turns) if name != "D" else None
+
+    reasons = {check.name: check.reason for check in score_of(StandIn(shape=shape))["reading"].lost}
+    assert (
+        reasons["plays the second line once"] == "D never lands, which costs its share of reading"
+    )
