@@ -88,10 +88,12 @@ class Candidate:
             return None
         moves = [next(move for move in legal_moves(self.game) if move.piece == piece)]
         reason = {
+            None: f"{piece} never lands",
+            Obstacle.NOTHING_LANDS: "no piece shows in the output",
             Obstacle.SAME_WELL: "the well is the same whatever the move is",
             Obstacle.LANDS_TWICE: "a file's only piece lands twice",
             Obstacle.UNREADABLE: "the well cannot be read",
-        }.get(self.obstacle or Obstacle.NOTHING_LANDS, f"{piece} never lands")
+        }[self.obstacle]
         return Loss(reason, moves, self.obstacle not in (None, Obstacle.SAME_WELL))
 
     def falls_right(self, moves: Sequence[Move]) -> bool:

@@ -107,3 +107,8 @@ def test_a_check_of_reading_names_a_piece_only_if_that_piece_is_why_it_is_lost()
     assert (
         reasons["plays the second line once"] == "D never lands, which costs its share of reading"
     )
+
+
+def test_a_program_that_prints_no_well_is_not_told_that_its_pieces_never_land():
+    scores = score_of(StandIn(show=lambda self, well: "done\n"))
+    assert {check.reason for check in scores["reading"].lost} == {"no piece shows in the output"}
