@@ -112,3 +112,14 @@ def test_a_check_of_reading_names_a_piece_only_if_that_piece_is_why_it_is_lost()
 def test_a_program_that_prints_no_well_is_not_told_that_its_pieces_never_land():
     scores = score_of(StandIn(show=lambda self, well: "done\n"))
     assert {check.reason for check in scores["reading"].lost} == {"no piece shows in the output"}
+
+
+def test_rows_that_are_emptied_but_not_moved_down_earn_nothing_for_keeping_a_row():
+    def clear(self, well):
+        return {(x, y) for x, y in well if y not in self.full_rows(well)}
+
+    clearing = score_of(StandIn(clear=clear))["clearing"]
+    assert clearing.passed  # rows with nothing above them
+    assert {check.reason for check in clearing.lost if check.name.startswith("keeps")} == {
+        "a single full row is not cleared rightly, so keeping a row earns nothing"
+    }
