@@ -46,7 +46,9 @@ def _check(filling: Filling, usual: Sequence[Move], candidate: Candidate) -> Los
     if filling.gap is not None and (loss := _judged(_ONE_ROW[0], [], candidate)):
         # Or a program with no clearing at all would earn this.
         reason = "a single full row is not cleared rightly, so keeping a row earns nothing"
-        return loss._replace(reason=reason, moves=loss.moves or usual)
+        return loss._replace(
+            reason=loss.reason if loss.is_untried else reason, moves=loss.moves or usual
+        )
     loss = _judged(filling, usual, candidate)
     return loss and loss._replace(moves=loss.moves or usual)
 

@@ -123,3 +123,10 @@ def test_rows_that_are_emptied_but_not_moved_down_earn_nothing_for_keeping_a_row
     assert {check.reason for check in clearing.lost if check.name.startswith("keeps")} == {
         "a single full row is not cleared rightly, so keeping a row earns nothing"
     }
+
+
+def test_clearing_that_could_not_be_tried_is_not_called_wrong():
+    scores = score_of(StandIn(lines=lambda self, feed: feed.text.splitlines()[:1]))
+    assert {check.reason for check in scores["clearing"].lost} == {
+        "the program could not be brought to fill a row"
+    }
