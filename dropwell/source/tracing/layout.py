@@ -137,7 +137,8 @@ def _guess(grid: Grid, memory: Memory, uses: Counter[Block]) -> Layout | None:
             continue
         if 2 * empty > grid.width * grid.height and variable.block.variable:
             line, index = table[-1][0]
-            distance = abs(array.lines[line].offset + index * array.lines[0].stride - block.focus)
+            floor = array.lines[line].offset + index * array.lines[0].stride
+            distance = abs(floor - block.last_used)
             reasons = uses[block], not arrangement.is_transposed, -spare_columns, -distance
             place = variable.block.variable, array.name, array.member, arrangement
             size = len(table), len(table[0])

@@ -43,7 +43,8 @@ class Block:
     depth: int  # of the calls when it was made
     variable: Variable | None = None
     type: CType | None = None
-    focus: int = 0  # the offset that was used last
+    last_used: int = 0  # an offset
+    focus: int | None = None  # the offset to show, if the whole is too large
     version: int = 0  # goes up with each change of the bytes
 
 
@@ -129,6 +130,7 @@ class Memory:
         self.stop = Stop.KILLED
         self.generation = 0  # goes up whenever a block comes or goes
         self._types: dict[tuple[str, ...], CType] = {}
+        self._focus_before_search: dict[Block, int | None] = {}
 
     def __iter__(self) -> Iterator[Moment]:
         moment, starts = Moment(Start.STEP, -1), {start.value: start for start in Start}
@@ -136,6 +138,7 @@ class Memory:
             event, *words = line.split(" ")
             if event in starts:
                 if self.calls:
+                    self._settle_focus(moment)
                     yield moment
                 moment = self._begin(starts[event], int(words[0]))
             else:
@@ -162,6 +165,17 @@ class Memory:
                 return Object(pointer.name, CType(Kind.ARRAY, inner, size=size), block, offset)
         return None
 
+    def _settle_focus(self, moment: Moment) -> None:
+        """When a loop ends, forget the elements that it only tested and passed over."""
+        heads_a_loop = self.copy.sites[moment.site].loop is not None
+        if moment.test is not False or heads_a_loop:
+            for touch in moment.touches:
+                self._focus_before_search.pop(touch.block, None)
+        if moment.test is False and heads_a_loop:
+            for block, focus in self._focus_before_search.items():
+                block.focus = focus
+            self._focus_before_search.clear()
+
     def _begin(self, start: Start, site: int) -> Moment:
         if start is Start.ENTER:
             self.calls.append(site)
@@ -179,7 +193,8 @@ class Memory:
         elif event == "touch":
             number, offset, size, use = map(int, words)
             block = self.blocks[number]
-            block.focus = offset
+            self._focus_before_search.setdefault(block, block.focus)
+            block.focus = block.last_used = offset
             moment.touches.append(Touch(block, offset, size, Use(use)))
         elif event == "test":
             moment.test = words[0] == "1"

@@ -23,7 +23,7 @@ class Shown(NamedTuple):
 class _Remembered(NamedTuple):
     shown: tuple[int, ...]
     versions: dict[Block, int]  # of the blocks that it was read from
-    foci: dict[Block, int]  # of those that are shown only in part
+    foci: dict[Block, int | None]  # of those that are shown only in part
 
     def is_current(self) -> bool:
         for block, version in self.versions.items():
@@ -40,7 +40,7 @@ class Scope:
         self.values: dict[Shown, int] = {}
         self._remembered: dict[Block, _Remembered] = {}
         self._versions: dict[Block, int] = {}
-        self._foci: dict[Block, int] = {}
+        self._foci: dict[Block, int | None] = {}
         self._visible: list[Object] = []
         self._seen = -1, 0
 
@@ -126,7 +126,8 @@ class Scope:
             yield Shown(array.name, tuple(zip(*columns, strict=True)), labels)
         else:  # of a large array, only the part that was used last
             focus = self._foci[array.block] = array.block.focus
-            if 0 <= (used := (focus - array.offset) // first.type.size) < length:
+            used = -1 if focus is None else (focus - array.offset) // first.type.size
+            if 0 <= used < length:
                 yield from self._show(array.element(used), depth)
 
 

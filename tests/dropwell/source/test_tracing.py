@@ -100,6 +100,21 @@ def test_a_large_array_shows_the_part_that_was_read_last():
     assert shown == [("n[2]", "9"), ("n[1]", "8")]
 
 
+@pytest.mark.parametrize(
+    "search",
+    [
+        "for (i = 0; i < 99; i++)\nif (n[i] == 8)\nfound = 0;",
+        "for (i = 0; n[i] != 8; i++) found = 0;",
+    ],
+)
+def test_a_table_shows_nothing_before_a_search_and_what_was_found_after_it(search):
+    code = f"int n[99] = {{7, 8}};\nint main(void) {{\nint i, found;\n{search}\nreturn found;\n}}"
+    recording = traced(code).recording
+    first, *_, last = (dict(recording.values[n][:2] for n in s.values) for s in recording.steps)
+    assert set(first) <= {"i", "found"}
+    assert {name: value for name, value in last.items() if "[" in name} == {"n[1]": "8"}
+
+
 def test_a_long_run_is_cut_at_the_bound_and_is_not_called_wrong():
     result = traced(changed_code("boxes")[1], long_game(200))
     assert (len(result.recording.steps), result.is_cut_short) == (MOST_STEPS, True)
