@@ -53,9 +53,8 @@ class WellHistory:
         if len(rounds) > len(self._drops) and (extra := self._changes(rounds[len(self._drops)])):
             moves = counted(len(self._drops), "move")
             what = f"changes the well again, but the file has only {moves}"
-            return self._at(
-                extra[0], what, deciding_test(self._steps, rounds[len(self._drops)].start)
-            )
+            test = deciding_test(self._steps, rounds[len(self._drops)].start)
+            return self._at(extra[0], what)._replace(test=test)
         return None
 
     def advice_on(self, place: Place, steps: range, drop: Drop) -> str:
@@ -120,9 +119,13 @@ class WellHistory:
                     place[0] - right + self._well.column_numbers[self._well.left],
                 )
                 where = f"column {column}" if right else f"row {row}"
-                test = deciding_test(self._steps, step, steps.start) if up else None
-                return self._at(step, f"{what}. It should be in {where}", test)
-        return self._at(step, f"{what}, where this piece should have none")
+                wrong = self._at(step, f"{what}. It should be in {where}")
+                # The test that stops the fall decides a row, but never a column.
+                test = None if right else deciding_test(self._steps, step, steps.start)
+                return wrong._replace(test=test)
+        wrong = self._at(step, f"{what}, where this piece should have none")
+        is_guarded = wrong.test is not None and self._share_a_loop(wrong.test, step, steps)
+        return wrong if is_guarded else wrong._replace(test=None)
 
     def _wrong_clear(
         self, steps: range, drop: Drop, changes: Sequence[int], landed: Squares, right: Squares
@@ -171,8 +174,8 @@ class WellHistory:
         loops = {*self._steps[one].loops} & {*self._steps[other].loops}
         return any(loop.start >= steps.start for loop in loops)
 
-    def _at(self, step: int, what: str, test: int | None = None) -> WrongStep:
-        test = deciding_test(self._steps, step) if test is None else test
+    def _at(self, step: int, what: str) -> WrongStep:
+        test = deciding_test(self._steps, step)
         return WrongStep(step, f"Line {self._steps[step].line} {what}.", test)
 
     def _last_write(self, place: Place, steps: range) -> int:

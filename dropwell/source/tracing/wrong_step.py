@@ -38,6 +38,8 @@ def wrong_ending(
     last, line = len(steps) - 1, steps[-1].line
     call = next(n for n in range(last, -1, -1) if not n or steps[n - 1].calls != steps[-1].calls)
     test = deciding_test(steps, last, max(call, rounds[-1].start if rounds else 0))
+    if rounds and test is not None and test < rounds[-1].start:
+        test = None  # it has nothing to do with this move
     if not stray:
         crash = _CRASHES.get(recording.stop)
         return WrongStep(last, crash.format(line), test) if crash else None

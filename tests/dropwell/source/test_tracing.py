@@ -73,6 +73,22 @@ def test_the_sentence_says_what_happened(style, old, new, moves, sentence):
     assert sentence in traced(changed_code(style, old, new)[1], moves).wrong.sentence
 
 
+@pytest.mark.parametrize(
+    ("program", "old", "new", "moves", "line"),
+    [
+        ("structs", "> ROWS", ">= ROWS", "B r0 c3", 41),
+        ("structs", "p.sq[p.h - 1 - j][i]", "p.sq[j][p.w - 1 - i]", "B r1 c3", 88),
+        ("heap-rows", "atoi(col + 1)", "atoi(col + 1) - 1", "B r0 c3", None),
+        ("heap-rows", "py[k] = -old", "py[k] = old", "B r1 c3", None),
+        ("all-turns", "turns % 4", "turns", "G r130 c0", None),
+    ],
+)
+def test_a_test_is_offered_only_if_it_bears_on_the_fault(program, old, new, moves, line):
+    result = traced(Slip(program, "", old, new).mutant().source.text, moves)
+    test = result.wrong.test
+    assert (test and result.recording.steps[test].line) == line
+
+
 def test_a_misplaced_square_is_shown_where_it_is_put_not_where_it_is_copied_onto_itself():
     code = Slip("all-turns", "", "y == H", "y == H - 1").mutant().source.text
     assert traced(code, "G r0 c0").wrong.sentence.startswith("Line 65 puts a square")
