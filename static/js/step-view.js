@@ -16,10 +16,11 @@ function setText(selector, text) {
 
 function grid(rows, labels) {
   const table = element("table", "");
+  const marks = new Set(rows.flat().filter((text) => !/^[0. ?]?$/.test(text)));
+  const isPicture = rows.length > 1 && !labels.length && marks.size === 1; // and no table of numbers
   rows.forEach((cells, index) => {
     const label = labels.length ? [element("th", "", labels[index])] : [];
-    const isPicture = rows.length > 1 && !labels.length;
-    const squares = cells.map((text) => element("td", isPicture && !/^[0. ?]?$/.test(text) ? "on" : "", text));
+    const squares = cells.map((text) => element("td", isPicture && marks.has(text) ? "on" : "", text));
     table.append(element("tr", "", ...label, ...squares));
   });
   return table;

@@ -65,6 +65,19 @@ def test_the_file_steps_by_drop_and_line_with_no_server(page, tmp_path, inspect)
     inspect()
 
 
+def test_a_piece_is_shaded_and_a_table_of_numbers_is_not(page, tmp_path):
+    source, moves, file = (tmp_path / name for name in ("a.c", "moves.txt", "steps.html"))
+    grids = "int piece[2][2] = {{1, 1}, {1, 0}}, sizes[2][2] = {{3, 2}, {1, 0}};"
+    source.write_text(f"{grids}\nint main(void) {{ return 0; }}\n")
+    moves.write_text(TWO_ROWS)
+    dropwell("trace", source, moves, "--out", file)
+    page.goto(file.as_uri())
+    for name, shaded in (("piece", 3), ("sizes", 0)):
+        grid = page.locator("#variables .grid", has_text=name)
+        expect(grid.locator("td")).to_have_count(4)
+        expect(grid.locator("td.on")).to_have_count(shaded)
+
+
 def test_the_stepper_suits_everyone(owner, inspect):
     send(owner, "boxes", *FLOATS)
     open_steps(owner)
