@@ -82,7 +82,7 @@ class Scope:
 
     def _show(self, thing: Object, depth: int) -> Iterator[Shown]:
         kind = thing.type.kind
-        if thing.name == self._well:
+        if self._is_the_well(thing):
             return
         if kind is Kind.NUMBER:
             yield Shown(thing.name, as_text(thing))
@@ -93,6 +93,11 @@ class Scope:
             yield from self._pointer(thing, depth)
         elif kind is Kind.ARRAY and thing.length:
             yield from self._array(thing, depth)
+
+    def _is_the_well(self, thing: Object) -> bool:
+        """By its own name, or as the member of a struct that a pointer leads to."""
+        home, member = thing.block.variable, thing.name.rpartition("->")[2]
+        return self._well in (thing.name, home and f"{home.name}.{member}")
 
     def _pointer(self, pointer: Object, depth: int) -> Iterator[Shown]:
         target = self._memory.target(pointer) if depth < _DEEPEST_POINTER else None

@@ -131,6 +131,13 @@ def test_a_table_shows_nothing_before_a_search_and_what_was_found_after_it(searc
     assert {name: value for name, value in last.items() if "[" in name} == {"n[1]": "8"}
 
 
+def test_the_well_is_not_shown_again_through_a_pointer_to_its_struct():
+    (path,) = (each for each in UNSEEN_PROGRAMS if each.parent.name == "structs")
+    names = {shown.name for shown in traced(path.read_text(), "B r0 c3").recording.values}
+    assert "p->sq" in names
+    assert not [name for name in names if "cell" in name]
+
+
 def test_a_long_run_is_cut_at_the_bound_and_is_not_called_wrong():
     result = traced(changed_code("boxes")[1], long_game(200))
     assert (len(result.recording.steps), result.is_cut_short) == (MOST_STEPS, True)
