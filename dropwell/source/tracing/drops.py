@@ -55,9 +55,24 @@ def endless_loop(steps: Sequence[Step]) -> Loop | None:
     )
 
 
+def same_at_each_test(recording: Recording, loop: Loop) -> list[str]:
+    """The variables that the loop's test always finds the same, in its later rounds."""
+    return _same_in(recording, _later_tests(recording, loop))
+
+
 def unchanging(recording: Recording, loop: Loop) -> list[str]:
-    """The variables that are the same at each test, in the later half of the loop's rounds."""
+    """The variables that no line changes, in the loop's later rounds."""
+    steps, tests = recording.steps, _later_tests(recording, loop)
+    between = range(tests[0], tests[-1] + 1)
+    return _same_in(recording, [n for n in between if steps[n].calls == steps[tests[0]].calls])
+
+
+def _later_tests(recording: Recording, loop: Loop) -> list[int]:
     kept = [step for step in loop.tests if step < len(recording.steps)]
-    tests = [recording.steps[step].values for step in kept[len(kept) // 2 : -1]]
-    same = set(tests[0]).intersection(*tests)
-    return [recording.values[number].name for number in tests[0] if number in same]
+    return kept[len(kept) // 2 : -1]
+
+
+def _same_in(recording: Recording, steps: Sequence[int]) -> list[str]:
+    values = [recording.steps[step].values for step in steps]
+    same = set(values[0]).intersection(*values)
+    return [recording.values[number].name for number in values[0] if number in same]

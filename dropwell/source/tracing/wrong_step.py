@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from dropwell.source.tracing.copy import Use
-from dropwell.source.tracing.drops import unchanging
+from dropwell.source.tracing.drops import same_at_each_test
 from dropwell.source.tracing.memory import Stop, Stray
 from dropwell.source.tracing.steps import Loop, Recording, deciding_test
 from dropwell.source.tracing.wrong_square import WellHistory, WrongStep
@@ -65,7 +65,7 @@ def stray_words(stray: Stray, noun: str = "indexes", verb: str = "") -> str:
 
 def endless(recording: Recording, loop: Loop) -> WrongStep:
     """At the loop's second test."""
-    same = unchanging(recording, loop)
+    same = same_at_each_test(recording, loop)
     stuck = [f"`{name}`" for name in same if name in loop.site.names][:_NAMES_TOLD]
     sentence = f"The loop on line {loop.site.line} does not end."
     if stuck:

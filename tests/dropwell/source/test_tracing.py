@@ -7,6 +7,7 @@ from benchmarks.stepper import UNSEEN_PROGRAMS
 from dropwell.programs.compiler import find_compiler
 from dropwell.programs.grader import Settings
 from dropwell.programs.sources import Source
+from dropwell.source.tracing.drops import unchanging
 from dropwell.source.tracing.recorder import MOST_STEPS
 from dropwell.source.tracing.tracer import trace
 from game.errors import InputError
@@ -136,6 +137,13 @@ def test_the_well_is_not_shown_again_through_a_pointer_to_its_struct():
     names = {shown.name for shown in traced(path.read_text(), "B r0 c3").recording.values}
     assert "p->sq" in names
     assert not [name for name in names if "cell" in name]
+
+
+def test_the_counter_of_a_loop_inside_an_endless_one_is_not_called_unchanging():
+    result = traced(
+        "int main(void) {\nint y = 0, k = 0;\nwhile (y < 1)\nfor (k = 0; k < 3; k++) {}\n}"
+    )
+    assert unchanging(result.recording, result.endless_loop) == ["y"]
 
 
 def test_a_long_run_is_cut_at_the_bound_and_is_not_called_wrong():
