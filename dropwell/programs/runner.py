@@ -111,7 +111,7 @@ class Runner:
                 self._hurried.add(feed)
         elif not result.limit_passed and feed.text.count("\n") < _SHORT_FILE_LINES:
             self._slowest = max(self._slowest or 0, result.seconds)
-        symptom, cause = self._ending(result, seconds)
+        symptom, cause = self._ending(result, process)
         read_file = None if result.files_read is None else any(result.files_read)
         output = result.output[:_KEPT_OF_A_HANG] if symptom is Symptom.HANG else result.output
         return Outcome(
@@ -124,9 +124,9 @@ class Runner:
             result.read_keyboard,
         )
 
-    def _ending(self, result: ProcessResult, seconds: float) -> tuple[Symptom | None, str]:
+    def _ending(self, result: ProcessResult, process: Process) -> tuple[Symptom | None, str]:
         """How a run went wrong, if it did. An exit status alone does not count."""
-        number = -result.status
+        number, seconds = -result.status, process.seconds
         if result.limit_passed:
             return {
                 "time": (
@@ -136,10 +136,7 @@ class Runner:
                     else "does not end",
                 ),
                 "output": (Symptom.HANG, "prints more than the limit of 1 MB"),
-                "memory": (
-                    Symptom.MEMORY,
-                    f"uses more than the limit of {MEMORY_BYTES >> 20} MB of memory",
-                ),
+                "memory": (Symptom.MEMORY, _memory_cause(process.memory)),
                 "disk": (
                     Symptom.CRASH,
                     f"writes more than the limit of {DISK_BYTES >> 20} MB to disk",
@@ -167,6 +164,14 @@ class Runner:
             ]
             return Symptom.CRASH, f"crashes with {quoted(last[-1])}" if last else "crashes"
         return None, ""
+
+
+def _memory_cause(stopped_at: int) -> str:
+    """A run that was stopped early is not said to have passed the limit itself."""
+    limit = f"the limit of {MEMORY_BYTES >> 20} MB"
+    if stopped_at == MEMORY_BYTES:
+        return f"uses more than {limit} of memory"
+    return f"uses more than {stopped_at >> 20} MB of memory (on another input, more than {limit})"
 
 
 def locate(game: Game, command: Sequence[str]) -> list[str]:

@@ -21,6 +21,8 @@ def test_only_a_single_move_that_fills_the_memory_cuts_later_runs_short(moves, m
 
     game, sandbox = built_in_game("pentominoes"), SimpleNamespace(run=run)
     runner = Runner(sandbox, Allowance(1), game, ["program"], seconds=1, is_c=True)
-    runner(Feed("F r0 c0\n" * moves))
-    runner(Feed("L r0 c0\n"))
+    first, later = runner(Feed("F r0 c0\n" * moves)), runner(Feed("L r0 c0\n"))
     assert limits == [512, megabytes]
+    assert first.cause == "uses more than the limit of 512 MB of memory"
+    assert f"{megabytes} MB of memory" in later.cause
+    assert "the limit of 512 MB" in later.cause
