@@ -78,6 +78,17 @@ def test_a_piece_is_shaded_and_a_table_of_numbers_is_not(page, tmp_path):
         expect(grid.locator("td.on")).to_have_count(shaded)
 
 
+def test_the_outline_of_unchanging_variables_is_explained_only_where_it_is_drawn(owner, inspect):
+    send(owner, "boxes", "t < turns % 4; t++", "t < turns;")
+    open_steps(owner)
+    expect(owner.locator("#variables .unchanging", has_text="turns")).to_be_visible()
+    expect(owner.locator("#unchanging-key")).to_be_in_viewport()
+    inspect()
+    send(owner, "boxes", *FLOATS)
+    open_steps(owner)
+    expect(owner.locator("#unchanging-key, #variables .unchanging")).to_have_count(0)
+
+
 def test_the_stepper_suits_everyone(owner, inspect):
     send(owner, "boxes", *FLOATS)
     open_steps(owner)
