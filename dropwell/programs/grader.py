@@ -147,7 +147,7 @@ def grade_source(settings: Settings, source: Source, compiler: Compiler) -> Grad
 
         def check_memory() -> MemoryCheck:
             memory = MemoryCheck(game, source, settings.seconds, patterned.result(), zeroed)
-            return memory.run_ahead(cases)
+            return memory.run_ahead(cases, settings.is_marked)
 
         if built.program:
             memory = pool.submit(check_memory)

@@ -34,20 +34,23 @@ class MemoryCheck:
         self._game, self._source, self._seconds = game, source, seconds
         self._patterned, self._zeroed = patterned, zeroed
         self._results: dict[str, ProcessResult | None] = {}
+        self._clean: dict[str, bytes] = {}  # the outputs of inputs that set off no sanitizer
 
-    def run_ahead(self, cases: Sequence[Case]) -> "MemoryCheck":
-        """Makes the runs that will be wanted, so that they overlap with the plain build's."""
-        for case in _telling(cases):
-            result = self._patterned.run(Feed(case.text), min(self._seconds, _SECONDS_AHEAD))
-            if not result or result.limit_passed or result.status:
-                break
-            self._results[case.text] = result
+    def run_ahead(self, cases: Sequence[Case], is_marked: bool) -> "MemoryCheck":
+        """Clears most of the cases that will be wanted, while the plain build's runs go on.
+
+        A finding never rests on these runs: any case that they leave in doubt gets its own.
+        """
+        texts = [case.text for case in (_telling_and_first if is_marked else _telling)(cases)]
+        self._clean = self._patterned.clean_outputs(texts, min(self._seconds, _SECONDS_AHEAD))
         return self
 
     def uninitialised(self, cases: Sequence[Case], run: Program) -> Finding | None:
         """A finding, if what the program does depends on a variable that has no value."""
         for case in _telling(cases):
             outcome = run(Feed(case.text))
+            if (outcome.output, outcome.status) == (self._clean.get(case.text), 0):
+                continue
             patterned = None if outcome.symptom is Symptom.HANG else self._run(case.text)
             if not patterned:
                 return None
@@ -84,10 +87,9 @@ class MemoryCheck:
         """
         if observer.distortion.hidden:
             return ""
-        firsts = {case.stage: case for case in reversed(cases)}.values()
         is_plain = not observer.workaround.misreading
-        for case in (*_telling(cases), *firsts):
-            if observer.is_right(case.moves):
+        for case in _telling_and_first(cases):
+            if not (is_plain and case.text in self._clean) and observer.is_right(case.moves):
                 feed = observer.workaround.feed(case.text)
                 result = (
                     self._run(case.text) if is_plain else self._patterned.run(feed, self._seconds)
@@ -139,7 +141,8 @@ class MemoryCheck:
         return self._results[text]
 
     def _report(self, moves: Sequence[Move]) -> Report | None:
-        result = self._run(as_written(moves))
+        text = as_written(moves)
+        result = None if text in self._clean else self._run(text)
         return report_in(result, self._game) if result and not result.limit_passed else None
 
     def _seen(self, result: ProcessResult | None) -> object:
@@ -164,3 +167,9 @@ def _telling(cases: Sequence[Case]) -> list[Case]:
     return sorted(
         (case for case in cases if case in chosen), key=lambda c: c.stage is Stage.READING
     )
+
+
+def _telling_and_first(cases: Sequence[Case]) -> list[Case]:
+    """With each stage's smallest case, which even a faulty program may get right."""
+    telling, firsts = _telling(cases), {case.stage: case for case in reversed(cases)}
+    return [*telling, *(case for case in firsts.values() if case not in telling)]

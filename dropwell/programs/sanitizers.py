@@ -2,23 +2,23 @@
 
 import re
 import sys
+from collections.abc import Sequence
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 from dropwell.programs.allowance import Allowance
 from dropwell.programs.compiler import QUIET_FLAGS, SOURCE_NAME, Compiler, compile_source
 from dropwell.programs.runner import process_for
-from dropwell.programs.sandbox.client import ProcessResult, Sandbox
+from dropwell.programs.sandbox.client import Process, ProcessResult, Sandbox
 from dropwell.programs.sources import Source
 from game.diagnosis.hints import Pattern
 from game.engine.rules import Game
 from game.observing.observer import OutOfTimeError
 from game.observing.workarounds import Feed
 
-_ENVIRONMENT = {
-    "ASAN_OPTIONS": "detect_leaks=0:allocator_may_return_null=1",
-    "UBSAN_OPTIONS": "print_stacktrace=1",
-}
+_ASAN_OPTIONS = "detect_leaks=0:allocator_may_return_null=1:max_malloc_fill_size=1000000"
+_FORKING, _END_OF_A_RUN = "dropwell-forking.h", b"\0the run has ended\n"  # as in forking.h
 # A quarter of the build's time goes on checking the sanitizers' own libraries.
 _QUICK_LINKING = ["-Wl,--allow-shlib-undefined"] if sys.platform == "linux" else []
 _FRAME = re.compile(rf"^ +#\d+ \S+ in \w+ \S*?{re.escape(SOURCE_NAME)}:(\d+)", re.M)
@@ -54,7 +54,8 @@ class Sanitized:
         allowance: Allowance,
     ) -> None:
         self._sandbox, self._game, self._allowance = sandbox, game, allowance
-        self._compile = partial(compile_source, sandbox, compiler, source)
+        headers = {**source.headers, _FORKING: Path(__file__).with_name("forking.h").read_bytes()}
+        self._compile = partial(compile_source, sandbox, compiler, source._replace(headers=headers))
         bounds = "bounds" if compiler.is_clang else "bounds-strict"
         checks = f"-fsanitize=address,{bounds},integer-divide-by-zero"
         standard = [flag for flag in game.build.gcc_flags if flag.startswith("-std=")]
@@ -64,22 +65,41 @@ class Sanitized:
             "-g1",
             checks,
             "-fno-sanitize-recover=all",
+            *("-include", _FORKING),
             *_QUICK_LINKING,
         ]
         self._program, result = self._compile([*flags, f"-ftrivial-auto-var-init={filling}"])
         self.fills_variables = "trivial-auto-var-init" not in result.errors  # from gcc 12
         if not self.fills_variables:
             self._program, _ = self._compile(flags)
-        self._malloc = f":max_malloc_fill_size=1000000:malloc_fill_byte={190 * (filling != 'zero')}"
+        self._options = f"{_ASAN_OPTIONS}:malloc_fill_byte={190 * (filling != 'zero')}"
 
     def run(self, feed: Feed, seconds: float) -> ProcessResult | None:
         """None if there is no such build, as where the compiler has no sanitizers, or no time."""
+        return self._run(process_for(self._game, [self._program], feed, seconds), finds_lines=True)
+
+    def clean_outputs(self, texts: Sequence[str], seconds: float) -> dict[str, bytes]:
+        """What it prints for each moves file, up to the first on which it does not end properly.
+
+        The runs are forked from one process, so they share the `seconds` and their file's name.
+        """
+        process = process_for(self._game, [self._program], Feed(""), seconds)
+        (name,) = process.files
+        files = {f"dropwell-{run}/{name}": text.encode() for run, text in enumerate(texts)}
+        result = self._run(process._replace(files=files), finds_lines=False)
+        outputs = result.output.split(_END_OF_A_RUN)[:-1] if result else []
+        return dict(zip(texts, outputs, strict=False))
+
+    def _run(self, process: Process, finds_lines: bool) -> ProcessResult | None:
+        """Finding the lines for a report takes ten runs' time."""
         if not self._program:
             return None
-        process = process_for(self._game, [self._program], feed, seconds)
-        options = {**_ENVIRONMENT, "ASAN_OPTIONS": _ENVIRONMENT["ASAN_OPTIONS"] + self._malloc}
+        environment = {
+            "ASAN_OPTIONS": f"{self._options}:symbolize={finds_lines:d}",
+            "UBSAN_OPTIONS": f"print_stacktrace={finds_lines:d}",
+        }
         try:
-            process = process._replace(environment=options, is_sanitized=True)
+            process = process._replace(environment=environment, is_sanitized=True)
             result = self._allowance.run(self._sandbox, process)
         except OutOfTimeError:
             return None

@@ -218,3 +218,8 @@ def test_a_reading_that_fits_by_luck_is_not_believed(tmp_path, change, words):
 def test_a_fault_belongs_to_the_stage_that_causes_it(tmp_path, old, new, stage, line):
     findings = grade(programs.changed(tmp_path, "boxes", old, new))[1]["findings"]
     assert [(each["stage"], each["line"]) for each in findings if each["input"]] == [(stage, line)]
+
+
+def test_printing_the_files_name_is_not_taken_for_a_variable_with_no_value(tmp_path):
+    _, report = grade(changed(tmp_path, "boxes", "in = fopen(", "puts(argv[1]); in = fopen("))
+    assert seen(report) == [("printing", "wrong")]
