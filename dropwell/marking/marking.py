@@ -50,7 +50,7 @@ def mark_class(
     checks_of(game, seed)  # once, where the workers are forked from this process
     task_for = partial(
         Task,
-        game_text=game.text,
+        game_text=game.slug or game.text,
         seed=seed,
         confinement=confinement,
         compiler=compiler,

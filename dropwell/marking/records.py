@@ -28,7 +28,7 @@ _DROPS_BEFORE = 3
 
 class Task(NamedTuple):
     source: Source
-    game_text: str
+    game_text: str  # or the name of a built-in game
     seed: int
     confinement: Confinement
     compiler: Compiler

@@ -1,6 +1,6 @@
 """The games that come with Dropwell. Links name them, so their rules must never change."""
 
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from game.engine.rules import Game
@@ -26,6 +26,10 @@ def catalogue() -> Catalogue:
     )
 
 
+@lru_cache(8)
 def game_named(name_or_text: str) -> Game:
-    """A built-in game by its name, or the game that a game file's text describes."""
+    """A built-in game by its name, or the game that a game file's text describes.
+
+    It is the same object each time, so what is cached for it is found without comparing pieces.
+    """
     return built_in_game(name_or_text) if name_or_text in BUILT_IN else read_game(name_or_text)
