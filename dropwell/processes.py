@@ -1,5 +1,7 @@
-"""What Dropwell's own worker processes share."""
+"""What Dropwell's own processes share."""
 
+import atexit
+import gc
 import logging
 import os
 import signal
@@ -8,6 +10,13 @@ import time
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 _WATCH_SECONDS = 0.2
+_OBJECTS_PER_COLLECTION = 50_000
+
+
+def collect_garbage_seldom() -> None:
+    """Dropwell makes many small tuples and few cycles, so most collections would find nothing."""
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
+    atexit.register(gc.freeze)  # which spares the last one
 
 
 def start_logging(is_verbose: bool) -> None:
@@ -30,6 +39,7 @@ def become_worker(is_verbose: bool) -> None:
         os._exit(1)
 
     start_logging(is_verbose)
+    collect_garbage_seldom()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=watch, daemon=True).start()
