@@ -1,9 +1,9 @@
 """Grading a program: its score on the cases, and what it was seen to do."""
 
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing, suppress
-from functools import cache
+from concurrent.futures import wait
+from contextlib import closing, suppress
+from functools import cache, partial
 from typing import NamedTuple
 
 from dropwell.programs.allowance import Allowance
@@ -21,6 +21,7 @@ from dropwell.programs.machine import check_machine
 from dropwell.programs.memory import MemoryCheck
 from dropwell.programs.runner import Runner
 from dropwell.programs.sandbox.client import Confinement, Sandbox, open_sandbox
+from dropwell.programs.sandbox.pair import SandboxPair
 from dropwell.programs.sanitizers import Sanitized
 from dropwell.programs.sources import Source
 from dropwell.programs.standing import Standing, erratic_input, has_fixed_well
@@ -57,6 +58,9 @@ class Settings(NamedTuple):
 
     def allowance(self) -> Allowance:
         return Allowance(self.timeouts_in_all * max(self.seconds, USUAL_SECONDS))
+
+    def sandboxes(self, compiler: Compiler) -> SandboxPair:
+        return SandboxPair(self.confinement, compiler.path, self.user)
 
 
 class Grade(NamedTuple):
@@ -123,47 +127,38 @@ def grade_command(settings: Settings, command: Sequence[str]) -> Grade:
         return _with_standing(grade, settings, observer, run) if settings.is_marked else grade
 
 
-def grade_source(settings: Settings, source: Source, compiler: Compiler) -> Grade:
-    game, allowance = settings.game, settings.allowance()
-    with ExitStack() as stack:
-        pool = stack.enter_context(ThreadPoolExecutor(2))
+def grade_source(
+    settings: Settings, source: Source, compiler: Compiler, sandboxes: SandboxPair
+) -> Grade:
+    game, allowance, sandbox = settings.game, settings.allowance(), sandboxes.first
+    source = with_needed_companions(sandbox, compiler, source)
 
-        def new_sandbox() -> Sandbox:
-            return stack.enter_context(
-                closing(open_sandbox(settings.confinement, compiler.path, settings.user))
-            )
+    sanitized = partial(Sanitized, sandboxes.second, compiler, game, source, allowance=allowance)
+    # Both builds go on while the cases are made.
+    patterned = sandboxes.threads.submit(sanitized, "pattern")
+    building = sandboxes.threads.submit(build, sandbox, compiler, game, source)
+    cases, built = cases_of(game, settings.seed), building.result()
 
-        # Both builds go on while the cases are made.
-        sandbox, second_sandbox = pool.map(lambda _: new_sandbox(), range(2))
-        source = with_needed_companions(sandbox, compiler, source)
-        building = pool.submit(build, sandbox, compiler, game, source)
-        patterned = pool.submit(
-            Sanitized, second_sandbox, compiler, game, source, "pattern", allowance
-        )
-        cases, built = cases_of(game, settings.seed), building.result()
-        if built.finding and not built.program:
-            check_machine(sandbox, compiler, game)
-        zeroed = cache(lambda: Sanitized(second_sandbox, compiler, game, source, "zero", allowance))
+    def check_memory() -> MemoryCheck:
+        zeroed = cache(partial(sanitized, "zero"))
+        memory = MemoryCheck(game, source, settings.seconds, patterned.result(), zeroed)
+        return memory.run_ahead(cases, settings.is_marked)
 
-        def check_memory() -> MemoryCheck:
-            memory = MemoryCheck(game, source, settings.seconds, patterned.result(), zeroed)
-            return memory.run_ahead(cases, settings.is_marked)
-
-        if built.program:
-            memory = pool.submit(check_memory)
-            grade = _grade_build(
-                settings, sandbox, allowance, compiler, source, built, memory.result
-            )
-        else:
-            failures = dict.fromkeys((case.name for case in cases), "")
-            grade = Grade(game, failures, [], [], Diagnosis([], set()).stages(game), [], False)
-        grade = grade._replace(
-            is_confined=sandbox.is_confined,
-            compiler=compiler.version,
-            source=source,
-            seed=settings.seed,
-        )
-        return _with_build(grade, built, source)
+    if built.program:
+        memory = sandboxes.threads.submit(check_memory)
+        grade = _grade_build(settings, sandbox, allowance, compiler, source, built, memory.result)
+    else:
+        check_machine(sandbox, compiler, game)
+        wait([patterned])  # so that both sandboxes are left idle
+        failures = dict.fromkeys((case.name for case in cases), "")
+        grade = Grade(game, failures, [], [], Diagnosis([], set()).stages(game), [], False)
+    grade = grade._replace(
+        is_confined=sandbox.is_confined,
+        compiler=compiler.version,
+        source=source,
+        seed=settings.seed,
+    )
+    return _with_build(grade, built, source)
 
 
 def _grade_build(

@@ -4,22 +4,27 @@ from contextlib import closing
 
 from dropwell.programs.compiler import Compiler
 from dropwell.programs.grader import Grade, Settings, grade_source
-from dropwell.programs.sandbox.client import open_sandbox
+from dropwell.programs.sandbox.pair import SandboxPair
 from dropwell.programs.sources import Source
 from dropwell.source.doubt import is_in_doubt
 
 
-def grade_program(settings: Settings, source: Source, compiler: Compiler) -> Grade:
-    grade = grade_source(settings, source, compiler)
-    if not any(settings.finds_lines or is_in_doubt(each) for each in grade.findings):
-        return grade
+def grade_program(
+    settings: Settings, source: Source, compiler: Compiler, started: SandboxPair | None = None
+) -> Grade:
+    """It starts its own sandboxes unless some are `started` already, and closes them either way."""
+    with closing(started or settings.sandboxes(compiler)) as sandboxes:
+        grade = grade_source(settings, source, compiler, sandboxes)
+        if not any(settings.finds_lines or is_in_doubt(each) for each in grade.findings):
+            return grade
 
-    # Most programs need none of this, nor the C parser that it loads.
-    from dropwell.source.causes import with_causes
-    from dropwell.source.fixing.lines import with_fix_lines
-    from dropwell.source.tracing.tracer import Tracer
+        # Most programs need none of this, nor the C parser that it loads.
+        from dropwell.source.causes import with_causes
+        from dropwell.source.fixing.lines import with_fix_lines
+        from dropwell.source.tracing.tracer import Tracer
 
-    with closing(open_sandbox(settings.confinement, compiler.path, settings.user)) as sandbox:
-        tracer = Tracer(settings.game, sandbox, compiler, grade.source or source)
+        tracer = Tracer(settings.game, sandboxes.first, compiler, grade.source or source)
         grade = with_causes(tracer, grade)
-        return with_fix_lines(settings, tracer, grade) if settings.finds_lines else grade
+        if not settings.finds_lines:
+            return grade
+        return with_fix_lines(settings, tracer, sandboxes.second, grade)

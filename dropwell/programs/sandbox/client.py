@@ -130,11 +130,15 @@ class Sandbox:
             [text.encode("latin-1") for text in answer["written"]],
         )
 
-    def close(self) -> None:
+    def stop(self) -> None:
+        """Tells it to end, and does not wait for that as `close` does."""
         assert self._supervisor.stdin
-        assert self._supervisor.stdout
         with suppress(BrokenPipeError):
             self._supervisor.stdin.close()
+
+    def close(self) -> None:
+        assert self._supervisor.stdout
+        self.stop()
         self._supervisor.wait()
         self._supervisor.stdout.close()
         self._errors.close()
@@ -196,6 +200,9 @@ class TimerOnly(Sandbox):
                 for path in map(folder.joinpath, process.writes)
             ],
         )
+
+    def stop(self) -> None:
+        """Nothing runs between its runs."""
 
     def close(self) -> None:
         self._home.cleanup()

@@ -7,7 +7,7 @@ from functools import cached_property
 from dropwell.programs.compiler import build
 from dropwell.programs.grader import Grade, Settings, grade_source
 from dropwell.programs.runner import process_for
-from dropwell.programs.sandbox.client import open_sandbox
+from dropwell.programs.sandbox.client import Sandbox
 from dropwell.programs.sources import Source
 from dropwell.source.causes import with_causes
 from dropwell.source.fixing.changes import Cost
@@ -34,12 +34,11 @@ _QUICK_WORK = 600  # moves and turns; larger cases are left to the confirming
 _FRESH_FILES, _FRESH_MOVES = 12, 12
 
 
-def with_fix_lines(settings: Settings, tracer: Tracer, grade: Grade) -> Grade:
+def with_fix_lines(settings: Settings, tracer: Tracer, second: Sandbox, grade: Grade) -> Grade:
     """Findings that the change for an earlier one removes as well are taken out."""
     findings = [finding._replace(fix=Fix()) for finding in grade.findings]
     removed: set[int] = set()
-    second = open_sandbox(settings.confinement, tracer.compiler.path, settings.user)
-    with closing(second), suppress(UnparsableError):
+    with suppress(UnparsableError):
         if tracer.built.program:
             sandboxes, flags = (tracer.sandbox, second), tracer.built.quiet_flags
             search = Search(grade.game, sandboxes, tracer.compiler, tracer.source, flags)
@@ -132,7 +131,8 @@ class _LineFinder:
 
     def _regraded(self, source: Source) -> Grade:
         settings, compiler = self._settings._replace(is_marked=True), self._tracer.compiler
-        grade = grade_source(settings._replace(own_moves=()), source, compiler)
+        with closing(settings.sandboxes(compiler)) as sandboxes:
+            grade = grade_source(settings._replace(own_moves=()), source, compiler, sandboxes)
         return with_causes(Tracer(self._game, self._tracer.sandbox, compiler, source), grade)
 
     @cached_property
