@@ -109,7 +109,7 @@ def make_parser() -> argparse.ArgumentParser:
     )
 
     command = add(
-        "grading", "grade", "run a program on those cases, and find out what it does wrong"
+        "head_start", "grade", "run a program on those cases, and find out what it does wrong"
     )
     command.add_argument(
         "program", nargs="+", metavar="PROGRAM", help="SOURCE.c, a zip or folder, or -- COMMAND..."

@@ -14,6 +14,7 @@ from dropwell.programs.archives import entries_at, read_contents
 from dropwell.programs.compiler import find_compiler
 from dropwell.programs.grader import Grade, Settings, grade_command
 from dropwell.programs.runner import locate
+from dropwell.programs.sandbox.pair import SandboxPair
 from dropwell.programs.sources import Source, read_source
 from dropwell.programs.submission import choose_source
 from dropwell.rendering.text import grade_text
@@ -25,8 +26,8 @@ from game.errors import InputError
 _USUAL_RUNS = 120  # the bar is half full by then, and never quite full
 
 
-def grade(options: Namespace) -> int:
-    graded = _for_gradescope(options) if options.gradescope else _grade(options)
+def grade(options: Namespace, sandboxes: SandboxPair | None) -> int:
+    graded = (_for_gradescope if options.gradescope else _grade)(options, sandboxes)
     if options.report:
         from dropwell.rendering.offline import report_of  # only a page needs Jinja
 
@@ -38,14 +39,14 @@ def grade(options: Namespace) -> int:
     return GOOD if graded.is_right else WRONG
 
 
-def _for_gradescope(options: Namespace) -> Grade:
+def _for_gradescope(options: Namespace, sandboxes: SandboxPair | None) -> Grade:
     """Prints a result whatever happens, since Gradescope takes none for its own failure."""
     from dropwell.marking.gradescope import results as gradescope
     from dropwell.marking.rubric import read_rubric
 
     results = gradescope.refusal("The program could not be graded.")
     try:
-        graded = _grade(options)
+        graded = _grade(options, sandboxes)
         results = gradescope.results_of(graded, read_rubric("", graded.game))
     except (InputError, OSError) as error:
         results = gradescope.refusal(f"The program could not be graded: {error}")
@@ -55,7 +56,7 @@ def _for_gradescope(options: Namespace) -> Grade:
     return graded
 
 
-def _grade(options: Namespace) -> Grade:
+def _grade(options: Namespace, sandboxes: SandboxPair | None) -> Grade:
     if not 0 < options.timeout <= 3_600:
         raise InputError("--timeout must be more than 0 and at most 3600 seconds.")
     words = options.program
@@ -74,7 +75,8 @@ def _grade(options: Namespace) -> Grade:
             on_run=lambda: show(1 - _USUAL_RUNS / next(runs)),
         )
         if source:
-            return grade_program(settings, source, find_compiler(options.cc)).noting(flags)
+            compiler = find_compiler(options.cc)
+            return grade_program(settings, source, compiler, sandboxes).noting(flags)
         return grade_command(settings, locate(game, words))
 
 
