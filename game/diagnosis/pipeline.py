@@ -59,7 +59,7 @@ def diagnose(observer: Observer, cases: Sequence[Case]) -> Diagnosis:
     evidence: dict[Stages, list[Observation]] = {}
     unconfirmed: set[Stage] = set()
     with suppress(OutOfTimeError):
-        failed = next((case for case in cases if not observer.passes(case.moves)), None)
+        failed = next((case for case in cases if not observer.gives(case.text, case.answer)), None)
         if not failed:
             return Diagnosis(list(_waiting(observer, cases[0])), set(Stage))
         for stages, probe, needs in PIPELINE:

@@ -111,8 +111,12 @@ class Observer:
 
     def passes(self, moves: Sequence[Move]) -> bool:
         """Whether the output is right byte for byte, with nothing worked around."""
-        outcome = self.plain.outcome(moves)
-        return not outcome.symptom and outcome.output == answer_to(self.game, moves).encode()
+        return self.gives(as_written(moves), answer_to(self.game, moves))
+
+    def gives(self, text: str, answer: str) -> bool:
+        """As `passes`, for a moves file whose answer is at hand."""
+        outcome = self.run(Feed(text))
+        return not outcome.symptom and outcome.output == answer.encode()
 
     def first_wrong_drop(self, moves: Sequence[Move]) -> int:
         """The number of a wrong drop that follows a right one, for moves that end up wrong."""

@@ -8,12 +8,11 @@ from pathlib import Path
 from threading import Lock
 from typing import NamedTuple
 
-from game.builtin import BUILT_IN, built_in_game
+from game.builtin import BUILT_IN, built_in_game, catalogue
 from game.engine.rules import Game, Move
 from game.engine.searching import Searcher
-from game.formats.movefile import as_written
+from game.formats.movefile import as_written, open_moves
 from game.replay.playback import answer_to, wells_after
-from game.replay.runs import play_text
 from game.scoring import probes
 from game.scoring.stages import Stage, scored_as, stages_of
 
@@ -42,8 +41,15 @@ def _remembered(game: Game, seed: int) -> list[Case]:
     saved = json.loads(SAVED.read_bytes()).get(slug) if not seed else None
     if not saved:
         return make_cases(game, seed)
-    files = ((name, play_text(text, game).moves) for name, text in saved.items())
-    return [_case(game, name, Stage(name.split("-")[1]), moves) for name, moves in files]
+    return [
+        _case(game, name, Stage(name.split("-")[1]), _moves_in(game, text))
+        for name, text in saved.items()
+    ]
+
+
+def _moves_in(game: Game, text: str) -> list[Move]:
+    entries = open_moves(text.split("\n"), game, catalogue()).entries
+    return [entry for _, entry in entries if isinstance(entry, Move)]
 
 
 def _case(game: Game, name: str, stage: Stage, moves: Sequence[Move]) -> Case:

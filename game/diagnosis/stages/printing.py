@@ -28,7 +28,7 @@ def probe(context: Context) -> ProbeResult:
         return observer.is_right(moves) and bool(observer.format_faults(moves))
 
     if not obstacle(observer) and observer.distortion.part is not Distorted.FLOOR:
-        failed = (case.moves for case in context.cases if not observer.passes(case.moves))
+        failed = (c.moves for c in context.cases if not observer.gives(c.text, c.answer))
         if failing := next(filter(shows, failed), None):
             moves = shrink(context.game, failing, shows)
             finding = format_finding(observer.format_faults(moves), moves, is_as_shown)
