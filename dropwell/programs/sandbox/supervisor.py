@@ -374,3 +374,4 @@ def remove(path: str) -> None:
 
 if __name__ == "__main__":
     main()
+    os._exit(0)  # nothing is left to tidy, and Python's own ending takes three runs' time
