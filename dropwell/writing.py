@@ -1,10 +1,7 @@
-"""Writing files so that each is either whole or not there, and zips that can be compared."""
+"""Writing files so that each is either whole or not there."""
 
-import io
 import os
-import stat
-import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -25,19 +22,3 @@ def write_whole(path: Path, content: bytes) -> None:
     with unfinished(path) as draft:
         draft.write_bytes(content)
         draft.replace(path)
-
-
-def add_to_zip(archive: zipfile.ZipFile, name: str, content: bytes, mode: int = 0o644) -> None:
-    """With a fixed date, so that the same contents give the same zip."""
-    entry = zipfile.ZipInfo(name)
-    entry.external_attr = (stat.S_IFREG | mode) << 16
-    archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
-
-
-def zipped(files: Iterable[tuple[str, bytes]]) -> bytes:
-    """A file that starts like a script can be run once it is unpacked."""
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, content in files:
-            add_to_zip(archive, name, content, 0o755 if content.startswith(b"#!") else 0o644)
-    return buffer.getvalue()

@@ -10,13 +10,11 @@ from shutil import which
 from dropwell.cli import json_reports
 from dropwell.cli.files import GOOD, WRONG, chosen_game, load_game, write_page
 from dropwell.cli.progress import progress_bar
-from dropwell.programs.archives import entries_at, read_contents
 from dropwell.programs.compiler import find_compiler
 from dropwell.programs.grader import Grade, Settings, grade_command
 from dropwell.programs.runner import locate
 from dropwell.programs.sandbox.pair import SandboxPair
 from dropwell.programs.sources import Source, read_source
-from dropwell.programs.submission import choose_source
 from dropwell.rendering.text import grade_text
 from dropwell.source.grading import grade_program
 from game.builtin import catalogue
@@ -85,6 +83,9 @@ def chosen_source(path: Path, games: Sequence[Game]) -> tuple[Source | None, lis
     if path.suffix.lower() == ".c":
         return read_source(path), []
     if path.suffix.lower() in (".zip", ".rar", ".7z") or (path.is_dir() and not which(str(path))):
+        from dropwell.programs.archives import entries_at, read_contents
+        from dropwell.programs.submission import choose_source
+
         path.stat()  # a missing one is not a damaged one
         return choose_source(read_contents(entries_at(path)), games)
     return None, []

@@ -5,7 +5,7 @@ from typing import Any
 from dropwell.programs.grader import USUAL_SECONDS
 from dropwell.rendering.drawing import run_of
 from dropwell.rendering.offline import render, render_text
-from dropwell.writing import zipped
+from dropwell.zips import zipped
 from game.engine.rules import Game
 from game.formats.outputs import header_line
 from game.replay.frames import settled_board

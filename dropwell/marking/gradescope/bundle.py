@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from dropwell.rendering.files import PACKAGES
-from dropwell.writing import zipped
+from dropwell.zips import zipped
 from game.engine.rules import Game
 
 _SCRIPTS = ("setup.sh", "run_autograder")

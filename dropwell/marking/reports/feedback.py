@@ -12,7 +12,7 @@ from dropwell.marking.lms.systems import System
 from dropwell.marking.rows import Row
 from dropwell.marking.rubric import Rubric
 from dropwell.rendering.offline import render
-from dropwell.writing import add_to_zip, zipped
+from dropwell.zips import add_to_zip, zipped
 from game.engine.rules import Game
 
 

@@ -9,7 +9,7 @@ from dropwell.web.positions import render_for_run
 from dropwell.web.responses import download
 from dropwell.web.routes.checking import DROPS_SEARCHED
 from dropwell.web.workers import Queue, in_worker
-from dropwell.writing import zipped
+from dropwell.zips import zipped
 from game.diagnosis.known.budget import Budget
 from game.diagnosis.known.matcher import coverage
 from game.scoring.cases import case_files, cases_of

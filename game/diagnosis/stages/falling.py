@@ -1,7 +1,7 @@
 """Pieces beside and on other pieces, tried with the moves that the program gets right alone."""
 
+from collections import Counter
 from itertools import groupby
-from statistics import mode
 
 from game.diagnosis.findings import Finding, scoped
 from game.diagnosis.hints import Pattern
@@ -66,7 +66,7 @@ def probe_pairs(context: Context) -> ProbeResult:
             return ProbeResult(wrong[:1] * (not context.has_failed(Stage.FALLING)), evidence)
     if not wrong or context.has_failed(Stage.FALLING):
         return ProbeResult([], evidence)
-    commonest = mode(finding.pattern for finding in wrong)
+    ((commonest, _),) = Counter(finding.pattern for finding in wrong).most_common(1)
     usual = next(finding for finding in wrong if finding.pattern is commonest)
     hit, tried = (finding.moves[-1] for finding in wrong), (pair[-1] for pair in pairs)
     return ProbeResult([scoped(context.game, usual, hit, tried)], evidence)

@@ -33,12 +33,12 @@ def test_a_right_program_passes(tmp_path, game):
     assert len(list(tmp_path.iterdir())) == 1
 
 
-def test_a_right_program_needs_neither_jinja_nor_the_c_parser(tmp_path):
+def test_a_right_program_is_graded_without_the_slow_imports(tmp_path):
     command = [sys.executable, "-X", "importtime", DROPWELL, "grade", changed(tmp_path, "boxes")]
     result = subprocess.run(command, capture_output=True, text=True, check=True)
     loaded = {line.rpartition(" ")[2] for line in result.stderr.splitlines()}
     assert "dropwell.programs.grader" in loaded
-    assert not loaded & {"jinja2", "tree_sitter"}
+    assert not loaded & {"jinja2", "statistics", "tree_sitter", "zipfile"}
 
 
 @pytest.mark.parametrize(
