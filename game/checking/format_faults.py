@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from enum import Enum, auto
+from functools import lru_cache
 from typing import NamedTuple
 
 from game.checking.output_format import OutputFormat, PrintedRow
@@ -95,13 +96,13 @@ def _padding_kind(actual: str, wanted: str) -> str:
 
 
 def row_faults(game: Game, output_format: OutputFormat, lines: list[Line]) -> Iterator[FormatFault]:
-    width, height, wall = game.grid.width, game.grid.height, game.output.wall
+    height, wall = game.grid.height, game.output.wall
     if len(lines) != height:
         kind = f"A board has {counted(len(lines), 'row')}, not {height}."
         yield FormatFault(Part.SIZE, kind, lines[0].number)
     for number, text, row in lines:
         assert row
-        cells = "".join(game.filled if x in row.columns else game.empty for x in range(width))
+        cells = _cells(game, row.columns)
         if text != wall + cells + wall:
             yield FormatFault(
                 *_row_fault(game, output_format, text, row, cells),
@@ -109,6 +110,11 @@ def row_faults(game: Game, output_format: OutputFormat, lines: list[Line]) -> It
                 wall + cells + wall,
                 text,
             )
+
+
+@lru_cache(512)
+def _cells(game: Game, filled: frozenset[int]) -> str:
+    return "".join(game.filled if x in filled else game.empty for x in range(game.grid.width))
 
 
 def _row_fault(

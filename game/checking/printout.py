@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
@@ -23,6 +24,9 @@ from game.engine.rules import Game, Move
 from game.engine.well import Well, to_bits
 from game.errors import InputError
 from game.formats.decoding import split_lines
+
+# A program that is run hundreds of times prints the same few rows again and again.
+_read_row = lru_cache(512)(OutputFormat.read)
 
 
 class Printout(NamedTuple):
@@ -68,7 +72,7 @@ def read_printout(
 ) -> Printout:
     height, end = game.grid.height, lines[-1][0] + 1 if lines else 1
     plain = {text: uncoloured(text) for _, text in lines}
-    rows = {text: output_format.read(game, shown) for text, shown in plain.items()}
+    rows = {text: _read_row(output_format, game, shown) for text, shown in plain.items()}
     boards, rest = _split(game, _without_lids(game, [Line(n, plain[t], rows[t]) for n, t in lines]))
 
     colour = "There are colour codes. Print plain text."
