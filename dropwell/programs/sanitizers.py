@@ -96,7 +96,7 @@ class Sanitized:
             return None
         environment = {
             "ASAN_OPTIONS": f"{self._options}:symbolize={finds_lines:d}",
-            "UBSAN_OPTIONS": f"print_stacktrace={finds_lines:d}",
+            "UBSAN_OPTIONS": "print_stacktrace=0",  # its message has the line already
         }
         try:
             process = process._replace(environment=environment, is_sanitized=True)
