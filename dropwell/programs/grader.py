@@ -76,6 +76,7 @@ class Grade(NamedTuple):
     on_own_moves: Comparison | None = None
     standing: Standing | None = None  # if it is to be marked
     seed: int = 0
+    built: Build | None = None  # whose program is in the first sandbox
 
     @property
     def passed(self) -> int:
@@ -157,6 +158,7 @@ def grade_source(
         compiler=compiler.version,
         source=source,
         seed=settings.seed,
+        built=built,
     )
     return _with_build(grade, built, source)
 

@@ -23,7 +23,8 @@ def grade_program(
         from dropwell.source.fixing.lines import with_fix_lines
         from dropwell.source.tracing.tracer import Tracer
 
-        tracer = Tracer(settings.game, sandboxes.first, compiler, grade.source or source)
+        source = grade.source or source
+        tracer = Tracer(settings.game, sandboxes.first, compiler, source, grade.built)
         grade = with_causes(tracer, grade)
         if not settings.finds_lines:
             return grade

@@ -70,16 +70,24 @@ def trace(settings: Settings, source: Source, compiler: Compiler, moves: Sequenc
 
 
 class Tracer:
-    """Traces one program on any moves. It is built when that is first needed."""
+    """Traces one program on any moves. Unless it is `built`, that is done when first needed."""
 
-    def __init__(self, game: Game, sandbox: Sandbox, compiler: Compiler, source: Source) -> None:
+    def __init__(
+        self,
+        game: Game,
+        sandbox: Sandbox,
+        compiler: Compiler,
+        source: Source,
+        built: Build | None = None,
+    ) -> None:
         self._game, self.sandbox, self.compiler, self.source = game, sandbox, compiler, source
+        self._built = built
         self._evidence: dict[str, Trace | None] = {}
         self._certain_layout: Layout | None = None
 
     @cached_property
     def built(self) -> Build:
-        return build(self.sandbox, self.compiler, self._game, self.source)
+        return self._built or build(self.sandbox, self.compiler, self._game, self.source)
 
     @cached_property
     def _recorder(self) -> Recorder:
