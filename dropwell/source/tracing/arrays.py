@@ -29,6 +29,10 @@ class Array(NamedTuple):
         block, offset, stride, _ = self.lines[line]
         return number_in(block.data, offset + index * stride, self.type)
 
+    def values(self) -> list[list[float | None]]:
+        length = self.lines[0].length
+        return [[self.value(line, i) for i in range(length)] for line in range(len(self.lines))]
+
     def element_name(self, line: int, index: int) -> str:
         first = f"[{line}]" if self.lines[1:] else ""
         return f"{self.name}{first}[{index}]{self.member}"

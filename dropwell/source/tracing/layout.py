@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from itertools import chain
+from typing import NamedTuple, TypeVar
 
 from dropwell.source.tracing.arrays import Array, arrays_in
 from dropwell.source.tracing.copy import TracedCopy, Variable
@@ -12,6 +13,8 @@ from game.engine.well import Grid, Well, row_pictures
 
 Index = tuple[int, int]  # a line of an array, and a place in it
 Table = list[list[Index]]
+Values = list[list[float | None]]
+Element = TypeVar("Element")
 
 _MOST_SPARE = 10  # rows or columns
 _MOST_SQUARES = 20_000
@@ -24,11 +27,14 @@ class Arrangement(NamedTuple):
 
     def table(self, array: Array) -> Table:
         """The array's indexes as the well would be drawn, from the top."""
-        length, step = array.lines[0].length, self.line_length
-        if step:
-            rows = [[(0, row * step + i) for i in range(step)] for row in range(length // step)]
-        else:
-            rows = [[(line, i) for i in range(length)] for line in range(len(array.lines))]
+        lines, length = len(array.lines), array.lines[0].length
+        return self.arranged([[(line, i) for i in range(length)] for line in range(lines)])
+
+    def arranged(self, lines: list[list[Element]]) -> list[list[Element]]:
+        """Something for each element of an array, as the well would be drawn."""
+        rows = lines
+        if step := self.line_length:
+            rows = [lines[0][row * step : (row + 1) * step] for row in range(len(lines[0]) // step)]
         rows = [list(row) for row in zip(*rows, strict=True)] if self.is_transposed else rows
         return rows[::-1] if self.is_floor_first else rows
 
@@ -60,20 +66,21 @@ def find_layout(
     return max(found, key=lambda each: each[0])[1] if found else _guess(grid, memory, uses)
 
 
-def _candidates(grid: Grid, memory: Memory) -> Iterator[tuple[Object, Array, Arrangement, Table]]:
+def _candidates(grid: Grid, memory: Memory) -> Iterator[tuple[Object, Array, Arrangement, Values]]:
     for variable in memory.variables():
         for array in arrays_in(memory, variable):
             length = array.lines[0].length
             if not grid.width * grid.height <= length * len(array.lines) <= _MOST_SQUARES:
                 continue
+            by_line = array.values()
             for is_transposed, side in ((False, grid.width), (True, grid.height)):
                 steps = [n for n in range(side, side + _MOST_SPARE) if length % n <= 1]
                 for step in (0,) if array.lines[1:] else steps or [side]:
                     for is_floor_first in (False, True):
                         arrangement = Arrangement(step, is_transposed, is_floor_first)
-                        table = arrangement.table(array)
-                        if len(table) >= grid.height and len(table[0]) >= grid.width:
-                            yield variable, array, arrangement, table
+                        values = arrangement.arranged(by_line)
+                        if len(values) >= grid.height and len(values[0]) >= grid.width:
+                            yield variable, array, arrangement, values
 
 
 def _matches(
@@ -81,9 +88,8 @@ def _matches(
 ) -> Iterator[tuple[tuple[int, ...], Layout]]:
     """Each layout that fits, after the reasons to prefer it."""
     wells = {well: row_pictures(grid, well, "#", ".") for well in (*right, *printed[-1:]) if well}
-    for variable, array, arrangement, table in _candidates(grid, memory):
+    for variable, array, arrangement, values in _candidates(grid, memory):
         assert variable.block.variable
-        values = [[array.value(*index) for index in row] for row in table]
         for blanks in _likely_blanks(values):
             rows = ["".join(".#"[v is not None and v not in blanks] for v in row) for row in values]
             for well, picture in wells.items():
@@ -101,10 +107,12 @@ def _matches(
                     yield reasons, Layout(*place, (len(rows), len(rows[0])), top, left, blanks)
 
 
-def _likely_blanks(values: list[list[float | None]]) -> Iterator[frozenset[float]]:
+def _likely_blanks(values: Values) -> Iterator[frozenset[float]]:
     """The commonest values. An array of characters holds 0 until it is filled with spaces."""
-    counts = Counter(value for row in values for value in row if value is not None)
+    counts = Counter(chain.from_iterable(values))
+    del counts[None]
     for value, _ in counts.most_common(2):
+        assert value is not None
         yield frozenset((value, 0) if value >= ord(" ") else (value,))
 
 
@@ -126,22 +134,21 @@ def _guess(grid: Grid, memory: Memory, uses: Counter[Block]) -> Layout | None:
     Its floor is taken to be the end that was used last.
     """
     guesses = []
-    for variable, array, arrangement, table in _candidates(grid, memory):
-        values = [[array.value(*index) for index in row] for row in table]
+    for variable, array, arrangement, values in _candidates(grid, memory):
         blanks = next(_likely_blanks(values), frozenset())
         empty = sum(value in blanks for row in values for value in row)
-        spare_rows, spare_columns = len(table) - grid.height, len(table[0]) - grid.width
+        spare_rows, spare_columns = len(values) - grid.height, len(values[0]) - grid.width
         block = array.lines[-1].block
         is_text = array.type.size == 1 and arrangement.line_length and blanks == {0}
         if max(spare_rows, spare_columns) > _MOST_SPARE or not uses[block] or is_text:
             continue
         if 2 * empty > grid.width * grid.height and variable.block.variable:
-            line, index = table[-1][0]
+            line, index = arrangement.table(array)[-1][0]
             floor = array.lines[line].offset + index * array.lines[0].stride
             distance = abs(floor - block.last_used)
             reasons = uses[block], not arrangement.is_transposed, -spare_columns, -distance
             place = variable.block.variable, array.name, array.member, arrangement
-            size = len(table), len(table[0])
+            size = len(values), len(values[0])
             layout = Layout(*place, size, spare_rows, spare_columns // 2, blanks, False)
             guesses.append((reasons, layout))
     return max(guesses, key=lambda each: each[0])[1] if guesses else None
