@@ -17,6 +17,7 @@ from dropwell.programs.compiler import (
     compile_source,
     with_needed_companions,
 )
+from dropwell.programs.forking import forking_library
 from dropwell.programs.machine import check_machine
 from dropwell.programs.memory import MemoryCheck
 from dropwell.programs.runner import Runner
@@ -33,7 +34,7 @@ from game.diagnosis.hints import Pattern
 from game.diagnosis.pipeline import Diagnosis, diagnose
 from game.engine.rules import Game, Move
 from game.observing.calibration import calibrate
-from game.observing.observer import Observer, OutOfTimeError
+from game.observing.observer import Observer, OutOfTimeError, RunAhead
 from game.observing.workarounds import Feed
 from game.scoring.cases import Case, cases_of
 from game.scoring.score import full_score, score
@@ -177,13 +178,19 @@ def _grade_build(
         cases_of(settings.game, settings.seed),
         _runner(settings, sandbox, allowance, [built.program]),
     )
-    failures, memory, unset = _failures(run, cases), await_memory(), None
+    failures, memory, unset, is_clean = _failures(run, cases), await_memory(), None, False
     with suppress(OutOfTimeError):
-        unset = memory.uninitialised(cases, run)
+        unset, is_clean = memory.uninitialised(cases, run), memory.is_clean(cases, run)
     flags = [*built.flags, "-w", ZEROING_FLAG]
     if unset and (zeroed := compile_source(sandbox, compiler, source, flags)[0]):
         run = _runner(settings, sandbox, allowance, [zeroed], environment=ZEROING_ENVIRONMENT)
-    observer = _observer(settings.game, run, _failures(run, cases), source.file_names)
+
+    def run_ahead(texts: Sequence[str]) -> None:
+        # A program that reads stray memory may find something else there when it is forked.
+        if is_clean:
+            run.run_ahead(texts, forking_library(compiler))
+
+    observer = _observer(settings.game, run, _failures(run, cases), source.file_names, run_ahead)
 
     findings, reached = _confirmed(run, diagnose(observer, cases))
     findings = [memory.with_lines(finding) for finding in findings]
@@ -230,11 +237,15 @@ def _runner(
 
 
 def _observer(
-    game: Game, run: Runner, failures: dict[str, str], file_names: Sequence[str] = ()
+    game: Game,
+    run: Runner,
+    failures: dict[str, str],
+    file_names: Sequence[str] = (),
+    run_ahead: RunAhead | None = None,
 ) -> Observer:
     with suppress(OutOfTimeError):
         if any(failures.values()):
-            return calibrate(game, run, file_names)
+            return calibrate(game, run, file_names, run_ahead)
     return Observer(game, run, OutputFormat.of(game))
 
 

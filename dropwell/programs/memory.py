@@ -45,12 +45,20 @@ class MemoryCheck:
         self._clean = self._patterned.clean_outputs(texts, min(self._seconds, _SECONDS_AHEAD))
         return self
 
+    def is_clean(self, cases: Sequence[Case], run: Program) -> bool:
+        """Whether the forked, sanitized runs did just what the plain build's own runs did."""
+        return all(self._agrees(case, run) for case in _telling(cases))
+
+    def _agrees(self, case: Case, run: Program) -> bool:
+        outcome = run(Feed(case.text))
+        return (outcome.output, outcome.status) == (self._clean.get(case.text), 0)
+
     def uninitialised(self, cases: Sequence[Case], run: Program) -> Finding | None:
         """A finding, if what the program does depends on a variable that has no value."""
         for case in _telling(cases):
-            outcome = run(Feed(case.text))
-            if (outcome.output, outcome.status) == (self._clean.get(case.text), 0):
+            if self._agrees(case, run):
                 continue
+            outcome = run(Feed(case.text))
             patterned = None if outcome.symptom is Symptom.HANG else self._run(case.text)
             if not patterned:
                 return None

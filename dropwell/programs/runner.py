@@ -7,8 +7,10 @@ import signal
 import zlib
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 
 from dropwell.programs.allowance import Allowance
+from dropwell.programs.forking import run_forked
 from dropwell.programs.sandbox.bubblewrap import DISK_BYTES
 from dropwell.programs.sandbox.client import (
     FILE_BYTES,
@@ -30,6 +32,7 @@ _LINES_PER_SHARE = 300
 # Once one move has filled the memory, a run is stopped here: filling it again takes half a second.
 _HURRIED_BYTES = MEMORY_BYTES // 16
 _SHORT_FILE_LINES = 30
+_FEWEST_FORKED = 4  # runs; fewer save nothing
 _KEPT_OF_A_HANG, _KEPT_OF_ERRORS = 2_000, 4_000  # characters
 _KILLED = 9
 _ENTER = b"\n"
@@ -77,6 +80,20 @@ class Runner:
             self._outcomes[feed] = self._run(feed, self._limit(feed))
         return self._outcomes[feed]
 
+    def run_ahead(self, texts: Sequence[str], library: bytes) -> None:
+        """Forks the runs on these moves files, and remembers their outcomes.
+
+        One that does not end properly is left to be run by itself, and so are those after it.
+        """
+        new = [text for text in dict.fromkeys(texts) if Feed(text) not in self._outcomes]
+        if len(new) < _FEWEST_FORKED or self._timeouts or not (library and self._slowest):
+            return
+        first = self._process(Feed(new[0]), min(self._seconds, self._slowest * len(new)))
+        results = run_forked(partial(self._allowance.run, self._sandbox), first, new, library)
+        for text, result in zip(new, results, strict=False):
+            self._outcomes[Feed(text)] = self._outcome(result, first)
+            self.on_run()
+
     def again(self, feed: Feed) -> Outcome:
         """A new run, whose outcome is not remembered."""
         return self._run(feed, self._seconds)
@@ -98,9 +115,12 @@ class Runner:
         usual = max(self._seconds * share, _SLOWEST_TIMES * self._slowest)
         return min(self._seconds, usual * (1 + feed.text.count("\n") / _LINES_PER_SHARE))
 
-    def _run(self, feed: Feed, seconds: float) -> Outcome:
+    def _process(self, feed: Feed, seconds: float) -> Process:
         process = process_for(self._game, self._command, feed, seconds)
-        process = process._replace(environment=self._environment, memory=self._memory)
+        return process._replace(environment=self._environment, memory=self._memory)
+
+    def _run(self, feed: Feed, seconds: float) -> Outcome:
+        process = self._process(feed, seconds)
         result = self._allowance.run(self._sandbox, process)
         self.on_run()
         if result.limit_passed == "memory" and self._is_c and feed.text.count("\n") == 1:
@@ -111,6 +131,9 @@ class Runner:
                 self._hurried.add(feed)
         elif not result.limit_passed and feed.text.count("\n") < _SHORT_FILE_LINES:
             self._slowest = max(self._slowest or 0, result.seconds)
+        return self._outcome(result, process)
+
+    def _outcome(self, result: ProcessResult, process: Process) -> Outcome:
         symptom, cause = self._ending(result, process)
         read_file = None if result.files_read is None else any(result.files_read)
         output = result.output[:_KEPT_OF_A_HANG] if symptom is Symptom.HANG else result.output

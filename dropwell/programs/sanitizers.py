@@ -4,11 +4,11 @@ import re
 import sys
 from collections.abc import Sequence
 from functools import partial
-from pathlib import Path
 from typing import NamedTuple
 
 from dropwell.programs.allowance import Allowance
 from dropwell.programs.compiler import QUIET_FLAGS, SOURCE_NAME, Compiler, compile_source
+from dropwell.programs.forking import HEADER, run_forked
 from dropwell.programs.runner import process_for
 from dropwell.programs.sandbox.client import Process, ProcessResult, Sandbox
 from dropwell.programs.sources import Source
@@ -18,7 +18,7 @@ from game.observing.observer import OutOfTimeError
 from game.observing.workarounds import Feed
 
 _ASAN_OPTIONS = "detect_leaks=0:allocator_may_return_null=1:max_malloc_fill_size=1000000"
-_FORKING, _END_OF_A_RUN = "dropwell-forking.h", b"\0the run has ended\n"  # as in forking.h
+_FORKING = "dropwell-forking.h"
 # A quarter of the build's time goes on checking the sanitizers' own libraries.
 _QUICK_LINKING = ["-Wl,--allow-shlib-undefined"] if sys.platform == "linux" else []
 _FRAME = re.compile(rf"^ +#\d+ \S+ in \w+ \S*?{re.escape(SOURCE_NAME)}:(\d+)", re.M)
@@ -54,7 +54,7 @@ class Sanitized:
         allowance: Allowance,
     ) -> None:
         self._sandbox, self._game, self._allowance = sandbox, game, allowance
-        headers = {**source.headers, _FORKING: Path(__file__).with_name("forking.h").read_bytes()}
+        headers = {**source.headers, _FORKING: HEADER.read_bytes()}
         self._compile = partial(compile_source, sandbox, compiler, source._replace(headers=headers))
         bounds = "bounds" if compiler.is_clang else "bounds-strict"
         checks = f"-fsanitize=address,{bounds},integer-divide-by-zero"
@@ -79,16 +79,10 @@ class Sanitized:
         return self._run(process_for(self._game, [self._program], feed, seconds), finds_lines=True)
 
     def clean_outputs(self, texts: Sequence[str], seconds: float) -> dict[str, bytes]:
-        """What it prints for each moves file, up to the first on which it does not end properly.
-
-        The runs are forked from one process, so they share the `seconds` and their file's name.
-        """
-        process = process_for(self._game, [self._program], Feed(""), seconds)
-        (name,) = process.files
-        files = {f"dropwell-{run}/{name}": text.encode() for run, text in enumerate(texts)}
-        result = self._run(process._replace(files=files), finds_lines=False)
-        outputs = result.output.split(_END_OF_A_RUN)[:-1] if result else []
-        return dict(zip(texts, outputs, strict=False))
+        """What it prints for each moves file, up to the first on which it does not end properly."""
+        first = process_for(self._game, [self._program], Feed(texts[0]), seconds)
+        results = run_forked(partial(self._run, finds_lines=False), first, texts)
+        return {text: result.output for text, result in zip(texts, results, strict=False)}
 
     def _run(self, process: Process, finds_lines: bool) -> ProcessResult | None:
         """Finding the lines for a report takes ten runs' time."""

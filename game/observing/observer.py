@@ -1,7 +1,7 @@
 """Running a program on moves, and reading the wells that it prints."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
@@ -48,6 +48,8 @@ class OutOfTimeError(Exception):
 
 
 Program = Callable[[Feed], Outcome]
+RunAhead = Callable[[Sequence[str]], None]
+"""Tells a program which moves files it will be run on, since many runs at once may be quicker."""
 
 
 class Observation(NamedTuple):
@@ -80,6 +82,7 @@ class Observer:
     workaround: Workaround = NO_WORKAROUND
     distortion: Distortion = field(default_factory=Distortion)
     counts_boards: bool = True  # or judges only the last one
+    run_ahead: RunAhead | None = None
     _printouts: dict[tuple[OutputFormat, Feed, str], tuple[list[Move], Printout]] = field(
         default_factory=dict
     )
@@ -88,6 +91,11 @@ class Observer:
     def plain(self) -> "Observer":
         """An observer that works around nothing but the output's format."""
         return replace(self, workaround=NO_WORKAROUND, distortion=Distortion(), counts_boards=True)
+
+    def expect(self, files: Iterable[Sequence[Move]]) -> None:
+        """Says that these files are about to be seen. It changes nothing but the speed."""
+        if self.run_ahead and not self.workaround.misreading:
+            self.run_ahead([as_written(moves) for moves in files])
 
     def see(self, moves: Sequence[Move]) -> Observation:
         wells = self.printout(moves).wells

@@ -57,6 +57,7 @@ def probe_pairs(context: Context) -> ProbeResult:
     observer, evidence = context.observer, []
     pairs = dict.fromkeys(context.pairs)
     wrong: list[Finding] = []
+    observer.expect(pairs)
     for pair in pairs:
         finding = wrong_drop(observer, pair)
         if not finding or finding.stage is Stage.FALLING:

@@ -69,6 +69,7 @@ class Candidate:
     def pairs(self) -> dict[Way, tuple[Moves, bool]]:
         """Each way for each rotation to meet another piece, and whether it then falls right."""
         pairs = pairs_of(self.game, tuple(self.moves), tuple(self.trusted))
+        self.observer.expect(pairs.values())
         return {way: (pair, self.falls_right(pair)) for way, pair in pairs.items()}
 
     @cached_property
