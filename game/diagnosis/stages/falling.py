@@ -44,6 +44,7 @@ def probe_repeats(context: Context) -> ProbeResult:
         rotations = by_rotation(list(its_moves))
         turned = rotations[1 % len(rotations)]
         pairs += [side_by_side(context.game, [turned[0], each[-1]], 2) for each in rotations[:2]]
+    context.observer.expect(pairs)
     findings = filter(None, (wrong_drop(context.observer, pair) for pair in pairs))
     wrong = [finding for finding in findings if finding.stage is not Stage.FALLING]
     if not wrong or context.has_failed(wrong[0].stage):
