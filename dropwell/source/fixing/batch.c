@@ -1,8 +1,8 @@
 /* Linked into a batch. Before `main` starts, it forks once for each change and each input.
    The job is "input file, number of changes, number of inputs", the changes' numbers, and then for
-   each input "fuel, longest output, checksum that is required or 0, bytes", a newline and its text. */
+   each input "fuel, longest output, checksum that is required or 0, bytes", a newline and its text.
+   It calls no `open`, `read`, `close` or `pipe`, since a student may have used those names. */
 #define _XOPEN_SOURCE 700
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/time.h>
@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 enum { LONGEST_TEXT = 4096, MOST_TEXTS = 600, BUFFER = 1 << 20, OUT_OF_FUEL = 99 };
+#define OUTPUT "dropwell-output"
 
 /* With a value, these lie before the program's own arrays, where its stray writes do not go. */
 int dropwell_change = 1;
@@ -46,13 +47,16 @@ static void log_text(FILE *log, unsigned long sum, const unsigned char *text, lo
 }
 
 /* The size of what a child prints, or -1 if it crashes or prints too much. */
-static long output_of(pid_t child, int from, unsigned char *buffer, long longest) {
-    long size = 0, got;
+static long output_of(pid_t child, unsigned char *buffer, long longest) {
+    FILE *output;
+    long size;
     int status;
-    while (size <= longest && (got = read(from, buffer + size, longest + 1 - size)) > 0)
-        size += got;
-    close(from);
     waitpid(child, &status, 0);
+    if (!(output = fopen(OUTPUT, "r")))
+        return -1;
+    size = fread(buffer, 1, longest + 1, output);
+    fclose(output);
+    remove(OUTPUT);
     return WIFEXITED(status) && WEXITSTATUS(status) != OUT_OF_FUEL && size <= longest ? size : -1;
 }
 
@@ -61,10 +65,11 @@ __attribute__((constructor(101))) static void run_batch(void) {
     unsigned char *buffer = malloc(BUFFER + 1);
     struct itimerval last_resort = {{0, 0}, {0, 0}}; /* for a loop that needs no fuel */
     char name[256];
-    int count, inputs, input, i, ends[2], *changes;
+    int count, inputs, input, i, *changes;
     long fuel, longest, bytes, size;
     unsigned long required, sum;
     pid_t child;
+    setvbuf(job, NULL, _IONBF, 0); /* or a child's exit would move the parent's place in it */
     fscanf(job, "%255[^\n] %d %d", name, &count, &inputs);
     changes = malloc(count * sizeof *changes);
     for (i = 0; i < count; i++)
@@ -80,20 +85,17 @@ __attribute__((constructor(101))) static void run_batch(void) {
             if (changes[i] < 0)
                 continue;
             fflush(log);
-            if (pipe(ends) || (child = fork()) < 0)
+            if ((child = fork()) < 0)
                 _exit(1);
             if (!child) {
-                dup2(ends[1], 1);
-                dup2(open("/dev/null", O_RDWR), 2);
-                close(ends[0]);
-                close(fileno(job)); /* or the child's exit would move the parent's place in it */
+                freopen(OUTPUT, "w", stdout);
+                freopen("/dev/null", "w", stderr);
                 setitimer(ITIMER_PROF, &last_resort, NULL);
                 dropwell_change = changes[i];
                 dropwell_fuel = fuel;
                 return;
             }
-            close(ends[1]);
-            size = output_of(child, ends[0], buffer, longest < BUFFER ? longest : BUFFER);
+            size = output_of(child, buffer, longest < BUFFER ? longest : BUFFER);
             sum = size < 0 ? 0 : checksum(buffer, size);
             if (size >= 0)
                 fprintf(log, "run %d %d %lu\n", changes[i], input, sum);

@@ -133,6 +133,23 @@ def test_a_missing_toupper_is_placed_where_the_letter_is_passed_or_compared():
     assert finding.fix.lines in ((21,), (105,), (21, 105), (105, 21))
 
 
+def test_a_line_is_found_when_the_programs_own_names_are_also_the_systems():
+    source = slipped("boxes", "row + i >= 12", "row + i >= 11")
+    code = source.code
+    for own, system in {
+        b"pick": b"read",
+        b"fits": b"open",
+        b"drop": b"close",
+        b"margin": b"pipe",
+    }.items():
+        assert own in code
+        code = code.replace(own, system)
+    (plain,), (renamed,) = (
+        graded(each, finds_lines=True).findings for each in (source, source._replace(code=code))
+    )
+    assert renamed.fix.lines == plain.fix.lines != ()
+
+
 def test_two_slips_get_a_line_each_and_the_change_is_never_shown(tmp_path):
     source = changed(tmp_path, "boxes", "count == 10", "count == 11", "+----------+", "+---------+")
     report = json.loads(dropwell("grade", "--json", "--lines", source).stdout)
