@@ -1,10 +1,12 @@
 """`dropwell mark` on a class in which no two files are the same, so that none is skipped."""
 
+import shutil
 import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
 from random import Random
+from statistics import median
 
 from benchmarks.commands import peak_megabytes
 from benchmarks.figures import Figure, milliseconds, ratio
@@ -14,14 +16,18 @@ from benchmarks.subjects import DROPWELL, PENTOMINOES
 
 STUDENTS = 120
 RIGHT, ENDLESS = 60, 3  # of each 120; the rest have a slip
+_ROUNDS = 3
 
 
 def measure() -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as name:
         write_cases(Path(name))
         sources = _write_class(Path(name, "small"), 1)
-        loop = milliseconds(shell_loop, Path(name), sources) / 1_000
-        seconds, peak = _mark(Path(name, "small"))
+        loops, marks = [], []
+        for _ in range(_ROUNDS):  # in turns, since the machine's speed drifts
+            loops.append(milliseconds(shell_loop, Path(name), sources) / 1_000)
+            marks.append(_mark(Path(name, "small")))
+        loop, (seconds, peak) = median(loops), sorted(marks)[_ROUNDS // 2]
         yield ratio(f"`dropwell mark` on {STUDENTS}, against the loop", seconds, loop, 1.5, "s")
 
         _write_class(Path(name, "large"), 10)
@@ -49,4 +55,6 @@ def _mark(folder: Path) -> tuple[float, float]:
         [DROPWELL, "mark", str(folder), "--game", "pentominoes", "--out", str(out)]
     )
     assert len((out / "marks.csv").read_bytes().splitlines()) > len(list(folder.iterdir()))
-    return time.perf_counter() - start, peak
+    seconds = time.perf_counter() - start
+    shutil.rmtree(out)  # or the next round would run nothing
+    return seconds, peak
