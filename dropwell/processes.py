@@ -14,7 +14,10 @@ _OBJECTS_PER_COLLECTION = 50_000
 
 
 def collect_garbage_seldom() -> None:
-    """Dropwell makes many small tuples and few cycles, so most collections would find nothing."""
+    """For a process that only grades, which makes many small tuples and few cycles.
+
+    One that renders many pages would grow, since each page is left in a cycle.
+    """
     gc.set_threshold(_OBJECTS_PER_COLLECTION)
     atexit.register(gc.freeze)  # which spares the last one
 
@@ -39,7 +42,6 @@ def become_worker(is_verbose: bool) -> None:
         os._exit(1)
 
     start_logging(is_verbose)
-    collect_garbage_seldom()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=watch, daemon=True).start()

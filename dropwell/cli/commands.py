@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from dropwell.cli.files import BAD_INPUT, report
-from dropwell.processes import collect_garbage_seldom, start_logging
+from dropwell.processes import start_logging
 from game import __version__
 from game.builtin import BUILT_IN
 from game.errors import InputError, Problem
@@ -25,7 +25,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
         options = make_parser().parse_args(_with_command(words))
         options.is_plain = _with_command(words) is not words
         start_logging(options.verbose)
-        collect_garbage_seldom()
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         module = import_module(f"dropwell.cli.{options.module}")
         status: int = getattr(module, options.command)(options)

@@ -12,7 +12,7 @@ from dropwell.marking.folder import Folder
 from dropwell.marking.lms.downloads import Submission
 from dropwell.marking.records import Record, Task, record_of
 from dropwell.marking.sources import write_sources
-from dropwell.processes import become_worker, is_verbose
+from dropwell.processes import become_worker, collect_garbage_seldom, is_verbose
 from dropwell.programs.archives import read_contents
 from dropwell.programs.machine import require_working_machine
 from dropwell.programs.sandbox.errors import MachineError
@@ -142,4 +142,9 @@ def _attempts(tasks: Iterator[Task], workers: int) -> Iterator[tuple[Task, Recor
 
 
 def _new_pool(workers: int) -> ProcessPoolExecutor:
-    return ProcessPoolExecutor(workers, initializer=become_worker, initargs=(is_verbose(),))
+    return ProcessPoolExecutor(workers, initializer=_become_grader, initargs=(is_verbose(),))
+
+
+def _become_grader(is_verbose: bool) -> None:
+    become_worker(is_verbose)
+    collect_garbage_seldom()

@@ -9,6 +9,7 @@ import zipfile
 
 import pytest
 
+from benchmarks.commands import peak_megabytes
 from tests.dropwell.marking.classes import (
     CANVAS,
     GRADEBOOK,
@@ -125,3 +126,15 @@ def test_without_a_sandbox_it_says_how_to_get_one(tmp_path):
     assert result.returncode == 2
     assert b"apt install bubblewrap" in result.stderr
     assert not (tmp_path / "out").exists()
+
+
+def test_writing_ten_times_as_many_reports_takes_little_more_memory(tmp_path):
+    peaks = []
+    for students in (60, 600):
+        (folder := tmp_path / str(students)).mkdir()
+        for number in range(students):
+            (folder / f"student{number}.c").write_text(boxes("        clear_rows();", ""))
+        command = [str(DROPWELL), "mark", str(folder), "--out", f"{folder}-marks", *SANDBOX]
+        peaks.append(peak_megabytes(command))
+        assert len(rows_of(tmp_path / f"{students}-marks/marks.csv")) == students
+    assert peaks[1] < 1.6 * peaks[0]
