@@ -155,11 +155,12 @@ def _misprint(finding: Finding, trace: Trace) -> Finding | None:
 
 
 def _harmless_stray(tracer: Tracer, grade: Grade, finding: Finding) -> Finding | None:
-    """The finding's bad index by itself, if a right run has it too, and at another stage."""
+    """The finding's bad index by itself, if a right run has it too, and it changes no output."""
     passed = (each for each in cases_of(grade.game, grade.seed) if not grade.failures[each.name])
-    case = next(passed, None) if finding.line else None
+    crashes = {each.line for each in grade.findings if each.symptom is Symptom.CRASH}
+    case = next(passed, None) if finding.line and finding.line not in crashes else None
     trace = case and tracer.evidence(case.moves)
-    if not (case and trace):
+    if not (case and trace and tracer.are_strays_harmless(finding.moves)):
         return None
     for number, step in enumerate(trace.recording.steps):
         if step.stray and step.line == finding.line:

@@ -215,7 +215,7 @@ class TracedCopy:
         for level in range(len(indexes)):
             text += f"DROPWELL_CHECK({access}, {level}, {len(indexes)}, {name}i, {element});"
             element += f"[{name}i[{level}]]"
-        return self._touched(text, f"&{element}", use)
+        return self._touched(text, f"DROPWELL_ELEMENT({element})", use)
 
     def _dereference(self, node: Node) -> str:
         # The parser takes `(a) * b` for a cast.

@@ -20,6 +20,8 @@ static struct {
     char before[PADDING];
     FILE *log;
     int is_on, is_endless, count, depth, unset_byte;
+    int has_strayed, stand_in_byte; /* which is -1 unless there is to be a stand-in */
+    long double stand_in[256];
     long steps_left, next_id, printed, logged;
     struct block blocks[MOST_BLOCKS];
     char signal_stack[PADDING], after[PADDING];
@@ -94,7 +96,8 @@ static void catch_signal(int number) {
 
 __attribute__((constructor(101))) static void start(void) {
     FILE *settings = fopen("dropwell-settings", "r");
-    fscanf(settings, "%ld %d %d", &state.steps_left, &state.unset_byte, &state.is_endless);
+    fscanf(settings, "%ld %d %d %d", &state.steps_left, &state.unset_byte, &state.is_endless,
+           &state.stand_in_byte);
     fclose(settings);
     state.log = fopen("dropwell-log", "w");
     state.is_on = state.log && freopen("dropwell-output", "wb", stdout);
@@ -250,11 +253,21 @@ void dropwell_check(int access, int level, int count, const long *indexes,
     }
     if (index >= lowest && index < end)
         return;
+    state.has_strayed = 1;
     LOG("stray %d %ld %d %ld %ld", access, block ? block->id : -1, level, lowest, end - 1);
     for (i = 0; i < count; i++)
         LOG(" %ld", indexes[i]);
     LOG("\n");
     fflush(state.log);
+}
+
+/* The element that was just checked, or a stand-in for it if it is outside its array. */
+void *dropwell_element(const volatile void *address, size_t size) {
+    int has_stand_in = state.has_strayed && state.stand_in_byte >= 0;
+    state.has_strayed = 0;
+    if (has_stand_in && size <= sizeof state.stand_in)
+        return memset(state.stand_in, state.stand_in_byte, size);
+    return (void *)address;
 }
 
 static void *watched(void *address, size_t size, int is_unset) {

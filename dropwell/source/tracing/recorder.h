@@ -10,6 +10,7 @@ void dropwell_declare(int number, int first_site, int last_site, int is_unset,
 void dropwell_touch(int how, const volatile void *address, long size);
 void dropwell_check(int access, int level, int count, const long *indexes,
                     const volatile void *first, long element_size, long array_size);
+void *dropwell_element(const volatile void *address, __SIZE_TYPE__ size);
 void *dropwell_malloc(__SIZE_TYPE__ size);
 void *dropwell_calloc(__SIZE_TYPE__ count, __SIZE_TYPE__ size);
 void *dropwell_realloc(void *old, __SIZE_TYPE__ size);
@@ -21,5 +22,6 @@ void dropwell_free(void *address);
 #define DROPWELL_CHECK(access, level, count, indexes, x) \
     dropwell_check(access, level, count, indexes, (x), sizeof *(x), \
                    DROPWELL_IS_ARRAY(x) ? sizeof(x) : 0)
+#define DROPWELL_ELEMENT(x) ((__typeof__(&(x)))dropwell_element(&(x), sizeof(x)))
 #define DROPWELL_TOUCH(how, pointer) \
     dropwell_touch(DROPWELL_IS_ARRAY(*pointer) ? 0 : how, pointer, sizeof *pointer)

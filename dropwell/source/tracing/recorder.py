@@ -13,6 +13,7 @@ from game.errors import InputError
 MOST_STEPS = 50_000
 _STEPS_OF_A_HANG = 20_000  # enough to tell which loop does not end
 _SLOWDOWN = 3  # the copy may take this many times the program's limit
+_NO_STAND_IN, _STAND_IN_BYTES = -1, (0, 1, ord(" "))  # empty or filled, in most programs
 _HEADER, _RUNTIME = "dropwell-recorder.h", "dropwell-recorder.c"
 
 
@@ -47,7 +48,7 @@ class Recorder:
 
     def record(self, process: Process) -> Log:
         """Runs the copy, with the process's arguments. Raises UntraceableError if it differs."""
-        plain = self._sandbox.run(process._replace(command=[self._plain, *process.command]))
+        plain = self._run_plain(process)
         is_endless = plain.limit_passed in ("time", "output", "memory")
         logs = []
         # A program that reads a variable with no value often finds 0 there.
@@ -65,9 +66,22 @@ class Recorder:
             "its steps are not shown. A variable with no value, or a random number, can cause this."
         )
 
-    def run(self, process: Process, filling: int = UNSET_BYTE, is_endless: bool = False) -> Log:
-        """Runs only the copy."""
-        settings = f"{_STEPS_OF_A_HANG if is_endless else MOST_STEPS} {filling} {is_endless:d}"
+    def are_strays_harmless(self, process: Process) -> bool:
+        """Whether it prints the same whatever a bad index reads, and if none can write."""
+        output = self._run_plain(process).output
+        logs = (self.run(process, 0, stand_in=byte) for byte in _STAND_IN_BYTES)
+        return all(log.output == output and log.text.endswith("stop end\n") for log in logs)
+
+    def run(
+        self,
+        process: Process,
+        filling: int = UNSET_BYTE,
+        is_endless: bool = False,
+        stand_in: int = _NO_STAND_IN,
+    ) -> Log:
+        """Runs only the copy. With a `stand_in`, a bad index leads to an element of those bytes."""
+        steps = _STEPS_OF_A_HANG if is_endless else MOST_STEPS
+        settings = f"{steps} {filling} {is_endless:d} {stand_in}"
         result = self._sandbox.run(
             process._replace(
                 command=[self._program, *process.command],
@@ -78,6 +92,9 @@ class Recorder:
         )
         log, output = result.written
         return Log(log.decode("latin-1"), output, is_endless)
+
+    def _run_plain(self, process: Process) -> ProcessResult:
+        return self._sandbox.run(process._replace(command=[self._plain, *process.command]))
 
 
 def _is_the_same(plain: ProcessResult, log: Log) -> bool:

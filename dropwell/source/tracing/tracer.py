@@ -109,6 +109,10 @@ class Tracer:
                 self._evidence[text] = self._analysed(moves, log, recording)
         return self._evidence[text]
 
+    def are_strays_harmless(self, moves: Sequence[Move]) -> bool:
+        """Raises UnparsableError or UntraceableError."""
+        return self._recorder.are_strays_harmless(self._process(moves))
+
     def _process(self, moves: Sequence[Move]) -> Process:
         return process_for(self._game, [], Feed(as_written(moves)), _SECONDS)
 

@@ -94,6 +94,26 @@ def test_a_crash_on_the_line_that_also_gives_a_wrong_well_is_no_finding_of_its_o
     assert [(each.stage, each.line) for each in findings] == [("falling", 65)]
 
 
+@pytest.mark.parametrize(
+    ("style", "loop"),
+    [("boxes", 45), ("heights", 20), ("points", 62), ("points", 80), ("table", 14), ("table", 42)],
+)
+def test_a_bad_index_that_causes_a_finding_is_not_set_apart_from_it(style, loop):
+    lines = (source := slipped(style)).code.split(b"\n")
+    lines[loop - 1] = lines[loop - 1].replace(b" < ", b" <= ", 1)
+    findings = graded(source._replace(code=b"\n".join(lines))).findings
+    assert loop < findings[0].line <= loop + 2
+    assert Pattern.MEMORY not in [each.pattern for each in findings]
+
+
+def test_a_bad_index_whose_element_decides_nothing_is_set_apart():
+    counting = "c < 10; c++)\n            if (well[r][c] == '#'"
+    stray = counting, f"{counting.replace('<', '<=')} && c < 10"
+    table = "{1, 1, 0, 0}, {1, 0, 0, 0}", "{1, 1, 0, 0}, {0, 1, 0, 0}"
+    findings = graded(slipped("boxes", *stray, *table)).findings
+    assert [(each.stage, each.line) for each in findings] == [("shape", None), ("clearing", 70)]
+
+
 def test_a_warning_does_not_hide_the_crash_on_its_line():
     source = slipped("boxes", "&turns, &c, &col)", "turns, &c, &col)")
     settings = Settings(source.game_among(catalogue().recognised))
