@@ -42,6 +42,10 @@ from game.scoring.stages import Stage
 from game.wording import listed, quoted
 
 USUAL_SECONDS = 2
+_ZEROED = (
+    "One of your variables has no value, so Dropwell looked for faults with each starting at 0. "
+    "Your own runs may print other wells than those shown here."
+)
 
 
 class Settings(NamedTuple):
@@ -181,9 +185,10 @@ def _grade_build(
     failures, memory, unset, is_clean = _failures(run, cases), await_memory(), None, False
     with suppress(OutOfTimeError):
         unset, is_clean = memory.uninitialised(cases, run), memory.is_clean(cases, run)
-    flags = [*built.flags, "-w", ZEROING_FLAG]
+    flags, notes = [*built.flags, "-w", ZEROING_FLAG], []
     if unset and (zeroed := compile_source(sandbox, compiler, source, flags)[0]):
         run = _runner(settings, sandbox, allowance, [zeroed], environment=ZEROING_ENVIRONMENT)
+        notes.append(_ZEROED)
 
     def run_ahead(texts: Sequence[str]) -> None:
         # A program that reads stray memory may find something else there when it is forked.
@@ -199,6 +204,7 @@ def _grade_build(
     elif not findings and reached and (unnoticed := memory.unnoticed(cases)):
         findings = [unnoticed]
     grade = _grade(settings, observer, failures, Diagnosis(in_order(findings), reached))
+    grade = grade.noting(notes)
     if not settings.is_marked:
         return grade
     memory_fault = unset.input if unset else ""

@@ -75,6 +75,13 @@ def test_a_loop_that_is_endless_only_once_a_variable_is_zeroed_is_not_reported()
     assert [each.pattern for each in findings] == [Pattern.UNINITIALISED]
 
 
+@pytest.mark.parametrize(("bound", "is_zeroed"), [("j < 3", True), ("j < 4", False)])
+def test_a_report_says_when_its_wells_come_from_zeroed_variables(bound, is_zeroed):
+    loop = "{}; j++)\n            turned"
+    grade = graded(slipped("boxes", loop.format("j < 4"), loop.format(bound)))
+    assert ("starting at 0" in " ".join(grade.notes)) == is_zeroed
+
+
 def test_a_functions_name_decides_nothing():
     source = slipped("boxes", "well[0][c] = ' ';", "well[0][c + 999999999] = ' ';")
     for name in (b"clear_rows", b"print_or_read", b"tidy"):
