@@ -81,9 +81,12 @@ class SwitchableSource:
         """A table cannot choose its entries as the program runs, so they are overwritten."""
         patches = ""
         for number, edits in options.items():
-            stores = ""
-            for node, value, _ in edits:
-                _, path, ctype = self._entries[node]
+            stores, by_entry = "", defaultdict[Node, list[Edit]](list)
+            for edit in edits:  # which may be of only a part of an entry, as in `{row + 1}`
+                around = (edit.node, *ancestors(edit.node))
+                by_entry[next(filter(self._entries.__contains__, around))].append(edit)
+            for entry, its_edits in by_entry.items():
+                (_, path, ctype), value = self._entries[entry], edited(entry, its_edits)
                 is_text = ctype.kind is Kind.ARRAY
                 stores += (
                     f"__builtin_strncpy({path}, {value}, sizeof {path});"

@@ -155,6 +155,13 @@ def test_the_line_of_a_slip_is_found(slip):
     assert (finding.fix.lines[0], finding.fix.passes_everything) == (slip.lines[0], True)
 
 
+def test_a_slip_is_found_inside_a_sum_in_an_initializer():
+    source = slipped(
+        "boxes", "int row = -4, i, j;", "int row = -4, at[1] = {col + 1}, i, j; col = at[0];"
+    )
+    assert graded(source, finds_lines=True).findings[0].fix.lines[0] == 56
+
+
 def test_a_missing_toupper_is_placed_where_the_letter_is_passed_or_compared():
     (finding,) = graded(slipped("boxes", "toupper(name)", "name"), finds_lines=True).findings
     assert finding.fix.lines in ((21,), (105,), (21, 105), (105, 21))
