@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from itertools import islice
 
 from tree_sitter import Node
 
@@ -54,8 +55,9 @@ class Vocabulary:
             if scope.type == "function_definition":
                 declarations += descendants(scope.children[-2], "parameter_declaration")
             for each in declarations:
-                if each.start_byte < node.start_byte:
-                    for name, ctype in self._types.declared(each):
-                        if ctype.kind is not Kind.FUNCTION:
-                            found.setdefault(name, ctype)
+                declarators = each.children_by_field_name("declarator")
+                earlier = sum(declarator.end_byte <= node.start_byte for declarator in declarators)
+                for name, ctype in islice(self._types.declared(each), earlier):
+                    if ctype.kind is not Kind.FUNCTION:
+                        found.setdefault(name, ctype)
         return found
