@@ -64,8 +64,7 @@ class _LineFinder:
         is_alone = sum(bool(each.moves) for each in self._grade.findings) == 1
 
         def rank(candidate: Candidate) -> tuple[int, int, bool]:
-            change = candidate.change
-            return -candidate.passed, change.cost, change.line not in goal.suspects
+            return -candidate.passed, *goal.rank_of(candidate.change)
 
         for wave in self._search.waves(goal, self._settings.on_search):
             wave.sort(key=rank)
@@ -158,6 +157,9 @@ class _LineFinder:
         wrong = trace.wrong.step if trace.wrong else 0
         start = next((each.start for each in trace.rounds if wrong in each), 0)
         suspects = {step.line for step in steps[start : wrong + 1]}
+        stray = next((step for step in steps if step.stray and step.line == finding.line), None)
+        if stray and finding.pattern is Pattern.MEMORY:  # then no step is wrong
+            suspects = {stray.line, *(loop.site.line for loop in stray.loops[-2:])}
         return Goal(finding, is_cure, self._cases, passing, {step.line for step in steps}, suspects)
 
 

@@ -40,6 +40,10 @@ class Goal(NamedTuple):
     lines_run: Collection[int] | None = None  # on that input
     suspects: Collection[int] = ()  # the lines that lead up to its wrong step
 
+    def rank_of(self, change: Change) -> tuple[int, bool]:
+        """The likelier of two changes has the lower rank."""
+        return change.cost, change.line not in self.suspects
+
 
 class Candidate(NamedTuple):
     change: Change
@@ -90,10 +94,7 @@ class Search:
         listed: Iterator[Change] = islice(changes_in(self._words, goal.lines_run), _MOST_LISTED)
         if goal.finding.pattern is Pattern.WAITS:  # its output is right, whatever is changed
             listed = (c for c in listed if _WAITS.match(text_of(c.edits[0].node)))
-        changes = sorted(
-            filter(self._switchable.can_hold, listed),
-            key=lambda each: (each.cost, each.line not in goal.suspects),
-        )
+        changes = sorted(filter(self._switchable.can_hold, listed), key=goal.rank_of)
         distinct: dict[object, Change] = {}
         for change in changes:
             distinct.setdefault(frozenset(change.edits), change)
@@ -110,7 +111,7 @@ class Search:
         cures = [
             n for n, each in outputs.items() if each[0] in texts and goal.is_cure(texts[each[0]])
         ]
-        cures.sort(key=lambda number: numbered[number].cost)
+        cures.sort(key=lambda number: goal.rank_of(numbered[number]))
         trials = [Trial(case.moves, case.name in goal.passing) for case in goal.cases]
         answers = [zlib.crc32(case.answer.encode()) for case in goal.cases]
         candidates = []

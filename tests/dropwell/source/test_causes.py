@@ -28,6 +28,12 @@ def slipped(style, *changes):
     return Source(name, code.encode())
 
 
+def with_a_round_too_many(style, loop):
+    lines = (source := slipped(style)).code.split(b"\n")
+    lines[loop - 1] = lines[loop - 1].replace(b" < ", b" <= ", 1)
+    return source._replace(code=b"\n".join(lines))
+
+
 @pytest.mark.parametrize(
     ("name", "stages", "line", "words"),
     [
@@ -106,9 +112,7 @@ def test_a_crash_on_the_line_that_also_gives_a_wrong_well_is_no_finding_of_its_o
     [("boxes", 45), ("heights", 20), ("points", 62), ("points", 80), ("table", 14), ("table", 42)],
 )
 def test_a_bad_index_that_causes_a_finding_is_not_set_apart_from_it(style, loop):
-    lines = (source := slipped(style)).code.split(b"\n")
-    lines[loop - 1] = lines[loop - 1].replace(b" < ", b" <= ", 1)
-    findings = graded(source._replace(code=b"\n".join(lines))).findings
+    findings = graded(with_a_round_too_many(style, loop)).findings
     assert loop < findings[0].line <= loop + 2
     assert Pattern.MEMORY not in [each.pattern for each in findings]
 
@@ -160,6 +164,12 @@ def test_a_slip_is_found_inside_a_sum_in_an_initializer():
         "boxes", "int row = -4, i, j;", "int row = -4, at[1] = {col + 1}, i, j; col = at[0];"
     )
     assert graded(source, finds_lines=True).findings[0].fix.lines[0] == 56
+
+
+@pytest.mark.parametrize("loop", [37, 44])
+def test_a_bad_index_through_a_pointer_is_fixed_at_its_loop_and_not_by_a_larger_array(loop):
+    findings = graded(with_a_round_too_many("points", loop), finds_lines=True).findings
+    assert findings[0].fix.lines[:1] == (loop,)
 
 
 def test_a_missing_toupper_is_placed_where_the_letter_is_passed_or_compared():
