@@ -160,21 +160,14 @@ def _harmless_stray(tracer: Tracer, grade: Grade, finding: Finding) -> Finding |
     crashes = {each.line for each in grade.findings if each.symptom is Symptom.CRASH}
     case = next(passed, None) if finding.line and finding.line not in crashes else None
     trace = case and tracer.evidence(case.moves)
-    if not (case and trace and tracer.are_strays_harmless(finding.moves)):
+    if not (case and trace) or (number := trace.recording.first_stray_on(finding.line)) is None:
         return None
-    for number, step in enumerate(trace.recording.steps):
-        if step.stray and step.line == finding.line:
-            stage = stage_at(trace, number) or Stage.READING
-            claim = f"Apart from that, line {step.line} goes outside an array."
-            details = (f"Line {step.line} {stray_words(step.stray)}.",)
-            stray = Finding(
-                Pattern.MEMORY,
-                stage,
-                claim,
-                case.moves,
-                Symptom.MEMORY,
-                details=details,
-                line=step.line,
-            )
-            return None if stage is finding.stage else stray
-    return None
+    step, stage = trace.recording.steps[number], stage_at(trace, number) or Stage.READING
+    if stage is finding.stage or not tracer.are_strays_harmless(finding.moves):
+        return None
+    assert step.stray
+    claim = f"Apart from that, line {step.line} goes outside an array."
+    details = (f"Line {step.line} {stray_words(step.stray)}.",)
+    return Finding(
+        Pattern.MEMORY, stage, claim, case.moves, Symptom.MEMORY, details=details, line=step.line
+    )

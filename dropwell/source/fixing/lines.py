@@ -157,9 +157,9 @@ class _LineFinder:
         wrong = trace.wrong.step if trace.wrong else 0
         start = next((each.start for each in trace.rounds if wrong in each), 0)
         suspects = {step.line for step in steps[start : wrong + 1]}
-        stray = next((step for step in steps if step.stray and step.line == finding.line), None)
-        if stray and finding.pattern is Pattern.MEMORY:  # then no step is wrong
-            suspects = {stray.line, *(loop.site.line for loop in stray.loops[-2:])}
+        stray = trace.recording.first_stray_on(finding.line)
+        if stray is not None and finding.pattern is Pattern.MEMORY:  # then no step is wrong
+            suspects = {steps[stray].line, *(loop.site.line for loop in steps[stray].loops[-2:])}
         return Goal(finding, is_cure, self._cases, passing, {step.line for step in steps}, suspects)
 
 

@@ -38,7 +38,7 @@ class Goal(NamedTuple):
     cases: Sequence[Case]
     passing: Collection[str]  # the names of those that must go on passing
     lines_run: Collection[int] | None = None  # on that input
-    suspects: Collection[int] = ()  # the lines that lead up to its wrong step
+    suspects: Collection[int] = ()  # the lines that lead up to its wrong step or bad index
 
     def rank_of(self, change: Change) -> tuple[int, bool]:
         """The likelier of two changes has the lower rank."""

@@ -59,6 +59,10 @@ class Recording(NamedTuple):
         """The bad index that it ends with."""
         return self.steps[-1].stray
 
+    def first_stray_on(self, line: int | None) -> int | None:
+        """The number of the first step at which that line has a bad index."""
+        return next((n for n, s in enumerate(self.steps) if s.stray and s.line == line), None)
+
     def up_to_a_stray(self) -> "Recording":
         """After a bad index, what a program does is down to chance."""
         end = next((n for n, step in enumerate(self.steps) if step.stray and n), None)
