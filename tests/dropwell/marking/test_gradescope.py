@@ -54,6 +54,22 @@ def test_one_short_test_for_each_stage(autograde):
     assert results["tests"][-1]["output"].count("\n") <= 40
 
 
+def test_a_bundle_with_lines_names_the_line_and_gives_the_same_mark(autograde, public_folder):
+    code = boxes("row + i >= 12", "row + i >= 11")
+    line = code.partition("row + i >= 11")[0].count("\n") + 1
+
+    def results(*flags):
+        bundle = public_folder / "bundle.zip"
+        assert dropwell("autograder", "--out", bundle, "--seed", "7", *flags).returncode == 0
+        zipfile.ZipFile(bundle).extract("settings.json", public_folder / "autograder/source")
+        return autograde({"pentominoes.c": code})
+
+    plain, with_lines = results(), results("--lines")
+    assert plain["score"] == with_lines["score"] < 100
+    assert "small change" not in json.dumps(plain)
+    assert f"A small change on line {line} is enough" in json.dumps(with_lines)
+
+
 def test_nothing_handed_in(autograde):
     assert autograde({}) == {
         "score": 0,
