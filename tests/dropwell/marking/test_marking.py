@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import signal
 import subprocess
 import time
@@ -83,6 +84,27 @@ def test_a_canvas_class_and_then_a_late_submission_an_edit_and_a_rubric(tmp_path
     assert (out / "marks.csv").read_text() == "my own"
     marks = {row["id"]: row["mark"] for row in rows_of(out / "marks.new.csv")}
     assert [marks[key] for key in ("19", "15", "13")] == ["100", "70", "99"]
+
+
+def test_lines_asked_for_later_reach_the_class_page_and_change_no_mark(tmp_path):
+    files = {
+        "one.c": boxes("row + i >= 12", "row + i >= 11"),
+        "two.c": boxes("count == 10", "count == 11", "+----------+", "+---------+"),
+    }
+    (tmp_path / "class.zip").write_bytes(zip_of(files))
+    out = tmp_path / "out"
+
+    def marked(*flags):
+        mark(tmp_path, *flags)
+        offers = re.findall(r'href="([^"]+)">One change', (out / "index.html").read_text())
+        return (out / "marks.csv").read_text(), offers
+
+    marks, offers = marked()
+    assert offers == []
+    line = files["one.c"].partition("row + i >= 11")[0].count("\n") + 1
+    (report,) = out.glob("reports/one-*.html")
+    assert marked("--lines") == marked() == (marks, [f"reports/{report.name}#line-{line}"])
+    assert f'id="line-{line}"' in report.read_text()
 
 
 def test_interrupted_it_goes_on_from_where_it_was(tmp_path):
