@@ -7,7 +7,7 @@ from dropwell.programs.compiler import Build, Compiler, compile_source
 from dropwell.programs.sandbox.client import Process, ProcessResult, Sandbox
 from dropwell.programs.sources import Source
 from dropwell.source.tracing.copy import TracedCopy
-from dropwell.source.tracing.memory import UNSET_BYTE
+from dropwell.source.tracing.memory import UNSET_BYTE, Stop
 from game.errors import InputError
 
 MOST_STEPS = 50_000
@@ -25,6 +25,9 @@ class Log(NamedTuple):
     text: str
     output: bytes
     is_endless: bool = False
+
+    def ends_with(self, *stops: Stop) -> bool:
+        return self.text.endswith(tuple(f"stop {each.value}\n" for each in stops))
 
 
 class Recorder:
@@ -56,7 +59,7 @@ class Recorder:
             logs.append(self.run(process, filling, is_endless))
             if _is_the_same(plain, logs[-1]):
                 # Endless calls of `malloc` can end in a crash.
-                is_hungry = plain.status < 0 and logs[-1].text.endswith("stop blocks\n")
+                is_hungry = plain.status < 0 and logs[-1].ends_with(Stop.BLOCKS)
                 return logs[-1]._replace(is_endless=is_endless or is_hungry)
         for log in logs:
             if _is_the_same_until_a_stray(plain, log):
@@ -70,7 +73,7 @@ class Recorder:
         """Whether it prints the same whatever a bad index reads, and if none can write."""
         output = self._run_plain(process).output
         logs = (self.run(process, 0, stand_in=byte) for byte in _STAND_IN_BYTES)
-        return all(log.output == output and log.text.endswith("stop end\n") for log in logs)
+        return all(log.output == output and log.ends_with(Stop.END) for log in logs)
 
     def run(
         self,
@@ -99,7 +102,7 @@ class Recorder:
 
 def _is_the_same(plain: ProcessResult, log: Log) -> bool:
     """What a program prints last is lost if it crashes, or is stopped."""
-    has_crashed = log.text.endswith(("stop crash\n", "stop division\n"))
+    has_crashed = log.ends_with(Stop.CRASH, Stop.DIVISION)
     if log.is_endless or plain.status < 0:
         return "\nstop end\n" not in log.text and _agree(plain.output, log.output)
     return plain.output == log.output and not has_crashed
