@@ -79,26 +79,29 @@ class SwitchableSource:
 
     def _patched(self, declaration: Node, text: str, options: Mapping[int, list[Edit]]) -> str:
         """A table cannot choose its entries as the program runs, so they are overwritten."""
-        patches = ""
-        for number, edits in options.items():
-            stores, by_entry = "", defaultdict[Node, list[Edit]](list)
-            for edit in edits:  # which may be of only a part of an entry, as in `{row + 1}`
-                around = (edit.node, *ancestors(edit.node))
-                by_entry[next(filter(self._entries.__contains__, around))].append(edit)
-            for entry, its_edits in by_entry.items():
-                (_, path, ctype), value = self._entries[entry], edited(entry, its_edits)
-                is_text = ctype.kind is Kind.ARRAY
-                stores += (
-                    f"__builtin_strncpy({path}, {value}, sizeof {path});"
-                    if is_text
-                    else f"{path} = {value};"
-                )
-            patches += _option(number, f"if ({_IS} == {number}) {{{stores}}}")
+        patches = "".join(
+            _option(number, f"if ({_IS} == {number}) {{{self._stores(edits)}}}")
+            for number, edits in options.items()
+        )
         text = re.sub(r"\bconst\b", "", text)
         if any(each.type == "function_definition" for each in ancestors(declaration)):
             return text + patches
         start = f"__attribute__((constructor)) static void dropwell_{declaration.start_byte}(void)"
         return f"{text}{start} {{{patches}}}"
+
+    def _stores(self, edits: list[Edit]) -> str:
+        """The statements that give each edited entry its new value."""
+        stores, by_entry = "", defaultdict[Node, list[Edit]](list)
+        for edit in edits:  # which may be of only a part of an entry, as in `{row + 1}`
+            around = (edit.node, *ancestors(edit.node))
+            by_entry[next(node for node in around if node in self._entries)].append(edit)
+        for entry, its_edits in by_entry.items():
+            (_, path, ctype), value = self._entries[entry], edited(entry, its_edits)
+            if ctype.kind is Kind.ARRAY:
+                stores += f"__builtin_strncpy({path}, {value}, sizeof {path});"
+            else:
+                stores += f"{path} = {value};"
+        return stores
 
     def _unit_of(self, node: Node) -> Node | None:
         """The smallest piece of code around a node that can be chosen as the program runs."""
