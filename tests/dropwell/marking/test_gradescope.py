@@ -8,7 +8,7 @@ import zipfile
 
 import pytest
 
-from tests.dropwell.marking.classes import boxes
+from tests.dropwell.marking.classes import HIGH_FLOOR, boxes
 from tests.programs import changed, write_source
 from tests.support import dropwell
 
@@ -55,8 +55,7 @@ def test_one_short_test_for_each_stage(autograde):
 
 
 def test_a_bundle_with_lines_names_the_line_and_gives_the_same_mark(autograde, public_folder):
-    code = boxes("row + i >= 12", "row + i >= 11")
-    line = code.partition("row + i >= 11")[0].count("\n") + 1
+    code, (line,) = boxes(HIGH_FLOOR.old, HIGH_FLOOR.new), HIGH_FLOOR.lines
 
     def results(*flags):
         bundle = public_folder / "bundle.zip"

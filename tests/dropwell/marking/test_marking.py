@@ -14,6 +14,7 @@ from benchmarks.commands import peak_megabytes
 from tests.dropwell.marking.classes import (
     CANVAS,
     GRADEBOOK,
+    HIGH_FLOOR,
     SANDBOX,
     boxes,
     homework,
@@ -88,7 +89,7 @@ def test_a_canvas_class_and_then_a_late_submission_an_edit_and_a_rubric(tmp_path
 
 def test_lines_asked_for_later_reach_the_class_page_and_change_no_mark(tmp_path):
     files = {
-        "one.c": boxes("row + i >= 12", "row + i >= 11"),
+        "one.c": boxes(HIGH_FLOOR.old, HIGH_FLOOR.new),
         "two.c": boxes("count == 10", "count == 11", "+----------+", "+---------+"),
     }
     (tmp_path / "class.zip").write_bytes(zip_of(files))
@@ -101,7 +102,7 @@ def test_lines_asked_for_later_reach_the_class_page_and_change_no_mark(tmp_path)
 
     marks, offers = marked()
     assert offers == []
-    line = files["one.c"].partition("row + i >= 11")[0].count("\n") + 1
+    (line,) = HIGH_FLOOR.lines
     (report,) = out.glob("reports/one-*.html")
     assert marked("--lines") == marked() == (marks, [f"reports/{report.name}#line-{line}"])
     assert f'id="line-{line}"' in report.read_text()
