@@ -85,3 +85,11 @@ def slow_down(page, milliseconds):
     devtools.send("Network.enable")
     conditions = {"offline": False, "downloadThroughput": -1, "uploadThroughput": -1}
     devtools.send("Network.emulateNetworkConditions", {**conditions, "latency": milliseconds})
+
+
+def prepare_for_routes(page):
+    """Call before `goto` in a test that adds a route to the loaded page.
+
+    Chromium starts intercepting only when the page finds time, and a request can get past first.
+    """
+    page.route("**/never-requested", lambda route: route.abort())

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests import naive
-from tests.e2e.pages import expect_address, expect_well, follow, press
+from tests.e2e.pages import expect_address, expect_well, follow, prepare_for_routes, press
 from tests.e2e.test_hands_on import OVERHANG, square
 from tests.support import CYCLE, T_SAMPLE
 
@@ -69,6 +69,7 @@ def test_predict_records_only_guesses_and_keeps_them_across_tabs(page, link_to):
 
 
 def test_the_qr_code_stops_play_and_never_shows_an_old_answer(page, link_to):
+    prepare_for_routes(page)
     page.goto(link_to(CYCLE) + "?view=present")
     press(page, "Space", "q")
     expect(page.get_by_role("dialog")).to_contain_text("--host")

@@ -4,7 +4,7 @@ import zipfile
 from playwright.sync_api import expect
 
 from tests import naive
-from tests.e2e.pages import choose, drop_file, follow, press, squares
+from tests.e2e.pages import choose, drop_file, follow, prepare_for_routes, press, squares
 from tests.programs import changed, changed_code
 from tests.support import CYCLE, T_SAMPLE, dropwell
 
@@ -85,6 +85,7 @@ def test_a_stranger_is_led_to_pasting(page):
 
 def test_a_busy_server_keeps_the_file_ready(owner):
     busy = '<p id="problem"><button data-send-again>Send it again</button></p>'
+    prepare_for_routes(owner)
     owner.goto("/programs")
     owner.route("**/programs", lambda route: route.fulfill(status=503, body=busy), times=1)
     send(owner, "table")

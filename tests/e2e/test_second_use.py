@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from game import expected_output
-from tests.e2e.pages import choose, drop_file, expect_address, follow, press
+from tests.e2e.pages import choose, drop_file, expect_address, follow, prepare_for_routes, press
 from tests.support import CYCLE, DOMINOES, TWO_ROWS, long_game
 
 EIGHT = "name = 'Eight'\nwidth = 9\nheight = 9\nclears_rows = true\n[pieces]\nL = [{}]".format(
@@ -44,6 +44,7 @@ def test_a_second_search_does_not_use_the_first_ones_outputs(page, link_to):
 
 
 def test_a_kept_output_that_cannot_be_sent_again_gets_a_warning(page, link_to):
+    prepare_for_routes(page)
     page.goto(link_to(CYCLE) + "/check")
     check(page, expected_output("N r0 c3"))
     page.route(
@@ -56,6 +57,7 @@ def test_a_kept_output_that_cannot_be_sent_again_gets_a_warning(page, link_to):
 
 
 def test_a_dropped_file_that_cannot_be_sent_gets_a_warning(page, link_to):
+    prepare_for_routes(page)
     page.goto(link_to(CYCLE) + "/share")
     page.route("**/*", lambda route: route.abort())
     drop_file(page, CYCLE)
