@@ -65,7 +65,8 @@ class MemoryCheck:
             if (patterned.output, patterned.status) != (outcome.output, outcome.status):
                 if self._depends_on_memory(case.moves):
                     return self._uninitialised_finding(case)
-                if report_in(patterned, self._game):
+                # Filling the memory again, for each other case, would take a second each time.
+                if patterned.limit_passed == "memory" or report_in(patterned, self._game):
                     return None
         return None
 
