@@ -6,7 +6,7 @@
 #include <string.h>
 
 enum { MOST_BLOCKS = 4096, MOST_DEPTH = 100, WATCHED_BYTES = 65536, MOST_LOG_BYTES = 5000000 };
-enum { PADDING = 65536 };
+enum { PADDING = 65536, SMALL_BYTES = 512, MOST_WATCHED_BYTES = 524288, MANY_ALLOCATIONS = 20 };
 
 /* A variable, or what `malloc` gave. A copy of its bytes tells what each step has changed. */
 struct block {
@@ -22,7 +22,7 @@ static struct {
     int is_on, is_endless, count, depth, unset_byte;
     int has_strayed, stand_in_byte; /* which is -1 unless there is to be a stand-in */
     long double stand_in[256];
-    long steps_left, next_id, printed, logged;
+    long steps_left, next_id, printed, logged, allocations;
     struct block blocks[MOST_BLOCKS];
     char signal_stack[PADDING], after[PADDING];
 } state;
@@ -270,9 +270,22 @@ void *dropwell_element(const volatile void *address, size_t size) {
     return (void *)address;
 }
 
+static long watched_bytes(void) {
+    long sum = 0;
+    int i;
+    for (i = 0; i < state.count; i++)
+        sum += state.blocks[i].watched;
+    return sum;
+}
+
+/* Each step compares every watched byte, so endless calls of `malloc` must not all add theirs. */
 static void *watched(void *address, size_t size, int is_unset) {
-    if (address && state.is_on)
+    if (!state.is_on)
+        return address;
+    if (address && (size <= SMALL_BYTES || watched_bytes() < MOST_WATCHED_BYTES))
         add_block(address, size, is_unset && size <= WATCHED_BYTES);
+    if (++state.allocations > MANY_ALLOCATIONS && size && !address)
+        stop_at_limit("blocks");
     return address;
 }
 

@@ -12,7 +12,7 @@ from dropwell.source.grading import grade_program
 from game.builtin import catalogue
 from game.diagnosis.hints import Pattern
 from tests.programs import changed, changed_code
-from tests.support import CASES, dropwell
+from tests.support import CASES, dropwell, needs_sandbox
 
 pytestmark = pytest.mark.slow
 
@@ -74,6 +74,22 @@ def test_a_report_that_could_mislead(name, stages, line, words):
 )
 def test_the_hint_fits_the_crash(old, new, pattern):
     assert graded(slipped("boxes", old, new), seconds=2).findings[0].pattern is pattern
+
+
+@needs_sandbox
+@pytest.mark.parametrize("test", ["fits(row + 1, col)", "row < 0"])
+@pytest.mark.parametrize("size", ["1 << 20", "1 << 24"])
+def test_a_crash_when_malloc_runs_out_is_given_the_loop(test, size):
+    loop, include = "while (fits(row + 1, col))", "#include <string.h>"
+    source = slipped(
+        "boxes",
+        *(loop, f"while ({test})"),
+        *("row++;", f"*(char *) malloc({size}) = 1;"),
+        *(include, f"{include}\n#include <stdlib.h>"),
+    )
+    (finding,) = graded(source, seconds=2).findings
+    assert finding.pattern is Pattern.ENDLESS_MEMORY
+    assert source.lines[finding.line - 1].strip() == f"while ({test})"
 
 
 def test_a_loop_that_is_endless_only_once_a_variable_is_zeroed_is_not_reported():
