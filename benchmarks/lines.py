@@ -1,12 +1,15 @@
 """On slips in programs that were written last: the stage, the wrong step and the line."""
 
+import tempfile
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
-from benchmarks.figures import Figure
+from benchmarks.figures import Figure, milliseconds, ratio
+from benchmarks.grading import RIGHT_PROGRAM, shell_loop, write_cases
 from benchmarks.slips import UNSEEN_SLIPS, Slip
 from dropwell.programs.compiler import find_compiler
 from dropwell.programs.grader import Settings
@@ -59,6 +62,13 @@ def measure() -> Iterator[Figure]:
     others = [bool(each.fix_lines) and not each.is_at_the_slip for each in trials]
     yield share("Those given only other lines", others, most=0.1)
     seconds = median(each.seconds for each in trials)
-    yield Figure(
-        "Grading one and finding its line, median", f"{seconds:.1f} s", "about 5 s", seconds <= 5.5
-    )
+    measure = "Grading one and finding its line, median, against the loop"
+    yield ratio(measure, seconds, _loop_seconds(), 25, "s")
+
+
+def _loop_seconds() -> float:
+    with tempfile.TemporaryDirectory() as name:
+        path = Path(name, RIGHT_PROGRAM.name)
+        path.write_bytes(RIGHT_PROGRAM.code)
+        write_cases(path.parent)
+        return min(milliseconds(shell_loop, path.parent, [path]) for _ in range(7)) / 1_000
