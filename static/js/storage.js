@@ -2,6 +2,7 @@
 const PREFIX = "dropwell:";
 const ORDER = `${PREFIX}order`;
 const MOST_ITEMS = 200;
+const LONGEST_WORTH_ROOM = 1024 * 1024; // the server refuses a longer text, so no draft goes for one
 
 // Keys hold links, which can be thousands of characters long.
 export function nameOf(key) {
@@ -22,21 +23,36 @@ export function forget(key) {
   if (recall(key) !== null) localStorage.removeItem(nameOf(key));
 }
 
-/** Returns whether the text could be stored. */
+/** Returns whether the text could be stored. If not, everything else is as it was. */
 export function keep(key, text) {
   const name = nameOf(key);
+  const evicted = new Map();
   try {
     const others = JSON.parse(localStorage.getItem(ORDER) ?? "[]").filter((other) => other !== name);
-    for (;;) {
-      try {
-        localStorage.setItem(name, text);
-        localStorage.setItem(ORDER, JSON.stringify([...others, name]));
-        if (others.length < MOST_ITEMS) return true;
-      } catch {
-        if (!others.length) return false;
+    const evictOldest = () => {
+      const oldest = others.shift();
+      evicted.set(oldest, localStorage.getItem(oldest));
+      localStorage.removeItem(oldest);
+    };
+    const order = localStorage.getItem(ORDER);
+    while (!(fits(ORDER, JSON.stringify([...others, name])) && fits(name, text))) {
+      if (!others.length || text.length > LONGEST_WORTH_ROOM) {
+        for (const [other, its] of [[ORDER, order], ...evicted]) if (its !== null) fits(other, its);
+        return false;
       }
-      localStorage.removeItem(others.shift());
+      evictOldest();
     }
+    while (others.length >= MOST_ITEMS) evictOldest();
+    return fits(ORDER, JSON.stringify([...others, name]));
+  } catch {
+    return false; // storage is switched off
+  }
+}
+
+function fits(name, text) {
+  try {
+    localStorage.setItem(name, text);
+    return true;
   } catch {
     return false;
   }

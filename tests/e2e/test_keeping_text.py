@@ -121,3 +121,28 @@ def test_an_error_on_line_1_does_not_pin_the_game(page):
         choose(page, "H r1 c6")
     expect(page.get_by_role("heading", level=1)).to_contain_text("Pentominoes")
     expect(page.locator("#problems")).to_have_count(0)
+
+
+PASTE = """(box, length) => {
+    box.hidden = true; // laying out so long a line takes seconds
+    box.value = "x".repeat(length);
+    box.dispatchEvent(new Event("input"));
+}"""
+FILL_STORAGE = """() => {
+    for (let size = 1 << 22; size > 500; size >>= 1)
+        try { localStorage.setItem(`another app ${size}`, "x".repeat(size)); } catch {}
+}"""
+
+
+@pytest.mark.parametrize(("length", "is_nearly_full"), [(6_000_000, False), (900_000, True)])
+def test_a_paste_that_cannot_be_stored_costs_no_other_draft(page, length, is_nearly_full):
+    page.goto("/games/t-blocks/edit")
+    page.get_by_role("textbox").fill(L_BLOCKS)
+    if is_nearly_full:
+        page.evaluate(FILL_STORAGE)
+    page.goto("/")
+    page.locator("textarea").evaluate(PASTE, length)
+    expect(page.locator("#alert")).to_contain_text("cannot store your text")
+    another_tab = page.context.new_page()
+    another_tab.goto("/games/t-blocks/edit")
+    expect(another_tab.get_by_role("textbox")).to_have_value(L_BLOCKS)
