@@ -6,11 +6,16 @@ import logging
 import os
 import signal
 import threading
-import time
+from contextlib import suppress
+from functools import cache
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-_WATCH_SECONDS = 0.2
 _OBJECTS_PER_COLLECTION = 50_000
+_MAKING = threading.Lock()  # of the lifeline: a second one would be closed at once
 
 
 def collect_garbage_seldom() -> None:
@@ -27,21 +32,33 @@ def start_logging(is_verbose: bool) -> None:
     logging.getLogger("dropwell").setLevel(logging.DEBUG if is_verbose else logging.WARNING)
 
 
-def is_verbose() -> bool:
-    return logging.getLogger("dropwell").isEnabledFor(logging.DEBUG)
+def worker_arguments() -> tuple[bool, "Connection"]:
+    """What a parent hands to `become_worker`."""
+    with _MAKING:
+        return logging.getLogger("dropwell").isEnabledFor(logging.DEBUG), _lifeline()[0]
 
 
-def become_worker(is_verbose: bool) -> None:
+def become_worker(is_verbose: bool, lifeline: "Connection") -> None:
     """Makes this process log as its parent does, leave Ctrl-C to it, and end when it ends."""
 
-    parent = os.getppid()
-
     def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(_WATCH_SECONDS)
+        with suppress(EOFError, OSError):
+            lifeline.recv_bytes()
         os._exit(1)
 
+    _lifeline()[1].close()  # a forked worker has a copy of its parent's end
     start_logging(is_verbose)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=watch, daemon=True).start()
+
+
+@cache
+def _lifeline() -> tuple["Connection", "Connection"]:
+    """A pipe that nothing is written to, and that the system closes when this process ends.
+
+    The parent's id cannot be watched instead: on Windows and under a fork server it never changes.
+    """
+    from multiprocessing import Pipe  # which `dropwell run` does without
+
+    return Pipe(duplex=False)

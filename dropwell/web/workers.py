@@ -12,6 +12,7 @@ from concurrent.futures import BrokenExecutor, Future
 from contextlib import suppress
 from enum import Enum
 from functools import partial, wraps
+from multiprocessing.connection import Connection
 from queue import Empty, LifoQueue
 from threading import BoundedSemaphore
 from typing import Any, TypeVar
@@ -23,7 +24,7 @@ from flask.typing import ResponseReturnValue
 from loky import ProcessPoolExecutor
 from werkzeug.exceptions import ClientDisconnected, ServiceUnavailable
 
-from dropwell.processes import CORES, become_worker, is_verbose
+from dropwell.processes import CORES, become_worker, worker_arguments
 
 ViewFunction = Callable[..., ResponseReturnValue]
 
@@ -77,7 +78,7 @@ class _Crew:
 
     def _work(self, number: int, environ: dict[str, str], body: bytes) -> _Answer:
         if number not in self._pools:
-            start = self._make_app, is_verbose()
+            start = self._make_app, *worker_arguments()
             self._pools[number] = ProcessPoolExecutor(1, initializer=_start, initargs=start)
         try:
             future: Future[_Answer] = self._pools[number].submit(_answer, environ, body)
@@ -142,9 +143,9 @@ def in_worker(queue: Queue) -> Callable[[ViewFunction], ViewFunction]:
     return decorate
 
 
-def _start(make_app: Callable[[], Flask], is_verbose: bool) -> None:
+def _start(make_app: Callable[[], Flask], is_verbose: bool, lifeline: Connection) -> None:
     global _app_in_worker
-    become_worker(is_verbose)
+    become_worker(is_verbose, lifeline)
     if hasattr(os, "nice"):
         os.nice(_NICENESS)
     _app_in_worker = make_app()
