@@ -37,6 +37,8 @@ _KEPT_OF_A_HANG, _KEPT_OF_ERRORS = 2_000, 4_000  # characters
 _KILLED = 9
 _ENTER = b"\n"
 _FATAL_SIGNALS = (4, 6, 7, 8, 11)  # which a shell passes on as 128 + N
+# Windows gives a crash as a status: 0xC..., or that of an abort or a trap. -1 is 0xFFFFFFFF.
+_WINDOWS_ERROR, _WINDOWS_EXCEPTIONS = 0xC, (0x40000015, 0x80000001, 0x80000002, 0x80000003)
 _UNCAUGHT = re.compile(
     r"^(Traceback \(most recent|Exception in thread|panic: |\w*Error\b)|panicked at", re.M
 )
@@ -177,7 +179,7 @@ class Runner:
             )
         if number > 0:
             return Symptom.CRASH, f"crashes ({signal.strsignal(number) or f'signal {number}'})"
-        if result.status > 255:
+        if result.status in _WINDOWS_EXCEPTIONS or result.status >> 28 == _WINDOWS_ERROR:
             return Symptom.CRASH, f"crashes (status {result.status:#x})"
         if not self._is_c and result.status and _UNCAUGHT.search(result.errors):
             last = [

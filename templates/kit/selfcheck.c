@@ -13,7 +13,7 @@
 /* The program runs inside "cases", so that no moves file of your own is overwritten. */
 #ifdef _WIN32
 #define RUN "cd cases && ..\\my-program.exe" ARGUMENT " <NUL >my-output.txt 2>NUL"
-#define HAS_CRASHED(status) ((status) < 0 || (status) > 255)
+#define HAS_CRASHED(status) ((unsigned) (status) >> 28 == 0xC) /* as in 0xC0000005, but not -1 */
 #define IS_WINDOWS 1
 #else
 #define RUN "exec 2>/dev/null; cd cases; ulimit -t {{ seconds }}; ulimit -f 4096; " \

@@ -180,8 +180,9 @@ class TimerOnly(Sandbox):
                 ).returncode  # fmt: skip
             except subprocess.TimeoutExpired:
                 passed = "time"
-            except OSError:
-                status = 127
+            except OSError as error:
+                cause = f"{process.command[0]} cannot be started: {error.strerror}."
+                raise MachineError(printable(cause)) from None
             passed = "output" if output.tell() > limits.UPLOAD_BYTES else passed
             output.seek(0)
             errors.seek(0)
