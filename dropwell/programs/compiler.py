@@ -82,6 +82,11 @@ def compile_source(
         command, files, BUILD_SECONDS, environment={"LC_ALL": "C"}, makes="program.exe"
     )
     result = sandbox.run(process)
+    if result.met_the_clock:
+        raise MachineError(
+            "The compiler waited, and did not finish. This machine may be too busy, or its limit "
+            "on processes (`ulimit -u`) too low."
+        )
     if not (result.status or result.limit_passed):
         return result.program, result
     if not result.limit_passed and (cause := machines_fault(result.errors, result.status)):

@@ -31,7 +31,7 @@ def run_forked(
     """
     (name,) = first.files
     files = {f"dropwell-{number}/{name}": text.encode() for number, text in enumerate(texts)}
-    process = first._replace(files=files)
+    process = first._replace(files=files, is_a_shortcut=True)
     if library:
         environment = {**first.environment, "LD_PRELOAD": f"./{_LIBRARY}"}
         process = process._replace(files={**files, _LIBRARY: library}, environment=environment)

@@ -43,8 +43,6 @@ def check_machine(sandbox: Sandbox, compiler: Compiler, game: Game) -> None:
         message.text for message in messages_in(result.errors, "")
     ] or result.errors.splitlines()
     limit = result.limit_passed and f"it passed the limit of {result.limit_passed}"
-    if result.limit_passed == "time":  # gcc waits, and tries again, when it cannot start a process
-        limit += ", as it does when the limit on processes (`ulimit -u`) is too low"
     cause = limit or "".join(said[:1]) or f"it ended with status {result.status}"
     what = "run" if program else f"built with {quoted(compiler.path)}"
     raise MachineError(f"Even a small, right program cannot be {what} here: {printable(cause)}")

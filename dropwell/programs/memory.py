@@ -19,6 +19,7 @@ from game.wording import printable, quoted
 
 _SECONDS_AHEAD = 0.15  # so that an endless loop holds nothing up
 _MOST_MOVES_SHRUNK = 40
+_FAR_QUICKER = 4
 SHOWS_ON = "It shows on line"
 
 
@@ -73,11 +74,15 @@ class MemoryCheck:
     def _depends_on_memory(self, moves: Sequence[Move]) -> bool:
         """Whether two fillings of memory give two results, and one filling the same one twice."""
         text = as_written(moves)
-
-        def zeroed() -> object:
-            return self._seen(self._zeroed().run(Feed(text), self._seconds))
-
-        return self._seen(self._run(text)) != zeroed() == zeroed() is not None
+        patterned, zeroed = self._run(text), self._zeroed().run(Feed(text), self._seconds)
+        if not (patterned and zeroed) or self._seen(patterned) == self._seen(zeroed):
+            return False
+        # Being stopped tells nothing, unless it was for far more work than the other run needed.
+        quicker, slower = sorted((patterned, zeroed), key=lambda result: result.seconds)
+        is_close = quicker.seconds > self._seconds / _FAR_QUICKER
+        if slower.limit_passed == "time" and (slower.met_the_clock or is_close):
+            return False
+        return self._seen(self._zeroed().run(Feed(text), self._seconds)) == self._seen(zeroed)
 
     def _uninitialised_finding(self, case: Case) -> Finding:
         start, depends = case.moves[:_MOST_MOVES_SHRUNK], self._depends_on_memory

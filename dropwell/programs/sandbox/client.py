@@ -24,6 +24,7 @@ MEMORY_BYTES = 512 * 1024 * 1024
 FILE_BYTES = 16 * limits.UPLOAD_BYTES
 _LIMITS = {"RLIMIT_CORE": 0, "RLIMIT_FSIZE": FILE_BYTES}
 _STRICT_LIMITS = {**_LIMITS, "RLIMIT_NPROC": 16, "RLIMIT_NOFILE": 64}
+_NEARLY = 0.9  # on macOS even an endless loop is stopped by the clock, just short of its limit
 _LONGEST_ANSWER = 64 * limits.UPLOAD_BYTES
 
 
@@ -39,6 +40,7 @@ class Process(NamedTuple):
     writes: Sequence[str] = ()  # the names of files that it writes, to be read afterwards
     is_sanitized: bool = False  # then it reserves terabytes of addresses
     memory: int = MEMORY_BYTES
+    is_a_shortcut: bool = False  # then nothing rests on it if it is stopped
 
 
 class ProcessResult(NamedTuple):
@@ -46,11 +48,12 @@ class ProcessResult(NamedTuple):
     errors: str
     status: int  # negative for a signal
     limit_passed: str = ""  # "time", "output", "memory", "file size" or "disk"
-    seconds: float = 0
+    seconds: float = 0  # on a core or asleep, but not waiting for a core
     files_read: Sequence[bool] | None = None
     read_keyboard: bool = False
     program: str = ""  # the path by which to run what it made
     written: Sequence[bytes] = ()  # the start of each file in `writes`
+    met_the_clock: bool = False  # it was stopped with processor time to spare
 
 
 class Sandbox:
@@ -59,6 +62,7 @@ class Sandbox:
     def __init__(self, launcher: Sequence[str] = (), user: int = 0) -> None:
         """With a `launcher` from `bubblewrap.confining` it is confined. Root can name a `user`."""
         self.is_confined, self._user = bool(launcher), user
+        self._sleepers: set[str] = set()  # programs that the clock has stopped twice running
         source = Path(__file__).with_name("supervisor.py").read_text("utf-8")
         folder = "/tmp" if launcher else tempfile.gettempdir()
         guards = ["no-userns"] if launcher and "--disable-userns" not in launcher else []
@@ -87,7 +91,22 @@ class Sandbox:
         self._sees_reads = greeting["sees_reads"]
 
     def run(self, process: Process) -> ProcessResult:
-        """Raises MachineError if the process cannot be started."""
+        """Tries once more what only the clock has stopped, since the machine may have stalled.
+
+        Raises MachineError if the process cannot be started, or gets no turn on a core.
+        """
+        result, program = self._run_once(process), process.command[0]
+        if process.is_a_shortcut:
+            return result._replace(met_the_clock=False)
+        if result.met_the_clock and program not in self._sleepers:
+            result = self._run_once(process)
+            if result.met_the_clock:
+                self._sleepers.add(program)
+        if result.met_the_clock and result.seconds < process.seconds:
+            raise MachineError("This machine is too busy to run programs. Try again later.")
+        return result
+
+    def _run_once(self, process: Process) -> ProcessResult:
         is_strict = self.is_confined or self._user
         caps = dict(_STRICT_LIMITS if is_strict else _LIMITS)
         if is_strict and not process.is_sanitized:
@@ -117,17 +136,19 @@ class Sandbox:
         if answer["failure"]:
             raise MachineError(f"{printable(answer['failure'])}.")
         ending = answer["passed"] or f"status {answer['status']}"
-        _log.debug("%s: %s after %.3f s", " ".join(process.command), ending, answer["seconds"])
+        seconds = answer["worked"] + answer["slept"]
+        _log.debug("%s: %s after %.3f s", " ".join(process.command), ending, seconds)
         return ProcessResult(
             answer["output"].encode("latin-1"),
             answer["errors"].encode("latin-1").decode(errors="replace"),
             answer["status"],
             answer["passed"],
-            answer["seconds"],
+            seconds,
             answer["read"] if self._sees_reads else None,
             answer["read_input"],
             answer["program"],
             [text.encode("latin-1") for text in answer["written"]],
+            answer["passed"] == "time" and answer["worked"] < _NEARLY * process.seconds,
         )
 
     def stop(self) -> None:
@@ -162,10 +183,10 @@ class TimerOnly(Sandbox):
     """For Windows, which has no `fork`. It limits the time, and nothing else."""
 
     def __init__(self) -> None:
-        self.is_confined = False
+        self.is_confined, self._sleepers = False, set()
         self._home = tempfile.TemporaryDirectory(prefix="dropwell-", ignore_cleanup_errors=True)
 
-    def run(self, process: Process) -> ProcessResult:
+    def _run_once(self, process: Process) -> ProcessResult:
         folder = Path(tempfile.mkdtemp(dir=self._home.name))
         for name, content in process.files.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
@@ -200,6 +221,7 @@ class TimerOnly(Sandbox):
                 path.read_bytes().replace(b"\r\n", b"\n") if path.is_file() else b""
                 for path in map(folder.joinpath, process.writes)
             ],
+            met_the_clock=passed == "time",
         )
 
     def stop(self) -> None:

@@ -29,7 +29,8 @@ FEWEST_TICKS = 8  # to a limit, so that a short one is not overrun by much
 MOST_OUTPUT_BYTES = 1024 * 1024
 MOST_WRITTEN_BYTES = 6 * 1024 * 1024  # of a file that is read after a run
 KEPT_ERROR_BYTES = 16 * 1024  # of the start, and as many of the end
-MOST_SLOWDOWN = 30  # however busy the machine is, a run ends after this many times its limit
+MOST_SLOWDOWN = 30  # however busy the machine is, a run ends after this many times its limit,
+LEAST_PATIENCE_SECONDS = 10  # or after this long if that is more
 NEARLY_FULL_BYTES = 64 * 1024
 ADDR_NO_RANDOMIZE, PR_SET_DUMPABLE, PR_SET_CHILD_SUBREAPER = 0x40000, 4, 36
 PR_SET_SECCOMP, SECCOMP_MODE_FILTER, CLONE_NEWUSER = 22, 2, 0x10000000
@@ -259,7 +260,8 @@ def set_limits(limits: dict[int, int]) -> None:
 
 def watch(pid: int, request: dict[str, Any], output: int, errors: int, wake: int) -> dict[str, Any]:
     began, taken, passed = time.monotonic(), {output: b"", errors: b""}, ""
-    open_streams, status, checked, waited = [output, errors], None, 0.0, 0.0
+    open_streams, status, checked, worked, slept = [output, errors], None, 0.0, 0.0, 0.0
+    patience = max(MOST_SLOWDOWN * request["seconds"], LEAST_PATIENCE_SECONDS)
     tick = min(TICK_SECONDS, request["seconds"] / FEWEST_TICKS)
     while status is None or open_streams:
         pause = tick if status is None else TICK_SECONDS
@@ -277,15 +279,16 @@ def watch(pid: int, request: dict[str, Any], output: int, errors: int, wake: int
         if status is not None:
             open_streams = open_streams if ready else []
         elif (ended := os.wait4(pid, os.WNOHANG))[0]:
-            status = ended[1]
+            status, worked = ended[1], max(worked, ended[2].ru_utime + ended[2].ru_stime)
             passed = passed or limit_met(request, status, ended[2].ru_maxrss * 1024)
             end_children(pid)
         elif len(taken[output]) > MOST_OUTPUT_BYTES:
             passed = "output"
-        elif elapsed > checked + tick and (IS_CONFINED or elapsed - waited > request["seconds"]):
+        elif elapsed > checked + tick and (IS_CONFINED or elapsed > request["seconds"]):
+            worked, is_asleep, memory = usage(pid)
+            slept += elapsed - checked if is_asleep else 0
             checked = elapsed
-            worked, waited, memory = usage(pid)
-            if max(worked, elapsed - waited, elapsed / MOST_SLOWDOWN) > request["seconds"]:
+            if max(worked, slept) > request["seconds"] or elapsed > patience:
                 passed = "time"
             elif memory > request["memory"] > 0:
                 passed = "memory"
@@ -300,7 +303,8 @@ def watch(pid: int, request: dict[str, Any], output: int, errors: int, wake: int
         "status": -os.WTERMSIG(status) if os.WIFSIGNALED(status) else os.WEXITSTATUS(status),
         "passed": passed,
         "failure": "",
-        "seconds": time.monotonic() - began - waited,
+        "worked": worked,
+        "slept": slept,
     }
 
 
@@ -320,19 +324,22 @@ def is_disk_full(request: dict[str, Any]) -> bool:
     )
 
 
-def usage(session: int) -> tuple[float, float, int]:
-    """Seconds on a core, seconds spent waiting for one, and bytes of memory. Only Linux tells.
+def usage(session: int) -> tuple[float, bool, int]:
+    """A run's processor time, whether all its processes are asleep, and its bytes of memory.
 
-    Waiting is not held against a program, so that a busy machine changes no verdict.
+    Waiting for a core or for the disk is not sleep, so a busy machine changes no verdict. Only
+    Linux tells any of this: elsewhere a run counts as asleep, and so the clock limits it.
     """
-    worked = waited = memory = 0
+    worked, is_asleep, memory, tick = 0.0, True, 0, 1 / os.sysconf("SC_CLK_TCK")
     for pid, fields in processes():
         if IS_CONFINED or int(fields[3]) == session:
+            own = (int(fields[11]) + int(fields[12])) * tick
             with suppress(OSError, ValueError), open(f"/proc/{pid}/schedstat") as file:
-                running, waiting, _ = map(int, file.read().split())
-                worked, waited = worked + running, max(waited, waiting)
+                own = max(own, int(file.read().split()[0]) / 1e9)  # finer, but of one thread
+            worked += own + (int(fields[13]) + int(fields[14])) * tick  # its ended children's
+            is_asleep = is_asleep and fields[0] not in (b"R", b"D")
             memory += int(fields[21]) * resource.getpagesize()
-    return worked / 1e9, waited / 1e9, memory
+    return worked, is_asleep, memory
 
 
 def processes() -> list[tuple[int, list[bytes]]]:
