@@ -67,6 +67,11 @@ def flags_of(standing: Standing, mark: Mark) -> Iterator[str]:
         yield f"Warnings alone make this a zero. Without them it would get {mark.if_built:g}."
     if standing.has_fixed_well:
         yield "It prints the same, fixed well whatever the input is."
+    if standing.met_the_clock:
+        yield (
+            "A run was stopped by the clock, with processor time to spare: the program pauses, or "
+            "the machine was too busy."
+        )
     if standing.erratic_on:
         yield "Its output differs between two runs on one input, so its mark could differ too."
     hidden = [

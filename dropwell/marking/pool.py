@@ -56,7 +56,7 @@ def try_all(
             each, source = _prepare(submission, game, folder)
             task = task_for(source) if source else None
             tried.append(each._replace(fingerprint=task.fingerprint) if task else each)
-            if task and task.fingerprint not in started and not folder.recall(task.fingerprint):
+            if task and task.fingerprint not in started and not _is_settled(folder, task):
                 started.add(task.fingerprint)
                 yield task
 
@@ -71,11 +71,23 @@ def try_all(
             )
         show((len(tried) - len(started) + done) / len(submissions))
     return [
-        each._replace(flags=[*each.flags, failures[each.fingerprint]], is_unmarkable=True)
+        Tried(
+            each.submission,
+            [*each.flags, failures[each.fingerprint]],
+            "",
+            each.code_digest,
+            is_unmarkable=True,
+        )
         if each.fingerprint in failures
         else each
         for each in tried
     ], len(started)
+
+
+def _is_settled(folder: Folder, task: Task) -> bool:
+    """What only the clock has stopped may go otherwise on a quieter machine."""
+    record = folder.recall(task.fingerprint)
+    return record is not None and not record.standing.met_the_clock
 
 
 def _prepare(submission: Submission, game: Game, folder: Folder) -> tuple[Tried, Source | None]:

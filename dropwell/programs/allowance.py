@@ -9,6 +9,7 @@ class Allowance:
 
     def __init__(self, seconds: float) -> None:
         self._left = seconds
+        self.met_the_clock = False  # whether a run was stopped with processor time to spare
 
     def run(self, sandbox: Sandbox, process: Process) -> ProcessResult:
         """Raises OutOfTimeError once the time is spent."""
@@ -16,4 +17,5 @@ class Allowance:
             raise OutOfTimeError
         result = sandbox.run(process)
         self._left -= result.seconds
+        self.met_the_clock |= result.met_the_clock
         return result

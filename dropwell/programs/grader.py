@@ -225,6 +225,7 @@ def _with_standing(
         memory_fault,
         not is_right and has_fixed_well(observer, cases),
         erratic_input(run, cases, grade.source),
+        met_the_clock=run.allowance.met_the_clock,
     )
     return grade._replace(standing=standing)
 

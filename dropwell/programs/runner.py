@@ -70,7 +70,7 @@ class Runner:
     ) -> None:
         self._sandbox, self._game, self._command = sandbox, game, command
         self._seconds, self._is_c = seconds, is_c
-        self._allowance, self._environment = allowance, environment
+        self.allowance, self._environment = allowance, environment
         self._outcomes: dict[Feed, Outcome] = {}
         self._hurried: set[Feed] = set()
         self._timeouts, self._memory = 0, MEMORY_BYTES
@@ -91,7 +91,7 @@ class Runner:
         if len(new) < _FEWEST_FORKED or self._timeouts or not (library and self._slowest):
             return
         first = self._process(Feed(new[0]), min(self._seconds, self._slowest * len(new)))
-        results = run_forked(partial(self._allowance.run, self._sandbox), first, new, library)
+        results = run_forked(partial(self.allowance.run, self._sandbox), first, new, library)
         for text, result in zip(new, results, strict=False):
             self._outcomes[Feed(text)] = self._outcome(result, first)
             self.on_run()
@@ -123,7 +123,7 @@ class Runner:
 
     def _run(self, feed: Feed, seconds: float) -> Outcome:
         process = self._process(feed, seconds)
-        result = self._allowance.run(self._sandbox, process)
+        result = self.allowance.run(self._sandbox, process)
         self.on_run()
         if result.limit_passed == "memory" and self._is_c and feed.text.count("\n") == 1:
             self._memory = _HURRIED_BYTES

@@ -23,6 +23,7 @@ class Standing(NamedTuple):
     erratic_on: str = ""  # an input for which two runs differ
     builds: bool = True
     has_only_warnings: bool = False
+    met_the_clock: bool = False  # a run was stopped with processor time to spare
 
 
 def has_fixed_well(observer: Observer, cases: Sequence[Case]) -> bool:

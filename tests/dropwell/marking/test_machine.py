@@ -2,10 +2,16 @@
 
 import os
 import shutil
+from contextlib import closing
 
 import pytest
 
+from dropwell.programs import compiler
 from dropwell.programs.compiler_messages import in_plain_words, messages_in
+from dropwell.programs.sandbox.client import Confinement, open_sandbox
+from dropwell.programs.sandbox.errors import MachineError
+from dropwell.programs.sources import Source
+from game.builtin import built_in_game
 from tests.dropwell.marking.classes import SANDBOX, rows_of
 from tests.programs import changed_code
 from tests.support import dropwell, needs_sandbox
@@ -59,6 +65,27 @@ def test_a_failure_on_one_program_leaves_its_mark_empty_and_is_not_cached(public
 
     (public_folder / "busy").unlink()
     assert b"bob (bob): no mark to 100" in mark(public_folder, "--no-sandbox").stdout
+
+
+def test_what_only_the_clock_has_stopped_is_flagged_and_not_cached(public_folder):
+    stall = f'if (fopen("{public_folder}/busy", "r") && position == 0) sleep(9); top++;'
+    (public_folder / "class").mkdir()
+    (public_folder / "class/cy.c").write_text(RIGHT.replace("top++;", f"{{ {stall} }}"))
+    (public_folder / "busy").touch()
+    assert mark(public_folder, "--no-sandbox").returncode == 0
+    assert "stopped by the clock" in rows_of(public_folder / "out/marks.csv")[2]["needs_a_look"]
+
+    (public_folder / "busy").unlink()
+    assert b"1 program had to be run" in mark(public_folder, "--no-sandbox").stdout
+    assert [row["mark"] for row in rows_of(public_folder / "out/marks.csv")] == ["100"] * 3
+
+
+def test_a_compiler_that_only_waits_is_not_the_students_fault(tmp_path, monkeypatch):
+    monkeypatch.setattr(compiler, "BUILD_SECONDS", 0.2)
+    tool(tmp_path, "gcc", "sleep 9")
+    waiting, source = compiler.Compiler(f"{tmp_path}/gcc", ""), Source("a.c", RIGHT.encode())
+    with closing(open_sandbox(Confinement.NONE)) as sandbox, pytest.raises(MachineError):
+        compiler.build(sandbox, waiting, built_in_game("t-blocks"), source)
 
 
 def test_a_bubblewrap_that_is_forbidden_is_quoted_with_the_remedy(public_folder):
