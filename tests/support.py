@@ -1,16 +1,18 @@
 """Helpers that several test files share."""
 
 import html
+import os
 import re
 import subprocess
 import sysconfig
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 import pytest
 
 from dropwell.programs.sandbox.bubblewrap import HOW_TO_GET_ONE
 from dropwell.programs.sandbox.client import Confinement, open_sandbox
+from dropwell.programs.sandbox.errors import NoSandboxError
 
 ROOT = Path(__file__).parent.parent
 CASES = ROOT / "tests" / "cases"
@@ -47,11 +49,14 @@ L = ["#.\\n#.\\n##", "..#\\n###"]
 
 
 def _has_sandbox():
-    with closing(open_sandbox(Confinement.IF_POSSIBLE, "/usr/bin/gcc")) as sandbox:
-        return sandbox.is_confined
+    with suppress(NoSandboxError), closing(open_sandbox(Confinement.REQUIRED, "/usr/bin/gcc")):
+        return True
+    return False
 
 
 HAS_SANDBOX = _has_sandbox()
+CONFINEMENT = Confinement.REQUIRED if HAS_SANDBOX else Confinement.NONE
+SANDBOX = [] if HAS_SANDBOX else ["--no-sandbox"]
 needs_sandbox = pytest.mark.skipif(not HAS_SANDBOX, reason=HOW_TO_GET_ONE)
 
 
@@ -65,7 +70,16 @@ def long_game(moves):
     return "".join((CYCLE.splitlines(keepends=True) * (moves // 12 + 1))[:moves])
 
 
+def without_sandbox(folder):
+    """An environment like Ubuntu 24.04's, where bubblewrap may not start."""
+    (folder / "bwrap").write_text("#!/bin/sh\necho 'bwrap: setting up uid map: denied' >&2; exit 1")
+    (folder / "bwrap").chmod(0o755)
+    return {**os.environ, "PATH": f"{folder}:{os.environ['PATH']}"}
+
+
 def dropwell(*arguments, stdin=b"", **options):
+    if arguments[:1] in (("grade",), ("trace",)) and "env" not in options:
+        arguments = (arguments[0], *SANDBOX, *arguments[1:])
     result = subprocess.run(
         [DROPWELL, *map(str, arguments)], input=stdin, capture_output=True, timeout=240, **options
     )

@@ -6,6 +6,7 @@ from urllib.parse import urlencode, urlsplit
 
 from flask import Flask, current_app, redirect, request
 from flask.typing import ResponseReturnValue
+from werkzeug import Response
 
 from dropwell.programs.sandbox.client import Confinement
 
@@ -21,7 +22,18 @@ def give_key(app: Flask) -> str:
 
 
 def confinement() -> Confinement:
-    return Confinement.REQUIRED if current_app.config["RUN_PROGRAMS"] else Confinement.IF_POSSIBLE
+    """Only the key's holder can agree to go without a sandbox, and only while that key lasts."""
+    has_agreed = request.cookies.get(_agreement_cookie_name()) == _agreement()
+    return Confinement.NONE if has_agreed and may_agree() else Confinement.REQUIRED
+
+
+def may_agree() -> bool:
+    """Of someone who may run programs."""
+    return not current_app.config["RUN_PROGRAMS"]
+
+
+def note_agreement(response: Response) -> None:
+    response.set_cookie(_agreement_cookie_name(), _agreement(), httponly=True, samesite="Lax")
 
 
 def may_run_programs() -> bool:
@@ -56,3 +68,11 @@ def _is_key(text: str) -> bool:
 def _cookie_name() -> str:
     """Cookies ignore ports, and one machine may run several Dropwells."""
     return f"dropwell-{hashlib.sha256(request.host.encode()).hexdigest()[:8]}"
+
+
+def _agreement_cookie_name() -> str:
+    return f"{_cookie_name()}-no-sandbox"
+
+
+def _agreement() -> str:
+    return hashlib.sha256(request.cookies.get(_cookie_name(), "").encode()).hexdigest()

@@ -18,6 +18,11 @@ function send({ file, fields = latest.fields }) {
   request("POST", form.action, { source: form, target: report, values: { file, before, ...fields, ...chosen } });
 }
 
+function sendAgain() {
+  if (isSearching) location.reload();
+  else send(latest);
+}
+
 function showWhere(button) {
   const values = { ...JSON.parse(find("#sent-program").value), lines: 1 };
   const { stage } = button.closest("[data-stage]").dataset;
@@ -45,8 +50,9 @@ function keptReport(html) {
 
 form.addEventListener("program", ({ detail: file }) => send({ file }));
 form.game?.addEventListener("change", () => latest.file && send({ ...latest, fields: {} }));
+report.addEventListener("htmx:afterRequest", ({ detail }) => detail.elt.id === "no-sandbox" && detail.successful && sendAgain());
 report.addEventListener("click", ({ target }) => {
-  if (target.matches("[data-send-again]")) isSearching ? location.reload() : send(latest);
+  if (target.matches("[data-send-again]")) sendAgain();
   if (target.matches("[data-show-where]")) showWhere(target);
 });
 form.addEventListener("htmx:beforeSend", () => setWorking(true));
@@ -56,9 +62,9 @@ form.addEventListener("htmx:afterRequest", ({ detail: { xhr } }) => {
   if (xhr.status === 200) keptReport(xhr.responseText);
   find("#verdict")?.focus({ preventScroll: true });
 });
-// A refusal and a full queue have pages of their own.
+// A refusal, a question and a full queue have pages of their own.
 report.addEventListener("htmx:beforeSwap", ({ detail }) => {
-  const isExplained = /id="(refused|problem)"/.test(detail.xhr.responseText);
+  const isExplained = /id="(refused|no-sandbox|problem)"/.test(detail.xhr.responseText);
   if (isExplained) Object.assign(detail, { shouldSwap: true, isError: false });
 });
 

@@ -5,6 +5,7 @@ from axe_playwright_python.sync_playwright import Axe
 
 from tests.e2e.browser import QUIET_FLAGS, find_browser
 from tests.e2e.pages import serving
+from tests.support import HAS_SANDBOX
 
 
 @pytest.fixture(scope="session")
@@ -51,6 +52,8 @@ def owner(page, served):
     """The page of the person who started the server."""
     page.set_default_timeout(60_000)
     page.goto(served[1].own_address)
+    if not HAS_SANDBOX:
+        page.request.post("/programs/no-sandbox")
     return page
 
 

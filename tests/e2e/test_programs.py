@@ -4,9 +4,9 @@ import zipfile
 from playwright.sync_api import expect
 
 from tests import naive
-from tests.e2e.pages import choose, drop_file, follow, prepare_for_routes, press, squares
+from tests.e2e.pages import choose, drop_file, follow, prepare_for_routes, press, serving, squares
 from tests.programs import changed, changed_code
-from tests.support import CYCLE, T_SAMPLE, dropwell
+from tests.support import CYCLE, T_SAMPLE, dropwell, without_sandbox
 
 WRONG_G = "{1, 1, 0, 0}, {1, 1, 0, 0}, {1, 0, 0, 0}", "{1, 1, 0, 0}, {1, 1, 0, 0}, {0, 1, 0, 0}"
 NO_CLEARING = "        clear_rows();", ""
@@ -108,3 +108,20 @@ def test_the_page_suits_everyone(owner, inspect):
     send(owner, "boxes", *WRONG_G, "int n;", "int n, spare;")
     owner.get_by_text("G has a wrong shape").click()
     inspect()
+
+
+def test_with_no_sandbox_the_page_asks_once_for_each_start(page, public_folder):
+    leaves = "top++;", f'{{ fopen("{public_folder}/ran", "w"); top++; }}'
+    page.set_default_timeout(60_000)
+    for _ in range(2):
+        with serving(env=without_sandbox(public_folder)) as (_, server):
+            page.goto(server.own_address)
+            send(page, "table", *leaves)
+            expect(page.locator("#no-sandbox")).to_contain_text("Nothing has been run yet")
+            assert not (public_folder / "ran").exists()
+            page.get_by_role("button", name="Yes, run my programs").click()
+            expect(page.locator("#verdict")).to_contain_text("stage passes", timeout=60_000)
+            page.reload()
+            send(page, "table", "rotation - 1", "0 * rotation")
+            assert stages(page) == ["rotation"]
+        (public_folder / "ran").unlink()

@@ -4,12 +4,13 @@ import json
 from contextlib import suppress
 from typing import Any
 
-from flask import Blueprint, render_template, request
+from flask import Blueprint, make_response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import ServiceUnavailable
 
 from dropwell.programs.compiler import BUILD_SECONDS, find_compiler
 from dropwell.programs.grader import USUAL_SECONDS, Grade, Settings
+from dropwell.programs.sandbox.errors import NoSandboxError
 from dropwell.programs.submission import Choice
 from dropwell.rendering.stepper import stepper_of
 from dropwell.source.grading import grade_program
@@ -68,6 +69,13 @@ def on_run(link: str) -> ResponseReturnValue:
     return _report(link)
 
 
+@blueprint.post("/programs/no-sandbox")
+def agree() -> ResponseReturnValue:
+    response = make_response("", 204) if wants_fragment() else redirect(url_for(".form"), 303)
+    permission.note_agreement(response)
+    return response
+
+
 @blueprint.post("/programs/steps")
 @in_worker(Queue.PROGRAMS)
 def steps() -> ResponseReturnValue:
@@ -100,6 +108,8 @@ def _report(link: str | None) -> ResponseReturnValue:
             notes.append(f"This program is for {game.name}, so it was not tried on these moves.")
         grade = grade_program(settings, source, find_compiler()).noting(notes)
     except InputError as error:
+        if isinstance(error, NoSandboxError) and permission.may_agree():
+            return _answer(why_no_sandbox=str(error)), 403
         return _answer(problem=str(error)), 422
     sample = as_written(sample_moves(game))
     return _answer(

@@ -6,9 +6,8 @@ import zipfile
 
 from benchmarks.slips import Slip
 from tests.programs import changed_code
-from tests.support import HAS_SANDBOX, dropwell
+from tests.support import SANDBOX, dropwell
 
-SANDBOX = [] if HAS_SANDBOX else ["--no-sandbox"]
 HIGH_FLOOR = Slip("boxes", "falling", "row + i >= 12", "row + i >= 11")
 
 

@@ -9,7 +9,7 @@ from dropwell.web.permission import give_key
 from dropwell.web.workers import Queue
 from game import InputError
 from tests.programs import changed_code
-from tests.support import T_SAMPLE, dropwell, needs_sandbox, words_in
+from tests.support import HAS_SANDBOX, T_SAMPLE, dropwell, needs_sandbox, words_in
 
 RIGHT = changed_code("table")
 
@@ -22,6 +22,8 @@ def send(client, program=RIGHT, address="/programs", **options):
 def owner_of(app):
     client = app.test_client()
     assert client.get(f"/?key={give_key(app)}").location == "http://localhost/"
+    if not HAS_SANDBOX:
+        client.post("/programs/no-sandbox")
     return client
 
 
@@ -115,3 +117,12 @@ def test_a_class_may_run_programs_only_in_the_sandbox(monkeypatch, tmp_path):
     (tmp_path / "gcc").symlink_to("/usr/bin/gcc")
     result = dropwell("serve", "--run-programs", "--port", 0, env={"PATH": str(tmp_path)})
     assert (result.returncode, b"bubblewrap" in result.stderr) == (2, True)
+
+
+@pytest.mark.slow
+@needs_sandbox
+def test_on_a_class_server_nobody_can_agree_to_go_without_the_sandbox():
+    visitor = create_app(run_programs=True).test_client()
+    visitor.post("/programs/no-sandbox")
+    said = words_in(send(visitor))
+    assert ("Every stage passes" in said, "not confined" in said) == (True, False)
