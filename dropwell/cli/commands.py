@@ -108,7 +108,7 @@ def make_parser() -> argparse.ArgumentParser:
     )
 
     command = add(
-        "head_start", "grade", "run a program on those cases, and find out what it does wrong"
+        "grading", "grade", "run a program on those cases, and find out what it does wrong"
     )
     command.add_argument(
         "program", nargs="+", metavar="PROGRAM", help="SOURCE.c, a zip or folder, or -- COMMAND..."
@@ -121,6 +121,7 @@ def make_parser() -> argparse.ArgumentParser:
     )
     command.add_argument("--report", metavar="FILE.html", help="also write the report as a page")
     command.add_argument("--cc", default="gcc", metavar="COMPILER", help="default: %(default)s")
+    add_no_sandbox(command)
     add_lines(command)
     add_seed(command)
 
@@ -130,6 +131,7 @@ def make_parser() -> argparse.ArgumentParser:
     command.add_argument("--out", metavar="FILE.html", help="write the page, as one file")
     command.add_argument("--json", action="store_true", help="print JSON")
     command.add_argument("--cc", default="gcc", metavar="COMPILER", help="default: %(default)s")
+    add_no_sandbox(command)
 
     command = add("marking", "mark", "mark a class's submissions")
     command.add_argument("submissions", metavar="SUBMISSIONS", help="a download, or a folder")
@@ -137,7 +139,7 @@ def make_parser() -> argparse.ArgumentParser:
     command.add_argument("--gradebook", metavar="EXPORT.csv", help="from Canvas or Moodle, to fill")
     command.add_argument("--column", metavar="TITLE", help="the gradebook's, if it has several")
     command.add_argument("--jobs", type=int, metavar="N", help="default: one for each core")
-    command.add_argument("--no-sandbox", action="store_true", help="run programs with your rights")
+    add_no_sandbox(command)
     command.add_argument("--cc", metavar="COMPILER", help="default: gcc")
     add_rubric(command)
     command.set_defaults(seed=None)  # so that the folder's own can be used
@@ -152,6 +154,10 @@ def add_rubric(command: argparse.ArgumentParser) -> None:
     command.add_argument("--rubric", metavar="FILE.toml", help="other weights and costs")
     add_lines(command)
     add_seed(command)
+
+
+def add_no_sandbox(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--no-sandbox", action="store_true", help="run programs with your rights")
 
 
 def add_lines(command: argparse.ArgumentParser) -> None:

@@ -3,18 +3,20 @@
 import json
 from argparse import Namespace
 from collections.abc import Sequence
+from functools import partial
 from itertools import count
 from pathlib import Path
 from shutil import which
 
 from dropwell.cli import json_reports
+from dropwell.cli.confinement import confined_or_agreed
 from dropwell.cli.files import GOOD, WRONG, chosen_game, load_game, write_page
 from dropwell.cli.progress import progress_bar
 from dropwell.programs.compiler import find_compiler
 from dropwell.programs.grader import Grade, Settings, grade_command
 from dropwell.programs.runner import locate
-from dropwell.programs.sandbox.pair import SandboxPair
-from dropwell.programs.sources import Source, read_source
+from dropwell.programs.sandbox.client import Confinement
+from dropwell.programs.sources import Source, UnmarkableError, read_source
 from dropwell.rendering.text import grade_text
 from dropwell.source.grading import grade_program
 from game.builtin import catalogue
@@ -24,58 +26,61 @@ from game.errors import InputError
 _USUAL_RUNS = 120  # the bar is half full by then, and never quite full
 
 
-def grade(options: Namespace, sandboxes: SandboxPair | None) -> int:
-    graded = (_for_gradescope if options.gradescope else _grade)(options, sandboxes)
-    if options.report:
-        from dropwell.rendering.offline import report_of  # only a page needs Jinja
-
-        write_page(Path(options.report), report_of(graded))
-    if options.json:
-        print(json.dumps(json_reports.grade_json(graded), indent=2))
-    elif not options.gradescope:
-        print(grade_text(graded), end="")
-    return GOOD if graded.is_right else WRONG
-
-
-def _for_gradescope(options: Namespace, sandboxes: SandboxPair | None) -> Grade:
-    """Prints a result whatever happens, since Gradescope takes none for its own failure."""
-    from dropwell.marking.gradescope import results as gradescope
-    from dropwell.marking.rubric import read_rubric
-
-    results = gradescope.refusal("The program could not be graded.")
-    try:
-        graded = _grade(options, sandboxes)
-        results = gradescope.results_of(graded, read_rubric("", graded.game))
-    except (InputError, OSError) as error:
-        results = gradescope.refusal(f"The program could not be graded: {error}")
-        raise
-    finally:
-        print(json.dumps(results, indent=2))
-    return graded
-
-
-def _grade(options: Namespace, sandboxes: SandboxPair | None) -> Grade:
+def grade(options: Namespace) -> int:
     if not 0 < options.timeout <= 3_600:
         raise InputError("--timeout must be more than 0 and at most 3600 seconds.")
     words = options.program
     games = [load_game(options.game)] if options.game else catalogue().recognised
-    source, flags = chosen_source(Path(words[0]), games) if len(words) == 1 else (None, [])
+    try:
+        source, flags = chosen_source(Path(words[0]), games) if len(words) == 1 else (None, [])
+    except (InputError, FileNotFoundError) as error:
+        # Only what the student handed in earns a 0. With no results, Gradescope gives no score.
+        if options.gradescope and not isinstance(error, UnmarkableError):
+            from dropwell.marking.gradescope.results import refusal
+
+            print(json.dumps(refusal(f"The program could not be graded: {error}"), indent=2))
+        raise
     game = chosen_game(options.game, source and source.game_among(games))
+    if source:
+        graded = confined_or_agreed(options, partial(_grade, options, game, source)).noting(flags)
+    else:
+        graded = _grade(options, game, None, Confinement.NONE)
+
+    if options.report:
+        from dropwell.rendering.offline import report_of  # only a page needs Jinja
+
+        write_page(Path(options.report), report_of(graded))
+    if options.gradescope:
+        from dropwell.marking.gradescope.results import results_of
+        from dropwell.marking.rubric import read_rubric
+
+        print(json.dumps(results_of(graded, read_rubric("", game)), indent=2))
+    elif options.json:
+        print(json.dumps(json_reports.grade_json(graded), indent=2))
+    else:
+        print(grade_text(graded), end="")
+    return GOOD if graded.is_right else WRONG
+
+
+def _grade(
+    options: Namespace, game: Game, source: Source | None, confinement: Confinement
+) -> Grade:
+    """With no source, it is the command that is graded."""
     with progress_bar("Trying the program") as show:
         runs = count(_USUAL_RUNS)
         settings = Settings(
             game,
             options.seed,
             options.timeout,
+            confinement=confinement,
             is_marked=options.gradescope,
             finds_lines=options.lines,
             on_search=show,
             on_run=lambda: show(1 - _USUAL_RUNS / next(runs)),
         )
         if source:
-            compiler = find_compiler(options.cc)
-            return grade_program(settings, source, compiler, sandboxes).noting(flags)
-        return grade_command(settings, locate(game, words))
+            return grade_program(settings, source, find_compiler(options.cc))
+        return grade_command(settings, locate(game, options.program))
 
 
 def chosen_source(path: Path, games: Sequence[Game]) -> tuple[Source | None, list[str]]:

@@ -5,15 +5,18 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
+from dropwell.cli.confinement import confined_or_agreed
 from dropwell.cli.files import BAD_INPUT, GOOD, load_game, reading, report, write_page
 from dropwell.cli.grading import chosen_source
 from dropwell.programs.compiler import find_compiler
 from dropwell.programs.grader import Settings
+from dropwell.programs.sandbox.client import Confinement
 from dropwell.rendering.offline import render
 from dropwell.rendering.stepper import stepper_of
+from dropwell.rendering.text import NOT_CONFINED
 from dropwell.source.tracing import tracer
 from game.builtin import catalogue
-from game.errors import InputError
+from game.errors import InputError, Problem
 from game.formats.decoding import read_text
 from game.replay.runs import play_text
 from game.wording import counted, quoted
@@ -33,7 +36,17 @@ def trace(options: Namespace) -> int:
     if run.problems:
         report(options.moves, run.problems)
         return BAD_INPUT
-    traced = tracer.trace(Settings(run.game), source, find_compiler(options.cc), run.moves)
+    compiler = find_compiler(options.cc)
+
+    def record(confinement: Confinement) -> tracer.Trace:
+        traced = tracer.trace(
+            Settings(run.game, confinement=confinement), source, compiler, run.moves
+        )
+        if confinement is Confinement.NONE:
+            report("dropwell", [Problem(NOT_CONFINED)], "note: ")
+        return traced
+
+    traced = confined_or_agreed(options, record)
     if options.out:
         write_page(Path(options.out), render("trace.html", **stepper_of(traced)))
     if options.json:

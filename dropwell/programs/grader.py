@@ -53,7 +53,7 @@ class Settings(NamedTuple):
     seed: int = 0
     seconds: float = USUAL_SECONDS
     timeouts_in_all: float = 40  # how many times `seconds` all the runs may take together
-    confinement: Confinement = Confinement.IF_POSSIBLE
+    confinement: Confinement = Confinement.REQUIRED
     user: int = 0  # to run as, for root without a sandbox
     own_moves: Sequence[Move] = ()  # to try as well
     is_marked: bool = False  # then its checks are counted too

@@ -1,19 +1,15 @@
 """Grading a C source, with all that its recorded runs and small changes to it can add."""
 
-from contextlib import closing, nullcontext
+from contextlib import closing
 
 from dropwell.programs.compiler import Compiler
 from dropwell.programs.grader import Grade, Settings, grade_source
-from dropwell.programs.sandbox.pair import SandboxPair
 from dropwell.programs.sources import Source
 from dropwell.source.doubt import is_in_doubt
 
 
-def grade_program(
-    settings: Settings, source: Source, compiler: Compiler, started: SandboxPair | None = None
-) -> Grade:
-    """It starts and closes its own sandboxes, unless the caller has `started` some."""
-    with nullcontext(started) if started else closing(settings.sandboxes(compiler)) as sandboxes:
+def grade_program(settings: Settings, source: Source, compiler: Compiler) -> Grade:
+    with closing(settings.sandboxes(compiler)) as sandboxes:
         grade = grade_source(settings, source, compiler, sandboxes)
         if not any(settings.finds_lines or is_in_doubt(each) for each in grade.findings):
             return grade

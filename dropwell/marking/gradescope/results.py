@@ -4,6 +4,7 @@ import json
 import os
 import secrets
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -11,10 +12,11 @@ from dropwell.marking.marks import flags_of, mark_of
 from dropwell.marking.rubric import Rubric, read_rubric
 from dropwell.marking.working import lost_lines, stage_line, why_cases_differ
 from dropwell.programs.archives import entries_at, read_contents
-from dropwell.programs.compiler import find_compiler
+from dropwell.programs.compiler import Compiler, find_compiler
 from dropwell.programs.grader import Grade, Settings
-from dropwell.programs.sandbox.errors import MachineError
-from dropwell.programs.sources import UnmarkableError
+from dropwell.programs.sandbox.client import Confinement
+from dropwell.programs.sandbox.errors import MachineError, NoSandboxError
+from dropwell.programs.sources import Source, UnmarkableError
 from dropwell.programs.submission import choose_source
 from dropwell.rendering.text import finding_text
 from dropwell.source.grading import grade_program
@@ -77,13 +79,8 @@ def autograde(root: Path) -> None:
     game = game_named(chosen["game"])
     try:
         source, flags = choose_source(read_contents(entries_at(root / "submission")), [game])
-        settings = Settings(
-            game, chosen["seed"], user=_spare_user(), is_marked=True, finds_lines=chosen["lines"]
-        )
-        try:
-            grade = grade_program(settings, source, find_compiler())
-        except MachineError:
-            grade = grade_program(settings._replace(user=_spare_user()), source, find_compiler())
+        settings = Settings(game, chosen["seed"], is_marked=True, finds_lines=chosen["lines"])
+        grade = _graded(settings, source, find_compiler())
         results = results_of(grade.noting(flags), read_rubric(chosen["rubric"], game))
     except (MachineError, UnmarkableError) as error:
         # With no results, Gradescope tells of its own failure, and gives no zero.
@@ -91,6 +88,16 @@ def autograde(root: Path) -> None:
     except InputError as error:
         results = refusal(str(error))
     write_whole(path, json.dumps(results, indent=2).encode())
+
+
+def _graded(settings: Settings, source: Source, compiler: Compiler) -> Grade:
+    """Gradescope's container forbids the sandbox, so there the program runs as another user."""
+    with suppress(NoSandboxError):
+        return grade_program(settings, source, compiler)
+    settings = settings._replace(confinement=Confinement.NONE)
+    with suppress(MachineError):
+        return grade_program(settings._replace(user=_spare_user()), source, compiler)
+    return grade_program(settings._replace(user=_spare_user()), source, compiler)
 
 
 def _spare_user() -> int:

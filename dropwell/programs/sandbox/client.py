@@ -233,18 +233,16 @@ class TimerOnly(Sandbox):
 
 class Confinement(Enum):
     REQUIRED = auto()
-    IF_POSSIBLE = auto()
     NONE = auto()
 
 
 def open_sandbox(confinement: Confinement, compiler: str = "", user: int = 0) -> Sandbox:
-    if confinement is not Confinement.NONE and (launcher := bubblewrap.confining(compiler)):
-        try:
-            return Sandbox(launcher)
-        except (NoSandboxError, PermissionError) as error:
-            _log.info("%s", error)
-            if confinement is Confinement.REQUIRED:
-                raise
-    if confinement is Confinement.REQUIRED:
+    """Raises NoSandboxError if one is required, and there is none."""
+    if confinement is Confinement.NONE:
+        return TimerOnly() if sys.platform == "win32" else Sandbox(user=user)
+    if not (launcher := bubblewrap.confining(compiler)):
         raise NoSandboxError(f"There is no sandbox here. {bubblewrap.HOW_TO_GET_ONE}")
-    return TimerOnly() if sys.platform == "win32" else Sandbox(user=user)
+    try:
+        return Sandbox(launcher)
+    except PermissionError as error:
+        raise NoSandboxError(f"bubblewrap cannot be started: {error.strerror}.") from None

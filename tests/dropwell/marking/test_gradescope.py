@@ -88,7 +88,12 @@ def test_the_program_can_read_neither_the_grader_nor_its_results(autograde):
     )
 
 
-def test_grade_always_prints_a_valid_result(tmp_path):
+def test_grade_gives_no_score_for_a_fault_of_the_machine(tmp_path):
+    result = dropwell("grade", "--gradescope", "--cc", "no-gcc", changed(tmp_path, "boxes"))
+    assert (result.returncode, result.stdout) == (2, b"")
+
+
+def test_grade_prints_a_valid_result_for_whatever_was_handed_in(tmp_path):
     missing = dropwell("grade", "--gradescope", tmp_path / "pentominoes.c")
     assert (missing.returncode, json.loads(missing.stdout)["score"]) == (2, 0)
     changed(tmp_path, "boxes", "int n;", "int n, spare;")

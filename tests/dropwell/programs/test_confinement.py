@@ -16,7 +16,7 @@ from dropwell.programs.sandbox.client import Confinement, Process, TimerOnly, op
 from dropwell.programs.sources import Source, read_source
 from game.builtin import built_in_game
 from tests.programs import changed
-from tests.support import DROPWELL, descendants, is_running, needs_sandbox
+from tests.support import DROPWELL, SANDBOX, descendants, is_running, needs_sandbox
 
 pytestmark = pytest.mark.slow
 
@@ -166,7 +166,7 @@ def test_being_stopped_leaves_no_process_and_no_folder(tmp_path, is_c, ending):
     source = changed(tmp_path, "table", "int position,", "for (;;); int position,")
     program = [source] if is_c else ["--game", "t-blocks", "--", "sleep", "99"]
     with subprocess.Popen(
-        [DROPWELL, "grade", "--timeout", "60", *program],
+        [DROPWELL, "grade", *SANDBOX, "--timeout", "60", *program],
         env={**os.environ, "TMPDIR": str(tmp_path / "temporary")},
         preexec_fn=lambda: [
             signal.signal(s, signal.SIG_DFL) for s in (signal.SIGINT, signal.SIGHUP)

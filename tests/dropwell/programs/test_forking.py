@@ -8,13 +8,14 @@ from dropwell.programs.allowance import Allowance
 from dropwell.programs.compiler import compile_source, find_compiler
 from dropwell.programs.forking import forking_library, run_forked
 from dropwell.programs.runner import process_for
-from dropwell.programs.sandbox.client import Confinement, Sandbox, open_sandbox
+from dropwell.programs.sandbox.client import Sandbox, open_sandbox
 from dropwell.programs.sanitizers import Sanitized
 from dropwell.programs.sources import Source, read_source
 from dropwell.source.grading import grade_program
 from game.builtin import built_in_game
 from game.observing.workarounds import Feed
 from tests.programs import changed
+from tests.support import CONFINEMENT
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.platform != "linux", reason="Linux only")]
 
@@ -41,7 +42,7 @@ GAMES = ["pentominoes", "t-blocks"]
 
 @pytest.fixture
 def sandbox():
-    with closing(open_sandbox(Confinement.IF_POSSIBLE, find_compiler().path)) as sandbox:
+    with closing(open_sandbox(CONFINEMENT, find_compiler().path)) as sandbox:
         yield sandbox
 
 
@@ -91,7 +92,9 @@ def marked(path, monkeypatch):
     started, run = [], Sandbox.run
     with monkeypatch.context() as patch:
         patch.setattr(Sandbox, "run", lambda self, each: started.append(each) or run(self, each))
-        settings = grader.Settings(built_in_game("pentominoes"), is_marked=True)
+        settings = grader.Settings(
+            built_in_game("pentominoes"), confinement=CONFINEMENT, is_marked=True
+        )
         return grade_program(settings, read_source(path), find_compiler()), len(started)
 
 

@@ -10,7 +10,7 @@ from game.builtin import built_in_game
 from game.replay.runs import play_text
 from tests import naive, programs
 from tests.programs import changed
-from tests.support import DOMINOES, DROPWELL, dropwell
+from tests.support import DOMINOES, DROPWELL, SANDBOX, dropwell
 
 pytestmark = pytest.mark.slow
 
@@ -34,7 +34,15 @@ def test_a_right_program_passes(tmp_path, game):
 
 
 def test_a_right_program_is_graded_without_the_slow_imports(tmp_path):
-    command = [sys.executable, "-X", "importtime", DROPWELL, "grade", changed(tmp_path, "boxes")]
+    command = [
+        sys.executable,
+        "-X",
+        "importtime",
+        DROPWELL,
+        "grade",
+        *SANDBOX,
+        changed(tmp_path, "boxes"),
+    ]
     result = subprocess.run(command, capture_output=True, text=True, check=True)
     loaded = {line.rpartition(" ")[2] for line in result.stderr.splitlines()}
     assert "dropwell.programs.grader" in loaded

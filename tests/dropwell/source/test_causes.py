@@ -12,7 +12,7 @@ from dropwell.source.grading import grade_program
 from game.builtin import catalogue
 from game.diagnosis.hints import Pattern
 from tests.programs import changed, changed_code
-from tests.support import CASES, dropwell, needs_sandbox
+from tests.support import CASES, CONFINEMENT, dropwell, needs_sandbox
 
 pytestmark = pytest.mark.slow
 
@@ -20,7 +20,11 @@ pytestmark = pytest.mark.slow
 def graded(source, seconds=0.5, **settings):
     game = source.game_among(catalogue().recognised)
     game = game._replace(build=game.build._replace(gcc_flags=("-w",), source_file=""))
-    return grade_program(Settings(game, seconds=seconds, **settings), source, find_compiler())
+    return grade_program(
+        Settings(game, seconds=seconds, confinement=CONFINEMENT, **settings),
+        source,
+        find_compiler(),
+    )
 
 
 def slipped(style, *changes):
@@ -143,7 +147,7 @@ def test_a_bad_index_whose_element_decides_nothing_is_set_apart():
 
 def test_a_warning_does_not_hide_the_crash_on_its_line():
     source = slipped("boxes", "&turns, &c, &col)", "turns, &c, &col)")
-    settings = Settings(source.game_among(catalogue().recognised))
+    settings = Settings(source.game_among(catalogue().recognised), confinement=CONFINEMENT)
     building, crash = grade_program(settings, source, find_compiler()).findings
     assert (building.stage, crash.stage, crash.line) == ("building", "reading", building.line)
 

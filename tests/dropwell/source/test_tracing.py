@@ -15,14 +15,19 @@ from game.replay.runs import play_text
 from tests import naive
 from tests.programs import changed, changed_code
 from tests.programs.storage import STORAGES
-from tests.support import CYCLE, T_SAMPLE, TWO_ROWS, dropwell, long_game
+from tests.support import CONFINEMENT, CYCLE, T_SAMPLE, TWO_ROWS, dropwell, long_game
 
 pytestmark = pytest.mark.slow
 
 
 def traced(code, moves=TWO_ROWS):
     run = play_text(moves)
-    return trace(Settings(run.game), Source("a.c", code.encode()), find_compiler(), run.moves)
+    return trace(
+        Settings(run.game, confinement=CONFINEMENT),
+        Source("a.c", code.encode()),
+        find_compiler(),
+        run.moves,
+    )
 
 
 def lines_with(code, text):
