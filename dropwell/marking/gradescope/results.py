@@ -30,7 +30,10 @@ _MOST_LINES = 40
 
 
 def results_of(grade: Grade, rubric: Rubric) -> dict[str, Any]:
-    """One test for each stage, and one for each thing that is taken from their points."""
+    """One test for each stage, and one for each thing that is taken from their points.
+
+    A finding shows its one input. The checks' inputs are secret until the marks are published.
+    """
     assert grade.standing
     has_wrong_name = bool(grade.source and grade.source.is_misnamed_for(grade.game))
     standing, mark = grade.standing, mark_of(rubric, grade.standing, has_wrong_name)
@@ -41,11 +44,7 @@ def results_of(grade: Grade, rubric: Rubric) -> dict[str, Any]:
     tests = []
     for stage, weight in rubric.weights.items():
         score = standing.score.get(stage)
-        said = [
-            stage_line(stage, score),
-            *_findings_of(grade, stage),
-            *(lost_lines(score) if score else ()),
-        ]
+        said = [stage_line(stage, score), *_findings_of(grade, stage)]
         said[:0] = ["This earns nothing, since the program does not build."] * is_void
         is_passed = score and not score.lost and not is_void
         tests.append(
@@ -53,6 +52,11 @@ def results_of(grade: Grade, rubric: Rubric) -> dict[str, Any]:
         )
     for reason, points in () if is_void else mark.changes:
         tests.append(_test(reason, points, 0, False, []))
+    if lost := [line for score in standing.score.values() for line in lost_lines(score)]:
+        secret = {"output": "\n".join(lost), "visibility": "after_published"}
+        tests.append(_test("Every check that was lost", 0, 0, False, []) | secret)
+        # Gradescope hides the total for as long as it hides a test.
+        notes.insert(0, f"Mark: {mark.total:g} out of 100")
     return {**refusal(_short(filter(None, notes))), "score": mark.total, "tests": tests}
 
 

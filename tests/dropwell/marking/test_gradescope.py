@@ -46,12 +46,26 @@ def autograde(public_folder, installed):
     return run
 
 
+def shown(results):
+    return [test for test in results["tests"] if "visibility" not in test]
+
+
 def test_one_short_test_for_each_stage(autograde):
     results = autograde({"pentominoes.c": boxes("        clear_rows();", "")})
     assert results["score"] == 85
-    assert [test["score"] for test in results["tests"]] == [10, 15, 15, 15, 10, 20, 0]
-    assert "A full row stays" in results["tests"][-1]["output"]
-    assert results["tests"][-1]["output"].count("\n") <= 40
+    assert [test["score"] for test in shown(results)] == [10, 15, 15, 15, 10, 20, 0]
+    assert "A full row stays" in shown(results)[-1]["output"]
+    assert shown(results)[-1]["output"].count("\n") <= 40
+
+
+def test_until_marks_are_published_each_finding_shows_one_input(autograde):
+    faults = "        clear_rows();", "", "turned[j][3 - i]", "turned[3 - j][i]"
+    results = autograde({"pentominoes.c": boxes(*faults)})
+    said = results["output"] + "".join(test["output"] for test in shown(results))
+    assert (said.count("input that shows it"), said.count("Input:")) == (2, 0)
+    assert results["output"].startswith("Mark: 75 out of 100")
+    assert results["tests"][-1]["visibility"] == "after_published"
+    assert results["tests"][-1]["output"].count("Input:") > 10
 
 
 def test_a_bundle_with_lines_names_the_line_and_gives_the_same_mark(autograde, public_folder):
@@ -105,7 +119,7 @@ def test_grade_prints_a_valid_result_for_whatever_was_handed_in(tmp_path):
 
 def test_a_stage_that_pays_for_one_that_the_game_lacks_is_shown_as_failed(tmp_path):
     source = write_source(tmp_path, "t-blocks", "clears-rows")
-    tests = json.loads(dropwell("grade", "--gradescope", source).stdout)["tests"]
+    tests = shown(json.loads(dropwell("grade", "--gradescope", source).stdout))
     failed = [test for test in tests if test["status"] == "failed"]
     assert [(test["name"], test["score"] < test["max_score"]) for test in failed] == [
         ("falling", True)
