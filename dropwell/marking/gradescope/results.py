@@ -84,7 +84,9 @@ def autograde(root: Path) -> None:
     try:
         source, flags = choose_source(read_contents(entries_at(root / "submission")), [game])
         settings = Settings(game, chosen["seed"], is_marked=True, finds_lines=chosen["lines"])
-        grade = _graded(settings, source, find_compiler())
+        grade = _graded(
+            settings, source, find_compiler((root / "source/compiler").read_text().strip())
+        )
         results = results_of(grade.noting(flags), read_rubric(chosen["rubric"], game))
     except (MachineError, UnmarkableError) as error:
         # With no results, Gradescope tells of its own failure, and gives no zero.

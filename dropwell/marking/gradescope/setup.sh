@@ -17,3 +17,9 @@ fi
 "$python" -c 'import ensurepip' 2>/dev/null || install "$python-venv"
 "$python" -m venv --clear venv
 venv/bin/python -m pip install --quiet --disable-pip-version-check -r requirements.txt
+
+# Ubuntu 22.04's own gcc, 11, cannot see a variable with no value, and so would give other marks.
+choose_compiler() {
+    venv/bin/python -B -m dropwell.marking.gradescope.choosing >compiler
+}
+choose_compiler 2>/dev/null || { install gcc-12 || true; choose_compiler; }

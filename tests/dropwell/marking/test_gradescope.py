@@ -124,3 +124,38 @@ def test_a_stage_that_pays_for_one_that_the_game_lacks_is_shown_as_failed(tmp_pa
     assert [(test["name"], test["score"] < test["max_score"]) for test in failed] == [
         ("falling", True)
     ]
+
+
+OLD_GCC = """#!/bin/sh
+case "$*" in *-ftrivial-auto-var-init*)
+    echo "gcc: error: unrecognized command-line option '-ftrivial-auto-var-init'" >&2; exit 1;;
+esac
+exec {} "$@"
+"""
+
+
+@pytest.mark.parametrize("can_install", [True, False])
+def test_setup_replaces_a_gcc_that_cannot_see_an_unset_well_or_fails(
+    tmp_path, installed, can_install
+):
+    shutil.copytree(installed, tmp_path / "source", symlinks=True)
+    (tools := tmp_path / "tools").mkdir()
+    for name in ("as", "ld", "dirname", "ln"):
+        (tools / name).symlink_to(shutil.which(name))
+    gcc = shutil.which("gcc")
+    scripts = {
+        "gcc": OLD_GCC.format(gcc),
+        "python3": "#!/bin/sh\n",  # the venv is there already
+        "apt-get": f'#!/bin/sh\n[ "$1" = update ] || {{ [ {can_install} = True ] && '
+        f'[ "$4" = gcc-12 ] && ln -s {gcc} {tools}/gcc-12; }}\n',
+    }
+    for name, text in scripts.items():
+        (tools / name).write_text(text)
+        (tools / name).chmod(0o755)
+    command = ["/bin/sh", tmp_path / "source/setup.sh"]
+    result = subprocess.run(command, env={"PATH": str(tools)}, capture_output=True, text=True)
+    chosen = (tmp_path / "source/compiler").read_text()
+    if can_install:
+        assert (result.returncode, chosen) == (0, f"{tools}/gcc-12\n")
+    else:
+        assert (result.returncode, chosen, "gcc 12 or later" in result.stderr) == (1, "", True)
