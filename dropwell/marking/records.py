@@ -1,11 +1,12 @@
 """What is kept of one program's grading, so that it need not be run again."""
 
 import hashlib
+import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from dropwell.programs.compiler import Compiler
-from dropwell.programs.compiler_advice import label_of
+from dropwell.programs.compiler_advice import ADVICE, label_of
 from dropwell.programs.grader import Grade, Settings, several_files
 from dropwell.programs.sandbox.client import Confinement
 from dropwell.programs.sources import Source
@@ -24,6 +25,7 @@ from game.scoring.score import LostCheck, StageScore
 from game.scoring.stages import Stage
 
 _DROPS_BEFORE = 3
+_RIGHT_LINE = re.compile(r"Line \d+ of the output should be ")
 
 
 class Task(NamedTuple):
@@ -49,7 +51,7 @@ class BriefFinding(NamedTuple):
     picture: str  # HTML
     only_line: int = 0  # on which one change would pass everything
     slides: str = ""  # HTML
-    messages: Sequence[str] = ()  # the compiler's, or the lines of output that differ
+    messages: Sequence[str] = ()  # what the compiler found, or a line of the right output
 
 
 class Record(NamedTuple):
@@ -91,14 +93,18 @@ def _brief(grade: Grade, finding: Finding, comparison: Comparison | None) -> Bri
     detail = finding.claim if is_told_by_words else [each.ids for each in finding.explanations]
     advice = label_of("".join(finding.details[:1])) if is_build else ""
     kind = f"{finding.stage} {finding.pattern.name} {detail} {advice}"
+    heading = re.sub(r"the array `[^`]*`", "an array", finding.claim)
     line = finding.fix.lines[0] if finding.fix and finding.fix.passes_everything else 0
     brief = BriefFinding(
-        kind, finding.stage, finding.summary, finding.claim, finding.pattern.hint, "", line
+        kind, finding.stage, finding.summary, heading, finding.pattern.hint, "", line
     )
     if not (pair := comparison and comparison.first_wrong):
-        # Other lines of an output may hold a student's name.
-        shown = [each for each in finding.details if is_build or " should be `" in each]
-        return brief._replace(messages=shown[:1] if is_told_by_words else ())
+        # A compiler's own message, like a line of the program's output, may hold a student's name.
+        if advice:
+            found, _, remedy = ADVICE[advice]
+            return brief._replace(messages=[f"The compiler found {found}. {remedy}"])
+        shown = [each for each in finding.details if _RIGHT_LINE.match(each)]
+        return brief._replace(messages=shown[:1] if finding.pattern is Pattern.FORMAT else ())
     picture = render_part("offline/fault.html", game=grade.game, moves=finding.moves, pair=pair)
     return brief._replace(picture=picture, slides=_slides(grade, finding, pair))
 

@@ -50,6 +50,6 @@ def machines_fault(errors: str, status: int) -> str:
 
 def in_plain_words(message: Message) -> str:
     text = re.sub(r" \[-W[^\]]*\]$", "", message.text).replace("`", "'")
-    advice = ADVICE[label][1] if (label := label_of(text)) else ""
+    advice = ADVICE[label].remedy if (label := label_of(text)) else ""
     place = f"{message.place}: " if message.place else ""
     return printable(f"{place}{text[:_LONGEST]}. {advice}".strip())

@@ -80,3 +80,19 @@ def test_copies_and_programs_that_vary_are_flagged(tmp_path):
     assert rows["ada"]["needs_a_look"] == "The program is identical to that of bob."
     assert "bob" not in (tmp_path / "out" / rows["ada"]["report"]).read_text()
     assert "differs between two runs" in rows["cy"]["needs_a_look"]
+
+
+def test_the_projector_shows_none_of_a_students_own_words(tmp_path):
+    overrun = 'char lovelace[2] = "", *p = lovelace; if (p[2] == 99) p++; print_well();'
+    programs = {
+        "path": '#include "C:/Users/Ada Lovelace/well.h"\n' + boxes(),
+        "error": "#error ask Lovelace\n" + boxes(),
+        "name": boxes("int n;", "int n, lovelace;"),
+        "array": boxes("    print_well();", f"{{ {overrun} }}"),
+        "output": boxes("    print_well();", 'puts("Lovelace should be `x`"); print_well();'),
+    }
+    marked(tmp_path, programs)
+    projector = (tmp_path / "out/projector.html").read_text()
+    assert "lovelace" not in projector.lower()
+    assert "a header that is not there" in projector
+    assert "goes outside an array" in projector
