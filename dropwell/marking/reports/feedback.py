@@ -79,12 +79,17 @@ def _report(folder: Folder, row: Row, scheme: Scheme) -> tuple[bytes, str]:
     return page, "\n".join(filter(None, parts)).rstrip() + "\n"
 
 
+def as_c_comment(text: str) -> str:
+    """A backslash, or its trigraph, joins two lines, and so can join a `*` to a `/`."""
+    return "/*\n{}*/\n".format(re.sub(r"\*(?=/|\\|\?\?/)", "* ", text))
+
+
 def _for_system(system: System, row: Row, page: bytes, text: str) -> tuple[str, bytes]:
     name = row.submission.name_in_download
     if system is System.CANVAS:
         # Canvas shows the file under the submission's own name, so it must be of the same kind.
         if name.lower().endswith((".c", ".cpp", ".h", ".txt")):
-            return name, f"/*\n{text.replace('*/', '* /')}*/\n".encode(errors="replace")
+            return name, as_c_comment(text).encode(errors="replace")
         return name, page if name.endswith(".html") else zipped([("report.html", page)])
     if system is System.MOODLE and (prefix := re.match(r".+?_\d+_assignsubmission_", name)):
         is_folder = name.rstrip("_") == f"{prefix[0]}file"
