@@ -65,6 +65,11 @@ def flags_of(standing: Standing, mark: Mark) -> Iterator[str]:
     """What a person should look at before this mark goes out."""
     if standing.has_only_warnings and mark.if_built and not mark.total:
         yield f"Warnings alone make this a zero. Without them it would get {mark.if_built:g}."
+    elif not standing.builds and not mark.total:
+        milder = (
+            f" Built with milder flags, it would get {mark.if_built:g}." if mark.if_built else ""
+        )
+        yield f"It is a zero because the handout's command does not build it.{milder}"
     if standing.has_fixed_well:
         yield "It prints the same, fixed well whatever the input is."
     if standing.met_the_clock:

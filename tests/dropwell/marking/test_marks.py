@@ -96,3 +96,14 @@ def test_the_projector_shows_none_of_a_students_own_words(tmp_path):
     assert "lovelace" not in projector.lower()
     assert "a header that is not there" in projector
     assert "goes outside an array" in projector
+
+
+def test_every_zero_for_not_building_is_flagged(tmp_path):
+    programs = {
+        "modern": boxes("    print_well();", "    for (int i = 0; i < 1; i++) print_well();"),
+        "broken": boxes("int n;", "int n"),
+    }
+    rows = marked(tmp_path, programs)
+    assert [(row["mark"], row["status"]) for row in rows.values()] == [("0", "does not build")] * 2
+    assert rows["broken"]["needs_a_look"].endswith("does not build it.")
+    assert rows["modern"]["needs_a_look"].endswith("with milder flags, it would get 100.")
