@@ -25,7 +25,7 @@ from dropwell.programs.sandbox.client import Confinement, Sandbox, open_sandbox
 from dropwell.programs.sandbox.pair import SandboxPair
 from dropwell.programs.sanitizers import Sanitized
 from dropwell.programs.sources import Source
-from dropwell.programs.standing import Standing, erratic_input, has_fixed_well
+from dropwell.programs.standing import Standing, erratic_input, has_fixed_well, well_fits
 from game.checking.output_format import OutputFormat
 from game.checking.pairs import Comparison
 from game.diagnosis.comparison import compare_drops
@@ -225,6 +225,7 @@ def _with_standing(
         memory_fault,
         not is_right and has_fixed_well(observer, cases),
         erratic_input(run, cases, grade.source),
+        well_fits=is_right or well_fits(observer, cases),
         met_the_clock=run.allowance.met_the_clock,
     )
     return grade._replace(standing=standing)

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import groupby
 from typing import NamedTuple
 
 from dropwell.programs.runner import Runner
@@ -13,6 +14,7 @@ from game.scoring.cases import Case
 from game.scoring.score import Score
 
 _CASES_RUN_AGAIN = 4
+_FEWEST_ROWS = 4
 
 
 class Standing(NamedTuple):
@@ -23,6 +25,7 @@ class Standing(NamedTuple):
     erratic_on: str = ""  # an input for which two runs differ
     builds: bool = True
     has_only_warnings: bool = False
+    well_fits: bool | None = None  # whether it is of the game's size; None if none is printed
     met_the_clock: bool = False  # a run was stopped with processor time to spare
 
 
@@ -35,6 +38,20 @@ def has_fixed_well(observer: Observer, cases: Sequence[Case]) -> bool:
         )
         return is_same and len({case.answer for case in cases}) > 1
     return False
+
+
+def well_fits(observer: Observer, cases: Sequence[Case]) -> bool | None:
+    """An empty file is tried too, since a program for another game may refuse any move."""
+    grid = observer.game.grid
+    with suppress(OutOfTimeError):
+        for moves in (cases[0].moves, []):
+            if any(size := observer.printout(moves).size):
+                return size == (grid.width, grid.height)
+            # Rows of a very different width are not read as rows at all.
+            lengths = groupby(len(text) for _, text in observer.lines(moves))
+            if any(length and len(list(lines)) >= _FEWEST_ROWS for length, lines in lengths):
+                return False
+    return None
 
 
 def erratic_input(run: Runner, cases: Sequence[Case], source: Source | None) -> str:
