@@ -11,10 +11,27 @@ from filelock import FileLock
 
 from dropwell.marking.records import Record
 from dropwell.writing import unfinished, write_whole
+from game.errors import InputError
 
 
 class DamagedError(Exception):
     """One of Dropwell's own files is not as it was written."""
+
+
+class BadFileError(InputError):
+    """A file in the folder that a person has edited cannot be used."""
+
+    def __init__(self, path: Path, error: InputError) -> None:
+        super().__init__(*error.problem)
+        self.path = path
+
+
+@contextmanager
+def in_file(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise BadFileError(path, error) from None
 
 
 class Folder:
@@ -26,7 +43,7 @@ class Folder:
 
     @property
     def has_been_used(self) -> bool:
-        return self._ledger.exists()
+        return self._ledger.exists() and bool(self._ledger.stat().st_size)
 
     @contextmanager
     def opened(self) -> Iterator[None]:
@@ -66,6 +83,10 @@ class Folder:
     def is_edited(self, path: Path) -> bool:
         return path.exists() and _digest(path) not in self._written
 
+    def adopt(self, path: Path) -> None:
+        """Lets an edited file be replaced, once its edits are safe elsewhere."""
+        self._note(_digest(path))
+
     def write(self, name: str, content: bytes) -> None:
         with self.writing(name) as file:
             file.write(content)
@@ -76,10 +97,7 @@ class Folder:
             with draft.open("wb") as file:
                 yield file
             path, digest = self.path / name, _digest(draft)
-            if digest not in self._written:  # noted first, in case this is interrupted
-                self._written.add(digest)
-                with self._ledger.open("ab") as ledger:
-                    ledger.write(b"\n" + digest)
+            self._note(digest)  # first, in case this is interrupted
             while self.is_edited(path):
                 path = path.with_suffix(f".new{path.suffix}")
                 self.spared[name] = path.name
@@ -93,6 +111,12 @@ class Folder:
             is_wanted = path.relative_to(self.path).as_posix() in names
             if path.is_file() and not (is_wanted or self.is_edited(path)):
                 path.unlink()
+
+    def _note(self, digest: bytes) -> None:
+        if digest not in self._written:
+            self._written.add(digest)
+            with self._ledger.open("ab") as ledger:
+                ledger.write(b"\n" + digest)
 
 
 def _digest(path: Path) -> bytes:

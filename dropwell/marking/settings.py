@@ -1,5 +1,6 @@
 """The settings that a marks folder remembers, so that a second run needs no flags."""
 
+import secrets
 from typing import NamedTuple
 
 from dropwell.marking.folder import DamagedError, Folder
@@ -22,23 +23,35 @@ class MarkingSettings(NamedTuple):
 
 
 def with_remembered(given: MarkingSettings, folder: Folder) -> tuple[MarkingSettings, list[str]]:
-    """The settings given, with the folder's for the rest, and sentences that say so."""
+    """The settings given, with the folder's for the rest, and sentences that say so.
+
+    Only a folder that has no seed of its own is left without one.
+    """
     try:
         stored = folder.load(_FILE)
     except DamagedError:
         if not given.game:
             raise InputError(
-                f"the settings that {printable(str(folder.path))} remembers are damaged. "
-                "Give `--game` again, with any seed, rubric, gradebook and column."
+                f"the settings that {printable(str(folder.path))} remembers are damaged. Give "
+                "`--game` again, with the seed that index.html names, and any rubric and gradebook."
             ) from None
         return given, ["The folder's settings were damaged, so only the flags given apply."]
+    if not (stored or folder.has_been_used):
+        return given, []
+    kept = {
+        name: (stored or {}).get(name) for name, value in given._asdict().items() if value is None
+    }
+    settings, notes = given._replace(**kept), []
     if not stored:
-        is_older = folder.has_been_used
-        return given, ["The folder holds no settings, so only the flags given apply."] * is_older
-    kept = {name: stored.get(name) for name, value in given._asdict().items() if value is None}
-    used = [name for name, value in kept.items() if value]
-    note = f"Using what the folder remembers: its {', '.join(used)}."
-    return given._replace(**kept), [note] * bool(used)
+        notes.append("The folder holds no settings, so only the flags given apply.")
+    elif used := [name for name, value in kept.items() if value]:
+        notes.append(f"Using what the folder remembers: its {', '.join(used)}.")
+    return settings._replace(seed=settings.seed or 0), notes  # formats 1 and 2 used 0 unless told
+
+
+def secret_seed() -> int:
+    """One of too many to try them all."""
+    return 1 + secrets.randbelow(10**15)
 
 
 def remember(settings: MarkingSettings, folder: Folder) -> None:
