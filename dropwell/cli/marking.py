@@ -1,11 +1,13 @@
 """The `mark` and `autograder` commands."""
 
-import secrets
 from argparse import Namespace
+from collections.abc import Sequence
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 from dropwell.cli.files import (
+    BAD_INPUT,
     GOOD,
     blaming,
     chosen_game,
@@ -16,11 +18,11 @@ from dropwell.cli.files import (
     zip_path,
 )
 from dropwell.cli.progress import progress_bar
-from dropwell.marking import adjustments, settings
-from dropwell.marking.folder import Folder
+from dropwell.marking import settings
+from dropwell.marking.folder import BadFileError, Folder
 from dropwell.marking.gradescope.bundle import bundle
 from dropwell.marking.lms import downloads
-from dropwell.marking.lms.gradebook import Gradebook
+from dropwell.marking.lms.gradebook import Gradebook, number_in
 from dropwell.marking.marking import Marking, mark_class
 from dropwell.marking.rubric import read_rubric
 from dropwell.marking.settings import MarkingSettings
@@ -30,16 +32,17 @@ from dropwell.programs.compiler import Compiler, find_compiler
 from dropwell.programs.machine import compiler_warnings, require_working_machine
 from dropwell.programs.sandbox.client import Confinement
 from dropwell.programs.sandbox.errors import NoSandboxError
+from dropwell.programs.sources import Source
 from dropwell.programs.submission import choose_source
 from dropwell.writing import write_whole
 from game import limits
 from game.builtin import built_in_game, catalogue, game_named
 from game.engine.rules import Game
 from game.errors import InputError, Problem
-from game.wording import printable
+from game.wording import printable, quoted
 
 _GRADEBOOK_BYTES = 16 * limits.UPLOAD_BYTES
-_SAMPLED_SUBMISSIONS = 15
+_SAMPLED_PROGRAMS = 15
 
 
 def mark(options: Namespace) -> int:
@@ -48,43 +51,61 @@ def mark(options: Namespace) -> int:
     path, out = Path(options.submissions), Path(options.out)
     if out.resolve() == path.resolve():
         raise InputError("--out must be another folder than the one with the submissions.")
-    folder = Folder(out)
-    chosen, notes = settings.with_remembered(_given(options), folder)
-    game = game_named(chosen.game) if chosen.game else chosen_game(None, _recognised(path, out))
+    if options.gradebook and Path(options.gradebook).resolve() == (out / "gradebook.csv").resolve():
+        raise InputError("--gradebook must be an export, and not the file that `mark` writes.")
+    folder, given = Folder(out), _given(options)
+    before, _ = settings.with_remembered(given, folder)
+    marking = _marking(options, before)  # bad flags and a broken machine leave no folder behind
+    with folder.opened():
+        chosen, notes = settings.with_remembered(given, folder)
+        if chosen != before:  # the run that this one has waited for changed them
+            marking = _marking(options, chosen)
+        game, gradebook = marking.game, marking.gradebook
+        ids = {student.id for student in gradebook.students} if gradebook else set()
+        with downloads.opened(path, game, out, ids) as download, progress_bar("Marking") as show:
+            # A game that was only recognised is remembered once the programs have borne it out.
+            settings.remember(chosen := chosen._replace(seed=marking.seed), folder)
+            try:
+                notes += mark_class(marking, download, folder, show)
+            except BadFileError as error:
+                report(str(error.path), [error.problem])
+                return BAD_INPUT
+            settings.remember(chosen._replace(game=game.slug or game.text), folder)
+    print(*map(printable, notes), sep="\n")
+    return GOOD
+
+
+def _marking(options: Namespace, chosen: MarkingSettings) -> Marking:
+    path, out = Path(options.submissions), Path(options.out)
+    path.stat()
+    game = game_named(chosen.game) if chosen.game else _recognised(path, out)
     with blaming(options.rubric or "the remembered rubric"):
         rubric = read_rubric(chosen.rubric or "", game)
     with blaming(options.gradebook or "the remembered gradebook"):
         content = None if chosen.gradebook is None else chosen.gradebook.encode("latin-1")
         gradebook = None if content is None else Gradebook(content, chosen.column)
+        if gradebook and not all(number_in(student.points) for student in gradebook.students):
+            raise InputError(
+                f"{quoted(gradebook.title)} is out of 0 points, so every mark would be 0. "
+                "Give the assignment its points, and export the gradebook again."
+            )
     compiler = find_compiler(chosen.compiler or "gcc")
-    confinement = _confinement(options.no_sandbox, compiler, game)
-    marking = Marking(
+    return Marking(
         game,
-        chosen.seed or 0,
+        settings.secret_seed() if chosen.seed is None else chosen.seed,
         rubric,
         gradebook,
         compiler,
-        confinement,
+        _confinement(options.no_sandbox, compiler, game),
         options.jobs or CORES,
-        bool(chosen.lines),
+        finds_lines=bool(chosen.lines),
+        is_game_given=bool(chosen.game),
     )
-
-    ids = {student.id for student in gradebook.students} if gradebook else set()
-    with downloads.opened(path, game, out, ids) as download, folder.opened():
-        with blaming(str(out / adjustments.FILE_NAME)):
-            decisions = adjustments.Adjustments(out / adjustments.FILE_NAME)
-        settings.remember(chosen._replace(game=game.slug or game.text), folder)
-        with progress_bar("Marking") as show:
-            notes += mark_class(marking, download, folder, decisions, show)
-    for name, instead in folder.spared.items():
-        notes.append(f"{name} has been edited, so it was kept. The new one is {instead}.")
-    print(*map(printable, [*notes, f"Open {out / 'index.html'}"]), sep="\n")
-    return GOOD
 
 
 def autograder(options: Namespace) -> int:
     game, path = chosen_game(options.game), zip_path(options.out)
-    seed = options.seed or 1 + secrets.randbelow(10**9)  # 0 gives the public cases
+    seed = options.seed or settings.secret_seed()  # 0 gives the public cases
     rubric = text_of(options.rubric) or ""
     with blaming(options.rubric or ""):
         read_rubric(rubric, game)
@@ -93,18 +114,25 @@ def autograder(options: Namespace) -> int:
     return GOOD
 
 
-def _recognised(path: Path, out: Path) -> Game | None:
+def _recognised(path: Path, out: Path) -> Game:
     """The game that most of the first few programs are for."""
     games = catalogue().recognised
-    votes: list[Game] = []
     unnamed = built_in_game("pentominoes")
     unnamed = unnamed._replace(build=unnamed.build._replace(source_file=""))
     with downloads.opened(path, unnamed, out) as download:
-        for submission in download.submissions[:_SAMPLED_SUBMISSIONS]:
-            with suppress(InputError):
-                source, _ = choose_source(read_contents(submission.entries), games)
-                votes += filter(None, [source.game_among(games)])
-    return max(votes, key=votes.count, default=None)
+        sources = filter(None, (_latest_program(each, games) for each in download.submissions))
+        signs = [source.game_among(games) for source in islice(sources, _SAMPLED_PROGRAMS)]
+    votes = list(filter(None, signs))
+    if signs and not votes:
+        raise InputError("these programs do not show which game they are for. Give `--game`.")
+    return chosen_game(None, max(votes, key=votes.count, default=None))
+
+
+def _latest_program(submission: downloads.Submission, games: Sequence[Game]) -> Source | None:
+    for entries in (submission.entries, *submission.earlier):
+        with suppress(InputError):
+            return choose_source(read_contents(entries), games).source
+    return None
 
 
 def _given(options: Namespace) -> MarkingSettings:

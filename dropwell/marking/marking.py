@@ -1,13 +1,16 @@
 """One run of marking, from a download to the files in the marks folder."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from dropwell.marking.adjustments import Adjustment, Adjustments
-from dropwell.marking.filling import fill
-from dropwell.marking.folder import Folder
+from dropwell.marking.adjustments import Adjustments
+from dropwell.marking.decisions import Adjustment
+from dropwell.marking.edits import move_edits
+from dropwell.marking.folder import Folder, in_file
 from dropwell.marking.history import History
+from dropwell.marking.imports import Imports
 from dropwell.marking.lms.downloads import Download, Submission
 from dropwell.marking.lms.gradebook import Gradebook
 from dropwell.marking.lms.roster import match
@@ -15,13 +18,14 @@ from dropwell.marking.pool import Tried, try_all
 from dropwell.marking.records import Task
 from dropwell.marking.reports.feedback import Scheme, write_reports
 from dropwell.marking.reports.overview import write_overview
-from dropwell.marking.rows import Row, marks_csv, row_of, with_copies_flagged
+from dropwell.marking.rows import Row, late_cost_of, marks_csv, row_of, with_copies_flagged
 from dropwell.marking.rubric import Rubric
 from dropwell.programs.compiler import Compiler
 from dropwell.programs.sandbox.client import Confinement
 from game.engine.rules import Game
+from game.errors import InputError
 from game.scoring.score import checks_of
-from game.wording import counted, quoted
+from game.wording import counted
 
 
 class Marking(NamedTuple):
@@ -32,57 +36,58 @@ class Marking(NamedTuple):
     compiler: Compiler
     confinement: Confinement
     workers: int
-    finds_lines: bool = False
+    finds_lines: bool
+    is_game_given: bool  # by the lecturer, and not only recognised
 
 
 def mark_class(
-    marking: Marking,
-    download: Download,
-    folder: Folder,
-    adjustments: Adjustments,
-    show: Callable[[float], None],
+    marking: Marking, download: Download, folder: Folder, show: Callable[[float], None]
 ) -> list[str]:
     """Writes the whole folder, and returns the lines to tell the lecturer."""
-    game, seed, rubric, gradebook, compiler, confinement, workers, finds_lines = marking
+    game, seed, rubric, gradebook, compiler, *_ = marking
     submissions = download.submissions
     if gradebook:
         submissions = match(gradebook, submissions, download.system)
-    checks_of(game, seed)  # once, where the workers are forked from this process
-    task_for = partial(
-        Task,
-        game_text=game.slug or game.text,
-        seed=seed,
-        confinement=confinement,
-        compiler=compiler,
-        finds_lines=finds_lines,
-    )
-    tried, run_now = try_all(submissions, task_for, game, folder, workers, show)
-
     absent = _absent(gradebook, submissions)
-    adjustments.add_rows({each.id: each.name for each in (*submissions, *absent)})
-    tried += [
-        Tried(each, ["Nothing was handed in."])
-        for each in absent
-        if _has_points(adjustments.of(each.id))
-    ]
+    students = [*submissions, *absent]
+    _read_adjustments(folder, students)  # so that a bad cell is named before the wait
+    tried, run_now = _try_all(marking, submissions, folder, show)
+    notes = _check_the_game(marking, tried, folder)
+
+    adjustments, history = _read_adjustments(folder, students), History(folder, students)
+    imports = Imports(folder, gradebook, students, history) if gradebook else None
+    if imports:
+        notes += move_edits(folder, imports, students, adjustments)
+    else:
+        adjustments.save()
+    notes += adjustments.notes
+    for each in absent:
+        decided, is_missing = adjustments.of(each), imports and imports.is_missing(each)
+        if decided.needs_no_program or (decided.extra and not is_missing):
+            tried.append(Tried(each, [] if is_missing else ["Nothing was handed in."]))
+        elif decided != Adjustment():
+            notes.append(f"No effect: the row for {each.who} in adjustments.csv, with no program.")
+        if is_missing:
+            notes.append(f"In an earlier download, but not in this one: {each.who}")
+        else:
+            notes.append(f"In the gradebook, with no submission: {each.who}")
     rows = with_copies_flagged(
         [
-            row_of(
-                each,
-                folder.recall(each.fingerprint),
-                rubric,
-                adjustments.of(*_ids(each.submission)),
-            )
+            row_of(each, folder.recall(each.fingerprint), rubric, adjustments.of(each.submission))
             for each in tried
         ]
     )
-    history = History(folder)
-    if gradebook:
-        rows = fill(gradebook, rows, history, folder)
-    write_reports(folder, rows, Scheme(game, rubric, seed, compiler.version), download.system)
+    to_import: list[str] = []
+    if imports:
+        rows = list(map(imports.with_kept_cell, rows))
+        on_cells, to_import = imports.write(rows)
+        notes += on_cells
+    notes += _notes(marking, rows)
+
+    scheme = Scheme(game, rubric, seed, compiler.version)
+    write_reports(folder, rows, scheme, download.system)
     folder.write("marks.csv", marks_csv(rows, rubric))
-    notes = list(_notes(marking, rows, absent, adjustments))
-    write_overview(folder, game, rows, rubric, notes)
+    write_overview(folder, scheme, rows, notes, to_import)
     basis = {"game": game.text, "seed": seed, "rubric": rubric, "compiler": compiler.version}
     count = counted(len(download.submissions), "submission")
     return [
@@ -95,12 +100,58 @@ def mark_class(
             if row.flags
         ),
         *notes,
+        *(
+            f"{name} has been edited, so it was kept. The new one is {instead}."
+            for name, instead in folder.spared.items()
+        ),
+        f"Open {folder.path / 'index.html'}",
+        *to_import,
     ]
+
+
+def _read_adjustments(folder: Folder, students: Sequence[Submission]) -> Adjustments:
+    with in_file(folder.path / "adjustments.csv"):
+        return Adjustments(folder.path / "adjustments.csv", students)
+
+
+def _try_all(
+    marking: Marking,
+    submissions: Sequence[Submission],
+    folder: Folder,
+    show: Callable[[float], None],
+) -> tuple[list[Tried], int]:
+    game = marking.game
+    checks_of(game, marking.seed)  # once, where the workers are forked from this process
+    task_for = partial(
+        Task,
+        game_text=game.slug or game.text,
+        seed=marking.seed,
+        confinement=marking.confinement,
+        compiler=marking.compiler,
+        finds_lines=marking.finds_lines,
+    )
+    return try_all(submissions, task_for, game, folder, marking.workers, show)
+
+
+def _check_the_game(marking: Marking, tried: Sequence[Tried], folder: Folder) -> list[str]:
+    """Raises InputError if the game was only recognised, and most programs are for another."""
+    records = filter(None, (folder.recall(each.fingerprint) for each in tried))
+    fitting = Counter(record.standing.well_fits for record in records)
+    if fitting[False] <= fitting[True]:
+        return []
+    game = marking.game
+    said = (
+        f"Most programs print a well of another size than that of {game.name}, which is "
+        f"{game.grid.width} wide and {game.grid.height} high."
+    )
+    if marking.is_game_given:
+        return [f"{said} Is that the right game?"]
+    raise InputError(f"{said} No mark was written. Give `--game`, with your game's file or name.")
 
 
 def _absent(gradebook: Gradebook | None, submissions: Sequence[Submission]) -> list[Submission]:
     """An empty submission for each student whom none belongs to, or could."""
-    ids = {each for submission in submissions for each in _ids(submission)}
+    ids = {each for submission in submissions for each in submission.ids}
     return [
         Submission(student.name, student.id, None, [], "", [], enrolled=student)
         for student in (gradebook.students if gradebook else ())
@@ -108,26 +159,18 @@ def _absent(gradebook: Gradebook | None, submissions: Sequence[Submission]) -> l
     ]
 
 
-def _ids(submission: Submission) -> list[str]:
-    return [submission.id, *([submission.enrolled.id] if submission.enrolled else [])]
-
-
-def _has_points(adjustment: Adjustment) -> bool:
-    return adjustment.mark is not None or bool(adjustment.extra)
-
-
-def _notes(
-    marking: Marking, rows: Sequence[Row], absent: Sequence[Submission], adjustments: Adjustments
-) -> Iterator[str]:
-    handed = [row.submission for row in rows]
-    for each in handed if marking.gradebook else ():
-        if not each.enrolled:
-            yield f"Not in the gradebook: {each.student} ({each.id})"
-    yield from (f"In the gradebook, with no submission: {each.name} ({each.id})" for each in absent)
-    for student_id in adjustments.for_nobody_in(
-        [n for each in (*handed, *absent) for n in _ids(each)]
-    ):
-        yield f"adjustments.csv has a row for the id {quoted(student_id)}, which nobody has."
-    unknown = sum(each.is_late is None and bool(each.name_in_download) for each in handed)
+def _notes(marking: Marking, rows: Sequence[Row]) -> Iterator[str]:
+    for row in rows:
+        student, own = row.submission, None if row.tried.is_unmarkable else row.own_mark
+        for column, why in row.adjustment.without_effect(
+            own, late_cost_of(student, marking.rubric)
+        ):
+            yield f"No effect: `{column}` for {student.who} in adjustments.csv, since {why}."
+        if marking.gradebook and not student.enrolled:
+            yield f"Not in the gradebook: {student.who}"
+    handed = [row.submission for row in rows if row.submission.name_in_download]
+    unknown = sum(each.is_late is None for each in handed)
     if unknown and marking.rubric.late_cost:
         yield f"Lateness is not known for {counted(unknown, 'student')}, so it cost them nothing."
+    if not marking.seed:
+        yield "The seed is 0, whose cases and answers are in the kit. `--seed N` picks others."

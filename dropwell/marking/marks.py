@@ -31,7 +31,10 @@ class Mark(NamedTuple):
 
     def plus(self, reason: str, points: float) -> "Mark":
         """The mark with this change, as far as that stays within 0 to 100."""
-        points = round(min(max(points, -self.total), 100 - self.total), 1)
+        return self.set_to(reason, min(max(self.total + points, 0), 100))
+
+    def set_to(self, reason: str, total: float) -> "Mark":
+        points = round(total - self.total, 1)
         return self._replace(changes=(*self.changes, Change(reason, points))) if points else self
 
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-from dropwell.marking.adjustments import Adjustment
+from dropwell.marking.decisions import Adjustment
 from dropwell.marking.lms.downloads import Submission
 from dropwell.marking.lms.sheets import as_text
 from dropwell.marking.marks import Mark, flags_of, mark_of
@@ -15,7 +15,7 @@ from dropwell.marking.records import BriefFinding, Record
 from dropwell.marking.rubric import Rubric
 from dropwell.marking.working import points
 from dropwell.programs.standing import Standing
-from game.wording import listed
+from game.wording import listed, quoted
 
 _NAMES_LISTED = 5
 
@@ -26,6 +26,7 @@ class MarkStatus(StrEnum):
     WARNINGS = "warnings"
     DOES_NOT_BUILD = "does not build"
     NO_PROGRAM = "no program"
+    EXCUSED = "excused"
 
 
 class Row(NamedTuple):
@@ -45,14 +46,29 @@ class Row(NamedTuple):
 
     @property
     def total(self) -> float | None:
-        """None if the program could not be marked, and the lecturer has not set a mark."""
-        return (
-            None if self.tried.is_unmarkable and self.adjustment.mark is None else self.mark.total
-        )
+        """None for a student who is excused, or whose program nobody has marked."""
+        if self.adjustment.is_final:
+            return self.adjustment.mark
+        is_unmarked = self.tried.is_unmarkable and self.adjustment.program_mark is None
+        return None if is_unmarked else self.mark.total
 
     @property
     def flags(self) -> list[str]:
-        return [*self.notices, *filter(None, [self.submission.mismatch]), *self.private_flags]
+        """Why it needs a look, until the lecturer has decided."""
+        flags = []
+        if self.kept_cell:
+            flags.append(
+                f"The export has {quoted(self.kept_cell)}, which is left alone. "
+                "A `mark` in adjustments.csv overrules it."
+            )
+        if self.adjustment.is_final or (self.adjustment.decides_points and self.total is not None):
+            return flags
+        return [
+            *self.notices,
+            *filter(None, [self.submission.mismatch]),
+            *self.private_flags,
+            *flags,
+        ]
 
     @property
     def only_line(self) -> int:
@@ -61,6 +77,8 @@ class Row(NamedTuple):
 
     @property
     def status(self) -> MarkStatus:
+        if self.adjustment.is_excused:
+            return MarkStatus.EXCUSED
         return self.unbuilt or (MarkStatus.NEEDS_A_LOOK if self.flags else MarkStatus.MARKED)
 
     @property
@@ -71,6 +89,10 @@ class Row(NamedTuple):
         return self._replace(private_flags=(*self.private_flags, flag))
 
 
+def late_cost_of(submission: Submission, rubric: Rubric) -> float:
+    return rubric.late_cost if submission.is_late else 0
+
+
 def row_of(tried: Tried, record: Record | None, rubric: Rubric, adjustment: Adjustment) -> Row:
     standing = record.standing if record else Standing({})
     own, unbuilt = mark_of(rubric, standing, tried.has_wrong_name), None
@@ -78,7 +100,7 @@ def row_of(tried: Tried, record: Record | None, rubric: Rubric, adjustment: Adju
         unbuilt = MarkStatus.NO_PROGRAM
     elif not standing.builds:
         unbuilt = MarkStatus.WARNINGS if standing.has_only_warnings else MarkStatus.DOES_NOT_BUILD
-    mark = adjustment.applied_to(own, rubric.late_cost if tried.submission.is_late else 0)
+    mark = adjustment.applied_to(own, late_cost_of(tried.submission, rubric))
     findings = (
         [finding._replace(picture="", slides="") for finding in record.findings] if record else []
     )
@@ -119,7 +141,7 @@ def marks_csv(rows: Sequence[Row], rubric: Rubric) -> bytes:
         cells = [
             student,
             student_id,
-            "" if row.total is None else points(row.total),
+            "" if row.total is None else f"{row.total:g}",
             row.status,
             {True: "yes", False: "no", None: ""}[is_late],
             *(

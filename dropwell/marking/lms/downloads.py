@@ -51,6 +51,14 @@ class Submission(NamedTuple):
         return self.enrolled.name if self.enrolled else self.student
 
     @property
+    def ids(self) -> list[str]:
+        return [self.id, self.enrolled.id] if self.enrolled else [self.id]
+
+    @property
+    def who(self) -> str:
+        return f"{self.name} ({self.id})"
+
+    @property
     def file_stem(self) -> str:
         """Safe on any file system, and its own even where two names differ only in case."""
         stem, student_id = re.sub(r"\W+", "-", self.student).strip("-")[:40] or "student", self.id

@@ -1,10 +1,10 @@
 """A lecturer's own Canvas or Moodle export: its students, and one column to fill."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from dropwell.marking.lms.sheets import Sheet
+from dropwell.marking.lms.sheets import Sheet, as_text
 from dropwell.marking.lms.systems import System
 from game.errors import InputError
 from game.wording import listed, quoted
@@ -13,6 +13,7 @@ _ASSIGNMENT = re.compile(r"(.*) \((\d+)\)", re.S)
 _PARTICIPANT = re.compile(r"[^\W\d]\D*?(\d+)")
 _NUMBER = re.compile(r"(\d+(?:[.,' \xa0\u202f]\d{3})*?)(?:([.,])(\d\d?|\d{4,}))?")
 _LOGINS = ("sis user id", "sis login id", "email address", "id number", "username")
+_COMMENTS = "feedback comments"
 _CANVAS_IDENTIFYING = (
     "student",
     "lastname",
@@ -40,6 +41,26 @@ class Enrolled(NamedTuple):
         text = f"{mark * (number_in(self.points) or 0) / 100:.2f}"
         return text.replace(".", ",") if re.search(r",\d\d?$", self.points) else text
 
+    def mark_for(self, cell: str) -> float | None:
+        """The shortest mark out of 100 that `scaled` turns into this cell, if it is a number."""
+        most = number_in(self.points) or 0
+        if cell.endswith("%"):
+            return number_in(cell.removesuffix("%").strip())
+        is_fine = most < 1_000 and re.fullmatch(r"\d+[.,]\d{3}", cell)  # so these are not thousands
+        number = number_in(f"{cell}0" if is_fine else cell)
+        if number is None or not most:
+            return None
+        marks = [round(100 * number / most, digits) for digits in range(5)]
+        return next((mark for mark in marks if is_same(self.scaled(mark), cell)), marks[-1])
+
+
+def is_same(cell: str, other: str) -> bool:
+    """Whether they differ at most as saving in a spreadsheet makes them."""
+    number = number_in(cell)
+    return cell.casefold() == other.casefold() or (
+        number is not None and number == number_in(other)
+    )
+
 
 def number_in(cell: str) -> float | None:
     """Reads `1,000.00`, `1.000,00` and `20,5`. Exactly three digits after a mark are thousands."""
@@ -51,7 +72,7 @@ class Gradebook:
     def __init__(self, content: bytes, column: str | None) -> None:
         """Raises InputError if it is neither system's, or the column is in doubt."""
         self._sheet = sheet = Sheet(content, lambda cells: len(list(filter(None, cells))) > 2)
-        self._titles = sheet.rows[sheet.header_row]
+        self._titles = sheet.cells(sheet.header_row)
         firsts = [_PARTICIPANT.fullmatch(sheet.cell(n, 0)) for n in sheet.body]
         has_assignments = any(map(_ASSIGNMENT.fullmatch, self._titles))
         if firsts and all(firsts) and not has_assignments and "id" not in sheet.header[1:]:
@@ -70,18 +91,41 @@ class Gradebook:
     def title(self) -> str:
         return self._titles[self._column]
 
-    def put(self, student: Enrolled, cell: str) -> None:
-        self._sheet.put(student.row, self._column, cell)
+    @property
+    def column(self) -> str:
+        """What names this column in any export. Canvas's number outlives a change of title."""
+        return found[2] if (found := _ASSIGNMENT.fullmatch(self.title)) else self.title
 
-    def to_bytes(self) -> bytes:
-        """Canvas gets no other assignment's column, since an old one would undo newer grades."""
-        header, columns = self._sheet.header, None
+    def other_cells(self, student: Enrolled) -> dict[str, str]:
+        """By title."""
+        cells = zip(self._titles, self._sheet.cells(student.row), strict=False)
+        return {title: cell for title, cell in cells if title != self.title}
+
+    def to_import(self, cells: Mapping[str, str], is_update: bool = False) -> bytes:
+        """A file that sets these cells, by id. It has nothing else that could undo newer work."""
+        sheet, columns = self._sheet, self._columns_to_import(is_update)
+        students, rows = {student.row: student for student in self.students}, []
+        for n in (sheet.header_row, *sheet.body):
+            row = {place: sheet.cell(n, place) for place in columns}
+            if student := students.get(n):
+                if student.id not in cells:
+                    continue
+                row = {
+                    place: as_text(c) if c[1:] and c in student.name else c
+                    for place, c in row.items()
+                }
+                row[self._column] = cells[student.id]
+            rows.append(list(row.values()))
+        return sheet.to_bytes(rows)
+
+    def _columns_to_import(self, is_update: bool) -> list[int]:
+        header = list(enumerate(self._sheet.header))
         if self.system is System.CANVAS:
-            columns = {
-                self._column,
-                *(n for n, title in enumerate(header) if title in _CANVAS_IDENTIFYING),
-            }
-        return self._sheet.to_bytes(self._sheet.header_row, columns)
+            return [n for n, title in header if n == self._column or title in _CANVAS_IDENTIFYING]
+        # In any language, Moodle's comments follow "Last modified (grade)". A blank erases one.
+        dates = [n for n, title in header if n > self._column and title.endswith((")", "\uff09"))]
+        last = max(dates, default=len(header))
+        return [n for n, title in header if not is_update or (n <= last and title != _COMMENTS)]
 
     def _in_canvas(self, column: str | None) -> list[Enrolled]:
         sheet, ids = self._sheet, self._sheet.header.index("id")
@@ -118,7 +162,7 @@ class Gradebook:
         most = header.index("maximum grade") if "maximum grade" in header else self._column + 1
         students = []
         for n in sheet.body:
-            cells, identifier = dict(zip(header, sheet.rows[n], strict=False)), sheet.cell(n, 0)
+            cells, identifier = dict(zip(header, sheet.cells(n), strict=False)), sheet.cell(n, 0)
             # An anonymous assignment has no names. In any language, they come second.
             other_name = sheet.cell(n, 1) if "grade" not in header and self._column > 2 else ""
             name = cells.get("full name") or other_name or identifier
@@ -126,7 +170,7 @@ class Gradebook:
                 n, name, _PARTICIPANT.findall(identifier)[0], sheet.cell(n, most)
             )
             groups = (
-                [cells.get("group", "")] if "grade" in header else sheet.rows[n][2 : self._column]
+                [cells.get("group", "")] if "grade" in header else sheet.cells(n)[2 : self._column]
             )
             students.append(
                 student._replace(groups=groups, is_late=_is_late(cells.get("status", "")))

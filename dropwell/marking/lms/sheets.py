@@ -1,90 +1,84 @@
-"""A CSV file in which single cells can be changed, with every other byte kept as it was."""
+"""A CSV file as a spreadsheet saves it, which can be changed and written back in the same style."""
 
+import csv
+import io
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
+from game.errors import InputError
 from game.formats.decoding import to_text
 
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+# A spreadsheet that expects another delimiter starts a new cell inside ours, whatever the quotes.
+_CELL_START = r"(^|[;,\t\r\n])"
+_FORMULA = r'(?=[\s"]*[=+\-@])'
 _LINES_ABOVE_A_HEADER = 10
+
+csv.field_size_limit(2**24)  # Moodle's worksheet holds whatever a student typed
 
 
 class Sheet:
-    """Not the csv module, which would quote every cell its own way when writing."""
-
     def __init__(self, content: bytes, is_header: Callable[[list[str]], bool]) -> None:
-        """`is_header` is given a row's cells in lower case. Without such a row, the first is it."""
+        """`is_header` is given a row's cells in lower case. Without such a row, the first is it.
+
+        Raises InputError at a quotation mark that is out of place.
+        """
         text, self._encoding = to_text(content)
         top = re.split("[\r\n]+", re.sub('"[^"]*"', "", text), maxsplit=_LINES_ABOVE_A_HEADER)
         self.delimiter = max(
             ",;\t", key=lambda mark: sum(line.count(mark) for line in top[:-1] or top)
         )
-        if declared := re.match(r'"?sep=(.)', text):
+        if declared := re.match(r'"?sep=([^"\r\n])', text):
             self.delimiter = declared[1]
+        self._line_end = "\r\n" if "\r" in text else "\n"
+        self.rows: list[list[str]] = []
+        lines = io.StringIO(text, newline="")
+        try:
+            self.rows += csv.reader(
+                lines, delimiter=self.delimiter, skipinitialspace=True, strict=True
+            )
+        except csv.Error:
+            raise InputError(
+                'a cell that starts with `"` must end with one. Write any `"` inside it twice.',
+                self.line_of(len(self.rows)),
+            ) from None
+        self.rows = self.rows or [[]]
+        firsts = range(min(len(self.rows), _LINES_ABOVE_A_HEADER))
+        self.header_row = next((n for n in firsts if is_header(self._lowered(n))), 0)
+        self.header = self._lowered(self.header_row)
+        self.body = [n for n in range(self.header_row + 1, len(self.rows)) if any(self.cells(n))]
 
-        between = re.escape(self.delimiter)
-        cell = rf'( *"(?:[^"]|"")*")?([^{between}\r\n]*)({between}|\r\n?|\n|\Z)'
-        self._rows: list[list[list[str]]] = [[]]  # each cell as it is written, and what ends it
-        for quoted, plain, end in re.findall(cell, text):
-            self._rows[-1].append([quoted + plain, end])
-            if end != self.delimiter:
-                self._rows.append([])
-        self.rows = [[_unquoted(written) for written, _ in row] for row in self._rows]
-        lowered = ([cell.casefold() for cell in row] for row in self.rows[:_LINES_ABOVE_A_HEADER])
-        self.header_row = next((n for n, row in enumerate(lowered) if is_header(row)), 0)
-        self.header = [cell.casefold() for cell in self.rows[self.header_row]]
-        self.body = [n for n, row in enumerate(self.rows) if n > self.header_row and any(row)]
+    def cells(self, row: int) -> list[str]:
+        return [cell.strip() for cell in self.rows[row]]
 
     def cell(self, row: int, column: int) -> str:
-        return "".join(self.rows[row][column : column + 1])
+        return "".join(self.rows[row][column : column + 1]).strip()
 
     def line_of(self, row: int) -> int:
         """The row's number in a spreadsheet."""
         return row + 1
 
     def put(self, row: int, column: int, text: str) -> None:
-        cells = self._rows[row]
-        while len(cells) <= column:  # a spreadsheet may leave out empty cells at the end
-            cells.append(["", cells[-1][1]])
-            cells[-2][1] = self.delimiter
-        cells[column][0] = self._written(text, cells[column][0].startswith('"'))
+        cells = self.rows[row]
+        cells += [""] * (column + 1 - len(cells))  # a spreadsheet may leave out the last empty ones
+        cells[column] = text
 
-    def append(self, texts: Sequence[str]) -> None:
-        end = self._rows[self.header_row][-1][1] or "\r\n"
-        self._rows = [row for row in self._rows if any(map(any, row))]
-        self._rows[-1][-1][1] = self._rows[-1][-1][1] or end
-        self._rows.append([[self._written(text), self.delimiter] for text in texts])
-        self._rows[-1][-1][1] = end
-
-    def to_bytes(self, first_row: int = 0, columns: Collection[int] | None = None) -> bytes:
+    def to_bytes(self, rows: Iterable[Sequence[str]]) -> bytes:
         """In the file's own encoding, or in UTF-8 if that lacks a character."""
-        text = "".join(
-            self.delimiter.join(
-                cell for n, (cell, _) in enumerate(row) if not columns or n in columns
-            )
-            + row[-1][1]
-            for row in self._rows[first_row:]
-            if row
-        )
+        text = io.StringIO()
+        csv.writer(text, delimiter=self.delimiter, lineterminator=self._line_end).writerows(rows)
         try:
-            return text.encode(self._encoding)
+            return text.getvalue().encode(self._encoding)
         except UnicodeEncodeError:
-            return text.encode("utf-8-sig")
+            return text.getvalue().encode("utf-8-sig")
 
-    def _written(self, text: str, is_quoted: bool = False) -> str:
-        needs_quotes = is_quoted or any(mark in text for mark in f'{self.delimiter}"\r\n')
-        return '"{}"'.format(text.replace('"', '""')) if needs_quotes else text
+    def _lowered(self, row: int) -> list[str]:
+        return [cell.casefold() for cell in self.cells(row)]
 
 
 def as_text(cell: str) -> str:
-    """The cell, in a form that a spreadsheet will not take for a formula."""
-    is_formula = cell.startswith(_FORMULA_STARTS) or cell.lstrip().startswith(_FORMULA_STARTS)
-    return f"'{cell}" if is_formula else cell
+    """The cell, in a form of which no spreadsheet will take any part for a formula."""
+    return re.sub(_CELL_START + _FORMULA, r"\1'", cell)
 
 
 def from_text(cell: str) -> str:
-    return cell[1:] if cell.startswith("'") and as_text(cell[1:]) == cell else cell
-
-
-def _unquoted(written: str) -> str:
-    return re.sub(r'^"(.*)"$', r"\1", written.strip(), flags=re.S).replace('""', '"').strip()
+    return re.sub(f"{_CELL_START}'{_FORMULA}", r"\1", cell)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from dropwell.marking import working
-from dropwell.marking.adjustments import Adjustment
+from dropwell.marking.decisions import Adjustment
 from dropwell.marking.folder import Folder
 from dropwell.marking.lms.systems import System
 from dropwell.marking.rows import Row
@@ -21,7 +21,7 @@ class Scheme(NamedTuple):
 
     game: Game
     rubric: Rubric
-    seed: int
+    seed: int  # for the lecturer alone
     compiler: str
 
 
@@ -58,6 +58,8 @@ def _report(folder: Folder, row: Row, scheme: Scheme) -> tuple[bytes, str]:
     """As a page, and as text."""
     record, student = folder.recall(row.tried.fingerprint), row.submission.enrolled
     headline = "not marked yet" if row.total is None else f"{row.total:g} out of 100"
+    if row.adjustment.is_excused:
+        headline = "excused"
     in_gradebook = ""
     if student and row.kept_cell:
         in_gradebook = f"The gradebook shows {row.kept_cell}, which your lecturer put there."
@@ -65,7 +67,7 @@ def _report(folder: Folder, row: Row, scheme: Scheme) -> tuple[bytes, str]:
         in_gradebook = (
             f"The gradebook will show {student.scaled(row.total)} out of {student.points}."
         )
-    basis = f"Marked with seed {scheme.seed}, and built with {scheme.compiler}."
+    basis = f"Built with {scheme.compiler}."
     said = {"headline": headline, "in_gradebook": in_gradebook, "basis": basis}
     page = render("marked.html", row=row, record=record, scheme=scheme, working=working, **said)
     comment = row.adjustment.comment and f"Your lecturer says: {row.adjustment.comment}"

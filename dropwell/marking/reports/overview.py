@@ -7,11 +7,10 @@ from typing import NamedTuple
 
 from dropwell.marking.folder import Folder
 from dropwell.marking.records import BriefFinding
+from dropwell.marking.reports.feedback import Scheme
 from dropwell.marking.rows import Row
-from dropwell.marking.rubric import Rubric
 from dropwell.marking.working import points
 from dropwell.rendering.offline import render
-from game.engine.rules import Game
 
 
 class Group(NamedTuple):
@@ -27,17 +26,23 @@ class Group(NamedTuple):
 
 
 def write_overview(
-    folder: Folder, game: Game, rows: Sequence[Row], rubric: Rubric, notes: Sequence[str]
+    folder: Folder,
+    scheme: Scheme,
+    rows: Sequence[Row],
+    notes: Sequence[str],
+    to_import: Sequence[str],
 ) -> None:
+    game, rubric = scheme.game, scheme.rubric
     groups, totals = _groups(folder, rows), [row.total for row in rows if row.total is not None]
-    tens = Counter(int(total // 10) for total in totals)
+    tens = Counter(min(int(total // 10), 10) for total in totals)
     overview = render(
         "class.html",
         game=game,
         rows=rows,
         rubric=rubric,
         groups=groups,
-        notes=notes,
+        notes=[*notes, " ".join(to_import)] if to_import else notes,
+        scheme=scheme,
         points=points,
         median=median(totals or [0]),
         spread={

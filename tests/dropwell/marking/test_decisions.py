@@ -1,12 +1,16 @@
 """What a marks folder keeps from one run to the next."""
 
+import json
+import re
 import subprocess
 import zipfile
 
 import pytest
 
-from dropwell.marking.adjustments import Adjustment, Adjustments
-from game import InputError
+from dropwell.marking.folder import Folder
+from dropwell.marking.settings import MarkingSettings, remember, with_remembered
+from game.builtin import built_in_game
+from game.scoring.cases import cases_of
 from tests.dropwell.marking.classes import SANDBOX, mark, rows_of, zip_of
 from tests.programs import changed_code
 from tests.support import CASES, DROPWELL, dropwell
@@ -17,7 +21,10 @@ LATE = {"latelee_LATE_13_903_tetris.c": RIGHT + "/* Lee */"}
 EXPORT = (
     'Student,ID,Lab (8)\nPoints Possible,,10\n"Right, Ada",11,\n"Slip, Sam",12,\n"Late, Lee",13,\n'
 )
-HEADER = "id,student,mark,extra,comment,late_waived\n"
+HEADER = "id,student,mark,extra,comment,late_waived,program_mark\n"
+SAM = 82.4
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture
@@ -32,9 +39,22 @@ def cells(folder, name="gradebook.csv"):
     return [row["Lab (8)"] for row in rows_of(folder / "out" / name)][1:]
 
 
-@pytest.mark.slow
+def decide(folder, *rows):
+    (folder / "out/adjustments.csv").write_text(HEADER + "".join(f"{row}\n" for row in rows))
+
+
+def column(folder, name, table="marks.csv"):
+    return {row["id"]: row[name] for row in rows_of(folder / "out" / table)}
+
+
+def edit(folder, old, new, name="gradebook.csv"):
+    text = (folder / "out" / name).read_text()
+    assert old in text
+    (folder / "out" / name).write_text(text.replace(old, new))
+
+
 def test_an_appeal_and_then_a_late_submission(folder):
-    mark(folder, "--gradebook", "export.csv", "--rubric", "rubric.toml", "--seed", 5)
+    mark(folder, "--gradebook", "export.csv", "--rubric", "rubric.toml")
     path = folder / "out/adjustments.csv"
     decided = path.read_bytes().replace(b'"Slip, Sam",,,', b'"Slip, Sam",95,,Appeal <upheld>')
     path.write_bytes(decided)
@@ -43,7 +63,7 @@ def test_an_appeal_and_then_a_late_submission(folder):
 
     said = mark(folder)
     assert "1 program had to be run" in said
-    assert "Changed: Slip, Sam (12): 82.4 to 95, because of adjustments.csv" in said
+    assert f"Changed: Slip, Sam (12): {SAM} to 95, because of adjustments.csv" in said
     assert "New: Late, Lee (13): 80" in said
     assert (cells(folder), path.read_bytes()) == (["10.00", "9.50", "8.00"], decided)
     feedback = zipfile.ZipFile(folder / "out/feedback.zip").read("slipsam_12_902_tetris.c").decode()
@@ -58,20 +78,98 @@ def test_an_appeal_and_then_a_late_submission(folder):
     assert "100 to 0, because of another game" in mark(folder, "--game", "pentominoes")
 
 
-@pytest.mark.slow
+def test_an_appeal_can_keep_extra_and_lateness_and_what_has_no_effect_is_named(folder):
+    (folder / "class.zip").write_bytes(zip_of(CLASS | {"latelee_LATE_13_903_tetris.c": "#\nmain("}))
+    assert "Needs a look: latelee" in mark(folder, "--rubric", "rubric.toml")
+    decide(folder, "11,,,3,,yes,", "12,,70,5,,,60", "13,,,4,,,90", "14,,50,,,,")
+    said = mark(folder)
+    assert column(folder, "mark") == {"11": "100", "12": "70", "13": "74"}
+    assert ("Needs a look" in said, column(folder, "needs_a_look")["13"]) == (False, "")
+    assert re.findall("No effect: (.*?) in adjustments.csv", said) == [
+        "the id `14`",
+        "`extra` for rightada (11)",
+        "`late_waived` for rightada (11)",
+        "`program_mark` for slipsam (12)",
+        "`extra` for slipsam (12)",
+    ]
+    (folder / "class.zip").write_bytes(zip_of(CLASS | LATE))
+    assert "latelee (13) has a new program, but your decision" in mark(folder)
+
+
+def test_a_new_folder_has_a_seed_that_only_the_lecturer_sees(folder):
+    table = "".join(
+        f"if (!strcmp(text, {json.dumps(case.text)})) fputs({json.dumps(case.answer)}, stdout);"
+        for case in cases_of(built_in_game("t-blocks"))
+    )
+    reads = 'static char text[9999]; fread(text, 1, 9998, fopen("tetris1.txt", "r"));'
+    cheat = f"#include <stdio.h>\n#include <string.h>\nint main(void) {{ {reads} {table} }}"
+    (folder / "class.zip").write_bytes(zip_of({"cheat_14_904_tetris.c": cheat}))
+
+    def seed():
+        return re.search(r"seed (\d+)", (folder / "out/index.html").read_text())[1]
+
+    mark(folder)
+    secret = seed()
+    assert float(column(folder, "mark")["14"]) < 50
+    feedback = zipfile.ZipFile(folder / "out/feedback.zip").read("cheat_14_904_tetris.c").decode()
+    pages = [*folder.glob("out/reports/*"), folder / "out/projector.html"]
+    assert not any(secret in text for text in (feedback, *(page.read_text() for page in pages)))
+    assert ("0 programs had to be run" in mark(folder), seed()) == (True, secret)
+    assert "answers are in the kit" in mark(folder, "--seed", 0)
+    assert column(folder, "mark") == {"14": "100"}
+
+
 def test_a_folder_of_format_1_opens_with_its_edits(folder):
     """It was written by release 7518bf6, and then Sam's cell was changed to 9."""
     zipfile.ZipFile(CASES / "marks-format-1.zip").extractall(folder / "out")
-    edited = (folder / "out/gradebook.csv").read_bytes()
+    edit(folder, "12,82.4", "12,90", "marks.csv")
     (folder / "class.zip").write_bytes(zip_of(CLASS | LATE))
     said = mark(folder, "--gradebook", "export.csv")
-    assert "holds no settings" in said
-    assert (folder / "out/gradebook.csv").read_bytes() == edited
-    assert cells(folder, "gradebook.new.csv") == ["10.00", "9", "10.00"]
-    assert len(rows_of(folder / "out/marks.csv")) == 3
+    assert ("holds no settings" in said, "seed is 0" in said) == (True, True)
+    assert "Changed: Slip, Sam (12): 82.4 to 90" in said
+    assert column(folder, "mark", "adjustments.csv") == {"11": "", "12": "90", "13": ""}
+    assert cells(folder) == ["10.00", "9.00", "10.00"]
+    assert cells(folder, "gradebook-2.csv") == ["9.00", "10.00"]
 
 
-@pytest.mark.slow
+def test_a_folder_of_format_2_opens_with_its_edits(folder):
+    """Release 176e91a marked it twice. In between, Sam's cell became 9, and Ada lost 5."""
+    zipfile.ZipFile(CASES / "marks-format-2.zip").extractall(folder / "out")
+    (folder / "class.zip").write_bytes(zip_of(CLASS | LATE))
+    said = mark(folder)
+    assert re.findall("Changed: .*", said) == [
+        "Changed: Slip, Sam (12): 82.4 to 90, because of adjustments.csv"
+    ]
+    assert "seed is 0" in said
+    assert column(folder, "comment", "adjustments.csv")["11"] == "Style"
+    assert column(folder, "program_mark", "adjustments.csv")["11"] == ""
+    # The manual said to import gradebook.csv, which had none of these.
+    assert cells(folder) == cells(folder, "gradebook-2.csv") == ["9.50", "9.00", "8.00"]
+    assert not list(folder.glob("out/*.new.*"))
+
+
+def test_a_mark_that_is_changed_in_the_table_is_named(folder):
+    mark(folder)
+    edit(folder, f"12,{SAM}", "12,91", "marks.csv")
+    assert "No effect: `91` for slipsam (12) in marks.csv" in mark(folder)
+
+
+def test_a_run_that_has_waited_uses_the_settings_of_the_one_before_it(folder):
+    (folder / "class.zip").write_bytes(zip_of(LATE))
+    mark(folder)
+    command = [DROPWELL, "mark", "class.zip", "--out", "out", "--verbose", *SANDBOX]
+    with Folder(folder / "out").opened():
+        waiting = subprocess.Popen(command, cwd=folder, stderr=subprocess.PIPE)
+        waiting.stderr.readline()  # it is trying the compiler, so it has read the settings
+        earlier, _ = with_remembered(
+            MarkingSettings(rubric="late_cost = 20"), Folder(folder / "out")
+        )
+        remember(earlier, Folder(folder / "out"))
+    waiting.communicate(timeout=120)
+    assert column(folder, "mark") == {"13": "80"}
+    assert "No mark has changed." in mark(folder)
+
+
 def test_two_runs_at_once_and_then_damage_lose_nothing(folder):
     command = [DROPWELL, "mark", "class.zip", "--out", "out", "--gradebook", "export.csv", *SANDBOX]
     runs = [subprocess.Popen(command, cwd=folder) for _ in range(2)]
@@ -85,46 +183,3 @@ def test_two_runs_at_once_and_then_damage_lose_nothing(folder):
     assert (refused.returncode, b"are damaged" in refused.stderr) == (2, True)
     assert "2 programs had to be run" in mark(folder, "--game", "t-blocks")
     assert (folder / "out/marks.csv").read_bytes() == marks
-
-
-@pytest.mark.parametrize(
-    ("text", "encoding"),
-    [
-        (HEADER + "007,Zoë,92.5,,Très bien,yes", "utf-8"),
-        (
-            "sep=;\r\nID;Student;Mark;Extra;Comment;Late waived\r\n"
-            "7;Zoë;92,5;;Très bien;TRUE\r\n;;;;;\r\n",
-            "cp1252",
-        ),
-        (
-            "Appeals\n\ncomment\tid\tmark\textra\tlate_waived\nTrès bien\t7.0\t92.50%\t\tx\n",
-            "utf-16",
-        ),
-    ],
-)
-def test_adjustments_are_read_as_a_spreadsheet_saves_them_and_only_added_to(
-    tmp_path, text, encoding
-):
-    path = tmp_path / "adjustments.csv"
-    path.write_bytes(text.encode(encoding))
-    Adjustments(path).add_rows({"007": "Zoë", "8": "=Al, B"})
-    assert path.read_bytes().decode(encoding).startswith(text)
-    assert path.read_bytes().decode(encoding).count("8") == 1
-    assert Adjustments(path).of("007") == Adjustment(92.5, 0, "Très bien", True)
-
-
-@pytest.mark.parametrize(
-    ("row", "cause"),
-    [
-        ("7,A,ninety,,,", "Line 3: `mark` must be a number from 0 to 100, not `ninety`"),
-        ("7,A,,101,,", "Line 3: `extra` must be"),
-        ("7,A,,,,maybe", "Line 3: `late_waived` must be"),
-        (",A,50,,,", "Line 3: this row has no `id`"),
-        ("6,A,50,,,", "Line 3: an earlier row for the id `6`"),
-        ("7,A,,,so, you see,no", "Line 3: this row has more cells"),
-    ],
-)
-def test_a_bad_cell_is_named(tmp_path, row, cause):
-    (tmp_path / "adjustments.csv").write_text(f"{HEADER}6,B,40,,,\n{row}\n")
-    with pytest.raises(InputError, match=cause):
-        Adjustments(tmp_path / "adjustments.csv")

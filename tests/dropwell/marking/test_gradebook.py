@@ -1,3 +1,6 @@
+import csv
+import io
+
 import pytest
 
 from dropwell.marking.lms.downloads import Submission
@@ -22,15 +25,20 @@ def handed(student, student_id):
 
 
 def fill(book, system, *who):
-    """Gives each 85, and returns the submissions as they were matched."""
+    """The submissions as they were matched, and the file to import if each gets 85."""
     matched = match(book, [handed(*each) for each in who], system)
-    for student in filter(None, (each.enrolled for each in matched)):
-        book.put(student, student.scaled(85))
-    return matched
+    students = filter(None, (each.enrolled for each in matched))
+    return matched, book.to_import({student.id: student.scaled(85) for student in students})
 
 
 def owners(matched):
     return [each.enrolled and each.enrolled.id for each in matched]
+
+
+def table(text):
+    return list(
+        csv.reader(io.StringIO(text.lstrip("\ufeff")), delimiter=";" if ";" in text else ",")
+    )
 
 
 @pytest.mark.parametrize(
@@ -43,34 +51,32 @@ def owners(matched):
 )
 def test_only_the_one_cell_changes(text, encoding, column, old, new):
     book = Gradebook(text.encode(encoding), column)
-    matched = fill(book, System.MOODLE, (book.students[0].name, "5"), ("Stray", "6"))
-    assert book.to_bytes() == text.replace(old, new).encode(encoding)
+    matched, written = fill(book, System.MOODLE, (book.students[0].name, "5"), ("Stray", "6"))
+    assert table(written.decode(encoding)) == table(text.replace(old, new))[:2]
     assert owners(matched) == ["5", None]
 
 
 def test_a_windows_1252_gradebook_keeps_its_names():
     text = "Student,ID,HW (8)\r\nPoints Possible,,10\r\n"
     text += "Šimon O\N{RIGHT SINGLE QUOTATION MARK}Neil,7,\r\n"
-    book = Gradebook(text.encode("cp1252"), None)
-    assert owners(fill(book, System.PLAIN, ("šimon_o_neil", "x"))) == ["7"]
-    assert book.to_bytes() == text.replace(",7,", ",7,8.50").encode("cp1252")
+    _, written = fill(Gradebook(text.encode("cp1252"), None), System.PLAIN, ("šimon_o_neil", "x"))
+    assert written == text.replace(",7,", ",7,8.50").encode("cp1252")
 
 
 def test_moodle_tells_who_was_late():
-    matched = fill(Gradebook(MOODLE.encode(), None), System.MOODLE, ("Åsa Ø", "5"), ("Bo Li", "55"))
+    book = Gradebook(MOODLE.encode(), None)
+    matched, _ = fill(book, System.MOODLE, ("Åsa Ø", "5"), ("Bo Li", "55"))
     assert [each.is_late for each in matched] == [True, False]
 
 
 def test_a_plain_folder_is_matched_by_login_or_name_and_never_twice():
-    book = Gradebook(GRADEBOOK.encode(), "8")
     who = [(name, name) for name in ("ada_right", "kim", "Kim Keeps")]
-    assert owners(fill(book, System.PLAIN, *who)) == ["11", None, None]
-    assert book.to_bytes().decode().splitlines() == [
+    matched, written = fill(Gradebook(GRADEBOOK.encode(), "8"), System.PLAIN, *who)
+    assert owners(matched) == ["11", None, None]
+    assert written.decode().splitlines() == [
         "Student,ID,SIS Login ID,Section,HW2 (8)",
-        "    Points Possible,,,,40.00",
-        '"Right, Ada",11,ada,"A",34.00',
-        '"Keeps, Kim",13,kim,"A",1.00',
-        '"Absent, Al",99,al,"A",',
+        "Points Possible,,,,40.00",
+        '"Right, Ada",11,ada,A,34.00',
     ]
 
 
@@ -113,5 +119,4 @@ def test_a_bad_rubric_is_refused(text):
 def test_a_canvas_export_that_a_spreadsheet_has_rearranged():
     text = "HW2 (8),ID,Student\n40,,Points Possible\n,11.0,Ada\n,12.0,Bo\n"
     book = Gradebook(text.encode(), None)
-    fill(book, System.CANVAS, ("ada", "11"))
-    assert book.to_bytes().splitlines()[2:] == [b"34.00,11.0,Ada", b",12.0,Bo"]
+    assert fill(book, System.CANVAS, ("ada", "11"))[1].splitlines()[2:] == [b"34.00,11.0,Ada"]

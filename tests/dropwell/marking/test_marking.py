@@ -53,13 +53,8 @@ def test_a_canvas_class_and_then_a_late_submission_an_edit_and_a_rubric(tmp_path
     assert (rows["17"]["student"], rows["18"]["student"]) == ("'=rarray", "王芳")
     assert (rows["14"]["rotation"], rows["14"]["falling"]) == ("5", "20")
 
-    assert [row["HW2 (8)"] for row in rows_of(out / "gradebook.csv")] == [
-        "40.00",
-        "40.00",
-        "1.00",
-        "",
-    ]
-    assert "Keeps, Kim: The gradebook has `1.00`, which was kept" in said
+    assert [row["HW2 (8)"] for row in rows_of(out / "gradebook.csv")] == ["40.00", "40.00"]
+    assert "Keeps, Kim: The export has `1.00`, which is left alone" in said
     assert "no submission: Absent, Al (99)" in said
     assert "Not in the gradebook: turnstom (14)" in said
 

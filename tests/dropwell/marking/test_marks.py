@@ -7,7 +7,7 @@ import pytest
 
 from tests.dropwell.marking.classes import boxes, mark, rows_of
 from tests.programs import changed_code
-from tests.support import CASES
+from tests.support import CASES, SANDBOX, dropwell
 
 pytestmark = pytest.mark.slow
 
@@ -36,6 +36,9 @@ def marked(folder, programs, *flags):
 
 def test_a_class_with_half_finished_programs(tmp_path):
     shutil.copytree(CASES / "class", tmp_path / "class")
+    forgotten = dropwell("mark", "class", "--out", "out", *SANDBOX, cwd=tmp_path)
+    assert (forgotten.returncode, b"a well of another size" in forgotten.stderr) == (2, True)
+    assert not (tmp_path / "out/marks.csv").exists()
     rows = marked(tmp_path, {}, "--game", "class/game.toml")
     for name, (least, most) in RANGES.items():
         assert least <= float(rows[name]["mark"]) <= most, name
@@ -43,7 +46,7 @@ def test_a_class_with_half_finished_programs(tmp_path):
     assert "Warnings alone make this a zero" in rows["slash-comment"]["needs_a_look"]
     report = (tmp_path / "out" / rows["one-table-entry-wrong"]["report"]).read_text()
     assert re.search(r"rotation: 17 of 18 checks; \w at r\d", report)
-    assert "seed 0, and built with gcc" in report
+    assert "Built with gcc" in report
 
     (tmp_path / "rubric.toml").write_text("warning_cost = 10\npartial_credit = false")
     rows = marked(tmp_path, {}, "--rubric", "rubric.toml")

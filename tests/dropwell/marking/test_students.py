@@ -23,7 +23,7 @@ RIGHT = changed_code("table")[1]
     [
         ("moodle-groups", [], "Grade", None, "2 submissions"),
         ("moodle-german", [], "Bewertung", ["20,00", "20,00"], "from Moodle"),
-        ("canvas-excused", ["--column", "lab"], "Lab (55)", ["EX", "8.50", "10.00"], "has `EX`"),
+        ("canvas-excused", ["--column", "lab"], "Lab (55)", ["10.00"], "has `EX`"),
         ("canvas-quiz", ["--column", "Lab"], "Lab (55)", ["10.00"] * 3, "3 submissions"),
     ],
 )
@@ -76,7 +76,7 @@ def test_a_cell_is_filled_only_if_id_and_name_agree(written, agrees):
     book = Gradebook(
         'Student,ID,Lab (8)\nPoints Possible,,10\n"Núñez, Zoë Ann",7,\n'.encode(), None
     )
-    (submission,) = fill(book, System.CANVAS, (written, "7"))
+    (submission,), _ = fill(book, System.CANVAS, (written, "7"))
     assert (bool(submission.enrolled), bool(submission.mismatch)) == (agrees, not agrees)
 
 
@@ -90,8 +90,9 @@ def test_a_cell_is_filled_only_if_id_and_name_agree(written, agrees):
 )
 def test_an_export_as_a_spreadsheet_saves_it(text, cell):
     book = Gradebook(text.encode(), None)
-    assert owners(fill(book, System.CANVAS, ("ada", "7"))) == ["7"]
-    lines = book.to_bytes().decode().splitlines()
+    matched, written = fill(book, System.CANVAS, ("ada", "7"))
+    assert owners(matched) == ["7"]
+    lines = written.decode().splitlines()
     assert (len(lines), lines[-1].endswith(cell)) == (3, True)
 
 
@@ -152,7 +153,7 @@ def test_a_pdf_after_the_program_and_a_download_in_deflate_64(tmp_path):
         "5-9 - Ann Doe - Sep 24, 2024 928 PM/report.pdf": "%PDF",
     }
     (tmp_path / "class.zip").write_bytes(zip_of(files))
-    assert "An earlier attempt was marked" in mark(tmp_path, "--game", "t-blocks")
+    assert "An earlier attempt was marked" in mark(tmp_path)
     assert rows_of(tmp_path / "out/marks.csv")[0]["mark"] == "100"
 
     (tmp_path / "class.zip").write_bytes(deflate_64(files))
