@@ -140,7 +140,9 @@ class Adjustments:
     def _owners(self, student_id: str, name: str) -> list[Submission]:
         """Whom a row may be for. A spreadsheet saves `007` as `7`, so the name may have to tell."""
         alike = self._by_digits.get(_as_saved(student_id), [])
-        exact = [each for each in alike if student_id in each.ids]
+        exact = [
+            each for each in alike if {student_id, student_id.removesuffix(".0")} & {*each.ids}
+        ]
         if re.match(r"0\d", student_id) or alike == exact:
             return exact
         is_nameless = _as_saved(name) in ("", _as_saved(student_id))

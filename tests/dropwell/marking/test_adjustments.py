@@ -71,6 +71,7 @@ def test_a_bad_cell_is_named(tmp_path, row, cause):
     [
         ("007,,50,,,\n7,,,,,\n", [50, None]),
         ("7,,50,,,\n", [None, 50]),
+        ("7.0,Samuel,50,,,\n", [None, 50]),
         ("7,James,50,,,\n7,Sam,60,,,\n", [50, 60]),
     ],
 )
