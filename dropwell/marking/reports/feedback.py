@@ -67,15 +67,13 @@ def _report(folder: Folder, row: Row, scheme: Scheme) -> tuple[bytes, str]:
         in_gradebook = (
             f"The gradebook will show {student.scaled(row.total)} out of {student.points}."
         )
-    basis = f"Built with {scheme.compiler}."
-    said = {"headline": headline, "in_gradebook": in_gradebook, "basis": basis}
+    said = {"headline": headline, "in_gradebook": in_gradebook}
     page = render("marked.html", row=row, record=record, scheme=scheme, working=working, **said)
     comment = row.adjustment.comment and f"Your lecturer says: {row.adjustment.comment}"
     parts = [f"Mark: {headline}", in_gradebook, comment, *row.notices]
     if record:
         parts += [
             f"\n{working.working_text(scheme.rubric, record.standing, row.mark)}",
-            basis,
             f"\n{record.text}",
         ]
     return page, "\n".join(filter(None, parts)).rstrip() + "\n"

@@ -46,7 +46,7 @@ def test_a_class_with_half_finished_programs(tmp_path):
     assert "Warnings alone make this a zero" in rows["slash-comment"]["needs_a_look"]
     report = (tmp_path / "out" / rows["one-table-entry-wrong"]["report"]).read_text()
     assert re.search(r"rotation: 17 of 18 checks; \w at r\d", report)
-    assert "Built with gcc" in report
+    assert "The compiler was gcc" in report
 
     (tmp_path / "rubric.toml").write_text("warning_cost = 10\npartial_credit = false")
     rows = marked(tmp_path, {}, "--rubric", "rubric.toml")
