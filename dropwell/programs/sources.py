@@ -1,6 +1,5 @@
 """A C source, with the headers that it includes."""
 
-import codecs
 import posixpath
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -10,7 +9,7 @@ from typing import NamedTuple
 from game import limits
 from game.engine.rules import Game
 from game.errors import InputError
-from game.formats.decoding import Decoded, to_text
+from game.formats.decoding import to_text
 from game.wording import quoted
 
 _INCLUDE = re.compile(rb'^[ \t]*#[ \t]*include[ \t]*"([^"\n\0]{1,200}\.(?:[hHcC]|inc|def))"', re.M)
@@ -32,16 +31,11 @@ class Source(NamedTuple):
 
     @property
     def is_utf_16(self) -> bool:
-        return self._decoded.encoding == "utf_16"
+        return to_text(self.code).encoding.startswith("utf-16")
 
     @property
     def text(self) -> str:
-        return self._decoded.text
-
-    @property
-    def _decoded(self) -> Decoded:
-        lacks_its_mark = re.match(rb"(?:[^\0]\0){8}", self.code)
-        return to_text(codecs.BOM_UTF16_LE + self.code if lacks_its_mark else self.code)
+        return to_text(self.code).text
 
     @property
     def lines(self) -> list[str]:

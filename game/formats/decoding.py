@@ -1,18 +1,20 @@
 """Bytes to text, however the file was saved. No other module chooses an encoding."""
 
+import codecs
 import io
+import logging
 import re
 from collections.abc import Iterator
+from functools import partial
 from itertools import chain
-from math import inf
 from typing import IO, BinaryIO, NamedTuple
 
-from charset_normalizer import from_bytes
+from bs4 import UnicodeDammit
 
 from game import limits
 from game.errors import InputError
 
-_BLOCK_BYTES = 256 * 1024
+_BLOCK_BYTES = 64 * 1024
 _SIGNATURES = {
     "PK\x03\x04": "a zip archive, or a Word or Excel document",
     "%PDF-": "a PDF document",
@@ -22,19 +24,20 @@ _SIGNATURES = {
 }
 
 
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # it warns of an empty file
+
+
 class Decoded(NamedTuple):
     text: str
-    encoding: str  # in which it can be written back
+    encoding: str
+    has_byte_order_mark: bool
 
 
-def to_text(data: bytes, legacy: str = "cp1252") -> Decoded:
+def to_text(data: bytes, legacy: str = "windows-1252") -> Decoded:
     """Reads any bytes: as Unicode if they are that, or else in the `legacy` code page."""
-    encodings = ["utf_8", "utf_16", "utf_32", legacy, "latin_1"]  # the last has every byte
-    # Wells do not look like prose, so the library's own ranking is no use.
-    matches = from_bytes(data, threshold=inf, cp_isolation=encodings, preemptive_behaviour=False)
-    match = min(matches, key=lambda each: min(map(encodings.index, each.could_be_from_charset)))
-    has_utf_8_mark = match.bom and match.encoding == "utf_8"
-    return Decoded(str(match), "utf_8_sig" if has_utf_8_mark else match.encoding)
+    found = UnicodeDammit(data, user_encodings=["utf-8", legacy, "latin-1"])
+    has_mark = bool(found.detector.sniffed_encoding)
+    return Decoded(found.unicode_markup or "", found.original_encoding or "utf-8", has_mark)
 
 
 def decode(data: bytes, allow_nul: bool = False) -> str:
@@ -79,16 +82,16 @@ def stream_lines(stream: BinaryIO) -> Iterator[str]:
     """The lines of a file of any size. A line past the length limit may be cut, and the last."""
 
     def batches() -> Iterator[list[str]]:
-        block, unfinished = stream.read(_BLOCK_BYTES), ""
-        _refuse_binary(to_text(block).text)
-        if b"\0" in block:  # UTF-16 or UTF-32, whose mark is only at the start
-            block += stream.read()
-        newlines = io.IncrementalNewlineDecoder(None, translate=True)
-        while block and len(unfinished) <= limits.LINE_CHARACTERS:
-            text = to_text(block + stream.readline(_BLOCK_BYTES)).text
-            block = stream.read(_BLOCK_BYTES)
-            *lines, unfinished = (unfinished + newlines.decode(text, not block)).split("\n")
+        # Its start tells the encoding, and is as long as any upload, so that those read the same.
+        text, encoding, _ = to_text(stream.read(limits.UPLOAD_BYTES))
+        _refuse_binary(text)
+        newlines, unfinished = io.IncrementalNewlineDecoder(None, translate=True), ""
+        rest = codecs.iterdecode(iter(partial(stream.read, _BLOCK_BYTES), b""), encoding, "replace")
+        for block in chain([text], rest):
+            *lines, unfinished = (unfinished + newlines.decode(block)).split("\n")
             yield lines
-        yield [unfinished]
+            if len(unfinished) > limits.LINE_CHARACTERS:
+                break
+        yield (unfinished + newlines.decode("", final=True)).split("\n")
 
     return chain.from_iterable(batches())

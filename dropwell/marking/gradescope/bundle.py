@@ -9,7 +9,7 @@ from dropwell.zips import zipped
 from game.engine.rules import Game
 
 _SCRIPTS = ("setup.sh", "run_autograder")
-_REQUIREMENTS = b"charset-normalizer>=3.4,<4\ntree-sitter>=0.25,<1\ntree-sitter-c>=0.24,<0.25\n"
+_REQUIREMENTS = b"beautifulsoup4>=4.13,<5\ntree-sitter>=0.25,<1\ntree-sitter-c>=0.24,<0.25\n"
 _NOT_NEEDED = {"web", "cli", "static", "templates"}
 
 

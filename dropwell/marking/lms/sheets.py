@@ -22,7 +22,8 @@ class Sheet:
 
         Raises InputError at a quotation mark that is out of place.
         """
-        text, self._encoding = to_text(content)
+        text, self._encoding, has_mark = to_text(content)
+        self._mark = "\ufeff" if has_mark else ""
         top = re.split("[\r\n]+", re.sub('"[^"]*"', "", text), maxsplit=_LINES_ABOVE_A_HEADER)
         self.delimiter = max(
             ",;\t", key=lambda mark: sum(line.count(mark) for line in top[:-1] or top)
@@ -67,7 +68,7 @@ class Sheet:
         text = io.StringIO()
         csv.writer(text, delimiter=self.delimiter, lineterminator=self._line_end).writerows(rows)
         try:
-            return text.getvalue().encode(self._encoding)
+            return (self._mark + text.getvalue()).encode(self._encoding)
         except UnicodeEncodeError:
             return text.getvalue().encode("utf-8-sig")
 
