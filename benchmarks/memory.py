@@ -22,7 +22,7 @@ def measure() -> Iterator[Figure]:
             for number in range(1, count + 1):
                 link = link_to_moves(game, moves, name=str(number))
                 query = f"step={number % len(moves)}"
-                connection.request("GET", f"/runs/{link}?{query}", headers={"HX-Request": "true"})
+                connection.request("GET", f"/runs/{link}?{query}")
                 response = connection.getresponse()
                 assert response.read()
                 assert response.status == 200

@@ -13,7 +13,7 @@ from dropwell.app import create_app
 from game.builtin import built_in_game
 from game.replay.links import link_to_moves
 
-STEP_HEADERS = {"HX-Request": "true", "Accept-Encoding": "gzip"}
+STEP_HEADERS = {"Accept-Encoding": "gzip"}
 Timer = Callable[[str], float]
 
 
@@ -30,7 +30,7 @@ def measure() -> Iterator[Figure]:
     largest = address(moves, game)
     opening, later = step(largest), median(step(_step(largest, n)) for n in range(4_900, 5_000))
     yield Figure(
-        "The largest game with 5,000 moves", f"{opening:.0f} ms to open, {later:.1f} a step"
+        "The largest game with 5,000 moves", f"{opening:.0f} ms to open, {later:.1f} a further page"
     )
 
     yield from (_weight(length) for length in (200, 5_000))

@@ -3,7 +3,6 @@
 from flask import abort, current_app, render_template
 
 from dropwell.web.player.timelines import AlgorithmTimeline, RunTimeline, Timeline
-from dropwell.web.responses import wants_fragment
 from game.errors import InputError
 from game.replay.runs import Run
 from game.wording import quoted
@@ -25,5 +24,4 @@ def show(run: Run, link: str, view: str) -> str:
 
 
 def render_page(timeline: Timeline, step: int, tick: int = 0) -> str:
-    template = timeline.partial if wants_fragment() else timeline.page
-    return render_template(template, timeline=timeline, **timeline.context(step, tick))
+    return render_template(timeline.page, timeline=timeline, **timeline.context(step, tick))

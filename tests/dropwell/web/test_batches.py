@@ -34,10 +34,9 @@ def test_a_batch_has_the_frames_that_their_own_addresses_give(
 ):
     batch = client.get(f"{batch_address(client, f'{link}?view={view}')}&{query}")
     frames = dict(re.findall(r'<template data-position="(.*?)">(.*?)</template>', batch.text, re.S))
-    assert (
-        frames[position]
-        == client.get(f"{link}?view={view}&{alone}", headers={"HX-Request": "true"}).text
-    )
+    page = client.get(f"{link}?view={view}&{alone}").text
+    for part in ('<table id="board".*?</table>', 'id="narration".*?</p>'):
+        assert re.search(part, frames[position], re.S)[0] in page
     assert batch.cache_control.public
     assert batch.cache_control.immutable
     assert "Set-Cookie" not in batch.headers

@@ -33,7 +33,9 @@ def test_every_step_of_a_link_shows_its_well(client, link_to):
 
 
 def test_htmx_gets_a_fragment_and_caches_are_told(client, link_to):
-    response = client.get(f"{link_to(T_SAMPLE)}?step=2", headers={"HX-Request": "true"})
+    response = client.get(
+        f"{link_to(T_SAMPLE)}?view=predict&step=2", headers={"HX-Request": "true"}
+    )
     assert "<html" not in response.text
     assert well_in(response)[-1] == "###..###"
     assert "HX-Request" in response.vary
