@@ -12,7 +12,7 @@ from game.wording import listed
 _MOST_WITH_A_FAILED_CASE = 99
 
 
-class Change(NamedTuple):
+class Correction(NamedTuple):
     """Something that is added to the stages' points, or more often taken from them."""
 
     reason: str
@@ -21,7 +21,7 @@ class Change(NamedTuple):
 
 class Mark(NamedTuple):
     by_stage: Mapping[Stage, float]
-    changes: Sequence[Change] = ()
+    changes: Sequence[Correction] = ()
     if_built: float | None = None  # what it would have had, if the handout's command refuses it
 
     @property
@@ -35,7 +35,9 @@ class Mark(NamedTuple):
 
     def set_to(self, reason: str, total: float) -> "Mark":
         points = round(total - self.total, 1)
-        return self._replace(changes=(*self.changes, Change(reason, points))) if points else self
+        return (
+            self._replace(changes=(*self.changes, Correction(reason, points))) if points else self
+        )
 
 
 def mark_of(rubric: Rubric, standing: Standing, has_wrong_name: bool) -> Mark:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from dropwell.source.tracing.copy import Use
 from dropwell.source.tracing.memory import Start
 from dropwell.source.tracing.tracer import Trace
-from dropwell.source.tracing.wrong_square import Kind
+from dropwell.source.tracing.wrong_square import WrongClear
 from game.scoring.stages import Stage
 
 _READS = re.compile(r"\b(f?scanf|sscanf|fgets|fopen|f?getc|feof)\s*\(")
@@ -63,8 +63,8 @@ def landing_in(trace: Trace) -> Landing | None:
     kind = trace.wrong_square and trace.wrong_square.kind
     if not well or len(trace.rounds) != len(trace.drops):
         return None
-    if kind in (Kind.EARLY_CLEAR, Kind.FALSE_CLEAR) and trace.game.clears_rows:
-        return Landing(0, kind is Kind.EARLY_CLEAR, kind is Kind.FALSE_CLEAR)
+    if kind in (WrongClear.EARLY_CLEAR, WrongClear.FALSE_CLEAR) and trace.game.clears_rows:
+        return Landing(0, kind is WrongClear.EARLY_CLEAR, kind is WrongClear.FALSE_CLEAR)
     last, piece = trace.rounds[-1], {*trace.drops[-1].places}
     new = {*well.filled(steps[last[-1]].picture) - well.filled(steps[last.start - 1].picture)}
     for step in steps[last.start : last.stop]:

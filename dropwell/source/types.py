@@ -13,7 +13,7 @@ _WHOLE_CLASSES, _REAL_CLASS = (1, 2, 3, 4), 8
 _WHOLE_CODES, _REAL_CODES = {1: "b", 2: "h", 4: "i", 8: "q"}, {4: "f", 8: "d"}
 
 
-class Kind(Enum):
+class TypeKind(Enum):
     NUMBER = auto()
     ARRAY = auto()
     POINTER = auto()
@@ -23,7 +23,7 @@ class Kind(Enum):
 
 
 class CType(NamedTuple):
-    kind: Kind
+    kind: TypeKind
     inner: "CType | None" = None  # an array's element, or what a pointer points to if that is known
     fields: tuple[tuple[str, "CType"], ...] = ()
     is_unsigned: bool = False
@@ -33,7 +33,7 @@ class CType(NamedTuple):
     code: str = ""  # of a number or a pointer, for the `struct` module
 
 
-_NUMBER, _OPAQUE = CType(Kind.NUMBER), CType(Kind.OPAQUE)
+_NUMBER, _OPAQUE = CType(TypeKind.NUMBER), CType(TypeKind.OPAQUE)
 
 
 class TypeNames:
@@ -63,9 +63,9 @@ class TypeNames:
                 if node.type == "pointer_declarator":
                     ctype = pointer_to(ctype)
                 elif node.type == "array_declarator":
-                    ctype = CType(Kind.ARRAY, ctype)
+                    ctype = CType(TypeKind.ARRAY, ctype)
                 elif node.type == "function_declarator":
-                    ctype = CType(Kind.FUNCTION)
+                    ctype = CType(TypeKind.FUNCTION)
                 node = inner
             yield declared_name(declarator), ctype
 
@@ -76,7 +76,9 @@ class TypeNames:
         if node.type == "type_identifier":
             return self._types.get(text, _OPAQUE)
         if node.type != "struct_specifier":
-            return CType(Kind.NUMBER, is_unsigned=text.startswith(("unsigned", "uint", "size_t")))
+            return CType(
+                TypeKind.NUMBER, is_unsigned=text.startswith(("unsigned", "uint", "size_t"))
+            )
         if not (body := node.child_by_field_name("body")):
             return self._types.get(f"struct {text_of(node.child_by_field_name('name'))}", _OPAQUE)
         members = [
@@ -85,18 +87,20 @@ class TypeNames:
             if each.type == "field_declaration" and "[]" not in text_of(each)
             if not any(descendants(each, "bitfield_clause"))
         ]
-        return CType(Kind.STRUCT, fields=tuple(f for each in members for f in self.declared(each)))
+        return CType(
+            TypeKind.STRUCT, fields=tuple(f for each in members for f in self.declared(each))
+        )
 
 
 def pointer_to(target: CType | None) -> CType:
-    is_known = target and target.kind not in (Kind.OPAQUE, Kind.FUNCTION)
-    return CType(Kind.POINTER, target if is_known else None)
+    is_known = target and target.kind not in (TypeKind.OPAQUE, TypeKind.FUNCTION)
+    return CType(TypeKind.POINTER, target if is_known else None)
 
 
 def measures(ctype: CType, name: str) -> Iterator[str]:
     """C expressions for the numbers that `measured` needs."""
     yield f"sizeof({name})"
-    if ctype.kind is Kind.NUMBER:
+    if ctype.kind is TypeKind.NUMBER:
         yield f"__builtin_classify_type({name})"
     if ctype.inner:
         yield from measures(ctype.inner, f"{name}[0]")
@@ -108,16 +112,16 @@ def measures(ctype: CType, name: str) -> Iterator[str]:
 def measured(ctype: CType, numbers: Iterator[int], offset: int = 0) -> CType:
     """The type with its sizes, from the values of `measures`."""
     kind, size, code = ctype.kind, next(numbers), ""
-    if kind is Kind.POINTER:
+    if kind is TypeKind.POINTER:
         code = _WHOLE_CODES[size].upper()
-    elif kind is Kind.NUMBER:
+    elif kind is TypeKind.NUMBER:
         sort = next(numbers)
         if sort in _WHOLE_CLASSES:
             code = _WHOLE_CODES.get(size, "")
             code = code.upper() if ctype.is_unsigned else code
         elif sort == _REAL_CLASS:
             code = _REAL_CODES.get(size, "")
-        kind = kind if code else Kind.OPAQUE
+        kind = kind if code else TypeKind.OPAQUE
     inner = ctype.inner and measured(ctype.inner, numbers)
     fields = tuple((name, measured(each, numbers, next(numbers))) for name, each in ctype.fields)
     return CType(kind, inner, fields, ctype.is_unsigned, size, offset, code)

@@ -36,14 +36,14 @@ class FormatFault(NamedTuple):
     is_of_count: bool = False  # too many boards or too few, which need not be the printing's fault
 
 
-class Line(NamedTuple):
+class PrintedLine(NamedTuple):
     number: int
     text: str
     row: PrintedRow | None
 
 
 def between(
-    game: Game, lines: list[Line], end: int, after_board: bool, next_move: Move | None
+    game: Game, lines: list[PrintedLine], end: int, after_board: bool, next_move: Move | None
 ) -> Iterator[FormatFault]:
     """Match the lines between two boards with the floor, blank line and header wanted there."""
     lines = list(lines)
@@ -67,7 +67,7 @@ def between(
 
 
 def _expect(
-    lines: list[Line], found: Line | None, wanted: str, name: str, place: int
+    lines: list[PrintedLine], found: PrintedLine | None, wanted: str, name: str, place: int
 ) -> Iterator[FormatFault]:
     if found is None:
         yield FormatFault(Part.FRAME, f"{name} is missing.", place, wanted)
@@ -78,7 +78,7 @@ def _expect(
         yield FormatFault(Part.FRAME, kind, found.number, wanted, found.text)
 
 
-def strays(lines: list[Line]) -> Iterator[FormatFault]:
+def strays(lines: list[PrintedLine]) -> Iterator[FormatFault]:
     for line in lines:
         stray = "There is stray text, such as a prompt or a debugging line."
         kind = stray if line.text.strip() else "There is a blank line too many."
@@ -95,7 +95,9 @@ def _padding_kind(actual: str, wanted: str) -> str:
     return "A line has trailing spaces." if after else "A line starts with extra spaces."
 
 
-def row_faults(game: Game, output_format: OutputFormat, lines: list[Line]) -> Iterator[FormatFault]:
+def row_faults(
+    game: Game, output_format: OutputFormat, lines: list[PrintedLine]
+) -> Iterator[FormatFault]:
     height, wall = game.grid.height, game.output.wall
     if len(lines) != height:
         kind = f"A board has {counted(len(lines), 'row')}, not {height}."

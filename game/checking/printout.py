@@ -11,8 +11,8 @@ from game.checking.format_faults import (
     FLOOR,
     HEADER,
     FormatFault,
-    Line,
     Part,
+    PrintedLine,
     between,
     count_faults,
     row_faults,
@@ -37,8 +37,10 @@ class Printout(NamedTuple):
 
 
 class _Board(NamedTuple):
-    before: list[Line]  # the lines since the last board, and any strays among this one's rows
-    rows: list[Line]
+    before: list[
+        PrintedLine
+    ]  # the lines since the last board, and any strays among this one's rows
+    rows: list[PrintedLine]
 
 
 def lines_of(game: Game, moves: Sequence[Move], text: str) -> list[NumberedLine]:
@@ -73,7 +75,9 @@ def read_printout(
     height, end = game.grid.height, lines[-1][0] + 1 if lines else 1
     plain = {text: uncoloured(text) for _, text in lines}
     rows = {text: _read_row(output_format, game, shown) for text, shown in plain.items()}
-    boards, rest = _split(game, _without_lids(game, [Line(n, plain[t], rows[t]) for n, t in lines]))
+    boards, rest = _split(
+        game, _without_lids(game, [PrintedLine(n, plain[t], rows[t]) for n, t in lines])
+    )
 
     colour = "There are colour codes. Print plain text."
     faults = [
@@ -113,7 +117,7 @@ def read_printout(
     return Printout([_well(game, board.rows) for board in boards], faults, whole_rows, size)
 
 
-def _without_lids(game: Game, lines: list[Line]) -> list[Line]:
+def _without_lids(game: Game, lines: list[PrintedLine]) -> list[PrintedLine]:
     """Stops a floor or a lid that is drawn in the filled character from counting as a row.
 
     Unlike a full row, it is there in every board.
@@ -122,7 +126,7 @@ def _without_lids(game: Game, lines: list[Line]) -> list[Line]:
     blocks = [list(group) for _, group in groupby(lines, lambda line: bool(line.row))]
     tall = [each for each in blocks if each[0].row and 0 < len(each) - height <= 2 < height]
 
-    def is_solid(line: Line) -> bool:
+    def is_solid(line: PrintedLine) -> bool:
         return (
             len(line.row.columns if line.row else ()) == game.grid.width and len({*line.text}) == 1
         )
@@ -167,11 +171,11 @@ def _without_extra_wells(
     return kept
 
 
-def _split(game: Game, lines: list[Line]) -> tuple[list[_Board], list[Line]]:
+def _split(game: Game, lines: list[PrintedLine]) -> tuple[list[_Board], list[PrintedLine]]:
     """The boards, and the lines after the last."""
     height = game.grid.height
     boards: list[_Board] = []
-    others: list[Line] = []
+    others: list[PrintedLine] = []
     is_open = False
     for line in lines:
         if line.row:
@@ -197,6 +201,6 @@ def _ends_board(game: Game, text: str) -> bool:
     return bool(HEADER.search(text) if game.output.every_drop else FLOOR.match(text))
 
 
-def _well(game: Game, lines: list[Line]) -> Well:
+def _well(game: Game, lines: list[PrintedLine]) -> Well:
     rows = [line.row for line in reversed(lines[-game.grid.height :]) if line.row]
     return to_bits(game.grid, ((x, y) for y, row in enumerate(rows) for x in row.columns))

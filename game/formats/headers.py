@@ -15,7 +15,7 @@ _FIELD_WORDS = {
 FIELD_OF = {word: field for field, words in _FIELD_WORDS.items() for word in words.split()}
 
 
-class Layout(NamedTuple):
+class Columns(NamedTuple):
     """Columns in another order than the notation's, or with further ones among them."""
 
     places: list[int]  # of each of the notation's fields
@@ -43,7 +43,7 @@ def is_row_under(title: str, line: str) -> bool:
     return _names_columns(title) or 1 < columns == len(list(filter(None, _cells(line))))
 
 
-def read_header(line: str, number: int, notation: Notation) -> Layout | None:
+def read_header(line: str, number: int, notation: Notation) -> Columns | None:
     """None if the line is a title, or names just the notation's columns in their order."""
     cells = list(filter(None, _cells(line)))
     names = [_fields_named(cell, notation) for cell in cells]
@@ -60,7 +60,7 @@ def read_header(line: str, number: int, notation: Notation) -> Layout | None:
     if sorted(filter(None, names)) == sorted([field] for field in notation.fields):
         places = [names.index([field]) for field in notation.fields]
         further = [cell for cell, found in zip(cells, names, strict=True) if not found]
-        return Layout(places, further) if further or places != sorted(places) else None
+        return Columns(places, further) if further or places != sorted(places) else None
 
     mentioned = list(dict.fromkeys(_fields_named(line, notation)))
     out_of_order = mentioned != [field for field in notation.fields if field in mentioned]

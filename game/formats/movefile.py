@@ -10,7 +10,7 @@ from game import limits
 from game.engine.rules import Game, Move, make_move, tidy_line
 from game.errors import InputError, Problem
 from game.formats import preamble
-from game.formats.headers import Layout, is_row_under, read_header
+from game.formats.headers import Columns, is_row_under, read_header
 from game.formats.notations import split_fields
 from game.formats.recognising import Catalogue, forms, games_that_read, other_game_hint, recognise
 from game.wording import listed, quoted
@@ -108,14 +108,14 @@ def _plain(lines: list[str], titles: list[tuple[int, str]], known: Sequence[Game
     return lines
 
 
-def _moves_under(layout: Layout, game: Game, lines: list[str]) -> Iterator[str]:
+def _moves_under(layout: Columns, game: Game, lines: list[str]) -> Iterator[str]:
     for line in lines:
         with suppress(InputError):
             game.notation.read(fields := layout.fields_of(line))
             yield " ".join(fields)
 
 
-def _header_notice(header: Layout | None) -> str:
+def _header_notice(header: Columns | None) -> str:
     if not header:
         return "skipped as a title or header."
     if header.further:
@@ -125,7 +125,7 @@ def _header_notice(header: Layout | None) -> str:
     return "the columns are read in this header's order."
 
 
-def _read_line(game: Game, line: str, layout: Layout | None, catalogue: Catalogue) -> Entry:
+def _read_line(game: Game, line: str, layout: Columns | None, catalogue: Catalogue) -> Entry:
     if len(line) > limits.LINE_CHARACTERS:
         return Problem(limits.LINE_TOO_LONG, text=line[: limits.LINE_CHARACTERS])
     fields = split_fields(line)

@@ -15,7 +15,7 @@ _MOST_MOVES_TRIED_IN_FULL = 260  # a larger game gets only the middle and the wa
 _ENOUGH_RIGHT = 1 / 3  # of all moves; fewer can seldom fill a row
 
 
-class Kind(Enum):
+class Landed(Enum):
     RIGHT = auto()
     ABORTED = auto()  # a crash, or a run that did not end
     MISSING = auto()
@@ -27,7 +27,7 @@ class Kind(Enum):
 
 class Landing(NamedTuple):
     move: Move
-    kind: Kind
+    kind: Landed
     squares: Well = 0
     shape: Shape | None = None
     column: int = 0
@@ -36,23 +36,23 @@ class Landing(NamedTuple):
     @classmethod
     def of(cls, game: Game, move: Move, squares: Well, right_row: int = 0) -> "Landing":
         if not squares:
-            return cls(move, Kind.MISSING)
+            return cls(move, Landed.MISSING)
         places = to_places(game.grid, squares)
         shape, column, row = Shape.of(places), min(places)[0], min(y for _, y in places)
         if shape != move.shape:
             turns = {*game.pieces[move.piece], *(move.shape.turned(n) for n in range(4))}
-            kind = Kind.TURNED if shape in turns else Kind.MISSHAPEN
+            kind = Landed.TURNED if shape in turns else Landed.MISSHAPEN
         elif column != move.column:
-            kind = Kind.SHIFTED
+            kind = Landed.SHIFTED
         else:
-            kind = Kind.RIGHT if row == right_row else Kind.FLOATS
+            kind = Landed.RIGHT if row == right_row else Landed.FLOATS
         return cls(move, kind, squares, shape, column, row)
 
 
 def land(observer: Observer, move: Move) -> Landing:
     seen = observer.see([move])
     if seen.outcome.symptom:
-        return Landing(move, Kind.ABORTED)
+        return Landing(move, Landed.ABORTED)
     return Landing.of(observer.game, move, seen.well or 0)
 
 
@@ -68,8 +68,10 @@ def survey(observer: Observer) -> list[list[Landing]]:
     for moves in by_rotation(every_move):
         first = land(observer, middle(moves))
         at_walls = moves[0], moves[-1]
-        is_quick = len(every_move) <= _MOST_MOVES_TRIED_IN_FULL and first.kind is not Kind.ABORTED
-        is_right = all(land(observer, move).kind is Kind.RIGHT for move in (first.move, *at_walls))
+        is_quick = len(every_move) <= _MOST_MOVES_TRIED_IN_FULL and first.kind is not Landed.ABORTED
+        is_right = all(
+            land(observer, move).kind is Landed.RIGHT for move in (first.move, *at_walls)
+        )
         others = dict.fromkeys(moves if is_quick and not is_right else at_walls)
         observer.expect([move] for move in others)
         rotations.append([first, *(land(observer, move) for move in others if move != first.move)])
@@ -87,13 +89,13 @@ def usable_moves(observer: Observer, candidates: Sequence[Move]) -> list[Move]:
     whole: list[Move] = []
     for moves in by_rotation(candidates):
         tried, usual = [landings[m] for m in moves if m in landings], landings[middle(moves)]
-        if all(each.kind is Kind.RIGHT for each in tried):
+        if all(each.kind is Landed.RIGHT for each in tried):
             right += moves
             whole += moves
             continue
-        right += [each.move for each in tried if each.kind is Kind.RIGHT]
+        right += [each.move for each in tried if each.kind is Landed.RIGHT]
         # A program that shifts its pieces can reach the far wall only by a move past it.
-        if usual.kind is Kind.SHIFTED and usual.column < usual.move.column:
+        if usual.kind is Landed.SHIFTED and usual.column < usual.move.column:
             column = moves[-1].column + usual.move.column - usual.column
             text = game.notation.write(usual.move.piece, usual.move.rotation, column)
             tried.append(land(observer, moves[-1]._replace(text=text)))

@@ -11,7 +11,7 @@ Array = list[list[int]]
 """Rows of squares, with 0 for an empty one."""
 
 
-class Line(Enum):
+class Action(Enum):
     """The lines of the pseudocode that do something."""
 
     START = auto()
@@ -31,14 +31,14 @@ class Line(Enum):
     NEXT = auto()
 
 
-OF_THE_FALL = (Line.ABOVE, Line.LOWER, Line.TEST, Line.BACK, Line.COPY)
-OF_ROWS = (Line.COUNT, Line.COPY_DOWN, Line.AGAIN)
+OF_THE_FALL = (Action.ABOVE, Action.LOWER, Action.TEST, Action.BACK, Action.COPY)
+OF_ROWS = (Action.COUNT, Action.COPY_DOWN, Action.AGAIN)
 
 
 class Moment(NamedTuple):
     """A line has just been carried out. The arrays go on changing, so look before asking again."""
 
-    line: Line
+    line: Action
     piece: Array
     row: int = 0  # of the piece's top, or the row that is counted or copied down
     square: tuple[int, int] = (0, 0)  # i and j
@@ -51,50 +51,50 @@ def play(
     well: Array, piece: Array, turns: int, column: int, above: int, clears_rows: bool
 ) -> Iterator[Moment]:
     """Changes `well`, whose first `above` rows are the spare ones."""
-    yield Moment(Line.READ, piece)
-    yield Moment(Line.PICK, piece)
+    yield Moment(Action.READ, piece)
+    yield Moment(Action.PICK, piece)
 
     size = len(piece)
     for turn in range(1, turns + 1):
         turned = [[0] * size for _ in range(size)]
         for i, j in filled(piece):
             turned[j][size - 1 - i] = piece[i][j]
-            yield Moment(Line.TURN, piece, square=(i, j), turned=turned, number=turn)
+            yield Moment(Action.TURN, piece, square=(i, j), turned=turned, number=turn)
         piece = turned
     shifted = without_margins(piece)
-    yield Moment(Line.SHIFT, piece, turned=shifted)
+    yield Moment(Action.SHIFT, piece, turned=shifted)
     piece = shifted
 
     row = above - len(piece)
-    yield Moment(Line.ABOVE, piece, row)
+    yield Moment(Action.ABOVE, piece, row)
     fits = True
     while fits:
         row += 1
-        yield Moment(Line.LOWER, piece, row)
+        yield Moment(Action.LOWER, piece, row)
         for i, j in filled(piece):
             fits = row + i < len(well) and not well[row + i][column + j]
-            yield Moment(Line.TEST, piece, row, (i, j), fails=not fits)
+            yield Moment(Action.TEST, piece, row, (i, j), fails=not fits)
             if not fits:
                 break
     row -= 1
-    yield Moment(Line.BACK, piece, row)
+    yield Moment(Action.BACK, piece, row)
 
     for i, j in filled(piece):
         well[row + i][column + j] = piece[i][j]
-        yield Moment(Line.COPY, piece, row, (i, j))
+        yield Moment(Action.COPY, piece, row, (i, j))
 
     r = len(well) - 1
     while clears_rows and r >= 0:
         count = sum(1 for square in well[r] if square)
-        yield Moment(Line.COUNT, piece, r, number=count)
+        yield Moment(Action.COUNT, piece, r, number=count)
         if count < len(well[r]):
             r -= 1
             continue
         for k in range(r, 0, -1):
             well[k] = well[k - 1][:]
-            yield Moment(Line.COPY_DOWN, piece, k, number=r)
+            yield Moment(Action.COPY_DOWN, piece, k, number=r)
         well[0] = [0] * len(well[0])
-        yield Moment(Line.AGAIN, piece, r)
+        yield Moment(Action.AGAIN, piece, r)
 
 
 def filled(array: Sequence[Sequence[int]]) -> list[tuple[int, int]]:

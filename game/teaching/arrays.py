@@ -7,7 +7,7 @@ from game.replay.boards import Board, Square, colour_of, draw_rows
 from game.replay.frames import draw
 from game.replay.runs import Run
 from game.teaching import commentary
-from game.teaching.algorithm import OF_ROWS, OF_THE_FALL, Array, Line, filled
+from game.teaching.algorithm import OF_ROWS, OF_THE_FALL, Action, Array, filled
 from game.teaching.indices import Indices
 from game.teaching.pseudocode import turns_its_pieces
 from game.teaching.tracing import Traced, array_of
@@ -17,7 +17,7 @@ Marks = Mapping[tuple[int, int], str]
 
 
 class Explained(NamedTuple):
-    line: Line
+    line: Action
     board: Board
     pieces: dict[str, Board]  # by their captions
     variables: dict[str, object]
@@ -49,20 +49,20 @@ def _well(run: Run, number: int, traced: Traced, indices: Indices) -> Board:
         piece = _drawn(run, number, moment.piece, {}, indices, "falling").well
         for i, j in filled(moment.piece):
             under = rows[moment.row + i][column + j]
-            is_overlap = under.piece and moment.line is not Line.COPY
+            is_overlap = under.piece and moment.line is not Action.COPY
             square = _marked(under, "overlap") if is_overlap else under
             rows[moment.row + i][column + j] = square if under.piece else piece[i][j]
         i, j = moment.square
-        if moment.line in (Line.TEST, Line.COPY):
+        if moment.line in (Action.TEST, Action.COPY):
             state = "failing" if moment.fails else "tested"
             rows[moment.row + i][column + j] = _marked(rows[moment.row + i][column + j], state)
             current_rows, columns = [moment.row + i], [column + j]
         else:
             current_rows, columns = [moment.row + indices.of_piece(moment.piece, 0)], [column]
-    elif moment.line is Line.COUNT:
+    elif moment.line is Action.COUNT:
         for count, (_, x) in enumerate(filled([traced.well[moment.row]]), 1):
             rows[moment.row][x] = rows[moment.row][x]._replace(piece=str(count))
-    elif moment.line not in (Line.COPY_DOWN, Line.AGAIN):
+    elif moment.line not in (Action.COPY_DOWN, Action.AGAIN):
         current_rows = []
     if moment.line in OF_ROWS:
         rows[moment.row] = [_marked(square, "looked-at") for square in rows[moment.row]]
@@ -80,7 +80,7 @@ def _pieces(run: Run, number: int, traced: Traced, indices: Indices) -> dict[str
     def drawn(array: Array, marks: Marks | None = None, state: str = "falling") -> Board:
         return _drawn(run, number, array, marks or {}, indices, state)
 
-    if line is Line.PICK and not turns_its_pieces(game):
+    if line is Action.PICK and not turns_its_pieces(game):
         move = run.drops[number - 1].move
         shapes = dict(enumerate(game.pieces[move.piece], game.notation.first_rotation))
         picked = list(shapes)[(move.rotation - game.notation.first_rotation) % len(shapes)]
@@ -90,17 +90,17 @@ def _pieces(run: Run, number: int, traced: Traced, indices: Indices) -> dict[str
             )
             for key, shape in shapes.items()
         }
-    if line is Line.TURN and moment.turned:
+    if line is Action.TURN and moment.turned:
         arrived = {(j, len(moment.piece) - 1 - i): "tested"}
         return {
             "piece": drawn(moment.piece, {(i, j): "tested"}),
             "turned": drawn(moment.turned, arrived),
         }
-    if line is Line.SHIFT and moment.turned:
+    if line is Action.SHIFT and moment.turned:
         return {"piece": drawn(moment.piece), "shifted": drawn(moment.turned)}
-    if line in (Line.TEST, Line.COPY):
+    if line in (Action.TEST, Action.COPY):
         return {"piece": drawn(moment.piece, {(i, j): "failing" if moment.fails else "tested"})}
-    return {"piece": drawn(moment.piece)} if line in (Line.PICK, *OF_THE_FALL) else {}
+    return {"piece": drawn(moment.piece)} if line in (Action.PICK, *OF_THE_FALL) else {}
 
 
 def _drawn(

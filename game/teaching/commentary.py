@@ -1,7 +1,7 @@
 """The sentence and the variables that go with each moment of the algorithm."""
 
 from game.replay.runs import Run
-from game.teaching.algorithm import OF_ROWS, OF_THE_FALL, Line, filled
+from game.teaching.algorithm import OF_ROWS, OF_THE_FALL, Action, filled
 from game.teaching.indices import Indices
 from game.teaching.pseudocode import turns_its_pieces
 from game.teaching.tracing import Traced
@@ -15,13 +15,13 @@ def variables(run: Run, number: int, traced: Traced, indices: Indices) -> dict[s
     move, line = run.drops[number - 1].move, moment.line
     square = dict(zip("ij", indices.square(moment), strict=True))
     if line in OF_ROWS:
-        full_row = moment.number if line is Line.COPY_DOWN else moment.row
-        count = {"count": moment.number} if line is Line.COUNT else {}
+        full_row = moment.number if line is Action.COPY_DOWN else moment.row
+        count = {"count": moment.number} if line is Action.COUNT else {}
         return {"r": indices.of_well(full_row), **count}
     if line in OF_THE_FALL:
         place = {"row": indices.row(moment), notation.column_word: move.column}
-        return {**place, **(square if line in (Line.TEST, Line.COPY) else {})}
-    if line is Line.TURN:
+        return {**place, **(square if line in (Action.TEST, Action.COPY) else {})}
+    if line is Action.TURN:
         return {"size": len(moment.piece), **square}
     read = {"piece": move.piece, "rotation": _short(move.rotation), "column": move.column}
     labels = (label.replace("piece", "name") for label in notation.labels)
@@ -40,13 +40,13 @@ def sentence(run: Run, number: int, traced: Traced, indices: Indices) -> str:
     return _of_the_piece(run, number, traced, indices)
 
 
-def _at_rest(run: Run, step: int, line: Line, indices: Indices) -> str:
-    if line is Line.START:
+def _at_rest(run: Run, step: int, line: Action, indices: Indices) -> str:
+    if line is Action.START:
         top, floor = (0, run.game.grid.height - 1)[:: 1 if indices.from_top else -1]
         return f"The well is an array: `well[{top}]` is its top row, `well[{floor}]` its lowest."
     if step > len(run.legal_drops):
         return "A square is still above the well, so it overflows, and play stops."
-    if line is Line.NEXT:
+    if line is Action.NEXT:
         return "This drop is done. The well keeps its squares for the next line."
     if run.game.output.every_drop:
         return "The drop is done, so the well is printed, top row first."
@@ -55,17 +55,17 @@ def _at_rest(run: Run, step: int, line: Line, indices: Indices) -> str:
 
 def _of_the_piece(run: Run, number: int, traced: Traced, indices: Indices) -> str:
     game, move, moment = run.game, run.drops[number - 1].move, traced.moment
-    if moment.line is Line.READ:
+    if moment.line is Action.READ:
         column = f"{game.notation.column_word} {move.column}"
         return f"The line says: {move.piece}, {game.notation.describe(move.rotation)}, in {column}."
-    if moment.line is Line.PICK and not turns_its_pieces(game):
+    if moment.line is Action.PICK and not turns_its_pieces(game):
         return "Nothing is turned. Each rotation has its own picture, and the move picks one."
-    if moment.line is Line.PICK:
+    if moment.line is Action.PICK:
         circles = (
             f" Four turns change nothing, so {_short(move.rotation)} count as {move.rotation % 4}."
         )
         return f"{move.piece} starts as its unturned picture.{circles * (move.rotation > 3)}"
-    if moment.line is Line.TURN:
+    if moment.line is Action.TURN:
         (i, j), last = moment.square, len(moment.piece) - 1
         old, new = indices.square(moment), (indices.of_piece(moment.piece, j), last - i)
         moved = f"`[{old[0]}][{old[1]}]` goes to `[{new[0]}][{new[1]}]`"
@@ -82,13 +82,13 @@ def _of_the_piece(run: Run, number: int, traced: Traced, indices: Indices) -> st
 def _of_the_fall(run: Run, number: int, traced: Traced, indices: Indices) -> str:
     moment, column = traced.moment, run.drops[number - 1].move.column
     row, (i, j), line = indices.row(moment), indices.square(moment), moment.line
-    if line is Line.ABOVE:
+    if line is Action.ABOVE:
         return f"The piece starts just above the well: its row 0 is in row {row}."
-    if line is Line.LOWER:
+    if line is Action.LOWER:
         return f"Try one row lower, at row {row}. Every filled square of the piece must pass."
-    if line is Line.BACK:
+    if line is Action.BACK:
         return f"It went one row too far, so it goes back to row {row}, where it last fitted."
-    if line is Line.COPY:
+    if line is Action.COPY:
         done = " The piece is now part of the well." * traced.is_stop
         return f"`piece[{i}][{j}]` is copied to `well[{row + i}][{column + j}]`.{done}"
     test = f"`piece[{i}][{j}]` is over `well[{row} + {i}][{column} + {j}]`."
@@ -104,11 +104,11 @@ def _of_the_fall(run: Run, number: int, traced: Traced, indices: Indices) -> str
 def _of_rows(traced: Traced, indices: Indices) -> str:
     moment, width = traced.moment, indices.game.grid.width
     row = indices.of_well(moment.row)
-    if moment.line is Line.AGAIN:
+    if moment.line is Action.AGAIN:
         return (
             f"Row {row} now holds the row that was above it. That may be full too, so look again."
         )
-    if moment.line is Line.COPY_DOWN:
+    if moment.line is Action.COPY_DOWN:
         done = " Every row above has now moved down whole, holes and all." * traced.is_stop
         return f"`well[{indices.of_well(moment.row - 1)}]` is copied down to `well[{row}]`.{done}"
     if moment.number == width:

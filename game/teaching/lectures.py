@@ -12,7 +12,7 @@ from game.replay.boards import Board
 from game.replay.frames import Frame, clicker_stops, draw, frame_at, landing_position
 from game.replay.playback import play_moves
 from game.replay.runs import Run, play_text
-from game.teaching.algorithm import Line
+from game.teaching.algorithm import Action
 from game.teaching.pseudocode import Listing, pseudocode, turns_its_pieces
 from game.teaching.samples import sample_moves
 from game.teaching.tracing import Traced, trace
@@ -97,7 +97,7 @@ def slides_of(game: Game, scenes: Sequence[Scene]) -> list[Slide]:
 def lines_that_matter(scene: Scene, game: Game, from_top: bool) -> Listing:
     """The scene's lines of the pseudocode, with the loops that they are in."""
     listing, names = pseudocode(game, from_top), {*scene.lines}
-    names |= {Line.LOWER.name} if Line.TEST.name in names else set()
+    names |= {Action.LOWER.name} if Action.TEST.name in names else set()
     is_shown = [bool(line and line.name in names) for line, _ in listing]
     kept = [
         (line, text)
@@ -170,4 +170,4 @@ def _positions(scene: Scene, run: Run) -> Iterator[tuple[int, int]]:
 def _is_worth_a_slide(traced: Traced) -> bool:
     """Of the rows that are copied down, those that hold something."""
     moment = traced.moment
-    return any(traced.well[moment.row]) if moment.line is Line.COPY_DOWN else traced.is_stop
+    return any(traced.well[moment.row]) if moment.line is Action.COPY_DOWN else traced.is_stop

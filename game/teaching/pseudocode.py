@@ -1,9 +1,9 @@
 """The pseudocode beside the well. It gives the idea, and on purpose is no language."""
 
 from game.engine.rules import Game
-from game.teaching.algorithm import Line
+from game.teaching.algorithm import Action
 
-Listing = list[tuple[Line | None, str]]
+Listing = list[tuple[Action | None, str]]
 
 
 def turns_its_pieces(game: Game) -> bool:
@@ -14,31 +14,31 @@ def turns_its_pieces(game: Game) -> bool:
 def pseudocode(game: Game, from_top: bool) -> Listing:
     down, up = ("+", "-") if from_top else ("-", "+")
     turning: Listing = [
-        (Line.PICK, "  piece ← its picture, in a square box"),
+        (Action.PICK, "  piece ← its picture, in a square box"),
         (None, "  repeat (turns mod 4) times:"),
-        (Line.TURN, f"    move each [i][j] to {new_place(from_top)}"),
-        (Line.SHIFT, "  shift piece to its leftmost column"),
+        (Action.TURN, f"    move each [i][j] to {new_place(from_top)}"),
+        (Action.SHIFT, "  shift piece to its leftmost column"),
     ]
     clearing: Listing = [
         (None, "  for each row r, from the floor up:"),
-        (Line.COUNT, "    count the filled squares in well[r]"),
-        (Line.COPY_DOWN, "    if full: copy each row above down"),
-        (Line.AGAIN, "             and look at r again"),
+        (Action.COUNT, "    count the filled squares in well[r]"),
+        (Action.COPY_DOWN, "    if full: copy each row above down"),
+        (Action.AGAIN, "             and look at r again"),
     ]
-    looking_up: Listing = [(Line.PICK, "  piece ← the picture for that rotation")]
+    looking_up: Listing = [(Action.PICK, "  piece ← the picture for that rotation")]
     return [
-        (Line.START, f"well ← {game.grid.height} rows of {game.grid.width} empty squares"),
-        (Line.NEXT, "for each line of the file:"),
-        (Line.READ, f"  read {', '.join(game.notation.labels).replace('piece', 'name')}"),
+        (Action.START, f"well ← {game.grid.height} rows of {game.grid.width} empty squares"),
+        (Action.NEXT, "for each line of the file:"),
+        (Action.READ, f"  read {', '.join(game.notation.labels).replace('piece', 'name')}"),
         *(turning if turns_its_pieces(game) else looking_up),
-        (Line.ABOVE, "  row ← just above the well"),
+        (Action.ABOVE, "  row ← just above the well"),
         (None, "  repeat until a test fails:"),
-        (Line.LOWER, f"    row ← row {down} 1"),
-        (Line.TEST, f"    test each piece[i][j] over\n      {under_square(game)}"),
-        (Line.BACK, f"  row ← row {up} 1"),
-        (Line.COPY, "  copy piece into well"),
+        (Action.LOWER, f"    row ← row {down} 1"),
+        (Action.TEST, f"    test each piece[i][j] over\n      {under_square(game)}"),
+        (Action.BACK, f"  row ← row {up} 1"),
+        (Action.COPY, "  copy piece into well"),
         *(clearing if game.clears_rows else []),
-        (Line.PRINT, "  print the well" if game.output.every_drop else "print the well"),
+        (Action.PRINT, "  print the well" if game.output.every_drop else "print the well"),
     ]
 
 

@@ -7,10 +7,10 @@ from game.engine.rules import Game, Move
 from game.engine.shapes import Shape
 from game.replay.frames import timing
 from game.replay.runs import Run
-from game.teaching.algorithm import Array, Line, Moment, filled, play
+from game.teaching.algorithm import Action, Array, Moment, filled, play
 from game.teaching.pseudocode import turns_its_pieces
 
-_ONE_PRESS_FOR_ALL = (Line.COPY, Line.COPY_DOWN)
+_ONE_PRESS_FOR_ALL = (Action.COPY, Action.COPY_DOWN)
 
 
 class Traced(NamedTuple):
@@ -37,8 +37,8 @@ def well_after(run: Run, step: int) -> Array:
 
 def at_rest(run: Run, step: int) -> Traced:
     is_printed = run.game.output.every_drop or step == len(run.drops)
-    line = Line.PRINT if is_printed and step <= len(run.legal_drops) else Line.NEXT
-    return Traced(Moment(line if step else Line.START, []), well_after(run, step), 0, True)
+    line = Action.PRINT if is_printed and step <= len(run.legal_drops) else Action.NEXT
+    return Traced(Moment(line if step else Action.START, []), well_after(run, step), 0, True)
 
 
 def trace(run: Run, step: int) -> list[Traced]:
@@ -46,7 +46,7 @@ def trace(run: Run, step: int) -> list[Traced]:
     if step == len(run.drops):
         return [at_rest(run, step)]
     traced = list(_moments(run, step))
-    afters = [each.moment.line for each in traced[1:]] + [Line.NEXT]
+    afters = [each.moment.line for each in traced[1:]] + [Action.NEXT]
     width = run.game.grid.width
     return [at_rest(run, step)] + [
         each._replace(is_stop=_is_stop(each.moment, after, each.moment.number == width))
@@ -60,14 +60,14 @@ def _moments(run: Run, step: int) -> Iterator[Traced]:
     (landing, end), tick, copy = timing(game, drop), 1, [row[:] for row in well]
     for moment in play(well, piece, turns, drop.move.column, game.headroom, game.clears_rows):
         line = moment.line
-        if line is Line.LOWER:
+        if line is Action.LOWER:
             tick = min(tick + 1, landing)
-        elif line is Line.COUNT and moment.number == game.grid.width:
+        elif line is Action.COUNT and moment.number == game.grid.width:
             tick = max(tick, landing + 1)
-        elif line is Line.COPY_DOWN:
+        elif line is Action.COPY_DOWN:
             tick = end
         if _says_something(game, moment, well, copy):
-            if line in (*_ONE_PRESS_FOR_ALL, Line.AGAIN):
+            if line in (*_ONE_PRESS_FOR_ALL, Action.AGAIN):
                 copy = [old if old == new else new[:] for old, new in zip(copy, well, strict=True)]
             turned = moment.turned and [row[:] for row in moment.turned]
             yield Traced(moment._replace(turned=turned), copy, tick % end)
@@ -82,18 +82,18 @@ def _picture(game: Game, move: Move, mark: int) -> tuple[Array, int]:
 
 def _says_something(game: Game, moment: Moment, well: Array, before: Array) -> bool:
     """Empty rows that are counted or copied over each other would only be more presses."""
-    if moment.line is Line.SHIFT:
+    if moment.line is Action.SHIFT:
         return turns_its_pieces(game)
-    if moment.line is Line.COUNT:
+    if moment.line is Action.COUNT:
         return any(map(any, well[: moment.row + 2][-2:])) or moment.row == len(well) - 1
-    return moment.line is not Line.COPY_DOWN or any(well[moment.row] + before[moment.row])
+    return moment.line is not Action.COPY_DOWN or any(well[moment.row] + before[moment.row])
 
 
-def _is_stop(moment: Moment, after: Line, is_full: bool) -> bool:
-    if moment.line is Line.TURN:
+def _is_stop(moment: Moment, after: Action, is_full: bool) -> bool:
+    if moment.line is Action.TURN:
         return moment.square == filled(moment.piece)[-1]
-    if moment.line is Line.COUNT:
-        return is_full or after is Line.NEXT
+    if moment.line is Action.COUNT:
+        return is_full or after is Action.NEXT
     if moment.line in _ONE_PRESS_FOR_ALL:
         return after is not moment.line
-    return moment.line not in (Line.LOWER, Line.TEST) or moment.fails
+    return moment.line not in (Action.LOWER, Action.TEST) or moment.fails

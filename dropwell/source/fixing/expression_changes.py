@@ -9,7 +9,7 @@ from tree_sitter import Node
 from dropwell.source.fixing.changes import Change, Cost, Edit, edited, replacing, swapping
 from dropwell.source.fixing.vocabulary import Vocabulary
 from dropwell.source.syntax import ancestors, descendants, operands, operator_of, part, text_of
-from dropwell.source.types import Kind
+from dropwell.source.types import TypeKind
 
 # Each operator, with those that are commonly meant instead, and those that may be.
 _OPERATORS = {
@@ -180,7 +180,7 @@ def _of_name(node: Node, words: Vocabulary) -> Iterator[Change]:
     if name in words.constants:
         yield from replacing(node, Cost.COMMON, *words.constants[:12])
         yield from replacing(node, Cost.POSSIBLE, *words.numbers_at(node), "0")
-    elif name in variables and variables[name].kind is Kind.NUMBER:
+    elif name in variables and variables[name].kind is TypeKind.NUMBER:
         statement = next(
             each for each in ancestors(node) if each.type.endswith(("_statement", "declaration"))
         )

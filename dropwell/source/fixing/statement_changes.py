@@ -18,7 +18,7 @@ from dropwell.source.syntax import (
     part,
     text_of,
 )
-from dropwell.source.types import Kind
+from dropwell.source.types import TypeKind
 
 _LONGEST_MOVED = 400  # bytes
 _FARTHEST_MOVE = 3  # blocks
@@ -79,7 +79,7 @@ def _additions(node: Node, words: Vocabulary) -> Iterator[Change]:
             *(f"{n} = {v};" for n in changed for v in (0, 1, -words.game.headroom)),
         )
         variables = words.variables_at(node)
-        arrays = [name for name in variables if variables[name].kind is Kind.ARRAY]
+        arrays = [name for name in variables if variables[name].kind is TypeKind.ARRAY]
         fillings = (
             f"__builtin_memset({n}, {v}, sizeof {n});"
             for n in arrays

@@ -17,7 +17,7 @@ from dropwell.source.syntax import (
     rewritten,
     text_of,
 )
-from dropwell.source.types import CType, Kind
+from dropwell.source.types import CType, TypeKind
 
 FIRST_LINE = 100_000  # a compiler's error on this line plus N is in change N
 
@@ -39,7 +39,7 @@ class SwitchableSource:
             )
             for each, (name, ctype) in zip(declarators, words.declared(declaration), strict=True):
                 value = each.child_by_field_name("value")
-                if value and (is_static or ctype.kind in (Kind.ARRAY, Kind.STRUCT)):
+                if value and (is_static or ctype.kind in (TypeKind.ARRAY, TypeKind.STRUCT)):
                     for entry, path, its_type in _entries(value, name, ctype):
                         self._entries[entry] = declaration, path, its_type
         self._units: dict[Node, Node | None] = {}
@@ -97,7 +97,7 @@ class SwitchableSource:
             by_entry[next(node for node in around if node in self._entries)].append(edit)
         for entry, its_edits in by_entry.items():
             (_, path, ctype), value = self._entries[entry], edited(entry, its_edits)
-            if ctype.kind is Kind.ARRAY:
+            if ctype.kind is TypeKind.ARRAY:
                 stores += f"__builtin_strncpy({path}, {value}, sizeof {path});"
             else:
                 stores += f"{path} = {value};"
@@ -145,11 +145,11 @@ def _option(number: int, code: str) -> str:
 def _entries(value: Node, path: str, ctype: CType) -> Iterator[tuple[Node, str, CType]]:
     """Each entry of an initializer, with the expression for where it is stored."""
     if value.type != "initializer_list":
-        is_whole = ctype.kind is not Kind.STRUCT and (
-            ctype.kind is not Kind.ARRAY or value.type == "string_literal"
+        is_whole = ctype.kind is not TypeKind.STRUCT and (
+            ctype.kind is not TypeKind.ARRAY or value.type == "string_literal"
         )
         yield from [(value, path, ctype)] * is_whole
-    elif ctype.kind is Kind.ARRAY and ctype.inner:
+    elif ctype.kind is TypeKind.ARRAY and ctype.inner:
         for index, each in enumerate(operands(value)):
             yield from _entries(each, f"{path}[{index}]", ctype.inner)
     else:

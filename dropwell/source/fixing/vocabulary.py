@@ -7,7 +7,7 @@ from itertools import islice
 from tree_sitter import Node
 
 from dropwell.source.syntax import ancestors, declared_name, descendants, operands, text_of
-from dropwell.source.types import CType, Kind, TypeNames
+from dropwell.source.types import CType, TypeKind, TypeNames
 from game.engine.rules import Game
 
 _MOST_NAMES = 14  # the nearest ones
@@ -40,7 +40,7 @@ class Vocabulary:
 
     def numbers_at(self, node: Node) -> list[str]:
         variables = self.variables_at(node)
-        return [name for name in variables if variables[name].kind is Kind.NUMBER][:_MOST_NAMES]
+        return [name for name in variables if variables[name].kind is TypeKind.NUMBER][:_MOST_NAMES]
 
     def is_usable_at(self, code: Node, place: Node) -> bool:
         """Whether each variable in some code can also be seen from another place."""
@@ -58,6 +58,6 @@ class Vocabulary:
                 declarators = each.children_by_field_name("declarator")
                 earlier = sum(declarator.end_byte <= node.start_byte for declarator in declarators)
                 for name, ctype in islice(self._types.declared(each), earlier):
-                    if ctype.kind is not Kind.FUNCTION:
+                    if ctype.kind is not TypeKind.FUNCTION:
                         found.setdefault(name, ctype)
         return found

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from dropwell.source.tracing.memory import Block, Memory, Object, number_in
-from dropwell.source.types import CType, Kind
+from dropwell.source.types import CType, TypeKind
 
 _DEEPEST_POINTER = 2
 
 
-class Line(NamedTuple):
+class Strip(NamedTuple):
     """Numbers at even distances in one block."""
 
     block: Block
@@ -22,7 +22,7 @@ class Array(NamedTuple):
     name: str
     member: str  # such as `.filled`, if its elements are structs
     type: CType  # of one number
-    lines: tuple[Line, ...]  # one for each first index, or only one if it is flat
+    lines: tuple[Strip, ...]  # one for each first index, or only one if it is flat
     pointers: tuple[Block, ...] = ()  # that lead to it
 
     def value(self, line: int, index: int) -> float | None:
@@ -40,18 +40,18 @@ class Array(NamedTuple):
 
 def arrays_in(memory: Memory, thing: Object, pointers: tuple[Block, ...] = ()) -> Iterator[Array]:
     """Those of one or two dimensions in a variable, or in what it holds from `malloc`."""
-    if thing.type.kind is Kind.STRUCT:
+    if thing.type.kind is TypeKind.STRUCT:
         for member in thing.members():
             yield from arrays_in(memory, member, pointers)
-    elif thing.type.kind is Kind.POINTER:
+    elif thing.type.kind is TypeKind.POINTER:
         target = memory.target(thing) if len(pointers) < _DEEPEST_POINTER else None
         if target and not target.block.variable:
             yield from arrays_in(memory, target, (*pointers, thing.block))
-    elif thing.type.kind is Kind.ARRAY and thing.length:
+    elif thing.type.kind is TypeKind.ARRAY and thing.length:
         kind, rows = thing.element(0).type.kind, [thing]
-        if kind in (Kind.ARRAY, Kind.POINTER):
+        if kind in (TypeKind.ARRAY, TypeKind.POINTER):
             rows = [thing.element(index) for index in range(thing.length)]
-        if kind is Kind.POINTER:
+        if kind is TypeKind.POINTER:
             rows, pointers = list(_targets(memory, rows)), (*pointers, thing.block)
         if rows and rows[0].length:
             yield from _of_rows(thing.name, rows, pointers)
@@ -60,7 +60,7 @@ def arrays_in(memory: Memory, thing: Object, pointers: tuple[Block, ...] = ()) -
 def _targets(memory: Memory, pointers: list[Object]) -> Iterator[Object]:
     for pointer in pointers:
         target = memory.target(pointer)
-        if not target or target.type.kind is not Kind.ARRAY:
+        if not target or target.type.kind is not TypeKind.ARRAY:
             return
         yield target
 
@@ -69,6 +69,6 @@ def _of_rows(name: str, rows: list[Object], pointers: tuple[Block, ...]) -> Iter
     element, length = rows[0].element(0).type, min(row.length for row in rows)
     members = [(f".{name}", member, member.offset) for name, member in element.fields]
     for member, ctype, offset in members or [("", element, 0)]:
-        if ctype.kind is Kind.NUMBER:
-            lines = (Line(row.block, row.offset + offset, element.size, length) for row in rows)
+        if ctype.kind is TypeKind.NUMBER:
+            lines = (Strip(row.block, row.offset + offset, element.size, length) for row in rows)
             yield Array(name, member, ctype, tuple(lines), pointers)

@@ -24,7 +24,7 @@ from dropwell.source.syntax import (
     rewritten,
     text_of,
 )
-from dropwell.source.types import CType, Kind, TypeNames, measures, pointer_to
+from dropwell.source.types import CType, TypeKind, TypeNames, measures, pointer_to
 
 _ALLOCATORS = ("malloc", "calloc", "realloc", "free")
 _SIMPLE_STATEMENTS = ("expression", "return", "break", "continue", "goto", "switch")
@@ -120,7 +120,7 @@ class TracedCopy:
         for parameters in list(descendants(declarator, "parameter_list"))[:1]:
             for parameter in operands(parameters):
                 for name, ctype in self._types.declared(parameter):
-                    decayed = pointer_to(ctype.inner) if ctype.kind is Kind.ARRAY else ctype
+                    decayed = pointer_to(ctype.inner) if ctype.kind is TypeKind.ARRAY else ctype
                     start += self._declare(parameter, name, decayed)
         head = (node.text or b"")[: part(node, "body").start_byte - node.start_byte].decode()
         text = self._scoped(f"{head}{{{start}{self._rewrite(part(node, 'body'))}}}")
@@ -184,7 +184,7 @@ class TracedCopy:
         return text
 
     def _declare(self, node: Node, name: str, ctype: CType, is_unset: bool = False) -> str:
-        if ctype.kind is Kind.FUNCTION or not name:
+        if ctype.kind is TypeKind.FUNCTION or not name:
             return ""
         self.variables.append(Variable(name, ctype, self._function, line_of(node)))
         sizes, lasts = list(measures(ctype, name)), not self._function or has_word(node, "static")

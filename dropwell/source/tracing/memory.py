@@ -7,7 +7,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from dropwell.source.tracing.copy import TracedCopy, Use, Variable
-from dropwell.source.types import CType, Kind, measured
+from dropwell.source.types import CType, TypeKind, measured
 
 UNSET_BYTE = 0xA5  # fills a variable until it is given a value
 _MOST_BLOCK_BYTES = 65_536  # as in recorder.c
@@ -101,7 +101,7 @@ class Stray(NamedTuple):
 
 
 @dataclass
-class Moment:
+class LoggedStep:
     """One step, and what it did."""
 
     start: Start
@@ -132,8 +132,8 @@ class Memory:
         self._types: dict[tuple[str, ...], CType] = {}
         self._focus_before_search: dict[Block, int | None] = {}
 
-    def __iter__(self) -> Iterator[Moment]:
-        moment, starts = Moment(Start.STEP, -1), {start.value: start for start in Start}
+    def __iter__(self) -> Iterator[LoggedStep]:
+        moment, starts = LoggedStep(Start.STEP, -1), {start.value: start for start in Start}
         for line in self._log.split("\n")[:-1]:
             event, *words = line.split(" ")
             if event in starts:
@@ -160,12 +160,12 @@ class Memory:
         for block in self.blocks.values() if inner and inner.size else ():
             if inner and 0 <= (offset := address - block.address) < len(block.data):
                 size = len(block.data) - offset
-                if inner.kind is Kind.STRUCT and size < 2 * inner.size:
+                if inner.kind is TypeKind.STRUCT and size < 2 * inner.size:
                     return Object(f"*{pointer.name}", inner, block, offset)
-                return Object(pointer.name, CType(Kind.ARRAY, inner, size=size), block, offset)
+                return Object(pointer.name, CType(TypeKind.ARRAY, inner, size=size), block, offset)
         return None
 
-    def _settle_focus(self, moment: Moment) -> None:
+    def _settle_focus(self, moment: LoggedStep) -> None:
         """When a loop ends, forget the elements that it only tested and passed over."""
         heads_a_loop = self.copy.sites[moment.site].loop is not None
         if moment.test is not False or heads_a_loop:
@@ -176,16 +176,16 @@ class Memory:
                 block.focus = focus
             self._focus_before_search.clear()
 
-    def _begin(self, start: Start, site: int) -> Moment:
+    def _begin(self, start: Start, site: int) -> LoggedStep:
         if start is Start.ENTER:
             self.calls.append(site)
         elif start is Start.LEAVE:
             self.calls.pop()
         else:
             self.calls[-1] = site
-        return Moment(start, self.calls[-1])
+        return LoggedStep(start, self.calls[-1])
 
-    def _apply(self, moment: Moment, event: str, words: list[str]) -> None:
+    def _apply(self, moment: LoggedStep, event: str, words: list[str]) -> None:
         if event == "change":
             block, offset, data = self.blocks[int(words[0])], int(words[1]), bytes.fromhex(words[2])
             block.data[offset : offset + len(data)] = data

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from dropwell.source.tracing.board import OwnWell, WellWatcher
 from dropwell.source.tracing.copy import Site, TracedCopy, Use
 from dropwell.source.tracing.layout import Layout
-from dropwell.source.tracing.memory import Memory, Moment, Start, Stop, Stray
+from dropwell.source.tracing.memory import LoggedStep, Memory, Start, Stop, Stray
 from dropwell.source.tracing.values import Scope, Shown
 from game.engine.well import Grid
 
@@ -119,7 +119,7 @@ class _Loops:
         self._sites = sites
         self._calls: list[dict[int, Loop]] = []  # each call's loops, by their sites
 
-    def at(self, step: int, moment: Moment) -> tuple[int, tuple[Loop, ...]]:
+    def at(self, step: int, moment: LoggedStep) -> tuple[int, tuple[Loop, ...]]:
         """The step's level, and its loops."""
         site = self._sites[moment.site]
         if moment.start is Start.ENTER:

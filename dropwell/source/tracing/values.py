@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from dropwell.source.tracing.memory import Block, Memory, Object
-from dropwell.source.types import CType, Kind
+from dropwell.source.types import CType, TypeKind
 
 _LONGEST_ROW, _LARGEST_GRID, _LONGEST_STRING = 16, 8, 40
 _DEEPEST_POINTER = 2
@@ -84,14 +84,14 @@ class Scope:
         kind = thing.type.kind
         if self._is_the_well(thing):
             return
-        if kind is Kind.NUMBER:
+        if kind is TypeKind.NUMBER:
             yield Shown(thing.name, as_text(thing))
-        elif kind is Kind.STRUCT:
+        elif kind is TypeKind.STRUCT:
             for member in thing.members():
                 yield from self._show(member, depth)
-        elif kind is Kind.POINTER:
+        elif kind is TypeKind.POINTER:
             yield from self._pointer(thing, depth)
-        elif kind is Kind.ARRAY and thing.length:
+        elif kind is TypeKind.ARRAY and thing.length:
             yield from self._array(thing, depth)
 
     def _is_the_well(self, thing: Object) -> bool:
@@ -108,7 +108,7 @@ class Scope:
             home = target.block.variable
             if home and home.name == self._well:
                 yield Shown(pointer.name, f"→ {home.name}")
-            elif target.type.kind is Kind.ARRAY and target.length == 1:
+            elif target.type.kind is TypeKind.ARRAY and target.length == 1:
                 yield from self._show(
                     target.element(0)._replace(name=f"*{pointer.name}"), depth + 1
                 )
@@ -119,11 +119,16 @@ class Scope:
         first, length = array.element(0), array.length
         kind, inner = first.type.kind, first.type.inner
         is_small = length <= _LONGEST_ROW
-        if kind is Kind.NUMBER and (string := _as_string(array)):
+        if kind is TypeKind.NUMBER and (string := _as_string(array)):
             yield Shown(array.name, string)
-        elif kind is Kind.NUMBER and is_small:
+        elif kind is TypeKind.NUMBER and is_small:
             yield Shown(array.name, (_row(array),))
-        elif kind is Kind.ARRAY and inner and inner.kind is Kind.NUMBER and _fits_a_grid(array):
+        elif (
+            kind is TypeKind.ARRAY
+            and inner
+            and inner.kind is TypeKind.NUMBER
+            and _fits_a_grid(array)
+        ):
             yield Shown(array.name, tuple(_row(array.element(row)) for row in range(length)))
         elif is_small and first.type.fields and all(each.code for _, each in first.type.fields):
             columns = ([as_text(m, "") for m in array.element(i).members()] for i in range(length))
@@ -140,7 +145,7 @@ def as_text(number: Object, quote: str = "'") -> str:
     value = number.value
     if value is None:
         return UNSET
-    if number.type.kind is Kind.POINTER:
+    if number.type.kind is TypeKind.POINTER:
         return "→" if value else "NULL"
     if number.type.size == 1 and (value in _PRINTABLE or (quote and value in (9, 10, 13))):
         return f"{quote}{_ESCAPES.get(int(value), chr(int(value)))}{quote}"

@@ -15,7 +15,7 @@ from game.wording import counted, numbered
 Squares = frozenset[Place]
 
 
-class Kind(Enum):
+class WrongClear(Enum):
     EARLY_CLEAR = auto()  # before the whole piece is in the well
     FALSE_CLEAR = auto()  # with no full row
 
@@ -24,7 +24,7 @@ class WrongStep(NamedTuple):
     step: int
     sentence: str
     test: int | None = None  # the step that decided it
-    kind: Kind | None = None  # of a fault that the output alone does not show
+    kind: WrongClear | None = None  # of a fault that the output alone does not show
 
 
 class WellHistory:
@@ -91,7 +91,7 @@ class WellHistory:
             )
             if is_full:
                 what = f"starts to clear a row at {lost}, before the whole piece is in the well"
-                return self._at(erasures[0], what)._replace(kind=Kind.EARLY_CLEAR)
+                return self._at(erasures[0], what)._replace(kind=WrongClear.EARLY_CLEAR)
             return self._at(erasures[0], f"empties {lost}, but that square should stay filled")
         missing = min(landed - self._inside(steps[-1]))
         for step in self._changes(steps):
@@ -154,7 +154,7 @@ class WellHistory:
             is_a_clear = any(landed - self._inside(step) for step in changes) and not (
                 self._has_placed(steps, changes[0])
             )
-            return wrong._replace(kind=Kind.FALSE_CLEAR if is_a_clear else None)
+            return wrong._replace(kind=WrongClear.FALSE_CLEAR if is_a_clear else None)
         tail = range(changes[0], steps.stop)
         step, place = min((self._last_write(each, tail), each) for each in end ^ right)
         is_now, should = ("filled", "empty") if place in end else ("empty", "filled")

@@ -8,7 +8,7 @@ from game.diagnosis.hints import Pattern
 from game.engine import squares
 from game.engine.rules import Game, Move
 from game.engine.well import Grid, Well, full_rows, landing_row, remove_row, to_places
-from game.observing.landings import Kind, Landing
+from game.observing.landings import Landed, Landing
 from game.observing.shapes import rotation_seen, sideways
 from game.wording import counted, numbered
 
@@ -146,11 +146,11 @@ def _false_clear(grid: Grid, landed: Well, after: Well) -> WrongDrop | None:
 def _changed_piece(game: Game, move: Move, new: Well, row: int, is_near_top: bool) -> WrongDrop:
     landing = Landing.of(game, move, new, row)
     is_right_alone = f"{move.piece} is right alone, but after another piece it"
-    if landing.kind is Kind.TURNED:
+    if landing.kind is Landed.TURNED:
         return WrongDrop(
             Pattern.TURN_LINGERS, f"{is_right_alone} lands as {rotation_seen(game, landing)}."
         )
-    if landing.kind is Kind.SHIFTED:
+    if landing.kind is Landed.SHIFTED:
         return WrongDrop(
             Pattern.SHIFTED, f"{is_right_alone} lands {sideways(landing.column - move.column)}."
         )

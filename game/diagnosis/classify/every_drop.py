@@ -10,7 +10,7 @@ from game.diagnosis.hints import Pattern
 from game.engine import squares
 from game.engine.rules import Game, Move, drop, overflows, rotation_name, rotation_of
 from game.engine.well import EMPTY_WELL, Well, landing_row
-from game.observing.landings import Kind, Landing
+from game.observing.landings import Landed, Landing
 from game.observing.shapes import rotation_seen, sideways
 from game.scoring.stages import Stage
 
@@ -31,8 +31,10 @@ def from_every_drop(verdict: Verdict) -> list[Finding]:
         if overflows(game, right):
             break
         key, new = (move.piece, rotation_of(game, move)), squares.without(after, before)
-        landing = Landing.of(game, move, new, row) if after != right else Landing(move, Kind.RIGHT)
-        is_known = key in landings and landings[key].kind is not Kind.RIGHT
+        landing = (
+            Landing.of(game, move, new, row) if after != right else Landing(move, Landed.RIGHT)
+        )
+        is_known = key in landings and landings[key].kind is not Landed.RIGHT
         if after == right:
             landings.setdefault(key, landing)
         elif _is_the_pieces_fault(game, before, after, landing):
@@ -43,7 +45,7 @@ def from_every_drop(verdict: Verdict) -> list[Finding]:
         elif not (
             others
             or is_known
-            or (numbers and landing.kind is not Kind.FLOATS and key not in landings)
+            or (numbers and landing.kind is not Landed.FLOATS and key not in landings)
         ):
             others.append(
                 _wrong_drop(game, before, after, moves[:number], was_right=key in landings)
@@ -61,10 +63,10 @@ def from_every_drop(verdict: Verdict) -> list[Finding]:
 def _is_the_pieces_fault(game: Game, before: Well, after: Well, landing: Landing) -> bool:
     """Whether the piece is wholly in view, and has come to rest as its wrong shape should."""
     grid, move = game.grid, landing.move
-    if squares.without(before, after) or landing.kind in (Kind.FLOATS, Kind.MISSING):
+    if squares.without(before, after) or landing.kind in (Landed.FLOATS, Landed.MISSING):
         return False
     on_floor = squares.raised(grid, landing.squares, -landing.row)
-    if landing.kind is not Kind.MISSHAPEN:
+    if landing.kind is not Landed.MISSHAPEN:
         return True
     # Fewer squares than it should have may be the right piece, partly inside something.
     for row in range(1 - move.shape.height, grid.height):
@@ -76,15 +78,15 @@ def _is_the_pieces_fault(game: Game, before: Well, after: Well, landing: Landing
 
 def _not_always(game: Game, landing: Landing, moves: Sequence[Move]) -> Finding:
     """The finding for a piece that was right at an earlier drop."""
-    move, is_turned = landing.move, landing.kind is Kind.TURNED
-    if landing.kind is Kind.SHIFTED:
+    move, is_turned = landing.move, landing.kind is Landed.TURNED
+    if landing.kind is Landed.SHIFTED:
         what = f"lands {sideways(landing.column - move.column)}"
     else:
         what = f"lands as {rotation_seen(game, landing)}" if is_turned else "loses its shape"
     name = f"{move.piece} at {rotation_name(game, rotation_of(game, move))}"
     claim = f"{name} is right at first, but at drop {len(moves)}, `{move.text}`, it {what}."
     finding = found(Pattern.TURN_LINGERS if is_turned else Pattern.AT_SOME_COLUMNS, claim, moves)
-    return finding._replace(drawn=() if landing.kind is Kind.SHIFTED else (drawn(game, landing),))
+    return finding._replace(drawn=() if landing.kind is Landed.SHIFTED else (drawn(game, landing),))
 
 
 def _wrong_drop(

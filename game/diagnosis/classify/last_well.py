@@ -10,7 +10,7 @@ from game.diagnosis.known.matcher import COST_OF_A_REPLAY
 from game.engine.rules import Game, Move, rotation_of
 from game.engine.shapes import Shape
 from game.engine.well import full_rows, to_bits
-from game.observing.landings import Kind, Landing
+from game.observing.landings import Landed, Landing
 from game.replay.playback import wells_after
 
 
@@ -41,7 +41,7 @@ def from_last_well(verdict: Verdict, budget: Budget) -> Finding | None:
     landings = {
         (old.piece, rotation_of(game, old)): Landing.of(game, old, new.bits) for old, new in pairs
     }
-    if any(landing.kind is Kind.SHIFTED for landing in landings.values()):
+    if any(landing.kind is Landed.SHIFTED for landing in landings.values()):
         return None
     finding = narrowed(game, next(piece_findings(game, list(landings.values()))), landings.values())
     proof = "With the piece as drawn here, these moves give exactly your well."

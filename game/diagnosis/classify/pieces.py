@@ -6,12 +6,12 @@ from game.diagnosis.findings import Finding, drawn, found, scoped, subject
 from game.diagnosis.hints import Pattern
 from game.engine.rules import Game, rotation_name, rotation_of
 from game.engine.shapes import Shape
-from game.observing.landings import Kind, Landing
+from game.observing.landings import Landed, Landing
 from game.observing.shapes import difference, is_mirror_image, rotation_seen, sideways
 from game.scoring.stages import Stage
 from game.wording import counted, listed
 
-_WRONG_SHAPES = (Kind.MISSING, Kind.MISSHAPEN, Kind.TURNED)
+_WRONG_SHAPES = (Landed.MISSING, Landed.MISSHAPEN, Landed.TURNED)
 _PIECES_BEYOND_A_TYPO = 3  # so many wrong shapes have one cause
 _TURNS_LISTED = 4
 
@@ -30,58 +30,64 @@ def piece_findings(game: Game, landings: Sequence[Landing]) -> Iterator[Finding]
             drawn=tuple(drawn(game, each) for each in wrong if each.kind in _WRONG_SHAPES),
         )
 
-    def having(*kinds: Kind, piece: str = "") -> list[Landing]:
+    def having(*kinds: Landed, piece: str = "") -> list[Landing]:
         return [each for each in left if each.kind in kinds and piece in ("", each.move.piece)]
 
-    if mixed := _mixed_up(game, having(Kind.MISSHAPEN)):
+    if mixed := _mixed_up(game, having(Landed.MISSHAPEN)):
         wrong = [each for piece in mixed for each in having(*_WRONG_SHAPES, piece=piece)]
         swaps = listed(f"{piece} has the shape of {other}" for piece, other in mixed.items())
         yield take(Pattern.MIXED_UP, wrong, "")._replace(claim=f"Pieces are mixed up: {swaps}.")
 
     # A half-finished program lacks some pieces, and whatever is wrong with the rest is apart.
-    landing = {each.move.piece for each in left if each.kind is not Kind.MISSING}
+    landing = {each.move.piece for each in left if each.kind is not Landed.MISSING}
     absent = [each for each in left if each.move.piece not in landing]
     if landing and len(pieces := tuple(sorted({each.move.piece for each in absent}))) > 1:
         finding = take(Pattern.PIECE_MISSING, absent, "")._replace(pieces=pieces)
         yield finding._replace(claim=f"{subject(game, finding)} never lands.")
 
-    broken = having(Kind.MISSING, Kind.MISSHAPEN)
+    broken = having(Landed.MISSING, Landed.MISSHAPEN)
     stored_wrong = {each.move.piece for each in broken if _is_unturned(game, each)}
-    right_unturned = {each.move.piece for each in having(Kind.RIGHT) if _is_unturned(game, each)}
+    right_unturned = {each.move.piece for each in having(Landed.RIGHT) if _is_unturned(game, each)}
     turned_wrong = [each for each in broken if each.move.piece not in stored_wrong]
     if len(stored_wrong) + _is_broken_by_turning(game, turned_wrong) >= _PIECES_BEYOND_A_TYPO:
-        wrong = sorted(having(*_WRONG_SHAPES), key=lambda each: each.kind is Kind.TURNED)
+        wrong = sorted(having(*_WRONG_SHAPES), key=lambda each: each.kind is Landed.TURNED)
         pattern = Pattern.SAME_PIECE if _is_one_piece(game, wrong) else Pattern.EVERY_SHAPE
         yield take(pattern, wrong, _what_is_wrong(game, wrong))
     elif _is_broken_by_turning(game, turned_wrong):
-        wrong = turned_wrong + [e for e in having(Kind.TURNED) if e.move.piece not in stored_wrong]
+        wrong = turned_wrong + [
+            e for e in having(Landed.TURNED) if e.move.piece not in stored_wrong
+        ]
         finding = take(Pattern.BROKEN_BY_TURN, wrong, _what_is_wrong(game, wrong))
         left[:] = [
             e
             for e in left
-            if e.kind is Kind.RIGHT or _is_unturned(game, e) or e.move.piece in stored_wrong
+            if e.kind is Landed.RIGHT or _is_unturned(game, e) or e.move.piece in stored_wrong
         ]
         otherwise = " Unturned, they are right." * (right_unturned >= {e.move.piece for e in wrong})
         yield finding._replace(claim=finding.claim + otherwise)
-    for piece in dict.fromkeys(each.move.piece for each in having(Kind.MISSING, Kind.MISSHAPEN)):
-        wrong = having(Kind.MISSING, Kind.MISSHAPEN, piece=piece)
-        wrong += having(Kind.TURNED, piece=piece) if piece in stored_wrong and _turns(game) else []
-        is_missing = all(each.kind is Kind.MISSING for each in wrong)
+    for piece in dict.fromkeys(
+        each.move.piece for each in having(Landed.MISSING, Landed.MISSHAPEN)
+    ):
+        wrong = having(Landed.MISSING, Landed.MISSHAPEN, piece=piece)
+        wrong += (
+            having(Landed.TURNED, piece=piece) if piece in stored_wrong and _turns(game) else []
+        )
+        is_missing = all(each.kind is Landed.MISSING for each in wrong)
         pattern = Pattern.PIECE_MISSING if is_missing else Pattern.SHAPE
         finding = take(pattern, wrong, _what_is_wrong(game, wrong))
         # The marks charge rotation for a piece that is right until it is turned.
         is_of_turning = _turns(game) and piece in right_unturned
         yield finding._replace(stage=Stage.ROTATION) if is_of_turning else finding
 
-    if wrong := having(Kind.TURNED):
+    if wrong := having(Landed.TURNED):
         yield take(Pattern.TURN, wrong, _how_turned(game, wrong))
-    if wrong := having(Kind.SHIFTED):
-        floating = having(Kind.FLOATS)
+    if wrong := having(Landed.SHIFTED):
+        floating = having(Landed.FLOATS)
         yield take(Pattern.SHIFTED, wrong, _how_shifted(wrong))
         # A piece that is not moved back after a turn is off in both directions, by one fault.
         if not any(_is_unturned(game, each) for each in floating):
             return
-    if wrong := having(Kind.FLOATS):
+    if wrong := having(Landed.FLOATS):
         yield take(Pattern.FLOOR, wrong, _how_it_floats(game, wrong))
 
 
@@ -89,7 +95,9 @@ def narrowed(game: Game, finding: Finding, landings: Collection[Landing]) -> Fin
     """The finding, claiming nothing about pieces and rotations that are not among the landings."""
     if len(landings) == sum(map(len, game.pieces.values())):
         return finding
-    wrong = finding.drawn or [drawn(game, each) for each in landings if each.kind is not Kind.RIGHT]
+    wrong = finding.drawn or [
+        drawn(game, each) for each in landings if each.kind is not Landed.RIGHT
+    ]
     seen = finding._replace(
         pieces=tuple(sorted({each.piece for each in wrong})) if len(game.pieces) > 1 else (),
         rotations=tuple(sorted({each.rotation for each in wrong})),
@@ -135,7 +143,7 @@ def _what_is_wrong(game: Game, wrong: Sequence[Landing]) -> str:
     def describe(each: Landing) -> str:
         return difference(game, each.move, each.shape) if each.shape else "never lands"
 
-    first, ways = wrong[0], {describe(each) for each in wrong if each.kind is not Kind.TURNED}
+    first, ways = wrong[0], {describe(each) for each in wrong if each.kind is not Landed.TURNED}
     if len(ways) == 1:
         return describe(first)
     name = rotation_name(game, rotation_of(game, first.move))

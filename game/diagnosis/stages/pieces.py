@@ -9,7 +9,7 @@ from game.diagnosis.stages.context import Context, ProbeResult, is_suspect
 from game.engine import squares
 from game.engine.rules import Move
 from game.engine.well import Grid, Well, landing_row, remove_row, stack_height
-from game.observing.landings import Kind, Landing, survey
+from game.observing.landings import Landed, Landing, survey
 from game.observing.observer import Observer
 from game.observing.shapes import sideways
 from game.scoring.stages import Stage
@@ -38,12 +38,12 @@ def _findings(observer: Observer, rotations: Sequence[Sequence[Landing]]) -> lis
     seen = list(filter(None, seen))
     typical = list(map(_typical, seen))
     findings += _aborted(observer, typical)
-    findings += piece_findings(game, [each for each in typical if each.kind is not Kind.ABORTED])
+    findings += piece_findings(game, [each for each in typical if each.kind is not Landed.ABORTED])
     odd = [
         each
         for across, usual in zip(seen, typical, strict=True)
         for each in across
-        if usual.kind is Kind.RIGHT and each.kind is not Kind.RIGHT
+        if usual.kind is Landed.RIGHT and each.kind is not Landed.RIGHT
         if not is_suspect(game, each.move, findings)
     ]
     if odd and not any(finding.stage is Stage.POSITION for finding in findings):
@@ -55,9 +55,9 @@ def _typical(across: Sequence[Landing]) -> Landing:
     """The landing that stands for a rotation: its usual wrong shape, or else a right one."""
     first = across[0]
     is_usual = 2 * sum(each.shape == first.shape for each in across) > len(across)
-    if first.kind is Kind.MISSHAPEN and is_usual:
+    if first.kind is Landed.MISSHAPEN and is_usual:
         return first
-    return next((each for each in across if each.kind is Kind.RIGHT), first)
+    return next((each for each in across if each.kind is Landed.RIGHT), first)
 
 
 def _of_later_stages(
@@ -65,7 +65,7 @@ def _of_later_stages(
 ) -> tuple[list[Finding], set[Landing]]:
     """A trail, a sunk piece or a false clear, which look like wrong shapes, and its landings."""
     game, grid = observer.game, observer.game.grid
-    wrong = [each for each in every if each.kind not in (Kind.RIGHT, Kind.ABORTED)]
+    wrong = [each for each in every if each.kind not in (Landed.RIGHT, Landed.ABORTED)]
 
     def finding(
         pattern: Pattern, claim: str, hit: list[Landing]
@@ -102,7 +102,7 @@ def _of_later_stages(
     if is_common(sunk):
         claim = "Some pieces lose their lowest squares, as if they had sunk through the floor."
         return finding(Pattern.FLOOR, claim, sunk)
-    bases = [each.move for each in every if each.kind is Kind.RIGHT]
+    bases = [each.move for each in every if each.kind is Landed.RIGHT]
     if sunk and _is_whole_on_another(observer, sunk[0].move, bases):
         claim = "A piece loses its lowest squares, as if it had sunk through the floor."
         return finding(Pattern.FLOOR, f"{claim} Higher up, it is whole.", sunk)
@@ -143,7 +143,7 @@ def _cleared(grid: Grid, well: Well, is_full: Callable[[Well], bool]) -> Well:
 
 def _aborted(observer: Observer, typical: Sequence[Landing]) -> Iterator[Finding]:
     game = observer.game
-    if wrong := [each.move for each in typical if each.kind is Kind.ABORTED]:
+    if wrong := [each.move for each in typical if each.kind is Landed.ABORTED]:
         finding = aborted(Stage.SHAPE, "", observer.see(wrong[:1]))
         finding = scoped(game, finding, wrong, (each.move for each in typical))
         is_of_turning = finding.rotations and len({move.piece for move in wrong}) > 1
@@ -165,25 +165,25 @@ def _at_some_columns(
     else:
         where = "in some columns"
     finding = found(Pattern.AT_SOME_COLUMNS, "", moves[:1])
-    finding = scoped(game, finding, moves, (e.move for e in typical if e.kind is Kind.RIGHT))
+    finding = scoped(game, finding, moves, (e.move for e in typical if e.kind is Landed.RIGHT))
     seen = observer.see(moves[:1])
-    if first.kind is Kind.ABORTED:
+    if first.kind is Landed.ABORTED:
         when = f"With {_lower(subject(game, finding))} {where}"
         crash = aborted(Stage.POSITION, when, seen)
         return crash._replace(pieces=finding.pieces, rotations=finding.rotations)
     what = {
-        Kind.MISSING: "never lands",
-        Kind.SHIFTED: f"lands {sideways(first.column - first.move.column)}",
-        Kind.FLOATS: "stops above the floor",
+        Landed.MISSING: "never lands",
+        Landed.SHIFTED: f"lands {sideways(first.column - first.move.column)}",
+        Landed.FLOATS: "stops above the floor",
     }.get(first.kind, "does not keep its shape")
     claim = (
         f"{subject(game, finding)} is right elsewhere, but not {where}: `{first.move.text}` {what}."
     )
-    is_stuck = {(each.kind, each.column) for each in odd} == {(Kind.SHIFTED, first.column)}
+    is_stuck = {(each.kind, each.column) for each in odd} == {(Landed.SHIFTED, first.column)}
     if is_stuck and len({move.column for move in moves}) > _COLUMNS_LISTED:
         claim = f"{subject(game, finding)} lands in column {first.column}, whatever its move says."
         finding = finding._replace(pattern=Pattern.SHIFTED)
-    if all(each.kind is Kind.FLOATS for each in odd):
+    if all(each.kind is Landed.FLOATS for each in odd):
         finding = finding._replace(pattern=Pattern.FLOOR, stage=Stage.FALLING)
     return finding._replace(claim=claim, quote=seen.quote)
 

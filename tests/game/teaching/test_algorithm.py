@@ -12,7 +12,7 @@ from game.formats.gamefile import read_game
 from game.formats.movefile import as_written
 from game.replay.frames import check_position
 from game.replay.runs import play_text
-from game.teaching.algorithm import Line, filled, play
+from game.teaching.algorithm import Action, filled, play
 from game.teaching.arrays import explain
 from game.teaching.lectures import scenes_for, slides_of, written_scenes
 from game.teaching.pseudocode import pseudocode
@@ -54,8 +54,10 @@ def test_the_pseudocodes_lines_are_the_traces(text):
     run = play_text(text)
     listed = [line for line, _ in pseudocode(run.game, True) if line]
     seen = [each.moment.line for _, each in moments(run)]
-    assert {*listed} - {Line.NEXT} == {*seen} - {Line.NEXT}
-    first_drop = [line for line in dict.fromkeys(seen[:60]) if line not in (Line.NEXT, Line.PRINT)]
+    assert {*listed} - {Action.NEXT} == {*seen} - {Action.NEXT}
+    first_drop = [
+        line for line in dict.fromkeys(seen[:60]) if line not in (Action.NEXT, Action.PRINT)
+    ]
     assert first_drop == sorted(first_drop, key=listed.index)
 
 
@@ -76,12 +78,12 @@ def test_every_index_in_a_sentence_is_that_of_the_marked_square(text, from_top):
     for number, each in moments(run):
         shown = explain(run, number, each, from_top)
         found = list(map(int, re.findall(r"-?\d+", shown.sentence)))
-        if shown.line is Line.TEST:
+        if shown.line is Action.TEST:
             i, j, row, _, column, *_ = found
             assert marked(shown.pieces["piece"]) == (i, j)
             assert marked(shown.board) == (row + i, column + j)
             assert shown.variables == {"row": row, "column": column, "i": i, "j": j}
-        elif shown.line is Line.TURN:
+        elif shown.line is Action.TURN:
             (i, j), last = marked(shown.pieces["piece"]), shown.variables["size"] - 1
             assert marked(shown.pieces["turned"]) == ((j, last - i) if from_top else (last - j, i))
             assert found[2:] == [i, j, *marked(shown.pieces["turned"])]
@@ -107,5 +109,7 @@ def test_any_game_gets_a_lecture_that_copies_only_rows_with_squares(game):
     assert {slide.scene.view for slide in slides} == {"watch", "algorithm", "predict"}
     assert not any(slide.run.problems for slide in slides)
     moments = [trace(run, step)[tick] for scene, run, step, tick in slides if scene.lines]
-    copied = [each.well[each.moment.row] for each in moments if each.moment.line is Line.COPY_DOWN]
+    copied = [
+        each.well[each.moment.row] for each in moments if each.moment.line is Action.COPY_DOWN
+    ]
     assert all(map(any, copied))
