@@ -6,7 +6,7 @@ from itertools import combinations
 
 from benchmarks.witness import SANITIZED, Squares, Witness, moved, shape_of, without_rows
 from game import expected_output
-from game.diagnosis.findings import Finding
+from game.assessment.findings import Finding
 from game.engine.rules import legal_moves
 
 

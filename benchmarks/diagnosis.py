@@ -14,9 +14,9 @@ from benchmarks.witness import Witness
 from dropwell.programs.compiler import find_compiler
 from dropwell.programs.grader import Grade, Settings
 from dropwell.source.grading import grade_program
-from game.diagnosis.findings import Finding
-from game.diagnosis.hints import Pattern
-from game.scoring.stages import Stage
+from game.assessment.findings import Finding
+from game.assessment.hints import Pattern
+from game.assessment.order import Stage
 
 MUTANTS = 400
 _SECONDS = 0.5

@@ -15,7 +15,7 @@ from dropwell.programs.compiler import find_compiler
 from dropwell.programs.grader import Settings
 from dropwell.source.grading import grade_program
 from dropwell.source.tracing.tracer import trace
-from game.diagnosis.findings import Fix
+from game.assessment.findings import Fix
 from game.errors import InputError
 
 _OF_THE_WELL = ("shape", "rotation", "position", "falling", "clearing")

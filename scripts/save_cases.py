@@ -2,8 +2,8 @@
 
 import json
 
+from game.assessment.cases import SAVED, make_cases
 from game.builtin import EXERCISES, built_in_game
-from game.scoring.cases import SAVED, make_cases
 
 texts = {
     slug: {case.name: case.text for case in make_cases(built_in_game(slug))} for slug in EXERCISES

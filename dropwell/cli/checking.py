@@ -9,12 +9,12 @@ from dropwell.cli.files import BAD_INPUT, GOOD, WRONG, chosen_game, load_game, r
 from dropwell.rendering.text import review_text
 from dropwell.writing import write_whole
 from game import limits
-from game.diagnosis.known.budget import Budget
-from game.diagnosis.review import review_output
+from game.assessment.cases import case_files, cases_of
+from game.assessment.known.budget import Budget
+from game.assessment.review import review_output
 from game.errors import InputError
 from game.formats.decoding import read_text
 from game.replay.runs import play_text
-from game.scoring.cases import case_files, cases_of
 from game.wording import counted, printable
 
 _DROPS_SEARCHED = 4_000_000

@@ -3,9 +3,9 @@
 from typing import Any
 
 from dropwell.programs.grader import Grade
-from game.diagnosis.findings import Finding
-from game.diagnosis.review import Review
-from game.scoring.stages import Stage
+from game.assessment.findings import Finding
+from game.assessment.order import Stage
+from game.assessment.review import Review
 
 
 def review_json(review: Review) -> dict[str, Any]:

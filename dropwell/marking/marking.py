@@ -22,9 +22,9 @@ from dropwell.marking.rows import Row, late_cost_of, marks_csv, row_of, with_cop
 from dropwell.marking.rubric import Rubric
 from dropwell.programs.compiler import Compiler
 from dropwell.programs.sandbox.client import Confinement
+from game.assessment.score import checks_of
 from game.engine.rules import Game
 from game.errors import InputError
-from game.scoring.score import checks_of
 from game.wording import counted
 
 

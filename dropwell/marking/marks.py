@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from dropwell.marking.rubric import Rubric
 from dropwell.programs.standing import Standing
-from game.scoring.score import StageScore
-from game.scoring.stages import Stage
+from game.assessment.order import Stage
+from game.assessment.score import StageScore
 from game.wording import listed
 
 _MOST_WITH_A_FAILED_CASE = 99

@@ -16,13 +16,13 @@ from dropwell.rendering.files import release
 from dropwell.rendering.offline import render_part
 from dropwell.rendering.text import grade_text
 from dropwell.source.grading import grade_program
+from game.assessment.findings import Finding
+from game.assessment.hints import Pattern
+from game.assessment.order import Stage
+from game.assessment.score import LostCheck, StageScore
 from game.builtin import game_named
 from game.checking.pairs import Comparison, Pair
-from game.diagnosis.findings import Finding
-from game.diagnosis.hints import Pattern
 from game.replay.frames import clicker_stops, frame_at
-from game.scoring.score import LostCheck, StageScore
-from game.scoring.stages import Stage
 
 _DROPS_BEFORE = 3
 _RIGHT_LINE = re.compile(r"Line \d+ of the output should be ")

@@ -4,9 +4,9 @@ import tomllib
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from game.assessment.order import Stage, stages_of
 from game.engine.rules import Game
 from game.errors import InputError
-from game.scoring.stages import Stage, stages_of
 from game.wording import listed, quoted
 
 WEIGHTS = {

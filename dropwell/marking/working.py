@@ -6,8 +6,8 @@ from textwrap import indent
 from dropwell.marking.marks import Mark
 from dropwell.marking.rubric import Rubric
 from dropwell.programs.standing import Standing
-from game.scoring.score import LostCheck, StageScore
-from game.scoring.stages import Stage
+from game.assessment.order import Stage
+from game.assessment.score import LostCheck, StageScore
 from game.wording import printable
 
 _INPUT_LINES = 8

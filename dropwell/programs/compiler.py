@@ -12,8 +12,8 @@ from dropwell.programs.compiler_messages import in_plain_words, machines_fault, 
 from dropwell.programs.sandbox.client import Process, ProcessResult, Sandbox
 from dropwell.programs.sandbox.errors import MachineError
 from dropwell.programs.sources import Source
-from game.diagnosis.findings import Finding, found
-from game.diagnosis.hints import Pattern
+from game.assessment.findings import Finding, found
+from game.assessment.hints import Pattern
 from game.engine.rules import Game
 from game.wording import counted, printable, quoted
 

@@ -26,19 +26,19 @@ from dropwell.programs.sandbox.pair import SandboxPair
 from dropwell.programs.sanitizers import Sanitized
 from dropwell.programs.sources import Source
 from dropwell.programs.standing import Standing, erratic_input, has_fixed_well, well_fits
+from game.assessment.cases import Case, cases_of
+from game.assessment.comparison import compare_drops
+from game.assessment.findings import Finding, Status, in_order
+from game.assessment.hints import Pattern
+from game.assessment.order import Stage
+from game.assessment.pipeline import Diagnosis, diagnose
+from game.assessment.score import full_score, score
 from game.checking.output_format import OutputFormat
 from game.checking.pairs import Comparison
-from game.diagnosis.comparison import compare_drops
-from game.diagnosis.findings import Finding, Status, in_order
-from game.diagnosis.hints import Pattern
-from game.diagnosis.pipeline import Diagnosis, diagnose
 from game.engine.rules import Game, Move
 from game.observing.calibration import calibrate
 from game.observing.observer import Observer, OutOfTimeError, RunAhead
 from game.observing.workarounds import Feed
-from game.scoring.cases import Case, cases_of
-from game.scoring.score import full_score, score
-from game.scoring.stages import Stage
 from game.wording import listed, quoted
 
 USUAL_SECONDS = 2

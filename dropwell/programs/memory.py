@@ -6,15 +6,15 @@ from collections.abc import Callable, Sequence
 from dropwell.programs.sandbox.client import ProcessResult
 from dropwell.programs.sanitizers import Report, Sanitized, report_in
 from dropwell.programs.sources import Source
-from game.diagnosis.findings import Finding
-from game.diagnosis.hints import Pattern
-from game.diagnosis.shrinking import shrink
+from game.assessment.cases import Case
+from game.assessment.findings import Finding
+from game.assessment.hints import Pattern
+from game.assessment.order import Stage
+from game.assessment.shrinking import shrink
 from game.engine.rules import Game, Move
 from game.formats.movefile import as_written
 from game.observing.observer import Observer, Program, Symptom
 from game.observing.workarounds import Feed
-from game.scoring.cases import Case
-from game.scoring.stages import Stage
 from game.wording import printable, quoted
 
 _SECONDS_AHEAD = 0.15  # so that an endless loop holds nothing up

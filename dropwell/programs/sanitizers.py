@@ -12,7 +12,7 @@ from dropwell.programs.forking import HEADER, run_forked
 from dropwell.programs.runner import process_for
 from dropwell.programs.sandbox.client import Process, ProcessResult, Sandbox
 from dropwell.programs.sources import Source
-from game.diagnosis.hints import Pattern
+from game.assessment.hints import Pattern
 from game.engine.rules import Game
 from game.observing.observer import OutOfTimeError
 from game.observing.workarounds import Feed

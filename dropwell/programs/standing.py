@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from dropwell.programs.runner import Runner
 from dropwell.programs.sources import Source
+from game.assessment.cases import Case
+from game.assessment.score import Score
 from game.observing.observer import Observer, OutOfTimeError
 from game.observing.workarounds import Feed
-from game.scoring.cases import Case
-from game.scoring.score import Score
 
 _CASES_RUN_AGAIN = 4
 _FEWEST_ROWS = 4

@@ -14,9 +14,9 @@ from markupsafe import Markup, escape
 
 from dropwell.programs.compiler import command_of
 from game import limits
+from game.assessment.known.examples import smallest_example
+from game.assessment.known.matcher import first_difference
 from game.checking.difference_boards import boards_of
-from game.diagnosis.known.examples import smallest_example
-from game.diagnosis.known.matcher import first_difference
 from game.engine.rules import Game, Move, rotation_name, tidy_line
 from game.formats.movefile import as_written
 from game.replay.boards import Board, Square, shape_board

@@ -6,11 +6,11 @@ from dropwell.programs.grader import USUAL_SECONDS
 from dropwell.rendering.drawing import run_of
 from dropwell.rendering.offline import render, render_text
 from dropwell.zips import zipped
+from game.assessment.cases import case_files, cases_of
+from game.assessment.order import stages_of
 from game.engine.rules import Game
 from game.formats.outputs import header_line
 from game.replay.frames import settled_board
-from game.scoring.cases import case_files, cases_of
-from game.scoring.stages import stages_of
 from game.teaching.samples import sample_moves
 
 _GAP = 6  # characters between the two outputs that selfcheck shows

@@ -5,14 +5,14 @@ from itertools import zip_longest
 from textwrap import fill, indent
 
 from dropwell.programs.grader import Grade
+from game.assessment.findings import Drawn, Finding
+from game.assessment.hints import Pattern
+from game.assessment.known.catalogue import Mistake
+from game.assessment.known.examples import smallest_example
+from game.assessment.known.matcher import Explanation, first_difference
+from game.assessment.review import Review
 from game.checking.pairs import Comparison
 from game.checking.verdict import Difference, Verdict
-from game.diagnosis.findings import Drawn, Finding
-from game.diagnosis.hints import Pattern
-from game.diagnosis.known.catalogue import Mistake
-from game.diagnosis.known.examples import smallest_example
-from game.diagnosis.known.matcher import Explanation, first_difference
-from game.diagnosis.review import Review
 from game.engine.rules import Game, rotation_name
 from game.engine.shapes import Shape
 from game.engine.well import row_pictures, stack_height

@@ -9,12 +9,12 @@ from dropwell.source.phases import landing_in, stage_at, writing_test
 from dropwell.source.tracing.memory import Stop
 from dropwell.source.tracing.tracer import Trace, Tracer
 from dropwell.source.tracing.wrong_step import stray_words
-from game.diagnosis.findings import Finding, found
-from game.diagnosis.hints import Pattern
+from game.assessment.cases import cases_of
+from game.assessment.findings import Finding, found
+from game.assessment.hints import Pattern
+from game.assessment.order import PIECE_STAGES, Stage
 from game.engine.well import to_places
 from game.observing.observer import Symptom
-from game.scoring.cases import cases_of
-from game.scoring.stages import PIECE_STAGES, Stage
 from game.wording import counted, printable
 
 _OWN_PATH = re.compile(

@@ -1,7 +1,7 @@
 """Which findings need a recorded run to confirm them."""
 
-from game.diagnosis.findings import Finding
-from game.diagnosis.hints import Pattern
+from game.assessment.findings import Finding
+from game.assessment.hints import Pattern
 from game.observing.observer import Symptom
 
 # A fault of a later stage can look like one of these.

@@ -8,7 +8,7 @@ from dropwell.source.tracing.copy import Use
 from dropwell.source.tracing.memory import Start
 from dropwell.source.tracing.tracer import Trace
 from dropwell.source.tracing.wrong_square import WrongClear
-from game.scoring.stages import Stage
+from game.assessment.order import Stage
 
 _READS = re.compile(r"\b(f?scanf|sscanf|fgets|fopen|f?getc|feof)\s*\(")
 _PRINTS = re.compile(r"\b(f?printf|f?puts|f?putc|putchar)\s*\(")

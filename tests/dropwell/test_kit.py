@@ -9,9 +9,9 @@ import zipfile
 import pytest
 
 from dropwell.rendering.kit import kit
+from game.assessment.known.budget import Budget
+from game.assessment.known.matcher import coverage
 from game.builtin import game_named
-from game.diagnosis.known.budget import Budget
-from game.diagnosis.known.matcher import coverage
 from game.replay.playback import play_moves
 from game.teaching.samples import has_overhang, sample_moves
 from tests.programs import changed_code

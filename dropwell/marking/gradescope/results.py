@@ -21,9 +21,9 @@ from dropwell.programs.submission import choose_source
 from dropwell.rendering.text import finding_text
 from dropwell.source.grading import grade_program
 from dropwell.writing import write_whole
+from game.assessment.order import Stage, scored_as, stages_of
 from game.builtin import game_named
 from game.errors import InputError
-from game.scoring.stages import Stage, scored_as, stages_of
 
 _SPARE_USERS = range(20_000, 60_000)
 _MOST_LINES = 40

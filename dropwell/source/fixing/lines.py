@@ -14,18 +14,18 @@ from dropwell.source.fixing.changes import Cost
 from dropwell.source.fixing.search import Candidate, Goal, Search
 from dropwell.source.syntax import UnparsableError
 from dropwell.source.tracing.tracer import Tracer
+from game.assessment.cases import Case, cases_of
+from game.assessment.findings import Finding, Fix, Status
+from game.assessment.hints import Pattern
+from game.assessment.order import Stage
 from game.checking.format_search import best_format
 from game.checking.output_format import OutputFormat
-from game.diagnosis.findings import Finding, Fix, Status
-from game.diagnosis.hints import Pattern
 from game.engine.rules import Game
 from game.engine.searching import Searcher
 from game.formats.movefile import as_written
 from game.observing.observer import Observer, Outcome, Symptom
 from game.observing.workarounds import Feed
 from game.replay.playback import answer_to
-from game.scoring.cases import Case, cases_of
-from game.scoring.stages import Stage
 
 _MOST_LINES = 3
 _MOST_FINDINGS = 3  # that are searched for

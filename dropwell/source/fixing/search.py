@@ -18,12 +18,12 @@ from dropwell.source.fixing.changes import Change, edited
 from dropwell.source.fixing.switchable import SwitchableSource
 from dropwell.source.fixing.vocabulary import Vocabulary
 from dropwell.source.syntax import parse_source, text_of
-from game.diagnosis.findings import Finding
-from game.diagnosis.hints import Pattern
+from game.assessment.cases import Case
+from game.assessment.findings import Finding
+from game.assessment.hints import Pattern
 from game.engine.rules import Game
 from game.observing.observer import Symptom
 from game.observing.workarounds import Feed
-from game.scoring.cases import Case
 
 MOST_CHANGES = 8_000
 _MOST_LISTED, _BATCH_SIZE, _MOST_OWN_BUILDS, _MOST_CURES_TESTED = 40_000, 500, 24, 60

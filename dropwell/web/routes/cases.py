@@ -10,9 +10,9 @@ from dropwell.web.responses import download
 from dropwell.web.routes.checking import DROPS_SEARCHED
 from dropwell.web.workers import Queue, in_worker
 from dropwell.zips import zipped
-from game.diagnosis.known.budget import Budget
-from game.diagnosis.known.matcher import coverage
-from game.scoring.cases import case_files, cases_of
+from game.assessment.cases import case_files, cases_of
+from game.assessment.known.budget import Budget
+from game.assessment.known.matcher import coverage
 
 blueprint = Blueprint("cases", __name__)
 

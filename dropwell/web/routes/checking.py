@@ -14,10 +14,10 @@ from dropwell.web.loading import likely_games, load_run
 from dropwell.web.positions import position_in, render_for_run
 from dropwell.web.responses import download, wants_fragment
 from dropwell.web.workers import Queue, in_worker
+from game.assessment.known.budget import Budget
+from game.assessment.review import Review, review_output
 from game.checking.halving import Halving, tidy_moves
 from game.checking.pairs import pasted
-from game.diagnosis.known.budget import Budget
-from game.diagnosis.review import Review, review_output
 from game.engine import squares
 from game.engine.rules import Game, Move
 from game.errors import InputError

@@ -13,10 +13,10 @@ from dropwell.web.player import batches, offline
 from dropwell.web.player import pages as player
 from dropwell.web.player.timelines import AlgorithmTimeline, Outline, RunTimeline, Timeline
 from dropwell.web.positions import Position
+from game.assessment.known.catalogue import mistakes_in
+from game.assessment.known.examples import smallest_example
+from game.assessment.known.matcher import Explanation, first_difference
 from game.builtin import EXERCISES, built_in_game, game_named
-from game.diagnosis.known.catalogue import mistakes_in
-from game.diagnosis.known.examples import smallest_example
-from game.diagnosis.known.matcher import Explanation, first_difference
 from game.engine.rules import Game
 from game.replay.frames import landing_position, settled_board
 from game.replay.links import make_link

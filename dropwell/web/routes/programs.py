@@ -22,15 +22,15 @@ from dropwell.web.positions import render_for_run
 from dropwell.web.responses import wants_fragment
 from dropwell.web.sent_program import packed, unpacked, uploaded_program
 from dropwell.web.workers import Queue, in_worker
+from game.assessment.findings import Status
+from game.assessment.order import Stage
+from game.assessment.progress import what_changed
 from game.builtin import built_in_game, catalogue
 from game.checking.halving import tidy_moves
-from game.diagnosis.findings import Status
-from game.diagnosis.progress import what_changed
 from game.engine.rules import Game
 from game.errors import InputError
 from game.formats.movefile import as_written
 from game.replay.runs import play_text
-from game.scoring.stages import Stage
 from game.teaching.samples import sample_moves
 
 _TIMEOUTS_IN_ALL = 6  # others are waiting

@@ -9,8 +9,8 @@ import pytest
 
 from dropwell.marking.folder import Folder
 from dropwell.marking.settings import MarkingSettings, remember, with_remembered
+from game.assessment.cases import cases_of
 from game.builtin import built_in_game
-from game.scoring.cases import cases_of
 from tests.dropwell.marking.classes import SANDBOX, mark, rows_of, zip_of
 from tests.programs import changed_code
 from tests.support import CASES, DROPWELL, dropwell

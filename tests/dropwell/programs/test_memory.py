@@ -5,9 +5,9 @@ from types import SimpleNamespace
 from dropwell.programs.memory import MemoryCheck
 from dropwell.programs.sandbox.client import ProcessResult
 from dropwell.programs.sources import Source
+from game.assessment.cases import cases_of
 from game.builtin import built_in_game
 from game.observing.observer import Symptom
-from game.scoring.cases import cases_of
 
 
 def test_a_program_that_fills_the_memory_is_tried_on_one_case_only():

@@ -11,9 +11,9 @@ import pytest
 from dropwell.programs.memory import MemoryCheck
 from dropwell.programs.sandbox.client import Confinement, Process, ProcessResult, open_sandbox
 from dropwell.programs.sources import Source
+from game.assessment.cases import cases_of
 from game.builtin import built_in_game
 from game.observing.observer import Outcome
-from game.scoring.cases import cases_of
 from tests.support import needs_sandbox
 
 pytestmark = pytest.mark.slow

@@ -9,8 +9,8 @@ from dropwell.programs.compiler import find_compiler
 from dropwell.programs.grader import Settings
 from dropwell.programs.sources import Source, read_source
 from dropwell.source.grading import grade_program
+from game.assessment.hints import Pattern
 from game.builtin import catalogue
-from game.diagnosis.hints import Pattern
 from tests.programs import changed, changed_code
 from tests.support import CASES, CONFINEMENT, dropwell, needs_sandbox
 

@@ -5,15 +5,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from game import InputError, expected_output
+from game.assessment.cases import cases_of
+from game.assessment.known.budget import Budget
+from game.assessment.known.examples import smallest_example
+from game.assessment.known.matcher import first_difference
+from game.assessment.review import review_output
 from game.builtin import built_in_game
 from game.checking.verdict import compare
-from game.diagnosis.known.budget import Budget
-from game.diagnosis.known.examples import smallest_example
-from game.diagnosis.known.matcher import first_difference
-from game.diagnosis.review import review_output
 from game.formats.gamefile import read_game
 from game.replay.runs import play_text
-from game.scoring.cases import cases_of
 from tests import naive, programs
 from tests.support import (
     CASES,

@@ -1,0 +1,1 @@
+"""Judging a program: its checks, their results, its findings and its score."""

@@ -1,0 +1,60 @@
+"""What is wrong with an output as a whole: its format, or the way that it shows the well."""
+
+from collections.abc import Iterator, Sequence
+
+from game.assessment.findings import Finding, found
+from game.assessment.hints import Pattern
+from game.checking.format_faults import FormatFault
+from game.checking.verdict import Verdict
+from game.engine.rules import Move
+from game.engine.well import EMPTY_WELL
+from game.observing.distortions import Distorted, Distortion, find_distortion
+from game.replay.playback import right_wells
+from game.wording import visible
+
+PRINTED_TOO_SOON = "Each well is printed before its piece has landed."
+_KINDS_TOLD = 3
+_CHARACTERS_SHOWN = 100
+
+
+def format_finding(
+    faults: Sequence[FormatFault], moves: Sequence[Move], boards_are_right: bool
+) -> Finding:
+    firsts = list({fault.kind: fault for fault in reversed(faults)}.values())[::-1][:_KINDS_TOLD]
+    firsts.sort(key=lambda fault: fault.line)
+    kinds = " ".join(fault.kind for fault in firsts)
+    finding = found(Pattern.FORMAT, f"{kinds}{' The boards are right.' * boards_are_right}", moves)
+    return finding._replace(details=tuple(line for fault in firsts for line in _shown(fault)))
+
+
+def _shown(fault: FormatFault) -> Iterator[str]:
+    for label, text in (("should be", fault.expected), ("is", fault.actual)):
+        if text is not None:
+            yield f"Line {fault.line} of the output {label} `{visible(text[:_CHARACTERS_SHOWN])}`"
+
+
+def distortion_finding(distortion: Distortion, moves: Sequence[Move]) -> Finding:
+    assert distortion.part
+    patterns = {Distorted.SQUARES: Pattern.DIRTY_WELL, Distorted.FLOOR: Pattern.FLOOR}
+    return found(patterns.get(distortion.part, Pattern.PICTURE), distortion.claim, moves)
+
+
+def picture_finding(verdict: Verdict) -> Finding | None:
+    """What is wrong with every well of one output, if they are all wrong in the same way."""
+    grid, moves, wells = verdict.game.grid, verdict.moves, verdict.wells
+    right = right_wells(verdict.game, moves)[: len(wells)]
+    if not any(wells):
+        claim = "Your well is empty: none of the pieces is in it."
+        return found(Pattern.NOTHING_PLAYED, claim, moves) if any(right) else None
+    if len(wells) > 1 and wells == [EMPTY_WELL, *right[:-1]]:
+        return found(Pattern.PRINTS_TOO_SOON, PRINTED_TOO_SOON, moves[:1])
+
+    def fits(distortion: Distortion) -> bool:
+        # One well that lacks its bottom row may only have cleared a row too many.
+        is_telling = len(wells) > 1 or not distortion.hides_floor(grid)
+        pairs = zip(wells, right, strict=False)
+        return is_telling and [distortion.undo(grid, *pair) for pair in pairs] == right
+
+    is_wrong = wells[: len(right)] != right
+    distortion = is_wrong and find_distortion(grid, (grid.width, grid.height), wells, fits)
+    return distortion_finding(distortion, moves) if distortion else None

@@ -1,0 +1,190 @@
+"""From pieces as they landed to findings on shape, rotation and position, one for each fault."""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+
+from game.assessment.findings import Finding, drawn, found, scoped, subject
+from game.assessment.hints import Pattern
+from game.assessment.order import Stage
+from game.engine.rules import Game, rotation_name, rotation_of
+from game.engine.shapes import Shape
+from game.observing.landings import Landed, Landing
+from game.observing.shapes import difference, is_mirror_image, rotation_seen, sideways
+from game.wording import counted, listed
+
+_WRONG_SHAPES = (Landed.MISSING, Landed.MISSHAPEN, Landed.TURNED)
+_PIECES_BEYOND_A_TYPO = 3  # so many wrong shapes have one cause
+_TURNS_LISTED = 4
+
+
+def piece_findings(game: Game, landings: Sequence[Landing]) -> Iterator[Finding]:
+    """The findings that account for these landings, of which each rotation has at most one."""
+    left = list(landings)
+
+    def take(pattern: Pattern, wrong: list[Landing], what: str) -> Finding:
+        """Makes one finding of these landings, and takes them out of those that are left."""
+        finding = found(pattern, "", [wrong[0].move])
+        finding = scoped(game, finding, (each.move for each in wrong), (each.move for each in left))
+        left[:] = [each for each in left if each not in wrong]
+        return finding._replace(
+            claim=f"{subject(game, finding)} {what}.",
+            drawn=tuple(drawn(game, each) for each in wrong if each.kind in _WRONG_SHAPES),
+        )
+
+    def having(*kinds: Landed, piece: str = "") -> list[Landing]:
+        return [each for each in left if each.kind in kinds and piece in ("", each.move.piece)]
+
+    if mixed := _mixed_up(game, having(Landed.MISSHAPEN)):
+        wrong = [each for piece in mixed for each in having(*_WRONG_SHAPES, piece=piece)]
+        swaps = listed(f"{piece} has the shape of {other}" for piece, other in mixed.items())
+        yield take(Pattern.MIXED_UP, wrong, "")._replace(claim=f"Pieces are mixed up: {swaps}.")
+
+    # A half-finished program lacks some pieces, and whatever is wrong with the rest is apart.
+    landing = {each.move.piece for each in left if each.kind is not Landed.MISSING}
+    absent = [each for each in left if each.move.piece not in landing]
+    if landing and len(pieces := tuple(sorted({each.move.piece for each in absent}))) > 1:
+        finding = take(Pattern.PIECE_MISSING, absent, "")._replace(pieces=pieces)
+        yield finding._replace(claim=f"{subject(game, finding)} never lands.")
+
+    broken = having(Landed.MISSING, Landed.MISSHAPEN)
+    stored_wrong = {each.move.piece for each in broken if _is_unturned(game, each)}
+    right_unturned = {each.move.piece for each in having(Landed.RIGHT) if _is_unturned(game, each)}
+    turned_wrong = [each for each in broken if each.move.piece not in stored_wrong]
+    if len(stored_wrong) + _is_broken_by_turning(game, turned_wrong) >= _PIECES_BEYOND_A_TYPO:
+        wrong = sorted(having(*_WRONG_SHAPES), key=lambda each: each.kind is Landed.TURNED)
+        pattern = Pattern.SAME_PIECE if _is_one_piece(game, wrong) else Pattern.EVERY_SHAPE
+        yield take(pattern, wrong, _what_is_wrong(game, wrong))
+    elif _is_broken_by_turning(game, turned_wrong):
+        wrong = turned_wrong + [
+            e for e in having(Landed.TURNED) if e.move.piece not in stored_wrong
+        ]
+        finding = take(Pattern.BROKEN_BY_TURN, wrong, _what_is_wrong(game, wrong))
+        left[:] = [
+            e
+            for e in left
+            if e.kind is Landed.RIGHT or _is_unturned(game, e) or e.move.piece in stored_wrong
+        ]
+        otherwise = " Unturned, they are right." * (right_unturned >= {e.move.piece for e in wrong})
+        yield finding._replace(claim=finding.claim + otherwise)
+    for piece in dict.fromkeys(
+        each.move.piece for each in having(Landed.MISSING, Landed.MISSHAPEN)
+    ):
+        wrong = having(Landed.MISSING, Landed.MISSHAPEN, piece=piece)
+        wrong += (
+            having(Landed.TURNED, piece=piece) if piece in stored_wrong and _turns(game) else []
+        )
+        is_missing = all(each.kind is Landed.MISSING for each in wrong)
+        pattern = Pattern.PIECE_MISSING if is_missing else Pattern.SHAPE
+        finding = take(pattern, wrong, _what_is_wrong(game, wrong))
+        # The marks charge rotation for a piece that is right until it is turned.
+        is_of_turning = _turns(game) and piece in right_unturned
+        yield finding._replace(stage=Stage.ROTATION) if is_of_turning else finding
+
+    if wrong := having(Landed.TURNED):
+        yield take(Pattern.TURN, wrong, _how_turned(game, wrong))
+    if wrong := having(Landed.SHIFTED):
+        floating = having(Landed.FLOATS)
+        yield take(Pattern.SHIFTED, wrong, _how_shifted(wrong))
+        # A piece that is not moved back after a turn is off in both directions, by one fault.
+        if not any(_is_unturned(game, each) for each in floating):
+            return
+    if wrong := having(Landed.FLOATS):
+        yield take(Pattern.FLOOR, wrong, _how_it_floats(game, wrong))
+
+
+def narrowed(game: Game, finding: Finding, landings: Collection[Landing]) -> Finding:
+    """The finding, claiming nothing about pieces and rotations that are not among the landings."""
+    if len(landings) == sum(map(len, game.pieces.values())):
+        return finding
+    wrong = finding.drawn or [
+        drawn(game, each) for each in landings if each.kind is not Landed.RIGHT
+    ]
+    seen = finding._replace(
+        pieces=tuple(sorted({each.piece for each in wrong})) if len(game.pieces) > 1 else (),
+        rotations=tuple(sorted({each.rotation for each in wrong})),
+    )
+    what = finding.claim.removeprefix(subject(game, finding))
+    return seen._replace(claim=subject(game, seen) + what)
+
+
+def _turns(game: Game) -> bool:
+    return game.notation.counts_turns and game.turns_clockwise
+
+
+def _is_unturned(game: Game, landing: Landing) -> bool:
+    return rotation_of(game, landing.move) == game.notation.first_rotation
+
+
+def _mixed_up(game: Game, misshapen: Sequence[Landing]) -> dict[str, str]:
+    """Each letter with the piece that it lands as, if several land as other pieces."""
+    letters = {shapes[0]: piece for piece, shapes in game.pieces.items()}
+    others = {
+        each.move.piece: letters[each.shape]
+        for each in misshapen
+        if _is_unturned(game, each) and each.shape in letters
+        if not is_mirror_image(each.shape, each.move.shape)  # which a copying loop would explain
+    }
+    return others if len(others) > 1 and not _is_one_piece(game, misshapen) else {}
+
+
+def _is_one_piece(game: Game, wrong: Sequence[Landing]) -> bool:
+    """Whether all the other pieces land as one and the same piece of the game."""
+    shapes, others = {each.shape for each in wrong}, {each.move.piece for each in wrong}
+    right = [rotations for piece, rotations in game.pieces.items() if piece not in others]
+    return len(right) == 1 and shapes <= {*right[0]}
+
+
+def _is_broken_by_turning(game: Game, wrong: Sequence[Landing]) -> bool:
+    """Whether several pieces are wrong in the same rotation, which a typo would not explain."""
+    rotations = [rotation_of(game, each.move) for each in wrong]
+    return _turns(game) and len(set(rotations)) < len(rotations)
+
+
+def _what_is_wrong(game: Game, wrong: Sequence[Landing]) -> str:
+    def describe(each: Landing) -> str:
+        return difference(game, each.move, each.shape) if each.shape else "never lands"
+
+    first, ways = wrong[0], {describe(each) for each in wrong if each.kind is not Landed.TURNED}
+    if len(ways) == 1:
+        return describe(first)
+    name = rotation_name(game, rotation_of(game, first.move))
+    return f"has a wrong shape: {first.move.piece} at {name} {describe(first)}"
+
+
+def _how_turned(game: Game, wrong: Sequence[Landing]) -> str:
+    def always(shape_for: Callable[[Landing], Shape]) -> bool:
+        return all(each.shape == shape_for(each) for each in wrong)
+
+    def unturned(each: Landing) -> Shape:
+        return game.pieces[each.move.piece][0]
+
+    if len(wrong) > 1 and always(unturned):
+        return f"lands as {rotation_name(game, game.notation.first_rotation)}"
+    if _turns(game) and len(wrong) > 1:
+        if always(lambda each: unturned(each).turned(-each.move.rotation)):
+            return "is turned anticlockwise"
+        for turns, words in ((1, "once too often"), (3, "once too seldom"), (2, "twice too often")):
+            if all(each.shape == each.move.shape.turned(turns) for each in wrong):
+                return f"is turned {words}"
+    seen = {
+        f"{rotation_name(game, rotation_of(game, each.move))} lands as {rotation_seen(game, each)}"
+        for each in wrong
+    }
+    return f"is turned wrongly: {', '.join(sorted(seen)[:_TURNS_LISTED])}"
+
+
+def _how_shifted(wrong: Sequence[Landing]) -> str:
+    shifts = {each.column - each.move.column for each in wrong}
+    if len(shifts) == 1:
+        return f"lands {sideways(*shifts)}"
+    first = wrong[0]
+    return (
+        f"lands in the wrong columns: `{first.move.text}` is "
+        f"{sideways(first.column - first.move.column)}"
+    )
+
+
+def _how_it_floats(game: Game, wrong: Sequence[Landing]) -> str:
+    if all(each.row + each.move.shape.height >= game.grid.height - 1 for each in wrong):
+        return "stays at the top of the well, and does not fall"
+    rows = {each.row for each in wrong}
+    return f"stops {counted(min(rows), 'row') + ' ' if len(rows) == 1 else ''}above the floor"

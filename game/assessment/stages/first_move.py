@@ -1,0 +1,80 @@
+"""Whether one move gets from the file into the picture, and what had to be worked around."""
+
+from collections.abc import Sequence
+
+from game.assessment.classify.picture import PRINTED_TOO_SOON, distortion_finding
+from game.assessment.findings import Finding, aborted, found
+from game.assessment.hints import Pattern
+from game.assessment.order import Stage
+from game.assessment.stages.context import Context, ProbeResult
+from game.engine import squares
+from game.engine.rules import Move
+from game.observing.calibration import Obstacle, obstacle
+from game.observing.observer import Observer
+from game.observing.samples import sample_of
+from game.observing.workarounds import Misreading
+
+# Skipped lines are left to `reading`, which can tell which ones.
+_PATTERNS = {
+    Misreading.FILE: Pattern.WRONG_FILE,
+    Misreading.SPELLING: Pattern.SPELLING,
+    Misreading.EXTRA_LINE: Pattern.LINES,
+}
+
+
+def probe(context: Context) -> ProbeResult:
+    observer, grid, sample = context.observer, context.game.grid, sample_of(context.game)
+    moves = [next((move for move in sample if not observer.passes([move])), sample[0])]
+    findings, (misreading, claim, _, quote) = [], observer.workaround
+    if misreading in _PATTERNS:
+        findings.append(found(_PATTERNS[misreading], claim, moves, quote))
+    if observer.distortion.claim:  # a wrong size has none: that is a fault of format
+        findings.append(distortion_finding(observer.distortion, moves))
+
+    match obstacle(observer):
+        case None:
+            return ProbeResult(findings, [observer.plain.see(moves)])
+        case Obstacle.NOTHING_LANDS:
+            findings.append(_why_nothing_lands(observer, sample))
+        case Obstacle.LANDS_TWICE:
+            claim = "A file with one line puts two pieces into the well."
+            findings.append(found(Pattern.LINES, claim, moves))
+        case Obstacle.SAME_WELL:
+            filled = squares.count(observer.see(moves).well or 0)
+            if filled > grid.width * (grid.height - 1):
+                findings = [found(Pattern.DIRTY_WELL, "Your well is full after one move.", moves)]
+            else:
+                claim = "Your program prints the same well, whatever the move is."
+                findings = [found(Pattern.NOTHING_PLAYED, claim, moves)]
+    return ProbeResult(findings)
+
+
+def _why_nothing_lands(observer: Observer, sample: Sequence[Move]) -> Finding:
+    game, moves = observer.game, sample[:1]
+    seen, on_empty_file = observer.see(moves), observer.see([])
+    outcome = seen.outcome
+    if outcome.read_standard_input and not outcome.read_file:
+        claim = "You read standard input (the keyboard), not the file."
+        finding = found(Pattern.WRONG_FILE, claim, moves)
+        return finding._replace(symptom=outcome.symptom or finding.symptom)
+    if outcome.symptom:
+        if not on_empty_file.outcome.symptom:
+            stage, when = Stage.FALLING, "With any one piece to drop"
+        else:
+            has_begun_a_well = game.output.wall and outcome.output.startswith(b"|")
+            stage = Stage.PRINTING if has_begun_a_well else Stage.READING
+            when = "On any file, even an empty one"
+        return aborted(stage, when, seen)._replace(is_on_any_input=True)
+    if outcome.read_file is False:
+        return found(Pattern.WRONG_FILE, "Your program never reads the file.", moves, seen.quote)
+    if seen.wells:
+        if game.output.every_drop and any(observer.see(sample[:2]).wells):
+            return found(Pattern.PRINTS_TOO_SOON, PRINTED_TOO_SOON, moves)
+        return found(Pattern.NOTHING_PLAYED, "Your well stays empty, whatever the move is.", moves)
+    if on_empty_file.wells or outcome.status or (game.output.every_drop and not outcome.output):
+        claim = "Given any one move, your program ends without printing a well."
+        return found(Pattern.NOTHING_PLAYED, claim, moves, seen.quote)
+    if seen.quote:
+        claim = "There is no well in what your program prints."
+        return found(Pattern.NO_WELL, claim, moves, seen.quote)
+    return found(Pattern.NO_WELL, "Your program prints nothing.", moves)

@@ -1,1 +1,0 @@
-"""The stages of a program, and the test cases for them."""
