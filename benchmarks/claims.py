@@ -137,6 +137,7 @@ _CLAIMS: list[tuple[str, str, _Test]] = [
     ("^Long files", "reading", lambda d, _: d.witness.well(d.lines[:-1]) == d.before),
     ("^After a row has cleared", "clearing",
      lambda d, _: len(d.before) < len(d.piece) * len(d.lines[:-1]) and d.after != d.right),
+    ("^A drop that fills a row", "clearing", lambda d, _: d.full and d.after != d.right),
     ("never lands|is left out", f"{_PIECE} falling",
      lambda d, _: not d.witness.well(d.lines) or d.after == d.before),
     ("has one square", _PIECE,

@@ -12,14 +12,19 @@ from benchmarks.figures import Figure
 from benchmarks.mutants import Mutant
 from benchmarks.witness import Witness
 from dropwell.programs.compiler import find_compiler
-from dropwell.programs.grader import Grade, Settings
+from dropwell.programs.grader import Grade
+from dropwell.programs.program import Settings
 from dropwell.source.grading import grade_program
+from game import expected_output
 from game.assessment.findings import Finding
 from game.assessment.hints import Pattern
 from game.assessment.order import Stage
+from game.engine.searching import Searcher
+from game.formats.movefile import as_written
 
 MUTANTS = 400
-_SECONDS = 0.5
+_SECONDS = 1
+_RANDOM_GAMES = 150
 
 
 class Trial(NamedTuple):
@@ -28,6 +33,7 @@ class Trial(NamedTuple):
     findings: list[Finding]
     false: list[str]
     unchecked: int  # findings that another fault hides from `claims`
+    slips_through: bool  # it has no finding, and is wrong on a random game
 
     @property
     def is_specific(self) -> bool:
@@ -46,6 +52,10 @@ def measure() -> Iterator[Figure]:
         "at least 95%",
         specific >= 0.95 * len(failing),
     )
+    passing = [trial for trial in trials if not trial.findings]
+    missed = sum(trial.slips_through for trial in passing)
+    measure = f"Mutants with no finding that are wrong on one of {_RANDOM_GAMES} random games"
+    yield Figure(measure, f"{missed} of {len(passing)}", "none", not missed)
     total = sum(len(trial.findings) for trial in trials)
     unchecked = sum(trial.unchecked for trial in trials)
     result = f"{false} of {total - unchecked}; {unchecked} more cannot be checked"
@@ -78,9 +88,21 @@ def try_out(mutant: Mutant) -> Trial:
     with tempfile.TemporaryDirectory() as folder:
         witness = Witness(mutant, Path(folder))
         truths = {finding.summary: is_true(witness, finding) for finding in findings}
+        slips_through = not grade.findings and not all(
+            _plays(witness, n) for n in range(_RANDOM_GAMES)
+        )
     false = [summary for summary, truth in truths.items() if truth is False]
     findings = [each._replace(explanations=()) for each in findings]  # which cannot be pickled
-    return Trial(mutant.label, fails, findings, false, [*truths.values()].count(None))
+    return Trial(
+        mutant.label, fails, findings, false, [*truths.values()].count(None), slips_through
+    )
+
+
+def _plays(witness: Witness, number: int) -> bool:
+    """Whether it is right on a game that no seed of the cases has. Every third one clears rows."""
+    searcher = Searcher(witness.game, 10**6 + number)
+    text = as_written(searcher.at_random(5 + number % 60) if number % 3 else searcher.long_game(30))
+    return witness.run(text.splitlines()).output == expected_output(text, witness.game.slug)
 
 
 def is_placed(slip: slips.Slip) -> bool:

@@ -12,7 +12,7 @@ from benchmarks.figures import Figure, milliseconds, ratio
 from benchmarks.grading import RIGHT_PROGRAM, shell_loop, write_cases
 from benchmarks.slips import UNSEEN_SLIPS, Slip
 from dropwell.programs.compiler import find_compiler
-from dropwell.programs.grader import Settings
+from dropwell.programs.program import Settings
 from dropwell.source.grading import grade_program
 from dropwell.source.tracing.tracer import trace
 from game.assessment.findings import Fix
@@ -35,7 +35,7 @@ class Trial(NamedTuple):
 
 def try_out(slip: Slip) -> Trial:
     _, source, game = slip.mutant()
-    settings = Settings(game._replace(build=game.build._replace(gcc_flags=("-w",))), seconds=0.5)
+    settings = Settings(game._replace(build=game.build._replace(gcc_flags=("-w",))), seconds=1)
     findings, wrong = grade_program(settings, source, find_compiler()).findings, None
     with suppress(InputError):
         wrong = trace(settings, source, find_compiler(), findings[0].moves).wrong

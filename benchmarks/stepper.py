@@ -15,7 +15,7 @@ from benchmarks.grading import RIGHT_PROGRAM
 from benchmarks.mutants import program
 from benchmarks.subjects import DROPWELL, PENTOMINOES, fetch, serving
 from dropwell.programs.compiler import find_compiler
-from dropwell.programs.grader import Settings
+from dropwell.programs.program import Settings
 from dropwell.source.tracing.tracer import trace
 from dropwell.web.sent_program import packed
 from game.engine.well import row_pictures

@@ -1,7 +1,5 @@
 """What Dropwell's own processes share."""
 
-import atexit
-import gc
 import logging
 import os
 import signal
@@ -14,17 +12,7 @@ if TYPE_CHECKING:
     from multiprocessing.connection import Connection
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-_OBJECTS_PER_COLLECTION = 50_000
 _MAKING = threading.Lock()  # of the lifeline: a second one would be closed at once
-
-
-def collect_garbage_seldom() -> None:
-    """For a process that only grades, which makes many small tuples and few cycles.
-
-    One that renders many pages would grow, since each page is left in a cycle.
-    """
-    gc.set_threshold(_OBJECTS_PER_COLLECTION)
-    atexit.register(gc.freeze)  # which spares the last one
 
 
 def start_logging(is_verbose: bool) -> None:

@@ -1,6 +1,6 @@
 """Small helpers for writing sentences."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 QUOTED_CHARACTERS = 80
 _SPACES_AND_JOINERS = "\xa0\xad\u061c\u1680\u180e\u202f\u205f\u2060\u3000" + "".join(
@@ -51,3 +51,8 @@ def numbered(noun: str, numbers: Iterable[int]) -> str:
 def as_clause(sentence: str) -> str:
     """A sentence without its capital and its full stop."""
     return sentence[:1].lower() + sentence[1:].removesuffix(".")
+
+
+def first_few(items: Sequence[str], most: int) -> list[str]:
+    """For example `Ada`, `Bo` and `3 more`."""
+    return [*items[:most], f"{len(items) - most:,} more"] if items[most:] else list(items)

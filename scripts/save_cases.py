@@ -1,11 +1,14 @@
-"""Writes the exercises' cases for seed 0 again. Run it after changing the probes or the search."""
+"""Writes the built-in games' inputs for seed 0, which the tests compare with a new search."""
 
 import json
 
-from game.assessment.cases import SAVED, make_cases
-from game.builtin import EXERCISES, built_in_game
+from game.assessment.checks import make_checks
+from game.assessment.inputs import SAVED, Inputs
+from game.builtin import BUILT_IN, built_in_game
+from game.formats.movefile import as_written
 
-texts = {
-    slug: {case.name: case.text for case in make_cases(built_in_game(slug))} for slug in EXERCISES
-}
-SAVED.write_text(json.dumps(texts, indent=1) + "\n")
+texts = {}
+for slug in BUILT_IN:
+    make_checks(inputs := Inputs(built_in_game(slug), 0, uses_saved=False))
+    texts[slug] = {name: list(map(as_written, files)) for name, files in inputs.found.items()}
+SAVED.write_text(json.dumps(texts, indent=1) + "\n", newline="\n")

@@ -13,7 +13,8 @@ from dropwell.cli.confinement import confined_or_agreed
 from dropwell.cli.files import GOOD, WRONG, chosen_game, load_game, write_page
 from dropwell.cli.progress import progress_bar
 from dropwell.programs.compiler import find_compiler
-from dropwell.programs.grader import Grade, Settings, grade_command
+from dropwell.programs.grader import Grade, grade_command
+from dropwell.programs.program import Settings
 from dropwell.programs.runner import locate
 from dropwell.programs.sandbox.client import Confinement
 from dropwell.programs.sources import Source, UnmarkableError, read_source
@@ -23,7 +24,7 @@ from game.builtin import catalogue
 from game.engine.rules import Game
 from game.errors import InputError
 
-_USUAL_RUNS = 120  # the bar is half full by then, and never quite full
+_USUAL_RUNS = 150  # the bar is half full by then, and never quite full
 
 
 def grade(options: Namespace) -> int:
@@ -54,7 +55,7 @@ def grade(options: Namespace) -> int:
         from dropwell.marking.gradescope.results import results_of
         from dropwell.marking.rubric import read_rubric
 
-        print(json.dumps(results_of(graded, read_rubric("", game)), indent=2))
+        print(json.dumps(results_of(graded, read_rubric("", game), options.seed), indent=2))
     elif options.json:
         print(json.dumps(json_reports.grade_json(graded), indent=2))
     else:

@@ -52,6 +52,7 @@ def _finding_json(finding: Finding) -> dict[str, Any]:
         "hint": finding.pattern.hint,
         "pieces": finding.pieces,
         "rotations": finding.rotations,
+        "hides": finding.hides,
         "input": finding.input,
         "line": finding.line,
         "fix_lines": finding.fix.lines if finding.fix else (),

@@ -9,7 +9,7 @@ from dropwell.cli.confinement import confined_or_agreed
 from dropwell.cli.files import BAD_INPUT, GOOD, load_game, reading, report, write_page
 from dropwell.cli.grading import chosen_source
 from dropwell.programs.compiler import find_compiler
-from dropwell.programs.grader import Settings
+from dropwell.programs.program import Settings
 from dropwell.programs.sandbox.client import Confinement
 from dropwell.rendering.offline import render
 from dropwell.rendering.stepper import stepper_of

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from dropwell.marking.marks import Mark
+from dropwell.marking.marks import Cause, Mark
 
 EXCUSED = "EX"
 
@@ -31,11 +31,12 @@ class Adjustment(NamedTuple):
 
     def applied_to(self, mark: Mark, late_cost: float) -> Mark:
         if self.mark is not None:
-            return mark.set_to("Your lecturer has set the mark", self.mark)
+            return mark.set_to(Cause.DECISION, "Your lecturer has set the mark", self.mark)
         if self.program_mark is not None:
-            mark = mark.set_to("Your lecturer has set the program's mark", self.program_mark)
-        mark = mark.plus("Handed in late", 0 if self.is_late_waived else -late_cost)
-        return mark.plus("From your lecturer", self.extra)
+            reason = "Your lecturer has set the program's mark"
+            mark = mark.set_to(Cause.DECISION, reason, self.program_mark)
+        mark = mark.plus(Cause.LATE, "Handed in late", 0 if self.is_late_waived else -late_cost)
+        return mark.plus(Cause.DECISION, "From your lecturer", self.extra)
 
     def without_effect(self, mark: Mark | None, late_cost: float) -> Iterator[tuple[str, str]]:
         """Each column that changes nothing, and why. `mark` is None if the program has none."""

@@ -12,7 +12,7 @@ from dropwell.marking.lms.downloads import Submission
 from dropwell.marking.lms.gradebook import Enrolled, Gradebook, is_same, number_in
 from dropwell.marking.lms.sheets import from_text
 from game.errors import InputError
-from game.wording import listed, quoted
+from game.wording import first_few, listed, quoted
 
 _NAMES_LISTED = 5
 
@@ -79,8 +79,7 @@ def _moved(
             adjustments.set_mark(student, text)
             yield f"Moved to adjustments.csv: {said}, as the `mark` {text}."
     if emptied:
-        more = [f"{len(emptied) - _NAMES_LISTED:,} more"] if emptied[_NAMES_LISTED:] else []
-        names = listed([*emptied[:_NAMES_LISTED], *more])
+        names = listed(first_few(emptied, _NAMES_LISTED))
         yield f"No effect: leaving out the mark of {names} in {path.name}."
     for title in _other_changes(book, imports.before_editing(path)):
         yield f"No effect: what was changed in the column {quoted(title)} of {path.name}."

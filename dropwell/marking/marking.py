@@ -22,7 +22,7 @@ from dropwell.marking.rows import Row, late_cost_of, marks_csv, row_of, with_cop
 from dropwell.marking.rubric import Rubric
 from dropwell.programs.compiler import Compiler
 from dropwell.programs.sandbox.client import Confinement
-from game.assessment.score import checks_of
+from game.assessment.cases import cases_of
 from game.engine.rules import Game
 from game.errors import InputError
 from game.wording import counted
@@ -121,7 +121,7 @@ def _try_all(
     show: Callable[[float], None],
 ) -> tuple[list[Tried], int]:
     game = marking.game
-    checks_of(game, marking.seed)  # once, where the workers are forked from this process
+    cases_of(game, marking.seed)  # once, where the workers are forked from this process
     task_for = partial(
         Task,
         game_text=game.slug or game.text,

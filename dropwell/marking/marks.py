@@ -1,20 +1,33 @@
 """From a program's standing to its mark, with the working."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from enum import StrEnum
 from typing import NamedTuple
 
 from dropwell.marking.rubric import Rubric
 from dropwell.programs.standing import Standing
 from game.assessment.order import Stage
-from game.assessment.score import StageScore
+from game.assessment.score import Kept, StageScore
 from game.wording import listed
 
 _MOST_WITH_A_FAILED_CASE = 99
 
 
+class Cause(StrEnum):
+    """Why a mark is not the sum of its stages. Each is a column of marks.csv."""
+
+    MEMORY = "memory_cost"
+    FAILED_CASE = "failed_case_cost"
+    WRONG_NAME = "wrong_name_cost"
+    BUILD = "build_cost"
+    LATE = "late_cost"
+    DECISION = "adjustment"
+
+
 class Correction(NamedTuple):
     """Something that is added to the stages' points, or more often taken from them."""
 
+    cause: Cause
     reason: str
     points: float
 
@@ -29,41 +42,36 @@ class Mark(NamedTuple):
         points = sum(self.by_stage.values()) + sum(change.points for change in self.changes)
         return round(points, 1) + 0  # never -0
 
-    def plus(self, reason: str, points: float) -> "Mark":
+    def plus(self, cause: Cause, reason: str, points: float) -> "Mark":
         """The mark with this change, as far as that stays within 0 to 100."""
-        return self.set_to(reason, min(max(self.total + points, 0), 100))
+        return self.set_to(cause, reason, min(max(self.total + points, 0), 100))
 
-    def set_to(self, reason: str, total: float) -> "Mark":
-        points = round(total - self.total, 1)
-        return (
-            self._replace(changes=(*self.changes, Correction(reason, points))) if points else self
-        )
+    def set_to(self, cause: Cause, reason: str, total: float) -> "Mark":
+        if not (points := round(total - self.total, 1)):
+            return self
+        return self._replace(changes=(*self.changes, Correction(cause, reason, points)))
 
 
 def mark_of(rubric: Rubric, standing: Standing, has_wrong_name: bool) -> Mark:
     def earned(score: StageScore | None) -> float:
-        if not score or (score.lost and not rubric.partial_credit):
-            return 0
-        return score.passed / score.checks if score.lost else 1
+        return score.share if score and (rubric.partial_credit or score.share == 1) else 0
 
     mark = Mark({s: weight * earned(standing.score.get(s)) for s, weight in rubric.weights.items()})
     if standing.memory_fault:
-        mark = mark.plus(
-            "A memory fault: a bad index, or a variable with no value", -rubric.memory_cost
-        )
+        reason = "A memory fault: a bad index, or a variable with no value"
+        mark = mark.plus(Cause.MEMORY, reason, -rubric.memory_cost)
     if not standing.passes_every_case and mark.total > _MOST_WITH_A_FAILED_CASE:
         reason = f"A program that fails a test case gets at most {_MOST_WITH_A_FAILED_CASE}"
-        mark = mark.plus(reason, _MOST_WITH_A_FAILED_CASE - mark.total)
+        mark = mark.set_to(Cause.FAILED_CASE, reason, _MOST_WITH_A_FAILED_CASE)
     if has_wrong_name:
-        mark = mark.plus("The source has the wrong name", -rubric.wrong_name_cost)
+        mark = mark.plus(Cause.WRONG_NAME, "The source has the wrong name", -rubric.wrong_name_cost)
     if standing.builds:
         return mark
     mark = mark._replace(if_built=mark.total)
     if standing.has_only_warnings:
-        return mark.plus(
-            "Warnings stop the handout's command from building it", -rubric.warning_cost
-        )
-    return mark.plus("The handout's command does not build it", -mark.total)
+        reason = "Warnings stop the handout's command from building it"
+        return mark.plus(Cause.BUILD, reason, -rubric.warning_cost)
+    return mark.set_to(Cause.BUILD, "The handout's command does not build it", 0)
 
 
 def flags_of(standing: Standing, mark: Mark) -> Iterator[str]:
@@ -77,6 +85,8 @@ def flags_of(standing: Standing, mark: Mark) -> Iterator[str]:
         yield f"It is a zero because the handout's command does not build it.{milder}"
     if standing.has_fixed_well:
         yield "It prints the same, fixed well whatever the input is."
+    if standing.knows_only_the_kit:
+        yield "It is right on the kit's cases alone, as a table of their answers would be."
     if standing.met_the_clock:
         yield (
             "A run was stopped by the clock, with processor time to spare: the program pauses, or "
@@ -85,7 +95,9 @@ def flags_of(standing: Standing, mark: Mark) -> Iterator[str]:
     if standing.erratic_on:
         yield "Its output differs between two runs on one input, so its mark could differ too."
     hidden = [
-        stage for stage, score in standing.score.items() if any(c.is_untried for c in score.lost)
+        stage
+        for stage, score in standing.score.items()
+        if score.is_hidden and score.kept is Kept.ALL
     ]
     if hidden and not standing.has_fixed_well:
         yield f"Another fault hides checks of {listed(hidden)}, which earned nothing."

@@ -6,14 +6,13 @@ import multiprocessing
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ProcessPoolExecutor, wait
 from itertools import islice
-from multiprocessing.connection import Connection
 from typing import NamedTuple
 
 from dropwell.marking.folder import Folder
 from dropwell.marking.lms.downloads import Submission
 from dropwell.marking.records import Record, Task, record_of
 from dropwell.marking.sources import write_sources
-from dropwell.processes import become_worker, collect_garbage_seldom, worker_arguments
+from dropwell.processes import become_worker, worker_arguments
 from dropwell.programs.archives import read_contents
 from dropwell.programs.machine import require_working_machine
 from dropwell.programs.sandbox.errors import MachineError
@@ -155,9 +154,4 @@ def _attempts(tasks: Iterator[Task], workers: int) -> Iterator[tuple[Task, Recor
 
 
 def _new_pool(workers: int) -> ProcessPoolExecutor:
-    return ProcessPoolExecutor(workers, initializer=_become_grader, initargs=worker_arguments())
-
-
-def _become_grader(is_verbose: bool, lifeline: Connection) -> None:
-    become_worker(is_verbose, lifeline)
-    collect_garbage_seldom()
+    return ProcessPoolExecutor(workers, initializer=become_worker, initargs=worker_arguments())

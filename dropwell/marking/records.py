@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 from dropwell.programs.compiler import Compiler
 from dropwell.programs.compiler_advice import ADVICE, label_of
-from dropwell.programs.grader import Grade, Settings, several_files
+from dropwell.programs.grader import Grade, several_files
+from dropwell.programs.program import Settings
 from dropwell.programs.sandbox.client import Confinement
 from dropwell.programs.sources import Source
 from dropwell.programs.standing import Standing
@@ -19,9 +20,9 @@ from dropwell.source.grading import grade_program
 from game.assessment.findings import Finding
 from game.assessment.hints import Pattern
 from game.assessment.order import Stage
-from game.assessment.score import LostCheck, StageScore
+from game.assessment.score import Kept, StageScore
 from game.builtin import game_named
-from game.checking.pairs import Comparison, Pair
+from game.checking.pairs import Pair
 from game.replay.frames import clicker_stops, frame_at
 
 _DROPS_BEFORE = 3
@@ -66,8 +67,8 @@ class Record(NamedTuple):
     def from_json(cls, data: Any) -> "Record":
         (scores, *rest), findings, *texts = data
         score = {
-            Stage(stage): StageScore(checks, [LostCheck(*each) for each in lost])
-            for stage, (checks, lost) in scores.items()
+            Stage(stage): StageScore(*counts)._replace(kept=Kept(counts[-1]))
+            for stage, counts in scores.items()
         }
         return cls(Standing(score, *rest), [BriefFinding(*each) for each in findings], *texts)
 
@@ -78,16 +79,20 @@ def record_of(task: Task) -> Record:
         game, task.seed, confinement=task.confinement, is_marked=True, finds_lines=task.finds_lines
     )
     grade = grade_program(settings, task.source, task.compiler)
-    assert grade.standing
-    findings = [
-        _brief(grade, *pair) for pair in zip(grade.findings, grade.comparisons, strict=True)
-    ]
+    findings = [_brief(grade, finding) for finding in grade.findings]
     report = render_part("partials/report.html", grade=grade, is_marked=True)
     flags = [several_files(grade.source)] if grade.source and grade.source.companions else []
-    return Record(grade.standing, findings, report, grade_text(grade), task.source.lines, flags)
+    return Record(
+        grade.standing,
+        findings,
+        report,
+        grade_text(grade, every_finding=True),
+        task.source.lines,
+        flags,
+    )
 
 
-def _brief(grade: Grade, finding: Finding, comparison: Comparison | None) -> BriefFinding:
+def _brief(grade: Grade, finding: Finding) -> BriefFinding:
     is_build = finding.pattern is Pattern.DOES_NOT_BUILD
     is_told_by_words = is_build or finding.pattern is Pattern.FORMAT
     detail = finding.claim if is_told_by_words else [each.ids for each in finding.explanations]
@@ -98,7 +103,7 @@ def _brief(grade: Grade, finding: Finding, comparison: Comparison | None) -> Bri
     brief = BriefFinding(
         kind, finding.stage, finding.summary, heading, finding.pattern.hint, "", line
     )
-    if not (pair := comparison and comparison.first_wrong):
+    if not (pair := finding.wells and finding.wells.first_wrong):
         # A compiler's own message, like a line of the program's output, may hold a student's name.
         if advice:
             found, _, remedy = ADVICE[advice]

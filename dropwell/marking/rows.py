@@ -9,13 +9,13 @@ from typing import NamedTuple
 from dropwell.marking.decisions import Adjustment
 from dropwell.marking.lms.downloads import Submission
 from dropwell.marking.lms.sheets import as_text
-from dropwell.marking.marks import Mark, flags_of, mark_of
+from dropwell.marking.marks import Cause, Mark, flags_of, mark_of
 from dropwell.marking.pool import Tried
 from dropwell.marking.records import BriefFinding, Record
 from dropwell.marking.rubric import Rubric
 from dropwell.marking.working import points
 from dropwell.programs.standing import Standing
-from game.wording import listed, quoted
+from game.wording import first_few, listed, quoted
 
 _NAMES_LISTED = 5
 
@@ -37,6 +37,7 @@ class Row(NamedTuple):
     notices: list[str]  # flags that the student sees too
     unbuilt: MarkStatus | None = None
     findings: Sequence[BriefFinding] = ()  # without their pictures
+    cases: tuple[int, int] | None = None  # passed, and in all
     private_flags: Sequence[str] = ()  # these may name other students
     kept_cell: str = ""  # what the gradebook goes on showing, if not this mark
 
@@ -105,7 +106,8 @@ def row_of(tried: Tried, record: Record | None, rubric: Rubric, adjustment: Adju
         [finding._replace(picture="", slides="") for finding in record.findings] if record else []
     )
     notices = [*tried.flags, *(record.flags if record else ()), *flags_of(standing, own)]
-    return Row(tried, own, mark, adjustment, notices, unbuilt, findings)
+    cases = (standing.cases_passed, standing.cases) if record else None
+    return Row(tried, own, mark, adjustment, notices, unbuilt, findings, cases)
 
 
 def with_copies_flagged(rows: Sequence[Row]) -> list[Row]:
@@ -118,9 +120,7 @@ def with_copies_flagged(rows: Sequence[Row]) -> list[Row]:
     def flagged(row: Row) -> Row:
         same: Mapping[str, str] = handers[row.tried.code_digest] if row.tried.code_digest else {}
         others = [name for key, name in same.items() if key != row.submission.name_in_download]
-        others[_NAMES_LISTED:] = [f"{len(others) - _NAMES_LISTED:,} more"] * (
-            len(others) > _NAMES_LISTED
-        )
+        others = first_few(others, _NAMES_LISTED)
         return (
             row.flagged(f"The program is identical to that of {listed(others)}.") if others else row
         )
@@ -134,7 +134,8 @@ def marks_csv(rows: Sequence[Row], rubric: Rubric) -> bytes:
     table = csv.writer(text)
     table.writerow(
         ["student", "id", "mark", "status", "late", *rubric.weights,
-         "first_finding", "mark_if_built", "needs_a_look", "report"]
+         "first_finding", "mark_if_built", "needs_a_look", "report",
+         "cases_passed", "cases", *Cause]
     )  # fmt: skip
     for row in rows:
         student, student_id, is_late, *_ = row.submission
@@ -145,7 +146,7 @@ def marks_csv(rows: Sequence[Row], rubric: Rubric) -> bytes:
             row.status,
             {True: "yes", False: "no", None: ""}[is_late],
             *(
-                "" if row.tried.is_unmarkable else points(each)
+                "" if row.tried.is_unmarkable else points(each, 2)
                 for each in row.mark.by_stage.values()
             ),
             row.findings[0].summary if row.findings else "",
@@ -153,5 +154,8 @@ def marks_csv(rows: Sequence[Row], rubric: Rubric) -> bytes:
             " ".join(row.flags),
             f"reports/{row.report_name}",
         ]
-        table.writerow(map(as_text, cells))
+        costs = (
+            sum(each.points for each in row.mark.changes if each.cause is cause) for cause in Cause
+        )
+        table.writerow([*map(as_text, cells), *(row.cases or ("", "")), *map(points, costs)])
     return text.getvalue().encode("utf-8-sig", "replace")

@@ -39,7 +39,9 @@ def read_rubric(text: str, game: Game) -> Rubric:
         raise InputError("`weights` must be a table, with a line such as `falling = 30`.")
     _check(table, list(Rubric._fields[1:]))
     _check(given, list(WEIGHTS))
-    weights = {stage: given.get(stage, WEIGHTS[stage]) for stage in stages_of(game)}
+    weights = {
+        stage: given.get(stage, WEIGHTS[stage]) for stage in WEIGHTS if stage in stages_of(game)
+    }
     if not (total := sum(weights.values())):
         raise InputError("the weights of this game's stages are all 0.")
     return Rubric({stage: 100 * weight / total for stage, weight in weights.items()}, **table)

@@ -1,47 +1,32 @@
 """How a mark was reached, in words that the report, the feedback and Gradescope share."""
 
-from collections.abc import Iterator, Sequence
-from textwrap import indent
-
 from dropwell.marking.marks import Mark
 from dropwell.marking.rubric import Rubric
 from dropwell.programs.standing import Standing
 from game.assessment.order import Stage
-from game.assessment.score import LostCheck, StageScore
-from game.wording import printable
-
-_INPUT_LINES = 8
+from game.assessment.score import Kept
 
 
-def points(value: float) -> str:
-    return f"{round(value, 1):g}"
+def points(value: float, digits: int = 1) -> str:
+    return f"{round(value, digits):g}"
 
 
-def stage_line(stage: Stage, score: StageScore | None) -> str:
-    """For example "rotation: 17 of 18 checks; L at r3 is mirrored from left to right"."""
-    if not score:
+def stage_line(stage: Stage, standing: Standing) -> str:
+    """For example "rotation: 14 of 15 checks, of which a stage with a finding keeps two thirds"."""
+    if not (score := standing.score.get(stage)):
         return f"{stage}: not checked, since nothing could be built"
-    first = f"; {score.lost[0].reason}" if score.lost else ""
-    return f"{stage}: {score.passed} of {score.checks} checks{first}"
-
-
-def grouped(lost: Sequence[LostCheck]) -> list[tuple[list[str], LostCheck]]:
-    """The names of the checks that were lost for the same reason on the same input."""
-    groups: dict[tuple[str, str], list[LostCheck]] = {}
-    for check in lost:
-        groups.setdefault((check.reason, check.input), []).append(check)
-    return [([check.name for check in checks], checks[0]) for checks in groups.values()]
-
-
-def lost_lines(score: StageScore) -> Iterator[str]:
-    for names, check in grouped(score.lost):
-        lines = check.input.expandtabs().splitlines()
-        shown = " / ".join(lines[:_INPUT_LINES]) + f" / ... ({len(lines):,} lines)" * (
-            len(lines) > _INPUT_LINES
+    if score.kept is Kept.NOTHING:
+        return f"{stage}: nothing, since its fault had to be mended to try the other stages"
+    if score.is_hidden and score.kept is Kept.ALL:
+        return (
+            f"{stage}: {score.right} of {score.checks} checks, since another fault hides the rest"
         )
-        yield printable(
-            f"Lost: {'; '.join(names)}: {check.reason}.{f' Input: {shown}' * bool(lines)}"
-        )
+    why = {
+        Kept.ALL: "",
+        Kept.WITH_A_FINDING: ", times 2/3 for its finding",
+        Kept.WITH_MOST_FILES_SPOILT: ", times 1/3 since its fault spoils most files",
+    }[score.kept]
+    return f"{stage}: {score.right} of {score.counted} checks{why}"
 
 
 def why_cases_differ(standing: Standing, mark: Mark) -> str:
@@ -55,12 +40,9 @@ def why_cases_differ(standing: Standing, mark: Mark) -> str:
 
 
 def working_text(rubric: Rubric, standing: Standing, mark: Mark) -> str:
-    lines = []
-    for stage, weight in rubric.weights.items():
-        score = standing.score.get(stage)
-        lines.append(
-            f"{points(mark.by_stage[stage]):>5} of {points(weight):4} {stage_line(stage, score)}"
-        )
-        lines += [indent(line, " " * 16) for line in lost_lines(score)] if score else []
+    lines = [
+        f"{points(mark.by_stage[stage]):>5} of {points(weight):4} {stage_line(stage, standing)}"
+        for stage, weight in rubric.weights.items()
+    ]
     lines += [f"{change.points:+5g}{'':9}{change.reason}" for change in mark.changes]
     return "\n".join(filter(None, [*lines, why_cases_differ(standing, mark)]))

@@ -9,7 +9,7 @@ from functools import cache
 from typing import NamedTuple
 
 from dropwell.programs.compiler_messages import in_plain_words, machines_fault, messages_in
-from dropwell.programs.sandbox.client import Process, ProcessResult, Sandbox
+from dropwell.programs.sandbox.client import Execute, Process, ProcessResult
 from dropwell.programs.sandbox.errors import MachineError
 from dropwell.programs.sources import Source
 from game.assessment.findings import Finding, found
@@ -68,7 +68,7 @@ def command_of(game: Game) -> str:
 
 
 def compile_source(
-    sandbox: Sandbox, compiler: Compiler, source: Source, flags: Sequence[str]
+    execute: Execute, compiler: Compiler, source: Source, flags: Sequence[str]
 ) -> tuple[str, ProcessResult]:
     """The program's path, which is empty if it was not built, and what the compiler said.
 
@@ -81,7 +81,7 @@ def compile_source(
     process = Process(
         command, files, BUILD_SECONDS, environment={"LC_ALL": "C"}, makes="program.exe"
     )
-    result = sandbox.run(process)
+    result = execute(process)
     if result.met_the_clock:
         raise MachineError(
             "The compiler waited, and did not finish. This machine may be too busy, or its limit "
@@ -94,21 +94,21 @@ def compile_source(
     return "", result
 
 
-def with_needed_companions(sandbox: Sandbox, compiler: Compiler, source: Source) -> Source:
+def with_needed_companions(execute: Execute, compiler: Compiler, source: Source) -> Source:
     """The source alone, unless it calls code that may be in the `.c` files beside it."""
     alone = source._replace(companions={})
     if not source.companions:
         return source
-    errors = compile_source(sandbox, compiler, alone, LENIENT_FLAGS)[1].errors
+    errors = compile_source(execute, compiler, alone, LENIENT_FLAGS)[1].errors
     lacks_code = any(
         "undefined reference" in each.text for each in messages_in(errors, SOURCE_NAME)
     )
     return source if lacks_code else alone
 
 
-def build(sandbox: Sandbox, compiler: Compiler, game: Game, source: Source) -> Build:
+def build(execute: Execute, compiler: Compiler, game: Game, source: Source) -> Build:
     flags, command = game.build.gcc_flags, f"`{command_of(game)}`"
-    program, result = compile_source(sandbox, compiler, source, flags)
+    program, result = compile_source(execute, compiler, source, flags)
     messages = messages_in(result.errors, SOURCE_NAME)
     if program and not source.is_utf_16:
         return Build(
@@ -126,16 +126,16 @@ def build(sandbox: Sandbox, compiler: Compiler, game: Game, source: Source) -> B
     strict = [flag for flag in flags if re.fullmatch("-Werror.*|-pedantic-errors", flag)]
     if not program and strict and not result.limit_passed:
         flags = tuple(flag for flag in flags if flag not in strict)
-        program, result = compile_source(sandbox, compiler, source, flags)
+        program, result = compile_source(execute, compiler, source, flags)
         if not program and b"//" in source.code and {*flags} & {*_OLD_C}:
             # The same C, but with `//` comments as warnings.
             flags = tuple("-std=gnu89" if flag in _OLD_C else flag for flag in flags)
-            program, result = compile_source(sandbox, compiler, source, flags)
+            program, result = compile_source(execute, compiler, source, flags)
         has_only_warnings = bool(program) and not source.is_utf_16
         if has_only_warnings:
             summary = f"Only warnings stop it from building, since {command} makes them errors."
     if not program and not result.limit_passed:
-        program, lenient = compile_source(sandbox, compiler, source, flags := LENIENT_FLAGS)
+        program, lenient = compile_source(execute, compiler, source, flags := LENIENT_FLAGS)
         # What no flag excuses comes first.
         errors = [each for each in messages_in(lenient.errors, SOURCE_NAME) if not program]
         messages = errors or messages

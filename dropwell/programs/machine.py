@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from contextlib import closing
 
-from dropwell.programs.allowance import Allowance
 from dropwell.programs.compiler import Compiler, compile_source
 from dropwell.programs.compiler_messages import messages_in
+from dropwell.programs.program import Settings, open_program
 from dropwell.programs.runner import process_for
-from dropwell.programs.sandbox.client import Confinement, Sandbox, open_sandbox
+from dropwell.programs.sandbox.client import Confinement, Execute, open_sandbox
 from dropwell.programs.sandbox.errors import MachineError
 from dropwell.programs.sanitizers import Sanitized, report_in
 from dropwell.programs.sources import Source
@@ -32,11 +32,11 @@ int main(int argc, char **argv) {
 _TEXT = "known"
 
 
-def check_machine(sandbox: Sandbox, compiler: Compiler, game: Game) -> None:
+def check_machine(execute: Execute, compiler: Compiler, game: Game) -> None:
     """Raises MachineError, with the cause, unless the known program builds and runs."""
-    program, result = compile_source(sandbox, compiler, _KNOWN, game.build.gcc_flags)
+    program, result = compile_source(execute, compiler, _KNOWN, game.build.gcc_flags)
     if program:
-        result = sandbox.run(process_for(game, [program], Feed(_TEXT, as_argument=True), _SECONDS))
+        result = execute(process_for(game, [program], Feed(_TEXT, as_argument=True), _SECONDS))
         if result.output == _TEXT.encode():
             return
     said = [
@@ -50,16 +50,18 @@ def check_machine(sandbox: Sandbox, compiler: Compiler, game: Game) -> None:
 
 def require_working_machine(confinement: Confinement, compiler: Compiler, game: Game) -> None:
     with closing(open_sandbox(confinement, compiler.path)) as sandbox:
-        check_machine(sandbox, compiler, game)
+        check_machine(sandbox.run, compiler, game)
 
 
 def compiler_warnings(confinement: Confinement, compiler: Compiler, game: Game) -> Iterator[str]:
     """Ways in which marks from this compiler may differ from those that gcc would give."""
     if compiler.is_clang and "gcc" in compiler.path.rpartition("/")[2]:
         yield f"This `gcc` is {compiler.version}, whose warnings differ. `--cc` picks another."
-    with closing(open_sandbox(confinement, compiler.path)) as sandbox:
-        sanitized = Sanitized(sandbox, compiler, game, _KNOWN, "pattern", Allowance(_SECONDS))
-        result = sanitized.run(Feed("!", as_argument=True), _SECONDS)
+    with open_program(
+        Settings(game, seconds=_SECONDS, confinement=confinement), _KNOWN, compiler
+    ) as known:
+        sanitized = Sanitized(known, "pattern")
+        result = sanitized.run(Feed("!", as_argument=True))
     if not (result and report_in(result, game)):
         yield "This compiler cannot run the memory checks, so no memory fault will be found."
     elif not sanitized.fills_variables:

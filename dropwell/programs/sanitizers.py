@@ -2,23 +2,17 @@
 
 import re
 import sys
-from collections.abc import Sequence
-from functools import partial
-from typing import NamedTuple
 
-from dropwell.programs.allowance import Allowance
-from dropwell.programs.compiler import QUIET_FLAGS, SOURCE_NAME, Compiler, compile_source
-from dropwell.programs.forking import HEADER, run_forked
+from dropwell.programs.compiler import QUIET_FLAGS, SOURCE_NAME
+from dropwell.programs.program import Program
 from dropwell.programs.runner import process_for
-from dropwell.programs.sandbox.client import Process, ProcessResult, Sandbox
-from dropwell.programs.sources import Source
+from dropwell.programs.sandbox.client import ProcessResult
+from game.assessment.evidence import BadAccess
 from game.assessment.hints import Pattern
 from game.engine.rules import Game
-from game.observing.observer import OutOfTimeError
 from game.observing.workarounds import Feed
 
 _ASAN_OPTIONS = "detect_leaks=0:allocator_may_return_null=1:max_malloc_fill_size=1000000"
-_FORKING = "dropwell-forking.h"
 # A quarter of the build's time goes on checking the sanitizers' own libraries.
 _QUICK_LINKING = ["-Wl,--allow-shlib-undefined"] if sys.platform == "linux" else []
 _FRAME = re.compile(rf"^ +#\d+ \S+ in \w+ \S*?{re.escape(SOURCE_NAME)}:(\d+)", re.M)
@@ -35,27 +29,11 @@ _ADDRESS_FAULTS = {
 _DIVIDES = "divides by zero", Pattern.DIVISION
 
 
-class Report(NamedTuple):
-    line: int
-    what: str  # the rest of a sentence that starts with the line
-    pattern: Pattern = Pattern.CRASH
-
-
 class Sanitized:
     """Variables start as `filling` says: a `pattern` that shows up, or `zero`."""
 
-    def __init__(
-        self,
-        sandbox: Sandbox,
-        compiler: Compiler,
-        game: Game,
-        source: Source,
-        filling: str,
-        allowance: Allowance,
-    ) -> None:
-        self._sandbox, self._game, self._allowance = sandbox, game, allowance
-        headers = {**source.headers, _FORKING: HEADER.read_bytes()}
-        self._compile = partial(compile_source, sandbox, compiler, source._replace(headers=headers))
+    def __init__(self, program: Program, filling: str) -> None:
+        self._program, game, compiler = program, program.game, program.compiler
         bounds = "bounds" if compiler.is_clang else "bounds-strict"
         checks = f"-fsanitize=address,{bounds},integer-divide-by-zero"
         standard = [flag for flag in game.build.gcc_flags if flag.startswith("-std=")]
@@ -65,56 +43,44 @@ class Sanitized:
             "-g1",
             checks,
             "-fno-sanitize-recover=all",
-            *("-include", _FORKING),
             *_QUICK_LINKING,
         ]
-        self._program, result = self._compile([*flags, f"-ftrivial-auto-var-init={filling}"])
+        self._path, result = program.compile([*flags, f"-ftrivial-auto-var-init={filling}"])
         self.fills_variables = "trivial-auto-var-init" not in result.errors  # from gcc 12
         if not self.fills_variables:
-            self._program, _ = self._compile(flags)
-        self._options = f"{_ASAN_OPTIONS}:malloc_fill_byte={190 * (filling != 'zero')}"
-
-    def run(self, feed: Feed, seconds: float) -> ProcessResult | None:
-        """None if there is no such build, as where the compiler has no sanitizers, or no time."""
-        return self._run(process_for(self._game, [self._program], feed, seconds), finds_lines=True)
-
-    def clean_outputs(self, texts: Sequence[str], seconds: float) -> dict[str, bytes]:
-        """What it prints for each moves file, up to the first on which it does not end properly."""
-        first = process_for(self._game, [self._program], Feed(texts[0]), seconds)
-        results = run_forked(partial(self._run, finds_lines=False), first, texts)
-        return {text: result.output for text, result in zip(texts, results, strict=False)}
-
-    def _run(self, process: Process, finds_lines: bool) -> ProcessResult | None:
-        """Finding the lines for a report takes ten runs' time."""
-        if not self._program:
-            return None
-        environment = {
-            "ASAN_OPTIONS": f"{self._options}:symbolize={finds_lines:d}",
+            self._path, _ = program.compile(flags)
+        self._environment = {
+            "ASAN_OPTIONS": f"{_ASAN_OPTIONS}:malloc_fill_byte={0 if filling == 'zero' else 190}",
             "UBSAN_OPTIONS": "print_stacktrace=0",  # its message has the line already
         }
-        try:
-            process = process._replace(environment=environment, is_sanitized=True)
-            result = self._allowance.run(self._sandbox, process)
-        except OutOfTimeError:
+
+    def run(self, feed: Feed) -> ProcessResult | None:
+        """None if there is no such build, as where the compiler has no sanitizers."""
+        if not self._path:
             return None
+        program = self._program
+        process = process_for(program.game, [self._path], feed, program.settings.seconds)
+        result = program.execute(process._replace(environment=self._environment, is_sanitized=True))
         has_started = "ASan runtime" not in result.errors and "shadow memory" not in result.errors
         return result if has_started else None
 
-    def unset_variable(self) -> Report | None:
+    def unset_variable(self) -> BadAccess | None:
         """The first variable that the compiler, when it optimises, warns may have no value."""
-        errors = self._compile(["-std=gnu11", "-O2", "-fno-inline", "-Wall", "-c"])[1].errors
+        errors = self._program.compile(["-std=gnu11", "-O2", "-fno-inline", "-Wall", "-c"])[
+            1
+        ].errors
         if not (unset := _UNSET.search(errors)):
             return None
-        return Report(int(unset[1]), f"may use `{unset[2]}` before it has a value")
+        return BadAccess(int(unset[1]), f"may use `{unset[2]}` before it has a value")
 
 
-def report_in(result: ProcessResult, game: Game) -> Report | None:
+def report_in(result: ProcessResult, game: Game) -> BadAccess | None:
     if undefined := _UNDEFINED.search(result.errors):
         line, index = int(undefined[1]), _BAD_INDEX.match(undefined[2])
         return (
-            Report(line, _bad_index(game, int(index[1]), index[2]))
+            BadAccess(line, _bad_index(game, int(index[1]), index[2]))
             if index
-            else Report(line, *_DIVIDES)
+            else BadAccess(line, *_DIVIDES)
         )
     stack = result.errors.partition("is located")[0]
     frame, headline = _FRAME.search(stack), re.search(r"ERROR: AddressSanitizer: (.*)", stack)
@@ -122,20 +88,20 @@ def report_in(result: ProcessResult, game: Game) -> Report | None:
         return None
     line, library = int(frame[1]), stack[: frame.start()]
     if "FPE" in headline[1]:
-        return Report(line, *_DIVIDES)
+        return BadAccess(line, *_DIVIDES)
     if "stack-overflow" in headline[1]:
-        return Report(line, "runs out of stack", Pattern.RECURSION)
+        return BadAccess(line, "runs out of stack", Pattern.RECURSION)
     is_unread = result.files_read and not any(result.files_read)
     if "SEGV" in headline[1] and is_unread and re.search(r"scanf|gets|getc|feof|fclose", library):
-        return Report(line, "uses a file that did not open", Pattern.FILE_NOT_OPEN)
+        return BadAccess(line, "uses a file that did not open", Pattern.FILE_NOT_OPEN)
     if "SEGV" in headline[1] and re.search(r"printf|scanf|puts", library):
-        return Report(line, "passes an argument that does not fit its `%`", Pattern.CONVERSION)
+        return BadAccess(line, "passes an argument that does not fit its `%`", Pattern.CONVERSION)
     what = next(
         (words for sign, words in _ADDRESS_FAULTS.items() if re.search(sign, headline[1])), ""
     )
     if array := re.search(r"global variable '(\w+)'|'(\w+)'[^\n]*<== Memory", result.errors):
         what = what.replace("an array", f"the array `{array[1] or array[2]}`")
-    return Report(line, what) if what else None
+    return BadAccess(line, what) if what else None
 
 
 def _bad_index(game: Game, index: int, dimensions: str) -> str:

@@ -16,6 +16,9 @@ _INCLUDE = re.compile(rb'^[ \t]*#[ \t]*include[ \t]*"([^"\n\0]{1,200}\.(?:[hHcC]
 _FILE_NAME = re.compile(
     r'(?:fopen\s*\(\s*"|"(?=[\w.-]+\.(?:txt|in|dat)"))(\w[\w.\[\] -]{0,40})"', re.ASCII
 )
+_STRING_OR_COMMENT = re.compile(
+    r"""("(?:\\.|[^"\\\n])*+"|'(?:\\.|[^'\\\n])*+')|/\*.*?(?:\*/|\Z)|//[^\n]*""", re.S
+)
 _MOST_HEADERS = 20
 
 
@@ -38,23 +41,28 @@ class Source(NamedTuple):
         return to_text(self.code).text
 
     @property
+    def without_comments(self) -> str:
+        return _STRING_OR_COMMENT.sub(lambda found: found[1] or " ", self.text)
+
+    @property
     def lines(self) -> list[str]:
         return re.split(r"\r\n?|\n", self.text)
 
     @property
     def file_names(self) -> list[str]:
         """The first few names of data files that it mentions, and so may open."""
-        return _FILE_NAME.findall(self.text)[:4]
+        return _FILE_NAME.findall(self.without_comments)[:4]
 
     def is_misnamed_for(self, game: Game) -> bool:
         return game.build.source_file not in ("", self.name)
 
     def game_among(self, games: Sequence[Game]) -> Game | None:
         """By the source's name, or else by the file that it opens, or by its taking an argument."""
+        code = self.without_comments
         signs: tuple[Callable[[Game], object], ...] = (
             lambda game: self.name.lower() == game.build.source_file.lower(),
-            lambda game: game.build.input_file and game.build.input_file in self.text,
-            lambda game: not game.build.input_file and "argv" in self.text and "argc" in self.text,
+            lambda game: game.build.input_file and game.build.input_file in code,
+            lambda game: not game.build.input_file and "argv" in code and "argc" in code,
         )
         return next((game for sign in signs for game in games if sign(game)), None)
 

@@ -1,4 +1,4 @@
-"""All that a program's mark depends on. No finding has a part in it."""
+"""All that a program's mark depends on, and what a lecturer should know of it."""
 
 import time
 from collections.abc import Sequence
@@ -6,11 +6,11 @@ from contextlib import suppress
 from itertools import groupby
 from typing import NamedTuple
 
-from dropwell.programs.runner import Runner
 from dropwell.programs.sources import Source
 from game.assessment.cases import Case
 from game.assessment.score import Score
 from game.observing.observer import Observer, OutOfTimeError
+from game.observing.runs import Runs
 from game.observing.workarounds import Feed
 
 _CASES_RUN_AGAIN = 4
@@ -19,19 +19,26 @@ _FEWEST_ROWS = 4
 
 class Standing(NamedTuple):
     score: Score  # empty if nothing could be built
-    passes_every_case: bool = False  # once it has been built, one way or another
+    cases_passed: int = 0  # once it has been built, one way or another
+    cases: int = 0
     memory_fault: str = ""  # an input that shows one
     has_fixed_well: bool = False
+    knows_only_the_kit: bool = False
     erratic_on: str = ""  # an input for which two runs differ
     builds: bool = True
     has_only_warnings: bool = False
     well_fits: bool | None = None  # whether it is of the game's size; None if none is printed
     met_the_clock: bool = False  # a run was stopped with processor time to spare
 
+    @property
+    def passes_every_case(self) -> bool:
+        return 0 < self.cases == self.cases_passed
+
 
 def has_fixed_well(observer: Observer, cases: Sequence[Case]) -> bool:
     """Whether the last well is the same for every case, although the right ones differ."""
     with suppress(OutOfTimeError):
+        cases = [case for case in cases if case.moves]
         first = observer.see(cases[0].moves).well
         is_same = first is not None and all(
             observer.see(each.moves).well == first for each in cases
@@ -44,7 +51,7 @@ def well_fits(observer: Observer, cases: Sequence[Case]) -> bool | None:
     """An empty file is tried too, since a program for another game may refuse any move."""
     grid = observer.game.grid
     with suppress(OutOfTimeError):
-        for moves in (cases[0].moves, []):
+        for moves in (next(case.moves for case in cases if case.moves), []):
             if any(size := observer.printout(moves).size):
                 return size == (grid.width, grid.height)
             # Rows of a very different width are not read as rows at all.
@@ -54,13 +61,13 @@ def well_fits(observer: Observer, cases: Sequence[Case]) -> bool | None:
     return None
 
 
-def erratic_input(run: Runner, cases: Sequence[Case], source: Source | None) -> str:
+def erratic_input(run: Runs, cases: Sequence[Case], source: Source | None) -> str:
     """The input of a case for which a second run prints something else, if a few tries find one."""
-    if source and b"time" in source.code and b"rand" in source.code:
+    if source and "time" in source.without_comments and "rand" in source.without_comments:
         time.sleep(1)  # `srand(time(NULL))` gives the same numbers until the next second
     with suppress(OutOfTimeError):
         for case in cases[:: max(1, len(cases) // _CASES_RUN_AGAIN)]:
-            if not (first := run(Feed(case.text))).symptom:
+            if (first := run.so_far(Feed(case.text))) and not first.symptom:
                 second = run.again(Feed(case.text))
                 if not second.symptom and second.output != first.output:
                     return case.text

@@ -9,7 +9,7 @@ from dropwell.programs.archives import Contents
 from dropwell.programs.sources import Source, UnmarkableError, with_headers
 from game.engine.rules import Game
 from game.errors import InputError
-from game.wording import listed, quoted
+from game.wording import first_few, listed, quoted
 
 _MAIN = re.compile(r"\bmain\s*\(")
 _COPY_NUMBER = re.compile(r"(?:-| ?\()(\d{1,3})\)?(?=\.c$)")
@@ -75,5 +75,4 @@ def _nothing_in(paths: Sequence[str]) -> str:
 
 
 def _named(paths: Sequence[str]) -> str:
-    more = [f"{len(paths) - _NAMES_TOLD:,} more"] if paths[_NAMES_TOLD:] else []
-    return listed([*(quoted(path.rpartition(".zip/")[2]) for path in paths[:_NAMES_TOLD]), *more])
+    return listed(first_few([quoted(path.rpartition(".zip/")[2]) for path in paths], _NAMES_TOLD))

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from dropwell.programs.grader import USUAL_SECONDS
+from dropwell.programs.program import USUAL_SECONDS
 from dropwell.rendering.drawing import run_of
 from dropwell.rendering.offline import render, render_text
 from dropwell.zips import zipped
@@ -14,7 +14,6 @@ from game.replay.frames import settled_board
 from game.teaching.samples import sample_moves
 
 _GAP = 6  # characters between the two outputs that selfcheck shows
-_LONG = "long game"
 
 
 def handout_of(game: Game, from_top: bool = False) -> dict[str, Any]:
@@ -27,17 +26,17 @@ def handout_of(game: Game, from_top: bool = False) -> dict[str, Any]:
 def kit(game: Game, notes: str = "") -> bytes:
     handout, cases = handout_of(game), cases_of(game)
     sample, source_file = handout["sample"], game.build.source_file or "program.c"
-    header = header_line(sample.moves[0]) * game.output.every_drop
-    # A long game needs every stage, so its failing says nothing about reading.
-    groups = {case.name: _LONG if "long-game" in case.name else case.stage for case in cases}
+    header = header_line(sample.moves[0]) if game.output.every_drop else ""
     checker = render_text(
         "kit/selfcheck.c",
         game=game,
         source_file=source_file,
         flags="".join(f"{flag} " for flag in game.build.gcc_flags),
         seconds=USUAL_SECONDS,
-        cases=groups,
-        stages=[stage for stage in (*stages_of(game), _LONG) if stage in groups.values()],
+        cases=cases,
+        stages=stages_of(game),
+        filled=min(ord(game.filled), 127),  # with another script's, it names each case's own stage
+        empty=min(ord(game.empty), 127),
         lines_shown=game.grid.height + 2,
         column=max(len(header), len("Expected"), game.grid.width + 2) + _GAP,
     )

@@ -10,13 +10,13 @@ from game.assessment.hints import Pattern
 from game.assessment.known.catalogue import Mistake
 from game.assessment.known.examples import smallest_example
 from game.assessment.known.matcher import Explanation, first_difference
+from game.assessment.order import Stage
 from game.assessment.review import Review
-from game.checking.pairs import Comparison
 from game.checking.verdict import Difference, Verdict
 from game.engine.rules import Game, rotation_name
 from game.engine.shapes import Shape
 from game.engine.well import row_pictures, stack_height
-from game.wording import counted, listed, printable, visible
+from game.wording import counted, first_few, listed, printable, visible
 
 _WIDTH = 88
 _EXAMPLES_OF_A_FAULT = 3
@@ -35,18 +35,13 @@ def review_text(review: Review) -> str:
     )
 
 
-def grade_text(grade: Grade) -> str:
-    """A line for each stage, and then the finding to fix first."""
-    lines = []
-    for stage, status in grade.stages.items():
-        summary = " ".join(finding.summary for finding in grade.findings if finding.stage is stage)
-        line = f"{stage:9} {'FAILED' if summary else status:11} {printable(summary)}"
-        lines.append(fill(line, _WIDTH, subsequent_indent=" " * 22))
-    parts = ["\n".join(lines)]
-    if grade.findings:
-        parts.append(
-            finding_text(grade.game, grade.findings[0], grade.comparisons[0], "Fix this first")
-        )
+def grade_text(grade: Grade, every_finding: bool = False) -> str:
+    """A line for each stage and then the finding to fix first, or else every finding in full."""
+    if every_finding:
+        parts = [finding_text(grade.game, finding) for finding in grade.findings]
+    else:
+        parts = ["\n".join(_stage_line(grade, stage) for stage in grade.stages)]
+        parts += [finding_text(grade.game, each, "Fix this first") for each in grade.findings[:1]]
     parts += map(_safe, grade.notes)
     built = f" Built with {printable(grade.compiler)}." if grade.compiler else ""
     confined = "It ran in a sandbox." if grade.is_confined else NOT_CONFINED
@@ -55,24 +50,25 @@ def grade_text(grade: Grade) -> str:
     )
 
 
-def finding_text(
-    game: Game, finding: Finding, comparison: Comparison | None = None, title: str = ""
-) -> str:
-    said = [f"{title or finding.stage.title()}: {finding.summary}"]
-    said += [finding.fix.sentence] if finding.fix and finding.moves else []
-    said += [*finding.details, f"Hint: {finding.pattern.hint}"]
-    parts = [
-        "\n".join(_wrapped(printable(line), "  " * bool(n), "  ") for n, line in enumerate(said))
-    ]
+def _stage_line(grade: Grade, stage: Stage) -> str:
+    summary = " ".join(finding.summary for finding in grade.findings if finding.stage is stage)
+    line = f"{stage:9} {'FAILED' if summary else grade.stages[stage]:11} {printable(summary)}"
+    return fill(line, _WIDTH, subsequent_indent=" " * 22)
+
+
+def finding_text(game: Game, finding: Finding, title: str = "") -> str:
+    said = [finding.fix.sentence] if finding.fix else []
+    said += filter(None, [*finding.details, finding.what_it_hides, f"Hint: {finding.pattern.hint}"])
+    headline = _wrapped(printable(f"{title or finding.stage.title()}: {finding.summary}"), "", "  ")
+    parts = ["\n".join([headline, *(_wrapped(printable(line)) for line in said)])]
     if finding.drawn:
         parts.append(_drawn(game, finding.drawn[0]))
-    if comparison and finding.moves:
+    if finding.wells and finding.moves:
         lines = [printable(move.text.expandtabs()) for move in finding.moves]
-        lines[_INPUT_LINES:] = [f"... {len(lines):,} lines in all; --json has them"] * (
-            len(lines) > _INPUT_LINES
-        )
+        if lines[_INPUT_LINES:]:
+            lines[_INPUT_LINES:] = [f"... {len(lines):,} lines in all; --json has them"]
         parts.append("  The smallest input that shows it:\n" + indent("\n".join(lines), "    "))
-        last = comparison.pairs[-1]
+        last = finding.wells.pairs[-1]
         if last.theirs not in (None, last.right) and not finding.drawn:
             parts.append(_side_by_side(game, Difference(last.drop, last.right, last.theirs or 0)))
     for index, explanation in enumerate(finding.explanations):
@@ -117,8 +113,7 @@ def _comparison(verdict: Verdict) -> Iterator[str]:
                 if text is not None:
                     lines.append(f"  line {fault.line} {label:>8}: {visible(text)}")
         if others := faults[_EXAMPLES_OF_A_FAULT:]:
-            more = ["others"] * (len(others) > _LINES_LISTED)
-            places = listed([*(fault.line for fault in others[:_LINES_LISTED]), *more])
+            places = listed(first_few([str(fault.line) for fault in others], _LINES_LISTED))
             lines.append(_wrapped(f"and {counted(len(others), 'more line')}: {places}"))
         yield "\n".join(lines)
 

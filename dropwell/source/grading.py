@@ -1,27 +1,34 @@
 """Grading a C source, with all that its recorded runs and small changes to it can add."""
 
-from contextlib import closing
-
 from dropwell.programs.compiler import Compiler
-from dropwell.programs.grader import Grade, Settings, grade_source
+from dropwell.programs.grader import Grade, examine, grade_of
+from dropwell.programs.program import Settings, open_program
 from dropwell.programs.sources import Source
-from dropwell.source.doubt import is_in_doubt
+from dropwell.source.evidence import RecordedEvidence
+from game.assessment.following import fault_in_the_way, followed_through
 
 
 def grade_program(settings: Settings, source: Source, compiler: Compiler) -> Grade:
-    with closing(settings.sandboxes(compiler)) as sandboxes:
-        grade = grade_source(settings, source, compiler, sandboxes)
-        if not any(settings.finds_lines or is_in_doubt(each) for each in grade.findings):
-            return grade
+    with open_program(settings, source, compiler) as program:
+        if not (examined := examine(program, RecordedEvidence)):
+            return grade_of(program, None)
+        # Each changed copy of a program that pauses would pause too.
+        is_followed = settings.is_marked and not program.allowance.met_the_clock
+        fault = fault_in_the_way(examined.assessment) if is_followed else None
+        if not (fault or settings.finds_lines):
+            return grade_of(program, examined)
 
-        # Most programs need none of this, nor the C parser that it loads.
-        from dropwell.source.causes import with_causes
-        from dropwell.source.fixing.lines import with_fix_lines
-        from dropwell.source.tracing.tracer import Tracer
+        from dropwell.source.fixing.lines import LineFinder  # which most programs do without
 
-        source = grade.source or source
-        tracer = Tracer(settings.game, sandboxes.first, compiler, source, grade.built)
-        grade = with_causes(tracer, grade)
-        if not settings.finds_lines:
-            return grade
-        return with_fix_lines(settings, tracer, sandboxes.second, grade)
+        finder = LineFinder(examined)
+        if fault and (copy := finder.mended(fault)):
+            examined = examined._replace(
+                assessment=followed_through(examined.assessment, fault, copy)
+            )
+        grade = grade_of(program, examined)
+        # The lines come last, so that the time that they take can change no mark.
+        return (
+            grade._replace(findings=finder.with_fixes(grade.findings))
+            if settings.finds_lines
+            else grade
+        )

@@ -1,25 +1,17 @@
-"""What a recorded run was doing at a step. No name in the source has a part in this."""
+"""What a recorded run was doing at a step. No name, comment or layout has a part in this."""
 
 import re
 from itertools import pairwise
-from typing import NamedTuple
 
 from dropwell.source.tracing.copy import Use
-from dropwell.source.tracing.memory import Start
+from dropwell.source.tracing.memory import Start, Stop
 from dropwell.source.tracing.tracer import Trace
-from dropwell.source.tracing.wrong_square import WrongClear
 from game.assessment.order import Stage
+from game.engine.well import to_places
 
-_READS = re.compile(r"\b(f?scanf|sscanf|fgets|fopen|f?getc|feof)\s*\(")
-_PRINTS = re.compile(r"\b(f?printf|f?puts|f?putc|putchar)\s*\(")
-
-
-class Landing(NamedTuple):
-    """What became of the last piece."""
-
-    rise: int = 0  # rows above its place, if it has its right shape and column
-    is_cleared_too_soon: bool = False
-    is_cleared_wrongly: bool = False
+_PATH = re.compile(r'fopen(?:_s)?\s*\([^"]*"((?:[A-Za-z]:)?[~/\\][^"]*|[^"]*[/\\][^"]*)"')
+_READS = re.compile(r"(f?scanf|sscanf|fgets|fopen|f?getc|feof)\s*\(")
+_PRINTS = re.compile(r"(f?printf|f?puts|f?putc|putchar)\s*\(")
 
 
 def stage_at(trace: Trace, number: int) -> Stage | None:
@@ -30,9 +22,9 @@ def stage_at(trace: Trace, number: int) -> Stage | None:
     start = 0 if drop is None else trace.rounds[drop].start
     inner = [loop for loop in step.loops if loop.start >= start]
     span = steps[inner[-1].start : inner[-1].end + 1] if inner else [step]
-    if _READS.search(trace.source.lines[step.line - 1]):
+    if any(map(_READS.match, step.called)):
         return Stage.READING
-    if span[-1].printed > span[0].printed or _PRINTS.search(trace.source.lines[step.line - 1]):
+    if span[-1].printed > span[0].printed or any(map(_PRINTS.match, step.called)):
         return Stage.PRINTING
     if drop is None:
         return Stage.PRINTING if trace.rounds and number >= trace.rounds[-1].stop else None
@@ -58,13 +50,19 @@ def writing_test(trace: Trace) -> int | None:
     return None
 
 
-def landing_in(trace: Trace) -> Landing | None:
+def own_path(trace: Trace) -> int | None:
+    """The line that opens a file in some folder."""
+    paths = (
+        (step.line, _PATH.match(call)) for step in trace.recording.steps for call in step.called
+    )
+    return next((line for line, path in paths if path and path[1][:2] != "./"), None)
+
+
+def rise_of(trace: Trace) -> int:
+    """How far above its place the last piece is put, if it is whole but partly outside the well."""
     steps, well = trace.recording.steps, trace.recording.well
-    kind = trace.wrong_square and trace.wrong_square.kind
-    if not well or len(trace.rounds) != len(trace.drops):
-        return None
-    if kind in (WrongClear.EARLY_CLEAR, WrongClear.FALSE_CLEAR) and trace.game.clears_rows:
-        return Landing(0, kind is WrongClear.EARLY_CLEAR, kind is WrongClear.FALSE_CLEAR)
+    if not (well and trace.drops) or len(trace.rounds) != len(trace.drops):
+        return 0
     last, piece = trace.rounds[-1], {*trace.drops[-1].places}
     new = {*well.filled(steps[last[-1]].picture) - well.filled(steps[last.start - 1].picture)}
     for step in steps[last.start : last.stop]:
@@ -72,4 +70,13 @@ def landing_in(trace: Trace) -> Landing | None:
             new.add(well.place_of(*stray.indexes))
     rise = min(y for _, y in new) - min(y for _, y in piece) if new else 0
     is_whole = new == {(x, y + rise) for x, y in piece}
-    return Landing(rise) if is_whole and not all(map(well.is_inside, new)) else None
+    return rise if is_whole and not all(map(well.is_inside, new)) else 0
+
+
+def is_array_right(trace: Trace) -> bool:
+    """Whether a run that prints something wrong ends with the right well in its array."""
+    well, steps = trace.recording.well, trace.recording.steps
+    is_clean = trace.recording.stop is Stop.END and not any(step.stray for step in steps)
+    if not (well and is_clean and trace.drops and trace.wrong) or trace.wrong_square:
+        return False
+    return well.filled(steps[-1].picture) == {*to_places(trace.game.grid, trace.drops[-1].well)}

@@ -16,6 +16,8 @@ def compare_drops(observer: Observer, moves: Sequence[Move]) -> Comparison | Non
         replace(observer.plain, counts_boards=False),
         wells_after(observer.game, moves),
     )
+    if not moves:
+        return None
     with suppress(OutOfTimeError):
         is_searched = len(moves) > MOST_DROPS_SHOWN and not observer.is_right(moves)
         wrong, pairs = observer.first_wrong_drop(moves) if is_searched else len(moves), []

@@ -1,4 +1,4 @@
-"""What a diagnosis says, as plain data for the terminal, the page and the marks."""
+"""What is found in a program, as plain data for the terminal, the page and the marks."""
 
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
@@ -7,6 +7,7 @@ from typing import NamedTuple
 from game.assessment.hints import Pattern
 from game.assessment.known.matcher import Explanation
 from game.assessment.order import Stage
+from game.checking.pairs import Comparison
 from game.engine.rules import Game, Move, rotation_of
 from game.engine.shapes import Shape
 from game.formats.movefile import as_written
@@ -35,13 +36,16 @@ class Fix(NamedTuple):
 
     lines: tuple[int, ...] = ()  # the likeliest first
     passes_everything: bool = False
+    is_cut_short: bool = False  # the program's time ran out first
 
     @property
     def sentence(self) -> str:
+        if self.is_cut_short:
+            return "The time for the search ran out before it found a small change that fixes this."
         if not self.lines:
             return "Dropwell found no single small change that fixes this."
         others = f" So is one on line {listed(self.lines[1:], 'or')}." if self.lines[1:] else ""
-        rest = " Every case then passes." * self.passes_everything
+        rest = " Every case then passes." if self.passes_everything else ""
         return f"A small change on line {self.lines[0]} is enough to fix this.{others}{rest}"
 
 
@@ -59,13 +63,22 @@ class Finding(NamedTuple):
     drawn: tuple[Drawn, ...] = ()
     details: tuple[str, ...] = ()  # further things seen, such as a sanitizer's report
     line: int | None = None  # in the source, where it shows
-    is_on_any_input: bool = False
+    hit: tuple[Move, ...] = ()  # every move that was seen to go wrong in this way
+    spoils_most_files: bool = False
+    can_wait: bool = False  # until the rest works, as letter case and debugging lines can
+    seen_at: Stage | None = None  # the stage that it looked like, if its cause is at another
+    hides: tuple[Stage, ...] = ()  # the stages that it keeps from being fully tried
+    wells: Comparison | None = None  # the program's own, on its input
     explanations: Sequence[Explanation] = ()  # several are a tie
     fix: Fix | None = None  # if one has been searched for
 
     @property
     def summary(self) -> str:
         return f"{self.claim} {self.quote}".strip()
+
+    @property
+    def what_it_hides(self) -> str:
+        return f"Until this is fixed, it hides {listed(self.hides)}." if self.hides else ""
 
     @property
     def input(self) -> str:
@@ -93,8 +106,11 @@ def aborted(stage: Stage, when: str, seen: Observation) -> Finding:
 
 
 def in_order(findings: Iterable[Finding]) -> list[Finding]:
-    """Sorted by stage, so that the one to fix first comes first. What does no harm comes last."""
-    return sorted(findings, key=lambda f: (f.pattern is Pattern.MEMORY, list(Stage).index(f.stage)))
+    """In the order of work, so the one to fix first comes first. What does no harm comes last."""
+    return sorted(
+        findings,
+        key=lambda f: (f.pattern is Pattern.MEMORY, f.can_wait, list(Stage).index(f.stage)),
+    )
 
 
 def scoped(game: Game, finding: Finding, wrong: Iterable[Move], tried: Iterable[Move]) -> Finding:
@@ -106,6 +122,7 @@ def scoped(game: Game, finding: Finding, wrong: Iterable[Move], tried: Iterable[
     rotations = {rotation_of(game, move) for move in wrong}
     possible = {rotation_of(game, move) for move in tried if move.piece in pieces}
     return finding._replace(
+        hit=tuple(wrong),
         pieces=() if is_every_piece else tuple(sorted(pieces)),
         rotations=() if rotations >= possible else tuple(sorted(rotations)),
     )

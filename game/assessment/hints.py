@@ -50,6 +50,7 @@ class Pattern(Enum):
         "Print each move just after you read it. If that is right, follow one piece until it is"
         " in the well.",
     )
+    LOOKUP = (Stage.READING, "Work each well out from the moves, so that any file can be played.")
     LINES = (
         Stage.READING,
         "Look at the loop that reads the file. Each round should read one move, and test what "
@@ -197,6 +198,7 @@ class Pattern(Enum):
     RECURSION = (None, "Look for a function that calls itself without end, or a huge local array.")
     ENDLESS_MEMORY = (None, "Look for a loop that asks for memory in every round, and never ends.")
     HANG = (None, "Look for a loop whose condition never changes on this input.")
+    TOO_SLOW = (None, "Look for a pause, or a loop with far more rounds than it needs.")
     MEMORY = (
         None,
         "Check an index before you use it, not after. It may work today and fail on another "

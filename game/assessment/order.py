@@ -7,15 +7,15 @@ from game.engine.rules import Game
 
 
 class Stage(StrEnum):
-    """In the order in which a student would write the program."""
+    """In the order of work: as a beginner builds the program."""
 
     BUILDING = "building"
     PRINTING = "printing"
     READING = "reading"
     SHAPE = "shape"
-    ROTATION = "rotation"
     POSITION = "position"
     FALLING = "falling"
+    ROTATION = "rotation"
     CLEARING = "clearing"
 
 

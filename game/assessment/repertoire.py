@@ -3,18 +3,21 @@
 Most programs in a class can make the same ones, so what each search finds is remembered.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from game.assessment.contacts import Way, contacts, drops_like
-from game.assessment.probes import Filling
+from game.assessment.fillings import Filling
+from game.assessment.piles import meeting_piles
 from game.engine.rules import Game, Move
 from game.engine.searching import DropTest, Searcher
 
 Moves = tuple[Move, ...]
 
 _ATTEMPTS = 3  # for each filling
+_PILES = 3
 
 
 class Repertoire(NamedTuple):
@@ -24,10 +27,9 @@ class Repertoire(NamedTuple):
 
 
 @lru_cache(16)
-def pairs_of(game: Game, moves: Moves, bases: Moves) -> Mapping[Way, Moves]:
-    """One of the moves on one of the bases, for each way in which they can meet."""
-    searcher = Searcher(game, 0, moves, bases=bases)
-    return {way: tuple(pair) for way, pair in contacts(searcher).items()}
+def pairs_of(game: Game, moves: Moves) -> dict[Way, Moves]:
+    """One of the moves on another, for each way in which they can meet."""
+    return {way: tuple(pair) for way, pair in contacts(Searcher(game, 0, moves)).items()}
 
 
 @lru_cache(16)
@@ -37,11 +39,10 @@ def reliable_drops(repertoire: Repertoire) -> DropTest | None:
     return None if pairs is None else drops_like(game.grid, pairs)
 
 
-def files_filling(repertoire: Repertoire, filling: Filling, seed: int) -> Iterator[Sequence[Move]]:
+def files_filling(repertoire: Repertoire, filling: Filling) -> Iterator[Sequence[Move]]:
     """A few files that make this filling, each searched for only when it is wanted."""
     unnamed = filling._replace(name="", rows=tuple(filling.rows))
-    seeds = range(seed * _ATTEMPTS, (seed + 1) * _ATTEMPTS)
-    return filter(None, (_found(repertoire, unnamed, each) for each in seeds))
+    return filter(None, (_found(repertoire, unnamed, seed) for seed in range(_ATTEMPTS)))
 
 
 @lru_cache(32)
@@ -53,3 +54,8 @@ def long_game(repertoire: Repertoire, length: int, seed: int) -> Sequence[Move]:
 def _found(repertoire: Repertoire, filling: Filling, seed: int) -> Sequence[Move] | None:
     searcher = Searcher(repertoire.game, seed, repertoire.moves, reliable_drops(repertoire))
     return filling.find(searcher, 1)
+
+
+@lru_cache(16)
+def piles_of(repertoire: Repertoire) -> list[list[Move]]:
+    return list(islice(meeting_piles(Searcher(repertoire.game, 0), repertoire.moves), _PILES))

@@ -1,75 +1,60 @@
-"""How much of a program works: each stage's checks, counted."""
+"""How much of each stage a program earns: its results, counted."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from enum import IntEnum
 from typing import NamedTuple
 
-from game.assessment.checks import clearing, falling, pieces, printing, reading
-from game.assessment.checks.candidate import Candidate, Check, Loss
-from game.assessment.order import Stage, scored_as, stages_of
-from game.engine.rules import Game, Move
-from game.formats.movefile import as_written
-from game.observing.observer import Observer, OutOfTimeError, as_read
+from game.assessment.findings import Finding
+from game.assessment.order import Stage, scored_as
+from game.assessment.results import Judgement, Result
+
+_ENOUGH_TRIED = 1 / 5  # of a stage's checks, for them to stand for the rest
 
 
-class LostCheck(NamedTuple):
-    name: str
-    reason: str
-    input: str  # a moves file's text
-    is_untried: bool = False  # another fault was in the way
+class Kept(IntEnum):
+    """How many thirds of its points a stage keeps."""
+
+    NOTHING = 0  # its fault was followed through
+    WITH_MOST_FILES_SPOILT = 1
+    WITH_A_FINDING = 2
+    ALL = 3
 
 
 class StageScore(NamedTuple):
     checks: int
-    lost: Sequence[LostCheck] = ()
+    right: int
+    hidden: int = 0  # by the faults of other stages
+    kept: Kept = Kept.ALL
 
     @property
-    def passed(self) -> int:
-        return self.checks - len(self.lost)
+    def is_hidden(self) -> bool:
+        return self.checks - self.hidden < _ENOUGH_TRIED * self.checks
+
+    @property
+    def counted(self) -> int:
+        """A fault is charged once, so checks that it hides cost nothing while enough are left."""
+        return self.checks if self.is_hidden else self.checks - self.hidden
+
+    @property
+    def share(self) -> float:
+        """Of the stage's weight."""
+        return self.kept / Kept.ALL * (self.right / self.counted if self.counted else 1)
 
 
 Score = dict[Stage, StageScore]
 
 
-@lru_cache(4)
-def checks_of(game: Game, seed: int) -> list[Check]:
-    """Their stages and names depend only on the game and the seed."""
-    return [
-        check._replace(stage=scored_as(check.stage, stages_of(game)))
-        for group in (printing, reading, pieces, falling, clearing)
-        for check in group.checks(game, seed)
-    ]
-
-
-def full_score(game: Game, seed: int) -> Score:
-    """That of a program that passes every test case, on which the checks are not run."""
-    stages = [check.stage for check in checks_of(game, seed)]
-    return {stage: StageScore(stages.count(stage)) for stage in stages_of(game)}
-
-
-def score(observer: Observer, seed: int) -> Score:
-    """Runs every check. `calibrate` gives the observer."""
-    game, candidate = observer.game, Candidate(observer, seed)
-    lost: dict[Stage, list[LostCheck]] = {stage: [] for stage in stages_of(game)}
-    for stage, name, run in checks_of(game, seed):
-        try:
-            loss = run(candidate)
-        except OutOfTimeError:
-            loss = Loss("the program had used up its time", [], is_untried=True)
-        if loss:
-            text = as_written(_legal(game, loss.moves))
-            lost[stage].append(LostCheck(name, loss.reason, text, loss.is_untried))
-    return {
-        stage: StageScore(full.checks, tuple(lost[stage]))
-        for stage, full in full_score(game, seed).items()
-    }
-
-
-def _legal(game: Game, moves: Sequence[Move]) -> Sequence[Move]:
-    """The moves, less any that a right program would refuse: those suit only a faulty one."""
-    if as_read(game, moves):
-        return moves
-    kept: list[Move] = []
-    for move in moves:
-        kept += [move] * bool(as_read(game, [*kept, move]))
-    return kept
+def score_of(
+    stages: Sequence[Stage], results: Sequence[tuple[Stage, Result]], faults: Sequence[Finding]
+) -> Score:
+    score = {}
+    for stage in stages:
+        judgements = [result.judgement for its_stage, result in results if its_stage is stage]
+        kept = (
+            Kept.WITH_MOST_FILES_SPOILT if fault.spoils_most_files else Kept.WITH_A_FINDING
+            for fault in faults
+            if scored_as(fault.stage, stages) is stage
+        )
+        right, hidden = (judgements.count(each) for each in (Judgement.RIGHT, Judgement.HIDDEN))
+        score[stage] = StageScore(len(judgements), right, hidden, min(kept, default=Kept.ALL))
+    return score

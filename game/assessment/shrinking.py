@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from game.engine.rules import Game, Move
+from game.observing.observer import OutOfTimeError
 from game.replay.playback import wells_after
 
 _MOST_TRIES = 150  # each may be a run of the program
@@ -15,7 +16,7 @@ def is_legal(game: Game, moves: Sequence[Move]) -> bool:
 def shrink(
     game: Game, moves: Sequence[Move], still_fails: Callable[[list[Move]], bool]
 ) -> list[Move]:
-    """Take out ever shorter stretches of moves, until no single move can go. One always stays."""
+    """Takes out ever shorter stretches of moves, until no single move can go. One always stays."""
     moves, size, tries = list(moves), max(1, len(moves) // 2), 0
     while True:
         length = len(moves)
@@ -23,8 +24,11 @@ def shrink(
         for end in range(length, 0, -size):
             shorter = moves[: max(0, end - size)] + moves[end:]
             tries += 1
-            if shorter and is_legal(game, shorter) and still_fails(shorter):
-                moves = shorter
+            try:
+                if shorter and is_legal(game, shorter) and still_fails(shorter):
+                    moves = shorter
+            except OutOfTimeError:
+                return moves
             if tries == _MOST_TRIES:
                 return moves
         if size == 1 and len(moves) == length:

@@ -5,14 +5,17 @@ wholly inside the well, since the handouts do not say what else should happen.
 """
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import reduce
 from heapq import nlargest
 from operator import itemgetter
 from random import Random
+from typing import TypeVar
 
 from game.engine import squares
 from game.engine.rules import Game, Move, drop, legal_moves, overflows
 from game.engine.well import EMPTY_WELL, Well, full_rows, landing_row, to_bits
 
+_T = TypeVar("_T")
 DropTest = Callable[[Well, Move], bool]
 
 _BEAM_WIDTH = 24
@@ -32,12 +35,11 @@ class Searcher:
         seed: int,
         moves: Sequence[Move] | None = None,
         allows: DropTest | None = None,
-        bases: Sequence[Move] | None = None,
     ) -> None:
-        """Tries these `moves`, on piles of the `bases`. Only drops that it `allows` fill rows."""
+        """Tries these `moves`. Only drops that it `allows` fill rows."""
         self.game, self.random, self._allows = game, Random(seed), allows
         self.every_move = list(legal_moves(game) if moves is None else moves)
-        self.moves = list({move.bits: move for move in reversed(bases or self.every_move)}.values())
+        self.moves = list({move.bits: move for move in reversed(self.every_move)}.values())
         self._moves_over: list[list[Move]] = [[] for _ in range(game.grid.width)]
         for move in self.moves:
             for column in range(move.column, move.column + move.shape.width):
@@ -61,6 +63,14 @@ class Searcher:
             files[-1].append(move)
         return files
 
+    def ending_in_view(self, moves: list[Move]) -> list[Move]:
+        """Adds a move if the last well is empty, or a program that drops nothing would pass."""
+        if not moves or reduce(
+            lambda well, move: drop(self.game, well, move)[0], moves, EMPTY_WELL
+        ):
+            return moves
+        return moves + [move for move in self.every_move if self.after(EMPTY_WELL, move)][:1]
+
     def at_random(self, length: int) -> list[Move]:
         """Random moves, less those that do not fit."""
         well, moves = EMPTY_WELL, []
@@ -79,7 +89,7 @@ class Searcher:
         for _ in range(2 * length):
             choices = [
                 (squares.untidiness(grid, after), after, move)
-                for move in self._some(
+                for move in self.some(
                     self._moves_over[self._deepest(wells[-1])], _MOVES_IN_A_LONG_GAME
                 )
                 if (after := self.after(wells[-1], move)) is not None
@@ -122,7 +132,7 @@ class Searcher:
             for well, moves in beam:
                 gaps = squares.without(wanted, well)
                 column = next(x for x in columns if gaps & squares.whole_column(grid, x))
-                for move in self._some(self._moves_over[column]):
+                for move in self.some(self._moves_over[column]):
                     landed = move.bits << landing_row(grid, well, move.bits) * grid.stride
                     if landed >> grid.stride & gaps & ~landed:
                         continue  # as most moves do, it covers a gap just below it
@@ -146,7 +156,7 @@ class Searcher:
                 break
         return None
 
-    def _some(self, moves: Sequence[Move], most: int = _MOVES_PER_WELL) -> Sequence[Move]:
+    def some(self, moves: Sequence[_T], most: int = _MOVES_PER_WELL) -> Sequence[_T]:
         return self.random.sample(moves, min(len(moves), most))
 
     def _deepest(self, well: Well) -> int:

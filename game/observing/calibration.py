@@ -11,7 +11,7 @@ from game.engine import squares
 from game.engine.rules import Game, Move, legal_moves
 from game.observing.distortions import Distorted, Distortion, find_distortion
 from game.observing.landings import usable_moves
-from game.observing.observer import Observer, Program, RunAhead
+from game.observing.observer import Observer, Run
 from game.observing.samples import by_rotation, middle, sample_of, three_lines
 from game.observing.workarounds import LINE_WORKAROUNDS, Misreading, workarounds
 from game.replay.playback import wells_after
@@ -36,12 +36,10 @@ class _Tally(NamedTuple):
     played: float  # there, give or take a few squares
 
 
-def calibrate(
-    game: Game, run: Program, file_names: Sequence[str] = (), run_ahead: RunAhead | None = None
-) -> Observer:
+def calibrate(game: Game, run: Run, file_names: Sequence[str] = ()) -> Observer:
     """An observer for this program. `file_names` are those that its source mentions."""
     sample = sample_of(game)
-    observer = _with_format(Observer(game, run, OutputFormat.of(game), run_ahead=run_ahead), sample)
+    observer = _with_format(Observer(game, run, OutputFormat.of(game)), sample)
     if _tally(observer, sample).right < 1:
         observer = _with_workaround(observer, sample, file_names)
     observer = _with_distortion(observer, sample)

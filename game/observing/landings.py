@@ -63,8 +63,6 @@ def survey(observer: Observer) -> list[list[Landing]]:
     One that is right in the middle and at both walls is tried nowhere else.
     """
     every_move, rotations = legal_moves(observer.game), []
-    usual = ((middle(moves), moves[0], moves[-1]) for moves in by_rotation(every_move))
-    observer.expect([move] for moves in usual for move in moves)
     for moves in by_rotation(every_move):
         first = land(observer, middle(moves))
         at_walls = moves[0], moves[-1]
@@ -73,7 +71,6 @@ def survey(observer: Observer) -> list[list[Landing]]:
             land(observer, move).kind is Landed.RIGHT for move in (first.move, *at_walls)
         )
         others = dict.fromkeys(moves if is_quick and not is_right else at_walls)
-        observer.expect([move] for move in others)
         rotations.append([first, *(land(observer, move) for move in others if move != first.move)])
     return rotations
 

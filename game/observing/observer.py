@@ -1,7 +1,7 @@
 """Running a program on moves, and reading the wells that it prints."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
@@ -23,6 +23,8 @@ from game.observing.workarounds import NO_WORKAROUND, Feed, Workaround
 from game.replay.playback import answer_to, right_wells, wells_after
 from game.wording import quoted
 
+WRONG_OUTPUT = "Its output is wrong."
+
 
 class Symptom(StrEnum):
     WRONG = "wrong"
@@ -41,15 +43,21 @@ class Outcome(NamedTuple):
     status: int = 0
     read_file: bool | None = None  # None where the system cannot tell
     read_standard_input: bool = False
+    was_stopped: bool = False  # at its limit of time or memory
+
+    def failure(self, answer: str) -> str:
+        """Why the run does not pass, in a sentence. Empty if it passes."""
+        if self.symptom:
+            return f"It {self.cause}."
+        return "" if self.output == answer.encode() else WRONG_OUTPUT
 
 
-class OutOfTimeError(Exception):
-    """The program has had all the time that one diagnosis can give it."""
+class OutOfTimeError(InputError):
+    def __init__(self) -> None:
+        super().__init__("The program has had all the time that Dropwell can give it.")
 
 
-Program = Callable[[Feed], Outcome]
-RunAhead = Callable[[Sequence[str]], None]
-"""Tells a program which moves files it will be run on, since many runs at once may be quicker."""
+Run = Callable[[Feed], Outcome]
 
 
 class Observation(NamedTuple):
@@ -77,12 +85,11 @@ class Observer:
     """Sees a program's wells in spite of the faults that `calibrate` has found a way around."""
 
     game: Game
-    run: Program
+    run: Run
     output_format: OutputFormat
     workaround: Workaround = NO_WORKAROUND
     distortion: Distortion = field(default_factory=Distortion)
     counts_boards: bool = True  # or judges only the last one
-    run_ahead: RunAhead | None = None
     _printouts: dict[tuple[OutputFormat, Feed, str], tuple[list[Move], Printout]] = field(
         default_factory=dict
     )
@@ -91,11 +98,6 @@ class Observer:
     def plain(self) -> "Observer":
         """An observer that works around nothing but the output's format."""
         return replace(self, workaround=NO_WORKAROUND, distortion=Distortion(), counts_boards=True)
-
-    def expect(self, files: Iterable[Sequence[Move]]) -> None:
-        """Says that these files are about to be seen. It changes nothing but the speed."""
-        if self.run_ahead and not self.workaround.misreading:
-            self.run_ahead([as_written(moves) for moves in files])
 
     def see(self, moves: Sequence[Move]) -> Observation:
         wells = self.printout(moves).wells
@@ -119,16 +121,13 @@ class Observer:
 
     def passes(self, moves: Sequence[Move]) -> bool:
         """Whether the output is right byte for byte, with nothing worked around."""
-        return self.gives(as_written(moves), answer_to(self.game, moves))
-
-    def gives(self, text: str, answer: str) -> bool:
-        """As `passes`, for a moves file whose answer is at hand."""
-        outcome = self.run(Feed(text))
-        return not outcome.symptom and outcome.output == answer.encode()
+        return not self.run(Feed(as_written(moves))).failure(answer_to(self.game, moves))
 
     def first_wrong_drop(self, moves: Sequence[Move]) -> int:
         """The number of a wrong drop that follows a right one, for moves that end up wrong."""
         lengths = range(1, len(moves))
+        if self.outcome(moves).was_stopped:  # halving would wait for many runs that do not end
+            return next((n for n in lengths if not self.is_right(moves[:n])), len(moves))
         return 1 + bisect_left(lengths, True, key=lambda length: not self.is_right(moves[:length]))
 
     def outcome(self, moves: Sequence[Move]) -> Outcome:

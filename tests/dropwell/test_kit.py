@@ -2,7 +2,9 @@
 
 import html
 import io
+import json
 import re
+import shutil
 import subprocess
 import zipfile
 
@@ -15,7 +17,7 @@ from game.builtin import game_named
 from game.replay.playback import play_moves
 from game.teaching.samples import has_overhang, sample_moves
 from tests.programs import changed_code
-from tests.support import T_SAMPLE, dropwell
+from tests.support import CASES, T_SAMPLE, dropwell
 
 pytestmark = pytest.mark.slow
 
@@ -161,6 +163,7 @@ def test_the_starter_builds_and_solves_nothing_and_a_right_program_passes(unpack
         ("count == 10", "count == 11", "reading   passed"),
         ("count == 10", "count == 11", "|##########|"),
         ("row++;", "row += 0;", "does not end"),
+        ("fopen(argv[1],", 'fopen(argv[1] ? "moves.txt" : "",', "reading   FAILED"),
         ("print_well();\n", "print_well(); fflush(stdout); *(volatile char *) 0 = 1;\n", "crashes"),
         ('-+\\n"', '-+"', "no newline at its end"),
     ],
@@ -168,3 +171,30 @@ def test_the_starter_builds_and_solves_nothing_and_a_right_program_passes(unpack
 def test_selfcheck_says_what_is_wrong(unpacked, old, new, words):
     status, said = selfcheck(unpacked("pentominoes"), "boxes", old, new)
     assert (status, words in said) == (1, True), said
+
+
+@pytest.mark.parametrize(
+    ("name", "first", "falling"),
+    [
+        ("growing/1-starter", "printing", "not reached"),
+        ("growing/2-empty-well", "reading", "not reached"),
+        ("growing/3-echoes-moves", "reading", "not reached"),
+        ("growing/4-one-piece", "shape", None),
+        ("growing/5-falls", "rotation", "passed"),
+        ("growing/6-turns-wrongly", "rotation", "passed"),
+        ("growing/7-turns", "clearing", "passed"),
+        ("programs/p-clears-only-at-the-end", "clearing", "passed"),
+        ("programs/p-no-newlines", "printing", None),
+        ("programs/t-misses-an-arm", "falling", "failed"),
+    ],
+)
+def test_selfcheck_and_the_report_name_the_same_stage_first(unpacked, name, first, falling):
+    game, source = ("t-blocks", "tetris.c") if "/t-" in name else ("pentominoes", "pentominoes.c")
+    folder = unpacked(game)
+    shutil.copy(CASES / f"{name}.c", folder / source)
+    report = json.loads(dropwell("grade", "--json", folder / source).stdout)
+    stages = dict(re.findall(r"^(\w+) +(passed|FAILED|not reached)$", selfcheck(folder)[1], re.M))
+    assert [stage for stage in stages if stages[stage] == "FAILED"] == [first]
+    assert report["findings"][0]["stage"] == first
+    if falling:
+        assert report["stages"]["falling"] == stages["falling"].lower() == falling

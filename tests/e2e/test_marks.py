@@ -21,8 +21,8 @@ def test_the_class_is_sorted_and_a_row_leads_to_its_source(page, tmp_path, inspe
 
     follow(page, "Slip, Sam")
     expect(page.locator("#source")).to_contain_text("0 * rotation")
-    page.get_by_text("rotation: 0 of 3 checks").click()
-    expect(page.locator(".lost pre")).to_have_count(3)
+    expect(page.locator(".has-lost")).to_contain_text("rotation: 0 of 3 checks")
+    expect(page.locator("[data-stage]")).to_have_count(1)
     inspect()
 
 

@@ -1,7 +1,10 @@
 """Programs as Python functions: a right one, whose steps a test can replace."""
 
+from game.assessment.assess import assess
+from game.assessment.evidence import Evidence
 from game.builtin import built_in_game
 from game.observing.observer import Outcome, Symptom
+from game.observing.runs import Runs
 
 PENTOMINOES = built_in_game("pentominoes")
 
@@ -93,3 +96,7 @@ FAULTS = {
 
 def with_faults(*names, game=PENTOMINOES):
     return StandIn(game, **{step: rule for name in names for step, rule in FAULTS[name].items()})
+
+
+def assessed(program, **options):
+    return assess(program.game, 0, Runs(program), Evidence(), **options)

@@ -10,10 +10,11 @@ from typing import Any
 
 from dropwell.marking.marks import flags_of, mark_of
 from dropwell.marking.rubric import Rubric, read_rubric
-from dropwell.marking.working import lost_lines, stage_line, why_cases_differ
+from dropwell.marking.working import stage_line, why_cases_differ
 from dropwell.programs.archives import entries_at, read_contents
 from dropwell.programs.compiler import Compiler, find_compiler
-from dropwell.programs.grader import Grade, Settings
+from dropwell.programs.grader import Grade
+from dropwell.programs.program import Settings
 from dropwell.programs.sandbox.client import Confinement
 from dropwell.programs.sandbox.errors import MachineError, NoSandboxError
 from dropwell.programs.sources import Source, UnmarkableError
@@ -21,20 +22,21 @@ from dropwell.programs.submission import choose_source
 from dropwell.rendering.text import finding_text
 from dropwell.source.grading import grade_program
 from dropwell.writing import write_whole
-from game.assessment.order import Stage, scored_as, stages_of
+from game.assessment.cases import cases_of
+from game.assessment.order import Stage
 from game.builtin import game_named
 from game.errors import InputError
+from game.wording import first_few
 
 _SPARE_USERS = range(20_000, 60_000)
-_MOST_LINES = 40
+_MOST_LINES, _MOST_MOVES = 40, 30
 
 
-def results_of(grade: Grade, rubric: Rubric) -> dict[str, Any]:
+def results_of(grade: Grade, rubric: Rubric, seed: int) -> dict[str, Any]:
     """One test for each stage, and one for each thing that is taken from their points.
 
-    A finding shows its one input. The checks' inputs are secret until the marks are published.
+    A finding shows its one input. The cases are secret until the marks are published.
     """
-    assert grade.standing
     has_wrong_name = bool(grade.source and grade.source.is_misnamed_for(grade.game))
     standing, mark = grade.standing, mark_of(rubric, grade.standing, has_wrong_name)
     building = _findings_of(grade, Stage.BUILDING)
@@ -43,18 +45,22 @@ def results_of(grade: Grade, rubric: Rubric) -> dict[str, Any]:
     is_void = mark.if_built is not None and not mark.total
     tests = []
     for stage, weight in rubric.weights.items():
-        score = standing.score.get(stage)
-        said = [stage_line(stage, score), *_findings_of(grade, stage)]
-        said[:0] = ["This earns nothing, since the program does not build."] * is_void
-        is_passed = score and not score.lost and not is_void
-        tests.append(
-            _test(stage, 0 if is_void else mark.by_stage[stage], weight, bool(is_passed), said)
-        )
-    for reason, points in () if is_void else mark.changes:
+        said = [stage_line(stage, standing), *_findings_of(grade, stage)]
+        if is_void:
+            said.insert(0, "This earns nothing, since the program does not build.")
+        earned = 0 if is_void else mark.by_stage[stage]
+        is_passed = not is_void and stage in standing.score and standing.score[stage].share == 1
+        tests.append(_test(stage, earned, weight, is_passed, said))
+    for _, reason, points in () if is_void else mark.changes:
         tests.append(_test(reason, points, 0, False, []))
-    if lost := [line for score in standing.score.values() for line in lost_lines(score)]:
-        secret = {"output": "\n".join(lost), "visibility": "after_published"}
-        tests.append(_test("Every check that was lost", 0, 0, False, []) | secret)
+    failed = [case for case in cases_of(grade.game, seed) if grade.failures[case.name]]
+    if failed and standing.builds:
+        inputs = (
+            f"{case.name}. Input: {' / '.join(first_few(case.text.splitlines(), _MOST_MOVES))}"
+            for case in failed
+        )
+        secret = {"output": "\n".join(inputs), "visibility": "after_published"}
+        tests.append(_test("The cases that failed", 0, 0, False, []) | secret)
         # Gradescope hides the total for as long as it hides a test.
         notes.insert(0, f"Mark: {mark.total:g} out of 100")
     return {**refusal(_short(filter(None, notes))), "score": mark.total, "tests": tests}
@@ -87,7 +93,9 @@ def autograde(root: Path) -> None:
         grade = _graded(
             settings, source, find_compiler((root / "source/compiler").read_text().strip())
         )
-        results = results_of(grade.noting(flags), read_rubric(chosen["rubric"], game))
+        results = results_of(
+            grade.noting(flags), read_rubric(chosen["rubric"], game), chosen["seed"]
+        )
     except (MachineError, UnmarkableError) as error:
         # With no results, Gradescope tells of its own failure, and gives no zero.
         raise SystemExit(f"This program could not be marked: {error}") from None
@@ -112,17 +120,12 @@ def _spare_user() -> int:
 
 
 def _findings_of(grade: Grade, stage: Stage) -> list[str]:
-    """Those of a stage that the game lacks are told with the one that it costs."""
-    return [
-        finding_text(grade.game, finding, comparison)
-        for finding, comparison in zip(grade.findings, grade.comparisons, strict=True)
-        if scored_as(finding.stage, stages_of(grade.game)) is stage
-    ]
+    return [finding_text(grade.game, each) for each in grade.findings if each.stage is stage]
 
 
 def _short(paragraphs: Iterable[str]) -> str:
     lines = "\n\n".join(paragraphs).splitlines()
-    return "\n".join(lines[:_MOST_LINES] + ["..."] * (len(lines) > _MOST_LINES))
+    return "\n".join([*lines[:_MOST_LINES], "..."] if lines[_MOST_LINES:] else lines)
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from enum import Enum, auto
 from pathlib import Path
@@ -39,8 +39,6 @@ class Process(NamedTuple):
     makes: str = ""  # the name of a program that it builds, to keep for later runs
     writes: Sequence[str] = ()  # the names of files that it writes, to be read afterwards
     is_sanitized: bool = False  # then it reserves terabytes of addresses
-    memory: int = MEMORY_BYTES
-    is_a_shortcut: bool = False  # then nothing rests on it if it is stopped
 
 
 class ProcessResult(NamedTuple):
@@ -54,6 +52,9 @@ class ProcessResult(NamedTuple):
     program: str = ""  # the path by which to run what it made
     written: Sequence[bytes] = ()  # the start of each file in `writes`
     met_the_clock: bool = False  # it was stopped with processor time to spare
+
+
+Execute = Callable[[Process], ProcessResult]
 
 
 class Sandbox:
@@ -96,8 +97,6 @@ class Sandbox:
         Raises MachineError if the process cannot be started, or gets no turn on a core.
         """
         result, program = self._run_once(process), process.command[0]
-        if process.is_a_shortcut:
-            return result._replace(met_the_clock=False)
         if result.met_the_clock and program not in self._sleepers:
             result = self._run_once(process)
             if result.met_the_clock:
@@ -117,7 +116,7 @@ class Sandbox:
             "input": process.keyboard.decode("latin-1"),
             "environment": dict(process.environment),
             "seconds": process.seconds,
-            "memory": process.memory if is_strict else 0,
+            "memory": MEMORY_BYTES if is_strict else 0,
             "limits": caps,
             "disk": bubblewrap.DISK_BYTES if self.is_confined else 0,
             "makes": process.makes,
@@ -151,15 +150,11 @@ class Sandbox:
             answer["passed"] == "time" and answer["worked"] < _NEARLY * process.seconds,
         )
 
-    def stop(self) -> None:
-        """Tells it to end, and does not wait for that as `close` does."""
+    def close(self) -> None:
         assert self._supervisor.stdin
+        assert self._supervisor.stdout
         with suppress(BrokenPipeError):
             self._supervisor.stdin.close()
-
-    def close(self) -> None:
-        assert self._supervisor.stdout
-        self.stop()
         self._supervisor.wait()
         self._supervisor.stdout.close()
         self._errors.close()
@@ -223,9 +218,6 @@ class TimerOnly(Sandbox):
             ],
             met_the_clock=passed == "time",
         )
-
-    def stop(self) -> None:
-        """Nothing runs between its runs."""
 
     def close(self) -> None:
         self._home.cleanup()

@@ -13,9 +13,11 @@ import os
 import resource
 import select
 import signal
+import subprocess
 import sys
 import time
 from contextlib import suppress
+from functools import partial
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,9 +25,7 @@ if TYPE_CHECKING:
 
 IS_CONFINED = os.getpid() == 1  # of a sandbox, so every process in sight is one that it started
 ENVIRONMENT = dict(os.environ)
-IGNORED = (signal.SIGPIPE, signal.SIGXFSZ)  # by Python, but not by a C program
 TICK_SECONDS = 0.01
-FEWEST_TICKS = 8  # to a limit, so that a short one is not overrun by much
 MOST_OUTPUT_BYTES = 1024 * 1024
 MOST_WRITTEN_BYTES = 6 * 1024 * 1024  # of a file that is read after a run
 KEPT_ERROR_BYTES = 16 * 1024  # of the start, and as many of the end
@@ -194,62 +194,29 @@ def stamp_of(path: str) -> tuple[int, ...]:
 
 def start(request: dict[str, Any], folder: str, streams: tuple[int, int, int]) -> int:
     """Starts the command, and returns its process id. Raises OSError."""
-    command, environment = request["command"], {**ENVIRONMENT, **request["environment"]}
     limits = {getattr(resource, name): most for name, most in request["limits"].items()}
-    os.chdir(folder)
-    if request["user"] or not IS_CONFINED:
-        return start_by_fork(command, environment, streams, limits, request["user"])
-    # Spawning takes a third of a fork's time. The child inherits its limits, so they are set here
-    # first. Only the one on addresses differs between runs, and is made firm in the child.
-    addresses = limits.pop(resource.RLIMIT_AS, 0)
-    set_limits(limits)
-    usual = resource.getrlimit(resource.RLIMIT_AS)
+    options: dict[str, Any] = {}
+    if user := request["user"]:
+        options = {"user": user, "group": user, "extra_groups": []}
+        options["preexec_fn"] = partial(set_limits, limits)
+    # Without those options there is no fork, which takes as long as a run. So the child inherits
+    # its limits. Only the one on addresses differs between runs, and is made firm afterwards.
+    addresses, usual = limits.get(resource.RLIMIT_AS), resource.getrlimit(resource.RLIMIT_AS)
+    set_limits({limit: most for limit, most in limits.items() if limit != resource.RLIMIT_AS})
     with suppress(ValueError):
         resource.setrlimit(resource.RLIMIT_AS, (addresses or usual[0], usual[1]))
     try:
-        moves = [(os.POSIX_SPAWN_DUP2, stream, number) for number, stream in enumerate(streams)]
-        pid = os.posix_spawnp(
-            command[0], command, environment, file_actions=moves, setsid=True, setsigdef=IGNORED
-        )
+        child = subprocess.Popen(
+            request["command"], stdin=streams[0], stdout=streams[1], stderr=streams[2], cwd=folder,
+            env={**ENVIRONMENT, **request["environment"]}, start_new_session=True, **options,
+        )  # fmt: skip
     finally:
         resource.setrlimit(resource.RLIMIT_AS, usual)
+    child.returncode = 0  # so that only `watch` waits for it
     if addresses and sys.platform == "linux":
         with suppress(OSError, ValueError):
-            resource.prlimit(pid, resource.RLIMIT_AS, (addresses, addresses))
-    return pid
-
-
-def start_by_fork(
-    command: list[str],
-    environment: dict[str, str],
-    streams: tuple[int, int, int],
-    limits: dict[int, int],
-    user: int,
-) -> int:
-    failure, failure_end = os.pipe()
-    if not (pid := os.fork()):
-        try:
-            os.setsid()
-            for number, stream in enumerate(streams):
-                os.dup2(stream, number)
-            for ignored in IGNORED:
-                signal.signal(ignored, signal.SIG_DFL)
-            if user:
-                os.setgroups([])
-                os.setgid(user)
-                os.setuid(user)
-            set_limits(limits)
-            os.execvpe(command[0], command, environment)
-        except OSError as error:
-            os.write(failure_end, str(error.errno).encode())
-        finally:
-            os._exit(127)
-    os.close(failure_end)
-    with open(failure) as file:
-        if said := file.read():
-            os.waitpid(pid, 0)
-            raise OSError(int(said), os.strerror(int(said)))
-    return pid
+            resource.prlimit(child.pid, resource.RLIMIT_AS, (addresses, addresses))
+    return child.pid
 
 
 def set_limits(limits: dict[int, int]) -> None:
@@ -262,10 +229,8 @@ def watch(pid: int, request: dict[str, Any], output: int, errors: int, wake: int
     began, taken, passed = time.monotonic(), {output: b"", errors: b""}, ""
     open_streams, status, checked, worked, slept = [output, errors], None, 0.0, 0.0, 0.0
     patience = max(MOST_SLOWDOWN * request["seconds"], LEAST_PATIENCE_SECONDS)
-    tick = min(TICK_SECONDS, request["seconds"] / FEWEST_TICKS)
     while status is None or open_streams:
-        pause = tick if status is None else TICK_SECONDS
-        ready = select.select([*open_streams, wake, 0], [], [], pause)[0]
+        ready = select.select([*open_streams, wake, 0], [], [], TICK_SECONDS)[0]
         if 0 in ready:
             raise SystemExit  # no request comes during another, so Dropwell has gone
         for stream in ready:
@@ -284,7 +249,7 @@ def watch(pid: int, request: dict[str, Any], output: int, errors: int, wake: int
             end_children(pid)
         elif len(taken[output]) > MOST_OUTPUT_BYTES:
             passed = "output"
-        elif elapsed > checked + tick and (IS_CONFINED or elapsed > request["seconds"]):
+        elif elapsed > checked + TICK_SECONDS and (IS_CONFINED or elapsed > request["seconds"]):
             worked, is_asleep, memory = usage(pid)
             slept += elapsed - checked if is_asleep else 0
             checked = elapsed

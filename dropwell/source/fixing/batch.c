@@ -64,6 +64,7 @@ __attribute__((constructor(101))) static void run_batch(void) {
     FILE *job = fopen("dropwell-job", "r"), *log = fopen("dropwell-results", "w"), *file;
     unsigned char *buffer = malloc(BUFFER + 1);
     struct itimerval last_resort = {{0, 0}, {0, 0}}; /* for a loop that needs no fuel */
+    struct itimerval if_stuck = {{0, 0}, {0, 0}}; /* as on a lock that a stray write has spoilt */
     char name[256];
     int count, inputs, input, i, *changes;
     long fuel, longest, bytes, size;
@@ -78,6 +79,7 @@ __attribute__((constructor(101))) static void run_batch(void) {
         fscanf(job, "%ld %ld %lu %ld%*c", &fuel, &longest, &required, &bytes);
         last_resort.it_value.tv_sec = 4 * fuel / 1000000; /* 4 microseconds a round */
         last_resort.it_value.tv_usec = 4 * fuel % 1000000;
+        if_stuck.it_value.tv_sec = 2 + 10 * last_resort.it_value.tv_sec;
         file = fopen(name, "w");
         fwrite(buffer, 1, fread(buffer, 1, bytes, job), file);
         fclose(file);
@@ -91,6 +93,7 @@ __attribute__((constructor(101))) static void run_batch(void) {
                 freopen(OUTPUT, "w", stdout);
                 freopen("/dev/null", "w", stderr);
                 setitimer(ITIMER_PROF, &last_resort, NULL);
+                setitimer(ITIMER_REAL, &if_stuck, NULL);
                 dropwell_change = changes[i];
                 dropwell_fuel = fuel;
                 return;

@@ -6,10 +6,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from dropwell.programs.compiler import Compiler, compile_source
+from dropwell.programs.program import Program
 from dropwell.programs.runner import process_for
-from dropwell.programs.sandbox.client import Sandbox
-from dropwell.programs.sources import Source
 from dropwell.source.fixing.changes import Change
 from dropwell.source.fixing.switchable import FIRST_LINE, SwitchableSource
 from game.engine.rules import Game, Move
@@ -40,19 +38,18 @@ class Results(NamedTuple):
 class Batch:
     def __init__(
         self,
-        sandbox: Sandbox,
-        compiler: Compiler,
-        source: Source,
+        program: Program,
         flags: Sequence[str],
         switchable: SwitchableSource,
         changes: Mapping[int, Change],
     ) -> None:
-        self._sandbox, self._program, self.changes = sandbox, "", dict(changes)
+        self._execute, self._program, self.changes = program.execute, "", dict(changes)
+        source = program.source
         runner = {"dropwell-batch.c": Path(__file__).with_suffix(".c").read_bytes()}
         for _ in range(_BUILDS):
             code = switchable.text(self.changes).encode()
             batch = source._replace(code=code, companions={**source.companions, **runner})
-            self._program, result = compile_source(sandbox, compiler, batch, flags)
+            self._program, result = program.compile(flags, batch)
             refused = {int(line) - FIRST_LINE for line in re.findall(r"\.c:(\d+):", result.errors)}
             if self._program or not refused & {*self.changes}:
                 break
@@ -71,11 +68,11 @@ class Batch:
             fuel += _FUEL_PER_TURN * sum(min(move.rotation, _MOST_TURNS) for move in moves)
             longest, required = (
                 _OUTPUT_LEEWAY * len(answer) + 1_000,
-                zlib.crc32(answer) * is_required,
+                zlib.crc32(answer) if is_required else 0,
             )
             job += f"{fuel} {longest} {required} {len(text)}\n".encode() + text
         process = process._replace(files={"dropwell-job": job}, writes=["dropwell-results"])
-        log = self._sandbox.run(process).written[0].decode("latin-1")
+        log = self._execute(process).written[0].decode("latin-1")
         for number, trial, checksum in re.findall(r"^run (\d+) (\d+) (\d+)\n", log, re.M):
             results.outputs.setdefault(int(number), {})[int(trial)] = int(checksum)
         results.texts[zlib.crc32(answer)] = answer

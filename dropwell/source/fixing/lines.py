@@ -1,29 +1,28 @@
 """For each finding, the lines on which a small change is seen to remove it."""
 
-from collections.abc import Callable, Sequence
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
+from itertools import islice
+from typing import NamedTuple
 
-from dropwell.programs.compiler import build
-from dropwell.programs.grader import Grade, Settings, grade_source
-from dropwell.programs.runner import process_for
-from dropwell.programs.sandbox.client import Sandbox
-from dropwell.programs.sources import Source
-from dropwell.source.causes import with_causes
-from dropwell.source.fixing.changes import Cost
+from dropwell.programs.grader import Examined, examine
+from dropwell.programs.program import Program
+from dropwell.source.evidence import RecordedEvidence
+from dropwell.source.fixing.changes import Change, Cost
 from dropwell.source.fixing.search import Candidate, Goal, Search
 from dropwell.source.syntax import UnparsableError
 from dropwell.source.tracing.tracer import Tracer
 from game.assessment.cases import Case, cases_of
+from game.assessment.conclusions import Assessment
 from game.assessment.findings import Finding, Fix, Status
 from game.assessment.hints import Pattern
 from game.assessment.order import Stage
+from game.assessment.results import Judgement
 from game.checking.format_search import best_format
 from game.checking.output_format import OutputFormat
 from game.engine.rules import Game
-from game.engine.searching import Searcher
-from game.formats.movefile import as_written
-from game.observing.observer import Observer, Outcome, Symptom
+from game.observing.observer import Observer, Outcome, OutOfTimeError, Symptom
 from game.observing.workarounds import Feed
 from game.replay.playback import answer_to
 
@@ -31,124 +30,151 @@ _MOST_LINES = 3
 _MOST_FINDINGS = 3  # that are searched for
 _MOST_CONFIRMED = 6  # candidates of each kind, for each finding
 _QUICK_WORK = 600  # moves and turns; larger cases are left to the confirming
-_FRESH_FILES, _FRESH_MOVES = 12, 12
+_CASES_OF_A_STAGE = 8  # that every cure is tried on
+_WAVES_FOR_A_MARK = 4
 
 
-def with_fix_lines(settings: Settings, tracer: Tracer, second: Sandbox, grade: Grade) -> Grade:
-    """Findings that the change for an earlier one removes as well are taken out."""
-    findings = [finding._replace(fix=Fix()) for finding in grade.findings]
-    removed: set[int] = set()
-    with suppress(UnparsableError):
-        if tracer.built.program:
-            sandboxes, flags = (tracer.sandbox, second), tracer.built.quiet_flags
-            search = Search(grade.game, sandboxes, tracer.compiler, tracer.source, flags)
-            finder = _LineFinder(settings, tracer, grade, search)
-            for index in [n for n, each in enumerate(findings) if each.moves][:_MOST_FINDINGS]:
-                if index not in removed:
-                    fix, gone = finder.fix_for(findings[index])
-                    findings[index] = findings[index]._replace(fix=fix)
-                    removed |= {n for n, each in enumerate(grade.findings) if each in gone}
-                    removed.discard(index)
-    return grade.with_findings([None if n in removed else each for n, each in enumerate(findings)])
+class Mending(NamedTuple):
+    """A change that is confirmed with a plain build."""
+
+    change: Change
+    copy: Program
+    passes_everything: bool
 
 
-class _LineFinder:
-    def __init__(self, settings: Settings, tracer: Tracer, grade: Grade, search: Search) -> None:
-        self._settings, self._tracer, self._grade, self._search = settings, tracer, grade, search
-        self._game, self._all_cases = grade.game, cases_of(grade.game, settings.seed)
-        self._cases = [case for case in self._all_cases if _is_quick(case)]
+class LineFinder:
+    def __init__(self, examined: Examined) -> None:
+        self._examined, self._program, self._game = (
+            examined,
+            examined.program,
+            examined.program.game,
+        )
+        self._assessment, self._tracer = examined.assessment, Tracer(examined.program)
+        self._all_cases = cases_of(self._game, self._program.settings.seed)
+        self._cases = _spread([case for case in self._all_cases if _is_quick(case)])
+        self._assessments: dict[Change, Assessment | None] = {}
 
-    def fix_for(self, finding: Finding) -> tuple[Fix, Sequence[Finding]]:
-        """The fix, which may have no lines, and the findings that it removes."""
+    def with_fixes(self, findings: Sequence[Finding]) -> list[Finding]:
+        """A finding that the change for an earlier one removes as well gets the same lines."""
+        fixes: dict[int, Fix] = {}
+        for finding in [each for each in findings if each.moves][:_MOST_FINDINGS]:
+            if id(finding) not in fixes:
+                fixes[id(finding)], first = self._fix_for(finding)
+                for other in findings:
+                    if first and id(other) not in fixes and self._removes(first, other):
+                        fixes[id(other)] = fixes[id(finding)]
+        return [each._replace(fix=fixes.get(id(each)) if each.moves else None) for each in findings]
+
+    def mended(self, finding: Finding) -> Assessment | None:
+        """That of a copy with the one change that removes this fault, if there is one."""
+        with suppress(UnparsableError, OutOfTimeError):
+            if mending := next(self._mendings(finding, _WAVES_FOR_A_MARK), None):
+                return self._assessed(mending)
+        return None
+
+    def _fix_for(self, finding: Finding) -> tuple[Fix, Mending | None]:
+        mendings: list[Mending] = []
+        try:
+            mendings += self._mendings(finding)
+        except UnparsableError:
+            pass
+        except OutOfTimeError:
+            if not mendings:
+                return Fix(is_cut_short=True), None
+        if not mendings:
+            return Fix(), None
+        mendings.sort(key=lambda each: bool(each.copy.built.finding))
+        first, lines = mendings[0], tuple(dict.fromkeys(each.change.line for each in mendings))
+        builds = not (self._program.built.finding and first.copy.built.finding)
+        return Fix(lines[:_MOST_LINES], first.passes_everything and builds), first
+
+    @cached_property
+    def _search(self) -> Search:
+        return Search(self._program)
+
+    def _mendings(self, finding: Finding, most_waves: int | None = None) -> Iterator[Mending]:
+        """The most natural changes that remove the finding, from the first wave that has any."""
         goal, partial = self._goal(finding), list[Candidate]()
-        is_alone = sum(bool(each.moves) for each in self._grade.findings) == 1
+        is_alone = len(self._assessment.findings) == 1
 
         def rank(candidate: Candidate) -> tuple[int, int, bool]:
             return -candidate.passed, *goal.rank_of(candidate.change)
 
-        for wave in self._search.waves(goal, self._settings.on_search):
+        for wave in islice(self._search.waves(goal, self._program.settings.on_search), most_waves):
             wave.sort(key=rank)
-            if fix := self._whole_fix(finding, [c for c in wave if c.passed == len(self._cases)]):
-                return fix, [each for each in self._grade.findings if each.moves]
-            partial += [each for each in wave if each.passed < len(self._cases)]
+            whole = [each for each in wave if each.passed == len(self._cases)]
+            partial += [each for each in wave if each not in whole]
+            found = self._confirmed(finding, whole, passes_everything=True)
             # With one finding, a change that passes everything is worth waiting for.
-            if partial and not is_alone:
-                if found := self._partial_fix(finding, partial):
-                    return found
-                partial = []
-        return self._partial_fix(finding, sorted(partial, key=rank)) or (Fix(), [])
+            if not (first := next(found, None)) and not is_alone:
+                found, partial = self._confirmed(finding, partial, passes_everything=False), []
+                first = next(found, None)
+            if first:
+                yield first
+                yield from found
+                return
+        yield from self._confirmed(finding, sorted(partial, key=rank), passes_everything=False)
 
-    def _whole_fix(self, finding: Finding, candidates: Sequence[Candidate]) -> Fix | None:
-        """The lines of the most natural changes after which nothing is wrong."""
-        tracer, builds_cleanly, cost = self._tracer, dict[int, bool](), Cost.RARE
+    def _confirmed(
+        self, finding: Finding, candidates: Sequence[Candidate], passes_everything: bool
+    ) -> Iterator[Mending]:
         # Two for each line, so that one line's many changes do not crowd out the others.
-        lines = [change.line for change, _ in candidates]
+        lines, done, cost = [change.line for change, _ in candidates], set[int](), Cost.RARE
         spread = [each for n, each in enumerate(candidates) if lines[:n].count(lines[n]) < 2]
         for change, _ in spread[:_MOST_CONFIRMED]:
-            if builds_cleanly.get(change.line) or change.cost > cost:
+            if change.line in done or change.cost > cost:
                 continue
-            source = self._search.changed(change)
-            built = build(tracer.sandbox, tracer.compiler, self._game, source)
-            is_unseen = finding.symptom is Symptom.MEMORY or finding.pattern is Pattern.WAITS
-            if self._passes_all(built.program) and not (
-                is_unseen and self._remains(finding, self._regraded(source))
+            copy = self._program.changed(self._search.changed(change))
+            mending = Mending(change, copy, passes_everything)
+            if (
+                self._is_whole(finding, mending)
+                if passes_everything
+                else self._is_sound(finding, mending)
             ):
                 cost = change.cost
-                builds_cleanly[change.line] = not built.finding
-        lines = sorted(builds_cleanly, key=lambda line: not builds_cleanly[line])[:_MOST_LINES]
-        is_all = not tracer.built.finding or any(builds_cleanly.values())
-        return Fix(tuple(lines), is_all) if lines else None
+                if not (passes_everything and copy.built.finding):
+                    done.add(change.line)
+                yield mending
 
-    def _partial_fix(
-        self, finding: Finding, candidates: Sequence[Candidate]
-    ) -> tuple[Fix, Sequence[Finding]] | None:
+    def _is_whole(self, finding: Finding, mending: Mending) -> bool:
+        """Most of the cases are new to it, since the search tried only some."""
+        runs = mending.copy.built.program and mending.copy.runs
+        if not runs or any(runs(Feed(case.text)).failure(case.answer) for case in self._all_cases):
+            return False
+        is_unseen = finding.symptom is Symptom.MEMORY or finding.pattern is Pattern.WAITS
+        return not (is_unseen and self._remains(finding, mending))
+
+    def _is_sound(self, finding: Finding, mending: Mending) -> bool:
         """For a program with other faults: a change that loses no check, and adds no finding."""
-        stages = {each.stage for each in self._grade.findings}
-        lines, gone, cost = list[int](), list[Finding](), Cost.RARE
-        for change, _ in candidates[:_MOST_CONFIRMED]:
-            if change.line in lines or change.cost > cost:
-                continue
-            after = self._regraded(self._search.changed(change))
-            new = {each.stage for each in after.findings} - stages - {Stage.BUILDING}
-            is_sound = not any(self._grade.stages.get(stage) is Status.PASSED for stage in new)
-            if is_sound and not self._remains(finding, after) and _lost(after) <= self._lost_before:
-                fixed = [f for f in self._grade.findings if f.moves and not self._remains(f, after)]
-                lines, gone, cost = [*lines, change.line], gone or fixed, change.cost
-        return (Fix(tuple(lines[:_MOST_LINES])), gone) if lines else None
+        if not (after := self._assessed(mending)) or self._remains(finding, mending):
+            return False
+        before = self._assessment
+        has_new = any(before.stages[each.stage] is Status.PASSED for each in after.findings)
+        right = (key for key, judgement in before.results.items() if judgement is Judgement.RIGHT)
+        return not has_new and all(after.results[key] is not Judgement.WRONG for key in right)
 
-    def _passes_all(self, program: str) -> bool:
-        """On the cases, and on fresh files that no change was chosen for."""
-        game, seed = self._game, self._settings.seed
-        searcher = Searcher(game, seed + 1)
-        fresh = [searcher.at_random(_FRESH_MOVES) for _ in range(_FRESH_FILES)]
-        for moves in [*(case.moves for case in self._all_cases), *fresh, searcher.long_game(40)]:
-            process = process_for(game, [program], Feed(as_written(moves)), self._settings.seconds)
-            result = program and self._tracer.sandbox.run(process)
-            if not result or result.status < 0 or result.output != answer_to(game, moves).encode():
-                return False
-        return True
+    def _removes(self, mending: Mending, finding: Finding) -> bool:
+        with suppress(OutOfTimeError):
+            return bool(finding.moves) and not self._remains(finding, mending)
+        return False
 
-    def _regraded(self, source: Source) -> Grade:
-        settings, compiler = self._settings._replace(is_marked=True), self._tracer.compiler
-        with closing(settings.sandboxes(compiler)) as sandboxes:
-            grade = grade_source(settings._replace(own_moves=()), source, compiler, sandboxes)
-        return with_causes(Tracer(self._game, self._tracer.sandbox, compiler, source), grade)
-
-    @cached_property
-    def _lost_before(self) -> set[tuple[Stage, str]]:
-        return _lost(self._grade if self._grade.standing else self._regraded(self._tracer.source))
-
-    @staticmethod
-    def _remains(finding: Finding, after: Grade) -> bool:
+    def _remains(self, finding: Finding, mending: Mending) -> bool:
         """Whether a finding at its stage could still be the same fault."""
-        return any(
-            each.stage is finding.stage
+        after = self._assessed(mending)
+        return not after or any(
+            (each.stage, each.can_wait) == (finding.stage, finding.can_wait)
             and (not (each.pieces and finding.pieces) or {*each.pieces} & {*finding.pieces})
             for each in after.findings
         )
 
+    def _assessed(self, mending: Mending) -> Assessment | None:
+        if mending.change not in self._assessments:
+            examined = examine(mending.copy, RecordedEvidence)
+            self._assessments[mending.change] = examined and examined.assessment
+        return self._assessments[mending.change]
+
     def _goal(self, finding: Finding) -> Goal:
-        passing = [case.name for case in self._cases if not self._grade.failures[case.name]]
+        passing = [case.name for case in self._cases if not self._examined.failures[case.name]]
         trace = self._tracer.evidence(finding.moves)
         is_cure = _test_of_cure(self._game, finding, trace.output if trace else b"")
         if not trace or trace.is_cut_short:
@@ -187,6 +213,10 @@ def _is_quick(case: Case) -> bool:
     return len(case.moves) + sum(move.rotation for move in case.moves) < _QUICK_WORK
 
 
-def _lost(grade: Grade) -> set[tuple[Stage, str]]:
-    scores = grade.standing.score if grade.standing else {}
-    return {(stage, check.name) for stage, score in scores.items() for check in score.lost}
+def _spread(cases: Sequence[Case]) -> list[Case]:
+    """A few of each stage, from all through its list."""
+    chosen = []
+    for stage in Stage:
+        own = [case for case in cases if case.stage is stage]
+        chosen += own[:: 1 + len(own) // _CASES_OF_A_STAGE]
+    return chosen

@@ -8,9 +8,9 @@ from functools import cache, partial
 from itertools import islice
 from typing import NamedTuple
 
-from dropwell.programs.compiler import ZEROING_FLAG, Compiler, compile_source
-from dropwell.programs.runner import process_for
-from dropwell.programs.sandbox.client import Sandbox
+from dropwell.programs.compiler import ZEROING_FLAG
+from dropwell.programs.program import Program
+from dropwell.programs.runner import outcome_of, process_for
 from dropwell.programs.sources import Source
 from dropwell.source.fixing.batch import Batch, Trial
 from dropwell.source.fixing.catalogue import changes_in, fixed_changes
@@ -21,8 +21,7 @@ from dropwell.source.syntax import parse_source, text_of
 from game.assessment.cases import Case
 from game.assessment.findings import Finding
 from game.assessment.hints import Pattern
-from game.engine.rules import Game
-from game.observing.observer import Symptom
+from game.observing.observer import Outcome, Symptom
 from game.observing.workarounds import Feed
 
 MOST_CHANGES = 8_000
@@ -53,20 +52,17 @@ class Candidate(NamedTuple):
 class Search:
     """Raises UnparsableError. Each sandbox runs one batch at a time."""
 
-    def __init__(
-        self,
-        game: Game,
-        sandboxes: Sequence[Sandbox],
-        compiler: Compiler,
-        source: Source,
-        flags: Sequence[str],
-    ) -> None:
-        self._game, self._sandboxes, self._compiler = game, sandboxes, compiler
-        self._source, self._flags = source, flags
-        self._words = Vocabulary(game, parse_source(source))
+    def __init__(self, program: Program) -> None:
+        self._game, self._source, self._flags = (
+            program.game,
+            program.source,
+            program.built.quiet_flags,
+        )
+        self._workers = program, program.beside()
+        self._words = Vocabulary(program.game, parse_source(program.source))
         self._switchable = SwitchableSource(self._words)
         empty = Source("empty.c", b"int main(void) { return 0; }")
-        self._can_fill = bool(compile_source(sandboxes[0], compiler, empty, [ZEROING_FLAG])[0])
+        self._can_fill = bool(program.compile([ZEROING_FLAG], empty)[0])
 
     def changed(self, change: Change) -> Source:
         root = self._words.root
@@ -78,16 +74,17 @@ class Search:
         goal = goal._replace(is_cure=cache(goal.is_cure))
         changes = self._in_order(goal)
         batches = [changes[n : n + _BATCH_SIZE] for n in range(0, len(changes), _BATCH_SIZE)]
-        width = len(self._sandboxes)
+        width = len(self._workers)
+        own_builds_at = width if len(batches) > width else 0  # after the likelier changes
         with ThreadPoolExecutor(width) as pool:
             for start in range(0, len(batches), width):
-                found = pool.map(partial(self._try_batch, goal), self._sandboxes, batches[start:])
+                found = pool.map(partial(self._try_batch, goal), self._workers, batches[start:])
                 yield [candidate for each in found for candidate in each]
                 show(min(1, (start + width) / len(batches)))
-                if start == (len(batches) > width) * width:  # after the likelier changes
+                if start == own_builds_at:
                     fixed = sorted(fixed_changes(self._words), key=lambda each: each.cost)
                     shares = [fixed[n:_MOST_OWN_BUILDS:width] for n in range(width)]
-                    found = pool.map(partial(self._try_singly, goal), self._sandboxes, shares)
+                    found = pool.map(partial(self._try_singly, goal), self._workers, shares)
                     yield [candidate for each in found for candidate in each]
 
     def _in_order(self, goal: Goal) -> list[Change]:
@@ -100,13 +97,13 @@ class Search:
             distinct.setdefault(frozenset(change.edits), change)
         return list(distinct.values())[:MOST_CHANGES]
 
-    def _try_batch(self, goal: Goal, sandbox: Sandbox, changes: list[Change]) -> list[Candidate]:
+    def _try_batch(self, goal: Goal, program: Program, changes: list[Change]) -> list[Candidate]:
         game, flags, numbered = (
             self._game,
             self._flags_for(goal),
             dict(enumerate(sorted(changes, key=lambda each: each.edits[0].node.start_byte), 1)),
         )
-        batch = Batch(sandbox, self._compiler, self._source, flags, self._switchable, numbered)
+        batch = Batch(program, flags, self._switchable, numbered)
         outputs, texts = batch.run(game, list(batch.changes), [Trial(goal.finding.moves)])
         cures = [
             n for n, each in outputs.items() if each[0] in texts and goal.is_cure(texts[each[0]])
@@ -117,28 +114,30 @@ class Search:
         candidates = []
         for number, sums in batch.run(game, cures[:_MOST_CURES_TESTED], trials).outputs.items():
             right = {goal.cases[n].name for n, checksum in sums.items() if checksum == answers[n]}
-            candidates += [Candidate(numbered[number], len(right))] * (right >= {*goal.passing})
+            if right >= {*goal.passing}:
+                candidates.append(Candidate(numbered[number], len(right)))
         return candidates
 
-    def _try_singly(self, goal: Goal, sandbox: Sandbox, changes: list[Change]) -> list[Candidate]:
-        def output_of(program: str, text: str) -> bytes:
-            result = sandbox.run(process_for(self._game, [program], Feed(text), _SECONDS))
-            return b"" if result.limit_passed or result.status < 0 else result.output
+    def _try_singly(self, goal: Goal, program: Program, changes: list[Change]) -> list[Candidate]:
+        def outcome(path: str, text: str) -> Outcome:
+            result = program.execute(process_for(self._game, [path], Feed(text), _SECONDS))
+            return outcome_of(result, _SECONDS)
 
         candidates = []
         for change in changes:
-            source, flags = self.changed(change), self._flags_for(goal)
-            program, _ = compile_source(sandbox, self._compiler, source, flags)
-            if program and goal.is_cure(output_of(program, goal.finding.input)):
-                right = {
-                    c.name for c in goal.cases if output_of(program, c.text) == c.answer.encode()
-                }
-                candidates += [Candidate(change, len(right))] * (right >= {*goal.passing})
+            path, _ = program.compile(self._flags_for(goal), self.changed(change))
+            first = outcome(path, goal.finding.input) if path else None
+            if first and not first.symptom and goal.is_cure(first.output):
+                right = {c.name for c in goal.cases if not outcome(path, c.text).failure(c.answer)}
+                if right >= {*goal.passing}:
+                    candidates.append(Candidate(change, len(right)))
         return candidates
 
     def _flags_for(self, goal: Goal) -> list[str]:
         """A fault of memory must show in the output, or every harmless change would seem a fix."""
-        is_unset = goal.finding.pattern is Pattern.UNINITIALISED
-        filling = ZEROING_FLAG.replace("zero", "pattern") if is_unset else ZEROING_FLAG
-        is_stray = goal.finding.symptom is Symptom.MEMORY and not is_unset
-        return [*self._flags, *[filling] * self._can_fill, *_STRICT_MEMORY * is_stray]
+        flags, is_unset = [*self._flags], goal.finding.pattern is Pattern.UNINITIALISED
+        if self._can_fill:
+            flags.append(ZEROING_FLAG.replace("zero", "pattern") if is_unset else ZEROING_FLAG)
+        if goal.finding.symptom is Symptom.MEMORY and not is_unset:
+            flags += _STRICT_MEMORY
+        return flags

@@ -15,6 +15,7 @@ from dropwell.source.syntax import (
     declared_name,
     descendants,
     has_word,
+    is_statement,
     line_of,
     operands,
     operator_of,
@@ -44,6 +45,7 @@ class Site(NamedTuple):
     loops: tuple[int, ...]  # the sites of those around it in its function, from the outermost
     loop: int | None = None  # the site at which its loop starts, if it heads one
     names: tuple[str, ...] = ()  # those in its loop's test
+    calls: tuple[str, ...] = ()  # as written, apart from those in any statement inside it
 
 
 class Variable(NamedTuple):
@@ -95,7 +97,15 @@ class TracedCopy:
         return rewritten(node, lambda child, field: instead.get(field, self._rewrite)(child))
 
     def _site(self, node: Node, loop: int | None = None, names: Sequence[str] = ()) -> int:
-        self.sites.append(Site(line_of(node), self._function, self._loops, loop, tuple(names)))
+        own = (
+            child
+            for child in node.children
+            if not is_statement(child) and child.type != "else_clause"
+        )
+        calls = (text_of(call) for child in own for call in descendants(child, "call_expression"))
+        self.sites.append(
+            Site(line_of(node), self._function, self._loops, loop, tuple(names), tuple(calls))
+        )
         return len(self.sites) - 1
 
     def _step(self, node: Node) -> str:

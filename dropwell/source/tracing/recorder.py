@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from dropwell.programs.compiler import Build, Compiler, compile_source
-from dropwell.programs.sandbox.client import Process, ProcessResult, Sandbox
+from dropwell.programs.program import Program
+from dropwell.programs.sandbox.client import Process, ProcessResult
 from dropwell.programs.sources import Source
 from dropwell.source.tracing.copy import TracedCopy
 from dropwell.source.tracing.memory import UNSET_BYTE, Stop
@@ -31,12 +31,13 @@ class Log(NamedTuple):
 
 
 class Recorder:
-    """Raises UnparsableError or UntraceableError. `built` is the program's own build."""
+    """Raises UnparsableError or UntraceableError."""
 
-    def __init__(self, sandbox: Sandbox, compiler: Compiler, source: Source, built: Build) -> None:
+    def __init__(self, program: Program) -> None:
+        source, built = program.source, program.built
         if not built.program:
             raise UntraceableError("This program does not build, so it has no steps yet.")
-        self._sandbox, self._plain, self.copy = sandbox, built.program, TracedCopy(source)
+        self._execute, self._plain, self.copy = program.execute, built.program, TracedCopy(source)
         here = Path(__file__)
         traced = Source(
             source.name,
@@ -45,7 +46,7 @@ class Recorder:
             {**source.companions, _RUNTIME: here.with_suffix(".c").read_bytes()},
         )
         flags = [*built.quiet_flags, "-include", _HEADER]
-        self._program, _ = compile_source(sandbox, compiler, traced, flags)
+        self._program, _ = program.compile(flags, traced)
         if not self._program:
             raise UntraceableError("Dropwell could not build a copy of this program that records.")
 
@@ -85,7 +86,7 @@ class Recorder:
         """Runs only the copy. With a `stand_in`, a bad index leads to an element of those bytes."""
         steps = _STEPS_OF_A_HANG if is_endless else MOST_STEPS
         settings = f"{steps} {filling} {is_endless:d} {stand_in}"
-        result = self._sandbox.run(
+        result = self._execute(
             process._replace(
                 command=[self._program, *process.command],
                 files={**process.files, "dropwell-settings": settings.encode()},
@@ -97,7 +98,7 @@ class Recorder:
         return Log(log.decode("latin-1"), output, is_endless)
 
     def _run_plain(self, process: Process) -> ProcessResult:
-        return self._sandbox.run(process._replace(command=[self._plain, *process.command]))
+        return self._execute(process._replace(command=[self._plain, *process.command]))
 
 
 def _is_the_same(plain: ProcessResult, log: Log) -> bool:

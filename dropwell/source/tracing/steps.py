@@ -41,6 +41,7 @@ class Step(NamedTuple):
     printed: int
     heads_a_loop: bool
     stray: Stray | None
+    called: tuple[str, ...]  # the calls in its own statement, as written
 
     @property
     def decides(self) -> bool:
@@ -107,7 +108,8 @@ def read_recording(grid: Grid, copy: TracedCopy, log: str, layout: Layout | None
         level, around = loops.at(len(steps), moment)
         steps.append(
             Step(site.line, site.function, moment.start, level, calls, around, scope.now(), picture,
-                 reads, writes, moment.test, memory.printed, site.loop is not None, stray)
+                 reads, writes, moment.test, memory.printed, site.loop is not None, stray,
+                 site.calls)
         )  # fmt: skip
     return Recording(steps, list(scope.values), watcher.well if watcher else None, memory.stop)
 

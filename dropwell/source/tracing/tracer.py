@@ -2,14 +2,14 @@
 
 import struct
 from collections.abc import Sequence
-from contextlib import closing, suppress
+from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
-from dropwell.programs.compiler import Build, Compiler, build, with_needed_companions
-from dropwell.programs.grader import Settings
+from dropwell.programs.compiler import Compiler
+from dropwell.programs.program import Program, Settings, open_program
 from dropwell.programs.runner import process_for
-from dropwell.programs.sandbox.client import Process, Sandbox, open_sandbox
+from dropwell.programs.sandbox.client import Process
 from dropwell.programs.sources import Source
 from dropwell.source.syntax import UnparsableError
 from dropwell.source.tracing import wrong_step
@@ -25,6 +25,7 @@ from game.engine.rules import Drop, Game, Move
 from game.engine.well import Well
 from game.errors import InputError
 from game.formats.movefile import as_written
+from game.observing.observer import OutOfTimeError
 from game.observing.samples import sample_of
 from game.observing.workarounds import Feed
 from game.replay.playback import answer_to, play_moves, wells_after
@@ -64,34 +65,21 @@ class Trace(NamedTuple):
 
 def trace(settings: Settings, source: Source, compiler: Compiler, moves: Sequence[Move]) -> Trace:
     """Raises UnparsableError or UntraceableError."""
-    with closing(open_sandbox(settings.confinement, compiler.path, settings.user)) as sandbox:
-        source = with_needed_companions(sandbox, compiler, source)
-        return Tracer(settings.game, sandbox, compiler, source).trace(moves)
+    with open_program(settings, source, compiler) as program:
+        return Tracer(program).trace(moves)
 
 
 class Tracer:
-    """Traces one program on any moves. Unless it is `built`, that is done when first needed."""
+    """Traces one program on any moves."""
 
-    def __init__(
-        self,
-        game: Game,
-        sandbox: Sandbox,
-        compiler: Compiler,
-        source: Source,
-        built: Build | None = None,
-    ) -> None:
-        self._game, self.sandbox, self.compiler, self.source = game, sandbox, compiler, source
-        self._built = built
+    def __init__(self, program: Program) -> None:
+        self._program, self._game, self.source = program, program.game, program.source
         self._evidence: dict[str, Trace | None] = {}
         self._certain_layout: Layout | None = None
 
     @cached_property
-    def built(self) -> Build:
-        return self._built or build(self.sandbox, self.compiler, self._game, self.source)
-
-    @cached_property
     def _recorder(self) -> Recorder:
-        return Recorder(self.sandbox, self.compiler, self.source, self.built)
+        return Recorder(self._program)
 
     def trace(self, moves: Sequence[Move]) -> Trace:
         """Raises UnparsableError or UntraceableError."""
@@ -102,7 +90,7 @@ class Tracer:
         """A trace to reason from, not to show: it goes on past a bad index or an unset variable."""
         if (text := as_written(moves)) not in self._evidence:
             self._evidence[text] = None
-            with suppress(UnparsableError, UntraceableError):
+            with suppress(UnparsableError, UntraceableError, OutOfTimeError):
                 log = self._recorder.run(self._process(moves), 0, is_endless=True)
                 recording = self._recording(moves, log)
                 log = log._replace(is_endless=recording.stop in (Stop.STEPS, Stop.BLOCKS))

@@ -9,7 +9,8 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import ServiceUnavailable
 
 from dropwell.programs.compiler import BUILD_SECONDS, find_compiler
-from dropwell.programs.grader import USUAL_SECONDS, Grade, Settings
+from dropwell.programs.grader import Grade
+from dropwell.programs.program import USUAL_SECONDS, Settings
 from dropwell.programs.sandbox.errors import NoSandboxError
 from dropwell.programs.submission import Choice
 from dropwell.rendering.stepper import stepper_of
@@ -33,7 +34,7 @@ from game.formats.movefile import as_written
 from game.replay.runs import play_text
 from game.teaching.samples import sample_moves
 
-_TIMEOUTS_IN_ALL = 6  # others are waiting
+_TIMEOUTS_IN_ALL = 20  # others are waiting
 
 blueprint = Blueprint("programs", __name__)
 

@@ -63,8 +63,9 @@ def piece_findings(game: Game, landings: Sequence[Landing]) -> Iterator[Finding]
             for e in left
             if e.kind is Landed.RIGHT or _is_unturned(game, e) or e.move.piece in stored_wrong
         ]
-        otherwise = " Unturned, they are right." * (right_unturned >= {e.move.piece for e in wrong})
-        yield finding._replace(claim=finding.claim + otherwise)
+        if right_unturned >= {each.move.piece for each in wrong}:
+            finding = finding._replace(claim=f"{finding.claim} Unturned, they are right.")
+        yield finding
     for piece in dict.fromkeys(
         each.move.piece for each in having(Landed.MISSING, Landed.MISSHAPEN)
     ):

@@ -1,1 +1,1 @@
-"""The probes of each stage: small inputs to run a program on, and what they show."""
+"""Each stage's checks. `alone.py` and `drops.py` are what several of them share."""

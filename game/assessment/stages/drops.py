@@ -1,31 +1,26 @@
-"""Finding the first wrong drop of a file, for the probes that use several pieces."""
+"""Finding the first wrong drop of a file, for the checks that use several pieces."""
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 
 from game.assessment.classify.drop import classify_drop
 from game.assessment.findings import Finding, aborted, found
 from game.assessment.hints import Pattern
 from game.assessment.order import Stage
 from game.assessment.repertoire import long_game
+from game.assessment.results import HIDDEN, Result, judged
 from game.assessment.shrinking import shrink
-from game.assessment.stages.context import Context
-from game.engine.rules import Game, Move, legal_moves
+from game.assessment.subject import Subject
+from game.engine import squares
+from game.engine.rules import Game, Move
 from game.engine.well import EMPTY_WELL, full_rows
-from game.observing.observer import Observer, Symptom
-from game.observing.samples import tidied
+from game.observing.observer import Observer, OutOfTimeError, Symptom
 from game.replay.playback import play_moves
 
 LONG_FILE = 30  # lines; such a file is slow to shrink, and may overrun an array of moves
 _FEWEST_LINES_OF_A_LIMIT = 5
 _EXACT_LIMITS = 50  # lines; a larger limit may be in bytes, and so differ from file to file by:
 _LEEWAY = 1 / 8
-
-
-def files_to_try(context: Context, others: Iterable[Sequence[Move] | None]) -> list[Sequence[Move]]:
-    """The test cases if all moves are usable, since those have been run, or else the others."""
-    if context.usable == legal_moves(context.game):
-        return [tidied(context.game, case.moves) for case in context.cases if len(case.moves) > 1]
-    return sorted(filter(None, others), key=len)
 
 
 def fills_a_row(game: Game, moves: Sequence[Move]) -> bool:
@@ -52,31 +47,67 @@ def wrong_drop(observer: Observer, moves: Sequence[Move]) -> Finding | None:
     return found(*classify_drop(game, before, moves[-1], seen.well), moves)
 
 
-def refined(
-    context: Context, finding: Finding, is_sure: Callable[[Finding], bool] = lambda finding: True
-) -> Finding:
-    """The finding with its smallest input, and at the stage that causes it."""
-    return _of_length(context, finding) or _restaged(
-        context.game, _smallest(context.observer, finding, is_sure)
+def first_wrong_of(subject: Subject, files: Iterable[Sequence[Move]]) -> Result:
+    """The result of playing these files, whatever the stage at which one goes wrong."""
+    in_view = [moves for moves in files if is_in_view(subject, moves)]
+    faults = filter(None, (wrong_drop(subject.observer, moves) for moves in in_view))
+    if fault := next(faults, None):
+        return result_for(subject, fault)
+    return judged(None) if in_view else HIDDEN
+
+
+def result_for(
+    subject: Subject, drop: Finding, is_sure: Callable[[Finding], bool] = lambda finding: True
+) -> Result:
+    """A wrong drop shows the fault that its stage is known to have, or else a new one."""
+    key = drop.stage, drop.pattern
+    fault = subject.fault_at(drop.stage) or subject.answers.get(key)
+    if not fault:
+        new = None
+        with suppress(OutOfTimeError):
+            new = _of_length(subject, drop)
+        new = new or _restaged(subject.game, _smallest(subject.observer, drop, is_sure))
+        alike = (f for f in subject.faults if f.stage is new.stage)
+        # Reading has many parts, and a fault in one says nothing of another.
+        known = next(
+            (f for f in alike if f.stage is not Stage.READING or f.pattern is new.pattern), None
+        )
+        fault = subject.answers[key] = known or subject.note(new)
+    return judged(fault) if fault else HIDDEN
+
+
+def is_in_view(subject: Subject, moves: Sequence[Move]) -> bool:
+    """Whether the rows that matter are shown. A distorted picture leaves some out."""
+    grid, hidden = subject.game.grid, subject.observer.distortion.hidden
+    if not hidden:
+        return True
+    shown = [y for y in range(grid.height) if squares.without(squares.whole_row(grid, y), hidden)]
+    # Where pieces stop above the floor, the well also holds fewer rows.
+    top = shown[-1] + 1 if subject.fault_at(Stage.FALLING) else grid.height
+    return all(
+        {*drop.cleared} <= {*shown} and drop.row + drop.move.shape.height <= top
+        for drop in play_moves(subject.game, moves)
     )
 
 
-def _of_length(context: Context, finding: Finding) -> Finding | None:
+def _of_length(subject: Subject, finding: Finding) -> Finding | None:
     """A finding on reading, if quite other moves go wrong at about the same line."""
-    observer, length = context.observer, len(finding.moves)
+    observer, length = subject.observer, len(finding.moves)
     is_vague = finding.pattern in (Pattern.LANDS_WRONG, Pattern.NEAR_THE_TOP, Pattern.CRASH)
     if length < _FEWEST_LINES_OF_A_LIMIT or (length <= LONG_FILE and not is_vague):
         return None
     leeway = int(length * _LEEWAY)
     for seed in (1, 2):
-        other = long_game(context.repertoire, length + leeway, seed)
+        other = long_game(subject.repertoire, length + leeway, seed)
         wrong = wrong_drop(observer, other) if len(other) >= length else None
         if not wrong or abs(len(wrong.moves) - length) > leeway * (length > _EXACT_LIMITS):
             return None
     if (seen := observer.see(finding.moves)).outcome.symptom:
-        return aborted(Stage.READING, f"On a file of {length:,} lines", seen)
+        return aborted(Stage.READING, f"On a file of {length:,} lines", seen)._replace(
+            can_wait=True
+        )
     claim = f"Long files go wrong: this one is right for {length - 1:,} lines, and no more."
-    return found(Pattern.LONG_FILE, claim, finding.moves)
+    return found(Pattern.LONG_FILE, claim, finding.moves)._replace(can_wait=True)
 
 
 def _smallest(observer: Observer, finding: Finding, is_sure: Callable[[Finding], bool]) -> Finding:
@@ -98,10 +129,14 @@ def _smallest(observer: Observer, finding: Finding, is_sure: Callable[[Finding],
 
 
 def _restaged(game: Game, finding: Finding) -> Finding:
-    """A finding on clearing, if the fall is wrong only once a row has cleared."""
-    is_after_a_clear = any(drop.cleared for drop in play_moves(game, finding.moves[:-1]))
-    is_wrong_fall = finding.stage is Stage.FALLING and finding.symptom is Symptom.WRONG
-    if not (is_after_a_clear and is_wrong_fall) or finding.pattern is Pattern.NEAR_THE_TOP:
+    """A finding on clearing, if the fall is wrong only where a row clears. Falling came first."""
+    *earlier, last = play_moves(game, finding.moves)
+    if finding.stage is not Stage.FALLING or finding.symptom is not Symptom.WRONG:
         return finding
-    claim = f"After a row has cleared, a later drop goes wrong. {finding.claim}"
-    return found(Pattern.AFTER_A_CLEAR, claim, finding.moves, finding.quote)
+    if any(drop.cleared for drop in earlier):
+        claim = f"After a row has cleared, a later drop goes wrong. {finding.claim}"
+        return found(Pattern.AFTER_A_CLEAR, claim, finding.moves, finding.quote)
+    if last.cleared:
+        claim = f"A drop that fills a row goes wrong. {finding.claim}"
+        return found(Pattern.ROWS_MOVE_WRONG, claim, finding.moves, finding.quote)
+    return finding

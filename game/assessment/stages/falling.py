@@ -1,34 +1,90 @@
-"""Pieces beside and on other pieces, tried with the moves that the program gets right alone."""
+"""The checks of falling: each piece on the floor, on other pieces, and at the top."""
 
 from collections import Counter
-from itertools import groupby
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
-from game.assessment import probes
+from game.assessment.contacts import Way
 from game.assessment.findings import Finding, scoped
 from game.assessment.hints import Pattern
+from game.assessment.inputs import Inputs
 from game.assessment.order import Stage
-from game.assessment.stages.context import Context, ProbeResult
-from game.assessment.stages.drops import LONG_FILE, files_to_try, fills_a_row, refined, wrong_drop
+from game.assessment.piles import meeting_piles, tower
+from game.assessment.repertoire import pairs_of, piles_of
+from game.assessment.results import HIDDEN, Check, Files, Judgement, Result, judged
+from game.assessment.stages.alone import (
+    Rotation,
+    absence_of,
+    fault_in,
+    named,
+    opening_faults,
+    unturned_moves,
+)
+from game.assessment.stages.drops import first_wrong_of, wrong_drop
+from game.assessment.stages.reading import plays_several_lines
+from game.assessment.subject import Subject, once
 from game.engine import squares
+from game.engine.rules import Move, legal_moves
 from game.engine.searching import Searcher
 from game.engine.well import landing_row
-from game.observing.observer import as_read
-from game.observing.samples import by_rotation, side_by_side
+from game.observing.observer import Observation, as_read
+from game.observing.samples import by_rotation, middle
 
-_MOST_HANGS = 4  # each endless run takes a while
+_RESTING = "rests-on"
+_WAYS = {
+    _RESTING: "is stopped under any column",
+    "nested": "passes what is not in its way",
+    "overhang": "stops on an overhang",
+}
+
+Rotations = Sequence[Rotation]
 
 
-def stacks_as_seen(context: Context) -> bool:
+def checks(inputs: Inputs) -> Iterator[Check]:
+    """For each piece, or for each rotation in a game with one piece."""
+    game, units = inputs.game, dict[str, list[list[Move]]]()
+    for moves in by_rotation(legal_moves(game)):
+        name = moves[0].piece if len(game.pieces) > 1 else named(game, moves[0])
+        units.setdefault(name, []).append(moves)
+    for name, its_moves in units.items():
+        first, rotations = its_moves[0], [moves[0][:2] for moves in its_moves]
+        yield Check(
+            Stage.FALLING,
+            f"{name} reaches the floor",
+            [[middle(first)]],
+            partial(_floor, rotations),
+        )
+        for way, words in _WAYS.items():
+            if files := inputs.files(f"{name} {words}", partial(_a_pair, way, first, rotations)):
+                examine = partial(_if_it_rests, rotations, partial(_pairs, way))
+                yield Check(Stage.FALLING, f"{name} {words}", files, examine)
+        if files := inputs.files(f"{name} at the top", partial(_a_tower, first)):
+            yield Check(
+                Stage.FALLING, f"{name} at the top", files, partial(_if_it_rests, rotations, _top)
+            )
+
+
+def checks_of_piles(inputs: Inputs) -> Iterator[Check]:
+    game = inputs.game
+    for name, moves in (("unturned piles", unturned_moves(game)), ("piles", legal_moves(game))):
+        if files := inputs.files(name, partial(meeting_piles, moves=moves)):
+            yield Check(Stage.FALLING, name, files, _piles)
+
+
+@once
+def stacks_as_seen(subject: Subject) -> bool:
     """False if a fault that has been found would pass for a wrong fall, too."""
-    lingers = any(finding.pattern is Pattern.SQUARES_LINGER for finding in context.findings)
-    return not lingers and not _is_tested_elsewhere(context)
+    if not (subject.usable and plays_several_lines(subject)):
+        return False
+    lingers = any(fault.pattern is Pattern.SQUARES_LINGER for fault in subject.faults)
+    return not lingers and not _is_tested_elsewhere(subject)
 
 
-def _is_tested_elsewhere(context: Context) -> bool:
+def _is_tested_elsewhere(subject: Subject) -> bool:
     """Whether pieces fall as their moves say, and only then are put in other squares."""
-    observer, grid, is_seen = context.observer, context.game.grid, False
-    for base, move in context.pairs:
-        meant = as_read(context.game, [move])
+    observer, grid, is_seen = subject.observer, subject.game.grid, False
+    for base, move in subject.pairs.values():
+        meant = as_read(subject.game, [move])
         if meant and meant[0].bits != move.bits and not observer.is_right([base, move]):
             put = squares.raised(grid, move.bits, landing_row(grid, base.bits, meant[0].bits))
             if observer.see([base, move]).well != base.bits | put:
@@ -37,51 +93,103 @@ def _is_tested_elsewhere(context: Context) -> bool:
     return is_seen
 
 
-def probe_repeats(context: Context) -> ProbeResult:
-    """Drops each piece twice, side by side, in case one move leaves something for the next."""
-    pairs = []
-    for _, its_moves in groupby(context.usable, lambda move: move.piece):
-        rotations = by_rotation(list(its_moves))
-        turned = rotations[1 % len(rotations)]
-        pairs += [side_by_side(context.game, [turned[0], each[-1]], 2) for each in rotations[:2]]
-    context.observer.expect(pairs)
-    findings = filter(None, (wrong_drop(context.observer, pair) for pair in pairs))
-    wrong = [finding for finding in findings if finding.stage is not Stage.FALLING]
-    if not wrong or context.has_failed(wrong[0].stage):
-        return ProbeResult()
-    hit, tried = (finding.moves[-1] for finding in wrong), (pair[-1] for pair in pairs)
-    return ProbeResult([scoped(context.game, wrong[0], hit, tried)._replace(rotations=())])
+def _a_pair(way: str, first: Sequence[Move], rotations: Rotations, searcher: Searcher) -> Files:
+    """With no turned piece, if that can be done."""
+    game = searcher.game
+    for moves in (dict.fromkeys([*first, *unturned_moves(game)]), legal_moves(game)):
+        for key, pair in pairs_of(game, tuple(moves)).items():
+            if key[:2] in rotations and key[2].startswith(way):
+                return [list(pair)]
+    return []
 
 
-def probe_pairs(context: Context) -> ProbeResult:
-    """Drops each rotation of each piece on another, in every way in which they can meet."""
-    observer, evidence = context.observer, []
-    pairs = dict.fromkeys(context.pairs)
-    wrong: list[Finding] = []
-    observer.expect(pairs)
-    for pair in pairs:
-        finding = wrong_drop(observer, pair)
-        if not finding or finding.stage is Stage.FALLING:
-            evidence.append(observer.see(pair))
-            wrong += [finding] if finding else []
-        if sum(each.pattern is Pattern.HANG for each in wrong) == _MOST_HANGS:
-            return ProbeResult(wrong[:1] * (not context.has_failed(Stage.FALLING)), evidence)
-    if not wrong or context.has_failed(Stage.FALLING):
-        return ProbeResult([], evidence)
-    ((commonest, _),) = Counter(finding.pattern for finding in wrong).most_common(1)
-    usual = next(finding for finding in wrong if finding.pattern is commonest)
-    hit, tried = (finding.moves[-1] for finding in wrong), (pair[-1] for pair in pairs)
-    return ProbeResult([scoped(context.game, usual, hit, tried)], evidence)
+def _a_tower(lasts: Sequence[Move], searcher: Searcher) -> Files:
+    return [
+        tower(searcher, lasts, unturned_moves(searcher.game))
+        or tower(searcher, lasts, searcher.moves)
+    ]
 
 
-def probe_piles(context: Context) -> ProbeResult:
-    """Piles pieces up to the top, without filling a row."""
-    if context.has_failed(Stage.FALLING):
-        return ProbeResult()
-    piles = probes.piles(Searcher(context.game, 0, context.usable))
-    for moves in files_to_try(context, (probe.moves for probe in piles)):
-        if len(moves) <= LONG_FILE and not fills_a_row(context.game, moves):
-            finding = wrong_drop(context.observer, moves)
-            if finding and not context.has_failed(finding.stage):
-                return ProbeResult([refined(context, finding)])
-    return ProbeResult()
+def _floor(rotations: Rotations, subject: Subject, files: Files) -> Result:
+    of_all = (fault for fault in opening_faults(subject) if fault.stage is Stage.FALLING)
+    if fault := next(of_all, None) or fault_in(subject, Stage.FALLING, rotations):
+        return judged(fault)
+    return _if_it_rests(rotations, lambda *_: judged(None), subject, files)
+
+
+def _if_it_rests(
+    rotations: Rotations,
+    examine: Callable[[Rotations, Subject], Result],
+    subject: Subject,
+    files: Files,
+) -> Result:
+    """A piece that is only ever put on the floor has no falling to earn marks for."""
+    if absent := absence_of(subject, rotations[0][0]):
+        return absent
+    if not (stacks_as_seen(subject) and any(move[:2] in rotations for move in subject.usable)):
+        return HIDDEN
+    fault, falls_right = _pairs_tried(subject)
+    resting = {
+        way: is_right for way, is_right in falls_right.items() if way[2].startswith(_RESTING)
+    }
+    own = [is_right for way, is_right in resting.items() if way[:2] in rotations]
+    if fault and own and not any(own):
+        return Result(
+            Judgement.WRONG if any(resting.values()) else Judgement.NOT_WRITTEN,
+            fault,
+            _seen(subject),
+        )
+    return examine(rotations, subject)
+
+
+def _pairs(way: str, rotations: Rotations, subject: Subject) -> Result:
+    """If the program's own pieces cannot meet in this way, the plainest way stands in."""
+    fault, falls_right = _pairs_tried(subject)
+    for wanted in (way, _RESTING):
+        tried = [key for key in falls_right if key[:2] in rotations and _way_of(key) == wanted]
+        if tried:
+            is_right = all(falls_right[key] for key in tried)
+            return (
+                judged(None if is_right else fault, _seen(subject)) if is_right or fault else HIDDEN
+            )
+    return HIDDEN
+
+
+def _way_of(key: Way) -> str:
+    """A piece that lands beside another passes what is not in its way."""
+    return next((way for way in _WAYS if key[2].startswith(way)), "nested")
+
+
+@once
+def _pairs_tried(subject: Subject) -> tuple[Finding | None, dict[Way, bool]]:
+    """The fault in falling, and whether each pair falls right. Other faults may hide some pairs."""
+    drops = {way: wrong_drop(subject.observer, pair) for way, pair in subject.pairs.items()}
+    drops = {way: drop for way, drop in drops.items() if not drop or drop.stage is Stage.FALLING}
+    wrong, fault = list(filter(None, drops.values())), subject.fault_at(Stage.FALLING)
+    if wrong and not fault:
+        ((commonest, _),) = Counter(drop.pattern for drop in wrong).most_common(1)
+        usual = next(drop for drop in wrong if drop.pattern is commonest)
+        hit, tried = (
+            (drop.moves[-1] for drop in wrong),
+            (pair[-1] for pair in subject.pairs.values()),
+        )
+        fault = subject.note(scoped(subject.game, usual, hit, tried))
+    return fault, {way: not drop for way, drop in drops.items()}
+
+
+@once
+def _seen(subject: Subject) -> list[Observation]:
+    return [subject.observer.see(subject.pairs[way]) for way in _pairs_tried(subject)[1]]
+
+
+def _top(rotations: Rotations, subject: Subject) -> Result:
+    searcher = Searcher(subject.game, 0, subject.usable)
+    lasts = [move for move in subject.usable if move[:2] in rotations]
+    return first_wrong_of(subject, filter(None, [tower(searcher, lasts, searcher.moves)]))
+
+
+def _piles(subject: Subject, files: Files) -> Result:
+    playable = list(filter(subject.can_play, files))
+    if len(playable) < len(files):
+        playable += piles_of(subject.repertoire)
+    return first_wrong_of(subject, playable)

@@ -1,19 +1,21 @@
-"""Whether each line is played once, however it is spelt and however many there are."""
+"""The checks of reading: the file, and each of its lines."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
-from game.assessment.findings import Finding, aborted, found, scoped
+from game.assessment.findings import Finding, found
 from game.assessment.hints import Pattern
-from game.assessment.order import PIECE_STAGES, Stage
+from game.assessment.inputs import Inputs
+from game.assessment.order import Stage
+from game.assessment.results import HIDDEN, Check, Files, Result, judged
 from game.assessment.shrinking import shrink
-from game.assessment.stages.context import Context, ProbeResult
-from game.engine.rules import Move, rotation_of
-from game.engine.well import EMPTY_WELL
+from game.assessment.stages.alone import opening_faults, shows_one_move, unturned_moves
+from game.assessment.subject import Subject, once
+from game.engine.rules import legal_moves
 from game.observing.lines import times_played
-from game.observing.observer import Observer
-from game.observing.samples import three_lines, tidied
-from game.observing.workarounds import LINE_WORKAROUNDS, NO_WORKAROUND, Misreading
+from game.observing.samples import by_rotation, middle, three_lines
+from game.observing.workarounds import LINE_WORKAROUNDS, NO_WORKAROUND
 
 # By how often each of three lines is played.
 _WHICH_LINES: dict[tuple[int, ...], str] = {
@@ -29,26 +31,20 @@ _WHICH_LINES: dict[tuple[int, ...], str] = {
 }
 
 
-def probe_lines(context: Context) -> ProbeResult:
-    """Tells which of three lines are played."""
-    observer, three = context.observer, three_lines(context.game, context.usable)
-    if not three:
-        return ProbeResult()
-    evidence = [observer.plain.see(moves) for moves in (three[:1], three)]
-    if not observer.counts_boards:
-        claim = f"For 3 moves there are only {len(observer.see(three).wells)} of the 3 wells."
-        return ProbeResult([found(Pattern.PRINTS_TOO_SOON, claim, three)], evidence)
-    is_aided = observer.workaround in LINE_WORKAROUNDS
-    unaided = replace(observer, workaround=NO_WORKAROUND) if is_aided else observer
-    claim = _WHICH_LINES.get(times_played(unaided, three), observer.workaround.claim * is_aided)
-    if not claim:
-        return ProbeResult([], evidence)
-    moves = shrink(context.game, three, lambda moves: not unaided.is_right(moves))
-    return ProbeResult([found(Pattern.LINES, claim, moves)], evidence)
+def checks(inputs: Inputs) -> Iterator[Check]:
+    for move in map(middle, by_rotation(unturned_moves(inputs.game))):
+        yield Check(Stage.READING, f"a line with {move.piece}", [[move]], _one_line)
 
 
-def plays_several_lines(context: Context) -> bool:
-    observer, three = context.observer, three_lines(context.game, context.usable)
+def checks_of_lines(inputs: Inputs) -> Iterator[Check]:
+    game = inputs.game
+    if three := three_lines(game, unturned_moves(game)) or three_lines(game, legal_moves(game)):
+        for index, word in enumerate(("first", "second", "last")):
+            yield Check(Stage.READING, f"the {word} line once", [three], partial(_line, index))
+
+
+def plays_several_lines(subject: Subject) -> bool:
+    observer, three = subject.observer, three_lines(subject.game, subject.usable)
     if not three or observer.is_right(three):
         return True
     return (
@@ -56,48 +52,33 @@ def plays_several_lines(context: Context) -> bool:
     )
 
 
-def probe_spellings(context: Context) -> ProbeResult:
-    """Compares the well for each spelling with the program's own well for the tidy one."""
-    observer, game, findings = context.observer, context.game, []
-    if observer.workaround.misreading is Misreading.SPELLING:
-        return ProbeResult()
-
-    def differs(moves: Sequence[Move]) -> bool:
-        tidy = observer.see(tidied(game, moves))
-        return not tidy.outcome.symptom and observer.see(moves).well != tidy.well
-
-    for is_large in (False,) if context.has_failed(*PIECE_STAGES) else (False, True):
-        respelt = [
-            case.moves
-            for case in context.cases
-            if case.stage is Stage.READING and list(case.moves) != tidied(game, case.moves)
-            if is_large == any(move.rotation != rotation_of(game, move) for move in case.moves)
-        ]
-        if failing := next(filter(differs, respelt), None):
-            lines = [move for moves in (respelt if is_large else [failing]) for move in moves]
-            wrong = [move for move in lines if differs([move])]
-            moves = wrong[:1] or shrink(game, failing, differs)
-            finding = _spelling_finding(observer, moves, is_large)
-            if wrong and not is_large:
-                finding = scoped(game, finding, wrong, lines)._replace(rotations=())
-            findings.append(finding)
-    return ProbeResult(findings, [observer.plain.see(finding.moves) for finding in findings])
+def _one_line(subject: Subject, files: Files) -> Result:
+    fault = next((each for each in opening_faults(subject) if each.stage is Stage.READING), None)
+    if not shows_one_move(subject):
+        return judged(fault) if fault else HIDDEN
+    return judged(fault, [subject.observer.plain.see(fault.moves if fault else files[0])])
 
 
-def _spelling_finding(observer: Observer, moves: Sequence[Move], is_large: bool) -> Finding:
-    move, seen = moves[-1], observer.see(moves)
-    tidy = tidied(observer.game, [move])[0].text
-    if is_large:
-        what = f"with {move.rotation:,} turns"
-    elif move.text.split() == tidy.split():
-        what = "with tabs" if "\t" in move.text and "  " not in move.text else "with more spaces"
-    else:
-        what = "in lower case" if move.text.islower() else "with an upper-case `R` or `C`"
-        what = what if move.text.islower() or move.text.isupper() else "in mixed case"
-    if seen.outcome.symptom:
-        return aborted(Stage.READING, f"On a line {what}", seen)
-    how = "is not played" if seen.well in (None, EMPTY_WELL) else "lands wrongly"
-    if is_large:
-        claim = f"A line {what} {how}: `{move.text}` should land as `{tidy}` does."
-        return found(Pattern.LARGE_COUNT, claim, moves)
-    return found(Pattern.SPELLING, f"A line {what} {how}, unlike `{tidy}`.", moves)
+def _line(index: int, subject: Subject, files: Files) -> Result:
+    if not (three := three_lines(subject.game, subject.usable)):
+        return HIDDEN
+    fault, plays = _lines_fault(subject)
+    seen = [subject.observer.plain.see(moves) for moves in (three[:1], three)]
+    return judged(fault if plays[index] != 1 or plays == (1, 1, 1) else None, seen)
+
+
+@once
+def _lines_fault(subject: Subject) -> tuple[Finding | None, tuple[int, ...]]:
+    """With how often each of three lines is played."""
+    observer, three = subject.observer, three_lines(subject.game, subject.usable)
+    if not observer.counts_boards:
+        claim = f"For 3 moves there are only {len(observer.see(three).wells)} of the 3 wells."
+        fault = found(Pattern.PRINTS_TOO_SOON, claim, three)
+        return subject.note(fault._replace(spoils_most_files=True)), (1, 1, 1)
+    is_aided = observer.workaround in LINE_WORKAROUNDS
+    unaided = replace(observer, workaround=NO_WORKAROUND) if is_aided else observer
+    plays = times_played(unaided, three)
+    if not (claim := _WHICH_LINES.get(plays, observer.workaround.claim if is_aided else "")):
+        return None, plays
+    moves = shrink(subject.game, three, lambda moves: not unaided.is_right(moves))
+    return subject.note(found(Pattern.LINES, claim, moves)._replace(spoils_most_files=True)), plays

@@ -11,7 +11,9 @@ from tests.support import SANDBOX, dropwell
 HIGH_FLOOR = Slip("boxes", "falling", "row + i >= 12", "row + i >= 11")
 
 
-def mark(folder, *flags, submissions="class.zip"):
+def mark(folder, *flags, submissions="class.zip", seed=0):
+    """The kit's seed is the quickest. With None, the folder picks or remembers one."""
+    flags = flags if seed is None else ("--seed", seed, *flags)
     result = dropwell("mark", submissions, "--out", "out", *SANDBOX, *flags, cwd=folder)
     assert result.returncode == 0, result.stderr
     return result.stdout.decode()

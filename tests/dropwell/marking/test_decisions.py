@@ -108,13 +108,13 @@ def test_a_new_folder_has_a_seed_that_only_the_lecturer_sees(folder):
     def seed():
         return re.search(r"seed (\d+)", (folder / "out/index.html").read_text())[1]
 
-    mark(folder)
+    assert "a table of their answers" in mark(folder, seed=None)
     secret = seed()
-    assert float(column(folder, "mark")["14"]) < 50
+    assert column(folder, "mark") == {"14": "11.8"}
     feedback = zipfile.ZipFile(folder / "out/feedback.zip").read("cheat_14_904_tetris.c").decode()
     pages = [*folder.glob("out/reports/*"), folder / "out/projector.html"]
     assert not any(secret in text for text in (feedback, *(page.read_text() for page in pages)))
-    assert ("0 programs had to be run" in mark(folder), seed()) == (True, secret)
+    assert ("0 programs had to be run" in mark(folder, seed=None), seed()) == (True, secret)
     assert "answers are in the kit" in mark(folder, "--seed", 0)
     assert column(folder, "mark") == {"14": "100"}
 
@@ -124,7 +124,7 @@ def test_a_folder_of_format_1_opens_with_its_edits(folder):
     zipfile.ZipFile(CASES / "marks-format-1.zip").extractall(folder / "out")
     edit(folder, "12,82.4", "12,90", "marks.csv")
     (folder / "class.zip").write_bytes(zip_of(CLASS | LATE))
-    said = mark(folder, "--gradebook", "export.csv")
+    said = mark(folder, "--gradebook", "export.csv", seed=None)
     assert ("holds no settings" in said, "seed is 0" in said) == (True, True)
     assert "Changed: Slip, Sam (12): 82.4 to 90" in said
     assert column(folder, "mark", "adjustments.csv") == {"11": "", "12": "90", "13": ""}
@@ -136,7 +136,7 @@ def test_a_folder_of_format_2_opens_with_its_edits(folder):
     """Release 176e91a marked it twice. In between, Sam's cell became 9, and Ada lost 5."""
     zipfile.ZipFile(CASES / "marks-format-2.zip").extractall(folder / "out")
     (folder / "class.zip").write_bytes(zip_of(CLASS | LATE))
-    said = mark(folder)
+    said = mark(folder, seed=None)
     assert re.findall("Changed: .*", said) == [
         "Changed: Slip, Sam (12): 82.4 to 90, because of adjustments.csv"
     ]
@@ -177,9 +177,10 @@ def test_two_runs_at_once_and_then_damage_lose_nothing(folder):
     marks = (folder / "out/marks.csv").read_bytes()
     assert not list(folder.glob("out/*.new.*"))
 
+    seed = re.search(r"seed (\d+)", (folder / "out/index.html").read_text())[1]
     for path in (folder / "out/.dropwell").iterdir():
         path.write_bytes(b"\xff[1, {" + path.read_bytes()[9:])
     refused = dropwell("mark", "class.zip", "--out", "out", *SANDBOX, cwd=folder)
     assert (refused.returncode, b"are damaged" in refused.stderr) == (2, True)
-    assert "2 programs had to be run" in mark(folder, "--game", "t-blocks")
+    assert "2 programs had to be run" in mark(folder, "--game", "t-blocks", seed=seed)
     assert (folder / "out/marks.csv").read_bytes() == marks

@@ -63,7 +63,7 @@ def test_until_marks_are_published_each_finding_shows_one_input(autograde):
     results = autograde({"pentominoes.c": boxes(*faults)})
     said = results["output"] + "".join(test["output"] for test in shown(results))
     assert (said.count("input that shows it"), said.count("Input:")) == (2, 0)
-    assert results["output"].startswith("Mark: 75 out of 100")
+    assert results["output"].startswith("Mark: 73.3 out of 100")
     assert results["tests"][-1]["visibility"] == "after_published"
     assert results["tests"][-1]["output"].count("Input:") > 10
 

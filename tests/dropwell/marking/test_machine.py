@@ -85,7 +85,7 @@ def test_a_compiler_that_only_waits_is_not_the_students_fault(tmp_path, monkeypa
     tool(tmp_path, "gcc", "sleep 9")
     waiting, source = compiler.Compiler(f"{tmp_path}/gcc", ""), Source("a.c", RIGHT.encode())
     with closing(open_sandbox(Confinement.NONE)) as sandbox, pytest.raises(MachineError):
-        compiler.build(sandbox, waiting, built_in_game("t-blocks"), source)
+        compiler.build(sandbox.run, waiting, built_in_game("t-blocks"), source)
 
 
 def test_a_bubblewrap_that_is_forbidden_is_quoted_with_the_remedy(public_folder):

@@ -36,11 +36,11 @@ def test_a_canvas_class_and_then_a_late_submission_an_edit_and_a_rubric(tmp_path
     rows = {row["id"]: row for row in rows_of(out / "marks.csv")}
     assert {key: (row["mark"], row["status"]) for key, row in rows.items()} == {
         "11": ("100", "marked"),
-        "12": ("98.8", "marked"),
+        "12": ("95.8", "marked"),
         "13": ("85", "needs a look"),
-        "14": ("90", "marked"),
+        "14": ("88.3", "marked"),
         "15": ("0", "warnings"),
-        "16": ("10", "needs a look"),
+        "16": ("85", "needs a look"),
         "17": ("0", "no program"),
         "18": ("85", "marked"),
         "19": ("0", "no program"),
@@ -51,7 +51,7 @@ def test_a_canvas_class_and_then_a_late_submission_an_edit_and_a_rubric(tmp_path
         "no",
     )
     assert (rows["17"]["student"], rows["18"]["student"]) == ("'=rarray", "王芳")
-    assert (rows["14"]["rotation"], rows["14"]["falling"]) == ("5", "20")
+    assert (rows["14"]["rotation"], rows["14"]["falling"]) == ("3.33", "20")
 
     assert [row["HW2 (8)"] for row in rows_of(out / "gradebook.csv")] == ["40.00", "40.00"]
     assert "Keeps, Kim: The export has `1.00`, which is left alone" in said
@@ -115,10 +115,10 @@ def test_interrupted_it_goes_on_from_where_it_was(tmp_path):
         marking.send_signal(signal.SIGTERM)
         assert (marking.wait(5), marking.stderr.read()) == (130, b"")
     assert {path.name for path in (tmp_path / "out").iterdir()} == {".dropwell", "sources"}
-    said = mark(tmp_path, submissions="class")
+    said = mark(tmp_path, submissions="class", seed=None)
     assert "as T blocks" in said
     assert "8 programs" not in said
-    assert [row["mark"] for row in rows_of(tmp_path / "out/marks.csv")] == ["100"] * 7 + ["0"]
+    assert [row["mark"] for row in rows_of(tmp_path / "out/marks.csv")] == ["100"] * 7 + ["76.5"]
 
 
 def test_a_worker_that_dies_costs_nobody_a_mark(tmp_path):

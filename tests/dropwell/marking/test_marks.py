@@ -5,6 +5,8 @@ import shutil
 
 import pytest
 
+from dropwell.marking.marks import Cause
+from dropwell.marking.rubric import WEIGHTS
 from tests.dropwell.marking.classes import boxes, mark, rows_of
 from tests.programs import changed_code
 from tests.support import CASES, SANDBOX, dropwell
@@ -13,10 +15,13 @@ pytestmark = pytest.mark.slow
 
 RANGES = {
     "right": (100, 100),
-    "one-table-entry-wrong": (92, 99),
-    "no-final-newline": (92, 99),
-    "skips-a-full-row": (87, 97),
-    "no-modulo": (87, 97),
+    "one-table-entry-wrong": (90, 97),
+    "no-final-newline": (92, 97),
+    "skips-a-full-row": (85, 95),
+    "no-modulo": (85, 95),
+    "plays-only-line-1": (75, 92),
+    "floor-test-inverted": (70, 90),
+    "missing-semicolon": (0, 0),
     "no-clearing": (70, 85),
     "no-rotation": (60, 85),
     "only-places-pieces": (15, 50),
@@ -42,10 +47,24 @@ def test_a_class_with_half_finished_programs(tmp_path):
     rows = marked(tmp_path, {}, "--game", "class/game.toml")
     for name, (least, most) in RANGES.items():
         assert least <= float(rows[name]["mark"]) <= most, name
+        columns = [*WEIGHTS, *Cause]
+        assert sum(float(rows[name][each]) for each in columns) == pytest.approx(
+            float(rows[name]["mark"]), abs=0.1
+        )
+    assert (rows["right"]["cases_passed"], rows["prints-the-sample"]["cases_passed"]) == (
+        rows["right"]["cases"],
+        "0",
+    )
+    followed = (tmp_path / "out" / rows["floor-test-inverted"]["report"]).read_text()
+    assert (rows["floor-test-inverted"]["falling"], "falling earns nothing" in followed) == (
+        "0",
+        True,
+    )
     assert "fixed well" in rows["prints-the-sample"]["needs_a_look"]
     assert "Warnings alone make this a zero" in rows["slash-comment"]["needs_a_look"]
     report = (tmp_path / "out" / rows["one-table-entry-wrong"]["report"]).read_text()
-    assert re.search(r"rotation: 17 of 18 checks; \w at r\d", report)
+    assert "rotation: 17 of 18 checks, times 2/3 for its finding" in report
+    assert len(re.findall(r"L at r\d (?:is|has|lands)", report)) == 1
     assert "The compiler was gcc" in report
 
     (tmp_path / "rubric.toml").write_text("warning_cost = 10\npartial_credit = false")

@@ -48,5 +48,5 @@ PROGRAMS = {
 def test_a_program_sets_off_the_advice(label):
     with closing(open_sandbox(Confinement.NONE)) as sandbox:
         source = Source("a.c", PROGRAMS[label].encode())
-        built = build(sandbox, find_compiler(), built_in_game("pentominoes"), source)
+        built = build(sandbox.run, find_compiler(), built_in_game("pentominoes"), source)
     assert ADVICE[label].remedy in built.finding.details[0]

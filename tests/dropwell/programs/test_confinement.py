@@ -46,7 +46,7 @@ def sandbox(request, public_folder, monkeypatch):
 
 def run_c(sandbox, body):
     source = Source("a.c", f"{HEADERS}int main(void) {{ {body} return 0; }}".encode())
-    program, said = compiler.compile_source(sandbox, compiler.find_compiler(), source, ["-w"])
+    program, said = compiler.compile_source(sandbox.run, compiler.find_compiler(), source, ["-w"])
     assert program, said.errors
     return sandbox.run(Process([program], {}, 5))
 
@@ -65,7 +65,9 @@ def test_a_file_outside_can_be_neither_opened_nor_included(sandbox, public_folde
     for name in (secret, "../secret.h", "link.h"):
         (public_folder / "work/a.c").write_text(f'#include "{name}"\n')
         source = read_source(public_folder / "work/a.c")
-        built = compiler.build(sandbox, compiler.find_compiler(), built_in_game("t-blocks"), source)
+        built = compiler.build(
+            sandbox.run, compiler.find_compiler(), built_in_game("t-blocks"), source
+        )
         assert built.program == ""
 
 
@@ -119,7 +121,7 @@ def test_each_run_starts_from_the_same_state(sandbox):
     body = """int main(int argc, char **argv) {
         printf("%d", !!fopen("/tmp/left", "r")); fopen("/tmp/left", "w"); remove(argv[0]); }"""
     source = Source("a.c", (HEADERS + body).encode())
-    program, _ = compiler.compile_source(sandbox, compiler.find_compiler(), source, ["-w"])
+    program, _ = compiler.compile_source(sandbox.run, compiler.find_compiler(), source, ["-w"])
     assert [sandbox.run(Process([program], {}, 5)).output for _ in range(3)] == [b"0"] * 3
 
 
@@ -134,7 +136,7 @@ def test_a_compiler_that_runs_long_is_stopped(sandbox, monkeypatch):
     monkeypatch.setattr(compiler, "BUILD_SECONDS", 0.3)
     macros = "".join(f"#define M{n + 1} M{n} M{n}\n" for n in range(19))
     source = Source("a.c", f"#define M0 x++;\n{macros}int main() {{ int x; M19 }}".encode())
-    built = compiler.build(sandbox, compiler.find_compiler(), built_in_game("t-blocks"), source)
+    built = compiler.build(sandbox.run, compiler.find_compiler(), built_in_game("t-blocks"), source)
     assert (built.program, "limit of time" in built.finding.summary) == ("", True)
 
 

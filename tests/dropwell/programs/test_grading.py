@@ -96,12 +96,33 @@ def test_a_wrong_file_name_is_reported(tmp_path):
     assert report["notes"] == ["The file name is wrong: it must be `tetris.c`, not `-homework.c`."]
 
 
+# Dominoes, in awk: the well is a list of rows, from the floor.
+IN_AWK = """
+function free(y) { return !((y, x) in well || (y + up, x + 1 - up) in well) }
+{
+    up = substr($2, 2) % 2; x = substr($3, 2) + 0
+    for (y = 5; y > 0 && free(y - 1); y--);
+    well[y, x]; well[y + up, x + 1 - up]
+    for (y = 4; clears && y >= 0; y--)
+        if ((y, 0) in well && (y, 1) in well && (y, 2) in well && (y, 3) in well)
+            for (k = y; k < 5; k++) for (c = 0; c < 4; c++)
+                if ((k + 1, c) in well) well[k, c]; else delete well[k, c]
+}
+END {
+    for (y = 2; y >= 0; y--) {
+        row = ""; for (c = 0; c < 4; c++) row = row ((y, c) in well ? "#" : " ")
+        print "|" row "|"
+    }
+    print "+----+"
+}
+"""
+
+
 def test_a_command_in_any_language_for_a_game_of_ones_own(tmp_path):
-    (tmp_path / "right.toml").write_text(DOMINOES)
-    (tmp_path / "wrong.toml").write_text(DOMINOES.replace("true", "false"))
-    for name, findings in (("right", []), ("wrong", [("clearing", "wrong")])):
-        command = [DROPWELL, "run", "--game", f"{name}.toml"]
-        _, report = grade("--game", "right.toml", "--", *command, cwd=tmp_path)
+    (tmp_path / "game.toml").write_text(DOMINOES)
+    for clears, findings in ((1, []), (0, [("clearing", "wrong")])):
+        command = ["awk", "-v", f"clears={clears}", IN_AWK]
+        _, report = grade("--game", "game.toml", "--", *command, cwd=tmp_path)
         assert (seen(report), report["confined"]) == (findings, False)
 
 
@@ -114,7 +135,7 @@ def test_a_right_program_passes_under_clang(tmp_path, game):
 
 @pytest.mark.parametrize(
     "ending",
-    ["return 140;", 'for (t = 0; t < 200000; t++) fputs("debugging\\n", stderr); return 0;'],
+    ["return 140;", 'for (t = 0; t < 2; t++) fprintf(stderr, "%999999d", t); return 0;'],
 )
 def test_only_the_output_is_marked(tmp_path, ending):
     status, report = grade(
@@ -174,9 +195,10 @@ def test_a_zip_and_a_folder_are_graded_and_a_report_is_written(tmp_path):
     assert "rotation % 4" in source.read_text()
 
 
-def test_grading_goes_on_after_a_hang():
-    script = f"[ $(wc -l <tetris1.txt) = 2 ] && sleep 99; exec '{DROPWELL}' run"
-    _, report = grade("--game", "t-blocks", "--", "sh", "-c", script)
+def test_grading_goes_on_after_a_hang(tmp_path):
+    programs.build(tmp_path, "t-blocks")
+    script = f"[ $(wc -l <tetris1.txt) = 2 ] && sleep 99; exec '{tmp_path}/program'"
+    _, report = grade("--game", "t-blocks", "--timeout", 0.5, "--", "sh", "-c", script)
     assert 0 < report["passed"] < report["total"]
     assert report["smallest_failing_input"].count("\n") == 2
     assert report["findings"][0]["symptom"] == "hang"

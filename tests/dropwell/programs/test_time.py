@@ -4,16 +4,10 @@ import os
 import subprocess
 import sys
 from contextlib import ExitStack, closing
-from types import SimpleNamespace
 
 import pytest
 
-from dropwell.programs.memory import MemoryCheck
-from dropwell.programs.sandbox.client import Confinement, Process, ProcessResult, open_sandbox
-from dropwell.programs.sources import Source
-from game.assessment.cases import cases_of
-from game.builtin import built_in_game
-from game.observing.observer import Outcome
+from dropwell.programs.sandbox.client import Confinement, Process, open_sandbox
 from tests.support import needs_sandbox
 
 pytestmark = pytest.mark.slow
@@ -64,18 +58,3 @@ def test_what_only_the_clock_has_stopped_is_tried_once_more(tmp_path):
             "",
         )
         assert sandbox.run(Process(["sleep", "9"], {}, 0.2)).met_the_clock
-
-
-@pytest.mark.parametrize(
-    ("met_the_clock", "other_seconds", "is_found"),
-    [(True, 0.01, False), (False, 1.9, False), (False, 0.01, True)],
-    ids=["by the clock", "only just", "in an endless loop"],
-)
-def test_whether_a_stopped_run_shows_an_unset_variable(met_the_clock, other_seconds, is_found):
-    def build(result):
-        return SimpleNamespace(run=lambda *_: result, unset_variable=lambda: None)
-
-    stopped = build(ProcessResult(b"", "", -9, "time", 2, met_the_clock=met_the_clock))
-    ended, game = build(ProcessResult(b"ok", "", 0, "", other_seconds)), built_in_game("t-blocks")
-    check = MemoryCheck(game, Source("a.c", b""), 2, stopped, lambda: ended)
-    assert bool(check.uninitialised(cases_of(game), lambda _: Outcome(b"ok"))) == is_found

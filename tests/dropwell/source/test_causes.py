@@ -1,12 +1,13 @@
 """Reports that put the cause before the symptom, and the line that fixes it."""
 
 import json
+import re
 
 import pytest
 
 from benchmarks.slips import Slip
 from dropwell.programs.compiler import find_compiler
-from dropwell.programs.grader import Settings
+from dropwell.programs.program import Settings
 from dropwell.programs.sources import Source, read_source
 from dropwell.source.grading import grade_program
 from game.assessment.hints import Pattern
@@ -53,6 +54,8 @@ def with_a_round_too_many(style, loop):
         ("t-two-slips", "shape falling", None, "in rotation 3"),
         ("t-absolute-path", "reading", 18, "only on your own computer"),
         ("t-fopen-s", "building", None, "Visual Studio's"),
+        ("t-misses-an-arm", "falling", None, "sinks into the square"),
+        ("p-clears-only-at-the-end", "clearing", None, "After a row has cleared"),
     ],
 )
 def test_a_report_that_could_mislead(name, stages, line, words):
@@ -113,6 +116,35 @@ def test_a_functions_name_decides_nothing():
     for name in (b"clear_rows", b"print_or_read", b"tidy"):
         renamed = source._replace(code=source.code.replace(b"clear_rows", name))
         assert [each.stage for each in graded(renamed).findings] == ["clearing"]
+
+
+@pytest.mark.parametrize("slip", ["row += 0;", "row += *(int *) 0;", "row += 2;"])
+def test_comments_and_layout_change_nothing_and_nor_does_a_second_run(slip):
+    source = slipped("boxes", "row++;", slip)
+    commented = re.sub(rb"(?m)([;)])$", rb'\1 /* printf("a"); fopen("C:/a.txt") */', source.code)
+    one_line = re.sub(rb"(?<=[;{)])\n *", b" ", source.code)
+
+    def said(code):
+        grade = graded(source._replace(code=code), seconds=0.3)
+        return [
+            (each.stage, each.pattern, each.input) for each in grade.findings
+        ], grade.standing.score
+
+    assert said(source.code) == said(source.code) == said(commented) == said(one_line)
+    assert said(source.code)[0][0][0] == "falling"
+
+
+def test_slow_but_right_cases_still_pass_after_one_that_never_ends():
+    waits = 'if (fscanf(in, " ") < 1 && feof(in)) for (;;); while (clock() < 30000);'
+    source = slipped("boxes", "    while (fscanf", f"{waits} while (fscanf")
+    grade = graded(source._replace(code=b"#include <time.h>\n" + source.code))
+    assert [name for name, cause in grade.failures.items() if cause] == ["001-printing-a-well"]
+
+
+def test_the_search_for_a_line_ends_with_the_allowance():
+    source = slipped("boxes", "turned[j][3 - i] = piece[i][j];", "turned[i][j] = piece[0][1];")
+    fix = graded(source, finds_lines=True, timeouts_in_all=1).findings[0].fix
+    assert (fix.is_cut_short, "ran out" in fix.sentence) == (True, True)
 
 
 def test_a_right_array_that_is_printed_wrongly_is_not_blamed_on_the_fall():

@@ -5,7 +5,7 @@ import pytest
 from benchmarks.slips import Slip
 from benchmarks.stepper import UNSEEN_PROGRAMS
 from dropwell.programs.compiler import find_compiler
-from dropwell.programs.grader import Settings
+from dropwell.programs.program import Settings
 from dropwell.programs.sources import Source
 from dropwell.source.tracing.drops import unchanging
 from dropwell.source.tracing.recorder import MOST_STEPS

@@ -4,10 +4,12 @@ import zipfile
 import pytest
 
 from game.assessment import cases as making
-from game.assessment.cases import make_cases
+from game.assessment.checks import checks_of, make_checks
+from game.assessment.inputs import Inputs
 from game.assessment.known.budget import Budget
 from game.assessment.known.matcher import coverage
 from game.builtin import built_in_game
+from game.engine.rules import legal_moves
 from game.formats.gamefile import read_game
 from game.replay.runs import play_text
 from tests import naive, programs
@@ -25,20 +27,29 @@ def cases_of(game, seed):
 
 @pytest.mark.parametrize("game", programs.SOURCES)
 def test_the_saved_cases_are_what_the_search_finds(game):
-    assert cases_of(game, 0) == make_cases(built_in_game(game)), "run scripts/save_cases.py"
+    searched = make_checks(Inputs(built_in_game(game), 0, uses_saved=False))
+    saved = checks_of(built_in_game(game))
+    assert [each[:3] for each in saved] == [each[:3] for each in searched], (
+        "run scripts/save_cases.py"
+    )
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_no_case_is_passed_by_dropping_nothing(seed):
-    assert all("#" in case.answer for case in cases_of("pentominoes", seed))
+    assert all("#" in case.answer for case in cases_of("pentominoes", seed) if case.moves)
 
 
 @pytest.mark.parametrize("game", programs.SOURCES)
 def test_the_answers_are_right_and_no_piece_lands_sticking_out(tmp_path, game):
     program, height = programs.build(tmp_path, game), built_in_game(game).grid.height
     for case in cases_of(game, 0):
-        assert case.answer == naive.output(case.text.splitlines()) == program(case.text)
-        assert all(y < height for drop in play_text(case.text).drops for _, y in drop.places)
+        assert case.answer == program(case.text)
+        assert not case.moves or case.answer == naive.output(case.text.splitlines())
+        assert all(
+            y < height
+            for drop in play_text(case.text, built_in_game(game)).drops
+            for _, y in drop.places
+        )
 
 
 @pytest.mark.slow
@@ -53,7 +64,11 @@ def test_every_seed_catches_the_mistake(tmp_path, game, mistake):
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_clears_of_one_two_and_three_rows_low_and_high(seed):
-    drops = [drop for case in cases_of("pentominoes", seed) for drop in play_text(case.text).drops]
+    drops = [
+        drop
+        for case in cases_of("pentominoes", seed)
+        for drop in play_text(case.text, built_in_game("pentominoes")).drops
+    ]
     clears = {(len(drop.cleared), min(drop.cleared) > 5) for drop in drops if drop.cleared}
     assert clears >= {(rows, is_high) for rows in (1, 2, 3) for is_high in (False, True)}
 
@@ -68,6 +83,63 @@ def test_every_rotation_is_seen_at_both_walls():
     assert len(seen) == 6 * 4 * 2
 
 
+def contacts_in(text, game):
+    """For each drop that one piece alone stops: the two moves, and the columns where they touch."""
+    owners = {}
+    for drop in play_text(text, game).drops:
+        if drop.cleared:
+            return
+        under = {x: owners[x, y - 1] for x, y in drop.places if (x, y - 1) in owners}
+        if drop.row and len({id(each) for each in under.values()}) == 1:
+            yield next(iter(under.values())).move, drop.move, [*under]
+        owners |= dict.fromkeys(drop.places, drop)
+
+
+def ways_in(texts, game):
+    ways = set()
+    for base, move, columns in (each for text in texts for each in contacts_in(text, game)):
+        ways.add(("meets", base[:2], move[:2], move.column - base.column))
+        if len(columns) == 1:
+            ways |= {
+                (role, m[:2], columns[0] - m.column) for role, m in (("under", base), ("on", move))
+            }
+    return ways
+
+
+@pytest.mark.parametrize(("name", "seed"), [("t-blocks", 0), ("t-blocks", 1), ("pentominoes", 1)])
+def test_two_rotations_meet_in_every_way(name, seed):
+    game, moves = built_in_game(name), legal_moves(built_in_game(name))
+    pairs = (f"{a.text}\n{b.text}\n" for a in moves for b in moves if 0 in (a.column, b.column))
+    possible = {way for way in ways_in(pairs, game) if name == "t-blocks" or way[0] != "meets"}
+    assert len(possible) > 50
+    assert possible <= ways_in((case.text for case in cases_of(name, seed)), game)
+
+
+def test_an_early_case_needs_nothing_from_a_later_one():
+    def needs(case):
+        is_turned = any(move.rotation for move in case.moves)
+        clears = any(
+            drop.cleared for drop in play_text(case.text, built_in_game("pentominoes")).drops
+        )
+        return (
+            "clearing"
+            if clears
+            else "rotation"
+            if is_turned
+            else "several lines"
+            if case.moves[1:]
+            else ""
+        )
+
+    firsts = {}
+    for case in cases_of("pentominoes", 0):
+        firsts.setdefault(needs(case), case.stage)
+    assert [*firsts.items()] == [
+        ("", "printing"), ("several lines", "reading"), ("rotation", "rotation"),
+        ("clearing", "clearing"),
+    ]  # fmt: skip
+
+
 @pytest.mark.parametrize(
     ("text", "rules"),
     [
@@ -78,7 +150,7 @@ def test_every_rotation_is_seen_at_both_walls():
 )
 def test_a_game_of_ones_own_gets_cases_with_right_answers(text, rules):
     game = read_game(text)
-    cases = make_cases(game)
+    cases = making.cases_of(game)
     for case in cases:
         lines, filled = case.text.splitlines(), game.filled
         wells = naive.wells(rules, lines)
@@ -93,13 +165,11 @@ def test_a_game_of_ones_own_gets_cases_with_right_answers(text, rules):
     }
 
 
-def test_the_command_and_the_page_give_the_same_files_smallest_first(tmp_path, client):
+def test_the_command_and_the_page_give_the_same_files(tmp_path, client):
     assert dropwell("cases", "--out", tmp_path, "--game", "t-blocks", "--seed", 5).returncode == 0
     files = {path.name: path.read_bytes() for path in sorted(tmp_path.iterdir())}
     archive = zipfile.ZipFile(io.BytesIO(client.get("/games/t-blocks/cases.zip?seed=5").data))
     assert files == {name: archive.read(name) for name in archive.namelist()}
-    lengths = [content.count(b"\n") for name, content in files.items() if name.endswith(".in")]
-    assert lengths == sorted(lengths)
     assert cases_of("t-blocks", 0) != cases_of("t-blocks", 1)
 
 

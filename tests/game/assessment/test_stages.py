@@ -1,62 +1,39 @@
-"""Each probe by itself, and then the pipeline, on programs that are Python functions."""
+"""Findings, on programs that are Python functions."""
 
 import pytest
 
-from game.assessment.cases import cases_of
 from game.assessment.hints import Pattern
-from game.assessment.pipeline import PIPELINE, diagnose
-from game.assessment.score import score
-from game.assessment.stages import clearing, falling, first_move, pieces, printing, reading
-from game.assessment.stages.context import Context
-from game.observing.calibration import calibrate
-from tests.game.stand_ins import PENTOMINOES, StandIn, with_faults
-
-
-def context_of(program):
-    return Context(calibrate(PENTOMINOES, program), cases_of(PENTOMINOES))
-
-
-def diagnosis_of(program):
-    return diagnose(calibrate(PENTOMINOES, program), cases_of(PENTOMINOES))
-
-
-@pytest.mark.parametrize("row", PIPELINE, ids=lambda row: row[1].__qualname__)
-def test_no_probe_finds_anything_in_a_right_program(row):
-    _, probe, needs = row
-    context = context_of(StandIn())
-    assert all(need(context) for need in needs)
-    assert list(probe(context).findings) == []
+from game.engine.rules import make_move
+from game.observing.observer import Outcome, Symptom
+from tests.game.stand_ins import PENTOMINOES, StandIn, assessed, with_faults
 
 
 @pytest.mark.parametrize(
-    ("probe", "fault", "stage", "words"),
+    ("fault", "stage", "words"),
     [
-        (first_move.probe, "upside down", "printing", "printed upside down"),
-        (first_move.probe, "reads the keyboard", "reading", "You read standard input"),
-        (printing.probe, "no final newline", "printing", "ends in 0 newlines"),
-        (reading.probe_lines, "skips line 1", "reading", "The first line is not played."),
+        ("upside down", "printing", "printed upside down"),
+        ("reads the keyboard", "reading", "You read standard input"),
+        ("no final newline", "printing", "ends in 0 newlines"),
+        ("skips line 1", "reading", "The first line is not played."),
         (
-            reading.probe_spellings,
             "no lower case",
             "reading",
             "in lower case, your program crashes",
         ),
-        (pieces.probe, "G lacks a square", "shape", "G at r0 has 1 square missing."),
-        (pieces.probe, "anticlockwise", "rotation", "r1 and r3 is turned anticlockwise."),
-        (pieces.probe, "columns from 1", "position", "Every piece lands 1 column too far left."),
-        (falling.probe_pairs, "one square stops it", "falling", "sinks into the square under"),
-        (falling.probe_piles, "one square stops it", "falling", "sinks into the square under"),
-        (clearing.probe_rows, "no clearing", "clearing", "A full row stays"),
-        (clearing.probe_rows, "one row at a time", "clearing", "only 1 of them goes"),
-        (clearing.probe_long_games, "holds 100 lines", "reading", "right for 100 lines"),
+        ("G lacks a square", "shape", "G at r0 has 1 square missing."),
+        ("anticlockwise", "rotation", "r1 and r3 is turned anticlockwise."),
+        ("columns from 1", "position", "Every piece lands 1 column too far left."),
+        ("one square stops it", "falling", "sinks into the square under"),
+        ("no clearing", "clearing", "A full row stays"),
+        ("one row at a time", "clearing", "only 1 of them goes"),
+        ("holds 100 lines", "reading", "right for 100 lines"),
     ],
 )
-def test_a_probe_finds_its_fault_and_so_does_the_pipeline(probe, fault, stage, words):
-    context = context_of(with_faults(fault))
-    for findings in (probe(context).findings, diagnosis_of(with_faults(fault)).findings):
-        (finding,) = findings
-        assert (finding.stage, words in finding.summary) == (stage, True), finding.summary
-        assert not context.observer.passes(finding.moves)
+def test_a_fault_is_one_finding_with_an_input_that_fails(fault, stage, words):
+    assessment = assessed(with_faults(fault))
+    (finding,) = assessment.findings
+    assert (finding.stage, words in finding.summary) == (stage, True), finding.summary
+    assert not assessment.observer.passes(finding.moves)
 
 
 def test_a_turn_that_stays_for_the_next_move():
@@ -68,13 +45,13 @@ def test_a_turn_that_stays_for_the_next_move():
         self.turned[name] += turns
         return StandIn.shape(self, name, self.turned[name])
 
-    (finding,) = falling.probe_repeats(context_of(StandIn(lines=lines, shape=shape))).findings
+    (finding,) = assessed(StandIn(lines=lines, shape=shape)).findings
     assert finding.pattern is Pattern.TURN_LINGERS
 
 
 def test_every_letter_giving_one_piece_is_a_fault_of_reading():
     program = StandIn(shape=lambda self, name, turns: StandIn.shape(self, "N", turns))
-    assert [each.pattern for each in diagnosis_of(program).findings] == [Pattern.SAME_PIECE]
+    assert [each.pattern for each in assessed(program).findings] == [Pattern.SAME_PIECE]
 
 
 @pytest.mark.parametrize(
@@ -88,7 +65,7 @@ def test_every_letter_giving_one_piece_is_a_fault_of_reading():
 def test_letters_that_pick_other_pieces_are_one_finding(letters, swaps):
     others = dict(zip("BDGHMN", letters, strict=True))
     program = StandIn(shape=lambda self, name, turns: StandIn.shape(self, others[name], turns))
-    summaries = [each.summary for each in diagnosis_of(program).findings]
+    summaries = [each.summary for each in assessed(program).findings]
     assert summaries == [f"Pieces are mixed up: {swaps}."]
 
 
@@ -99,14 +76,14 @@ def test_a_typo_in_one_rotation_is_found_at_the_stage_that_loses_the_mark(turns,
         return squares - {max(squares)} if (name, its_turns % 4) == ("M", turns) else squares
 
     program = StandIn(shape=shape)
-    stages = score(calibrate(PENTOMINOES, program), 0)
-    assert [each.stage for each in diagnosis_of(program).findings] == [stage]
-    assert [name for name, each in stages.items() if each.lost] == [stage]
+    stages = assessed(program).score
+    assert [each.stage for each in assessed(program).findings] == [stage]
+    assert [name for name, each in stages.items() if each.share < 1] == [stage]
 
 
 def test_a_column_that_is_never_used():
     program = StandIn(place=lambda self, piece, column: StandIn.place(self, piece, 0))
-    summary = diagnosis_of(program).findings[0].summary
+    summary = assessed(program).findings[0].summary
     assert summary == "Every piece lands in column 0, whatever its move says."
 
 
@@ -115,13 +92,13 @@ def test_a_piece_that_is_tested_in_one_place_and_put_in_another_is_not_blamed_on
     def fall(self, well, piece):
         return {(x + shift, y) for x, y in StandIn.fall(self, well, piece)}
 
-    diagnosis = diagnosis_of(StandIn(fall=fall))
+    diagnosis = assessed(StandIn(fall=fall))
     assert [each.stage for each in diagnosis.findings] == ["position"]
-    assert diagnosis.stages(PENTOMINOES)["falling"] == "not reached"
+    assert diagnosis.stages["falling"] == "not reached"
 
 
 def test_a_wrong_fall_is_still_seen_in_a_program_that_shifts_its_pieces():
-    findings = diagnosis_of(with_faults("columns from 1", "one square stops it")).findings
+    findings = assessed(with_faults("columns from 1", "one square stops it")).findings
     assert [each.stage for each in findings] == ["position", "falling"]
 
 
@@ -134,23 +111,23 @@ def test_squares_that_linger_are_not_blamed_on_the_fall_too():
         self.box |= StandIn.shape(self, name, turns)
         return self.box
 
-    findings = diagnosis_of(StandIn(lines=lines, shape=shape)).findings
+    findings = assessed(StandIn(lines=lines, shape=shape)).findings
     assert [each.pattern for each in findings] == [Pattern.SQUARES_LINGER]
 
 
 def test_later_faults_are_seen_through_earlier_ones():
     faults = ("upside down", "reads the keyboard", "columns from 1", "no clearing")
-    findings = diagnosis_of(with_faults(*faults)).findings
+    findings = assessed(with_faults(*faults)).findings
     assert [each.stage for each in findings] == ["printing", "reading", "position", "clearing"]
 
 
 def test_clearing_is_reached_in_spite_of_a_faulty_fall():
-    findings = diagnosis_of(with_faults("one square stops it", "one row at a time")).findings
+    findings = assessed(with_faults("one square stops it", "one row at a time")).findings
     assert [each.stage for each in findings] == ["falling", "clearing"]
 
 
 def test_a_stage_whose_needs_are_not_met_is_not_reached():
-    stages = diagnosis_of(StandIn(shape=lambda *_: None)).stages(PENTOMINOES)
+    stages = assessed(StandIn(shape=lambda *_: None)).stages
     assert [*stages.values()] == ["passed", "failed", *["not reached"] * 5]
 
 
@@ -168,7 +145,7 @@ def test_only_the_pieces_that_are_not_written_yet_never_land(written, claims):
     def shape(self, name, _):
         return StandIn.shape(self, name, 0) if name in written else None
 
-    assert [each.claim for each in diagnosis_of(StandIn(shape=shape)).findings] == claims
+    assert [each.claim for each in assessed(StandIn(shape=shape)).findings] == claims
 
 
 def test_a_line_that_is_played_as_another_piece_is_not_said_to_be_left_out():
@@ -176,5 +153,53 @@ def test_a_line_that_is_played_as_another_piece_is_not_said_to_be_left_out():
         name, turns, column = StandIn.read(self, line)
         return name if line[0].islower() else "N", turns, column
 
-    (finding,) = diagnosis_of(StandIn(read=read)).findings
+    (finding,) = assessed(StandIn(read=read)).findings
     assert finding.claim == "Only lines in lower case work."
+
+
+def test_what_can_wait_comes_last():
+    findings = assessed(with_faults("no lower case", "no clearing", "anticlockwise")).findings
+    assert [each.stage for each in findings] == ["rotation", "clearing", "reading"]
+
+
+def test_a_program_that_fails_only_on_the_students_own_moves_gets_a_finding():
+    own = [make_move(PENTOMINOES, "N", 2, column) for column in (6, 5, 6, 5)]
+
+    def lines(self, feed):
+        lines = feed.text.splitlines()
+        return lines[:-1] if lines == [move.text for move in own] else lines
+
+    assert assessed(StandIn(lines=lines)).findings == []
+    (finding,) = assessed(StandIn(lines=lines), own_moves=own).findings
+    assert list(finding.moves) == own
+
+
+@pytest.mark.parametrize(
+    ("never_ends", "stage", "words"),
+    [
+        (lambda text: True, "reading", "even an empty one"),
+        (lambda text: bool(text), "falling", "any one piece"),
+        (lambda text: "N" in text, "shape", "With N"),
+        (lambda text: " r1 " in text, "rotation", "does not end"),
+        (lambda text: text[:1].islower(), "reading", "in lower case"),
+    ],
+)
+def test_only_a_few_runs_that_never_end_are_waited_for(never_ends, stage, words):
+    waits = []
+
+    class Endless(StandIn):
+        def __call__(self, feed):
+            if not never_ends(feed.text):
+                return super().__call__(feed)
+            waits.append(feed)
+            return Outcome(b"", symptom=Symptom.HANG, cause="does not end", was_stopped=True)
+
+    (finding,) = assessed(Endless()).findings
+    assert (finding.stage, finding.symptom, words in finding.summary) == (stage, "hang", True)
+    assert len(waits) <= 6
+
+
+def test_a_fault_that_only_the_empty_file_shows():
+    program = StandIn(lines=lambda self, feed: feed.text.splitlines() or ["N r0 c0"])
+    (finding,) = assessed(program).findings
+    assert (finding.stage, "An empty file" in finding.summary) == ("reading", True)

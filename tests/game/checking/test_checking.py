@@ -66,7 +66,11 @@ def test_a_real_students_outputs_are_explained(name, mistakes):
 @pytest.mark.parametrize(("game", "mistake"), programs.KNOWN_MISTAKES)
 def test_each_mistake_is_named_with_a_smallest_file_that_shows_it(tmp_path, game, mistake):
     program = programs.build(tmp_path, game, mistake)
-    wrong = [case for case in cases_of(built_in_game(game)) if program(case.text) != case.answer]
+    wrong = [
+        case
+        for case in cases_of(built_in_game(game))
+        if case.moves and program(case.text) != case.answer
+    ]
     wrong = [
         case for case in wrong if {*program(case.text)} & {*"#X"}
     ]  # an empty well gets no name
@@ -89,7 +93,7 @@ def test_two_mistakes_at_once(tmp_path):
 @pytest.mark.slow
 @pytest.mark.parametrize("mistake", ["anticlockwise", "sinks", "column-from-one"])
 def test_a_mistake_is_named_after_it_has_made_the_well_overflow(tmp_path, mistake):
-    moves = cases_of(built_in_game("pentominoes"))[-2].text
+    moves = (CASES / "long-game.in").read_text()
     review = review_of(moves, programs.build(tmp_path, "pentominoes", mistake)(moves))
     assert review.mistake_ids == [mistake]
     assert review.explanations[0].at_edge

@@ -6,14 +6,14 @@ from game.assessment.classify.picture import PRINTED_TOO_SOON, distortion_findin
 from game.assessment.findings import Finding, aborted, found
 from game.assessment.hints import Pattern
 from game.assessment.order import Stage
-from game.assessment.stages.context import Context, ProbeResult
 from game.engine import squares
 from game.engine.rules import Move
 from game.observing.calibration import Obstacle, obstacle
-from game.observing.observer import Observer
+from game.observing.observer import Observation, Observer
 from game.observing.samples import sample_of
 from game.observing.workarounds import Misreading
 
+PRINTS_NOTHING = "Your program prints nothing."
 # Skipped lines are left to `reading`, which can tell which ones.
 _PATTERNS = {
     Misreading.FILE: Pattern.WRONG_FILE,
@@ -22,8 +22,9 @@ _PATTERNS = {
 }
 
 
-def probe(context: Context) -> ProbeResult:
-    observer, grid, sample = context.observer, context.game.grid, sample_of(context.game)
+def first_move_faults(observer: Observer) -> list[Finding]:
+    """What keeps any move from being seen, if anything does, comes last."""
+    grid, sample = observer.game.grid, sample_of(observer.game)
     moves = [next((move for move in sample if not observer.passes([move])), sample[0])]
     findings, (misreading, claim, _, quote) = [], observer.workaround
     if misreading in _PATTERNS:
@@ -32,8 +33,6 @@ def probe(context: Context) -> ProbeResult:
         findings.append(distortion_finding(observer.distortion, moves))
 
     match obstacle(observer):
-        case None:
-            return ProbeResult(findings, [observer.plain.see(moves)])
         case Obstacle.NOTHING_LANDS:
             findings.append(_why_nothing_lands(observer, sample))
         case Obstacle.LANDS_TWICE:
@@ -46,7 +45,15 @@ def probe(context: Context) -> ProbeResult:
             else:
                 claim = "Your program prints the same well, whatever the move is."
                 findings = [found(Pattern.NOTHING_PLAYED, claim, moves)]
-    return ProbeResult(findings)
+    return [each._replace(spoils_most_files=each.pattern is not Pattern.FLOOR) for each in findings]
+
+
+def aborted_on_any_move(observer: Observer, seen: Observation) -> Finding:
+    if not observer.see([]).outcome.symptom:
+        return aborted(Stage.FALLING, "With any one piece to drop", seen)
+    has_begun_a_well = observer.game.output.wall and seen.outcome.output.startswith(b"|")
+    stage = Stage.PRINTING if has_begun_a_well else Stage.READING
+    return aborted(stage, "On any file, even an empty one", seen)
 
 
 def _why_nothing_lands(observer: Observer, sample: Sequence[Move]) -> Finding:
@@ -58,13 +65,11 @@ def _why_nothing_lands(observer: Observer, sample: Sequence[Move]) -> Finding:
         finding = found(Pattern.WRONG_FILE, claim, moves)
         return finding._replace(symptom=outcome.symptom or finding.symptom)
     if outcome.symptom:
-        if not on_empty_file.outcome.symptom:
-            stage, when = Stage.FALLING, "With any one piece to drop"
-        else:
-            has_begun_a_well = game.output.wall and outcome.output.startswith(b"|")
-            stage = Stage.PRINTING if has_begun_a_well else Stage.READING
-            when = "On any file, even an empty one"
-        return aborted(stage, when, seen)._replace(is_on_any_input=True)
+        return aborted_on_any_move(observer, seen)
+    is_silent = not any(e.output or e.errors or e.status for e in (outcome, on_empty_file.outcome))
+    # Where each move has a well, a file that is read may have given no move.
+    if is_silent and not (game.output.every_drop and outcome.read_file):
+        return found(Pattern.NO_WELL, PRINTS_NOTHING, moves)
     if outcome.read_file is False:
         return found(Pattern.WRONG_FILE, "Your program never reads the file.", moves, seen.quote)
     if seen.wells:
@@ -77,4 +82,4 @@ def _why_nothing_lands(observer: Observer, sample: Sequence[Move]) -> Finding:
     if seen.quote:
         claim = "There is no well in what your program prints."
         return found(Pattern.NO_WELL, claim, moves, seen.quote)
-    return found(Pattern.NO_WELL, "Your program prints nothing.", moves)
+    return found(Pattern.NO_WELL, PRINTS_NOTHING, moves)

@@ -1,4 +1,4 @@
-"""Each piece dropped alone into the empty well, in each rotation and column."""
+"""What is wrong with pieces that are dropped alone, in each rotation and column."""
 
 from collections.abc import Callable, Iterator, Sequence
 
@@ -6,11 +6,11 @@ from game.assessment.classify.pieces import piece_findings
 from game.assessment.findings import Finding, aborted, found, scoped, subject
 from game.assessment.hints import Pattern
 from game.assessment.order import Stage
-from game.assessment.stages.context import Context, ProbeResult, is_suspect
+from game.assessment.subject import is_suspect
 from game.engine import squares
 from game.engine.rules import Move
 from game.engine.well import Grid, Well, landing_row, remove_row, stack_height
-from game.observing.landings import Landed, Landing, survey
+from game.observing.landings import Landed, Landing
 from game.observing.observer import Observer
 from game.observing.shapes import sideways
 from game.wording import counted, numbered
@@ -21,13 +21,7 @@ _COLUMNS_LISTED = 3
 _FALSE_FULL_COUNTS = range(2, 6)  # one piece puts no more squares than these in a row
 
 
-def probe(context: Context) -> ProbeResult:
-    rotations = survey(context.observer)
-    evidence = [context.observer.see([each.move]) for across in rotations for each in across]
-    return ProbeResult(_findings(context.observer, rotations), evidence)
-
-
-def _findings(observer: Observer, rotations: Sequence[Sequence[Landing]]) -> list[Finding]:
+def survey_faults(observer: Observer, rotations: Sequence[Sequence[Landing]]) -> list[Finding]:
     game = observer.game
     findings, explained = _of_later_stages(
         observer, [each for across in rotations for each in across]
@@ -71,7 +65,9 @@ def _of_later_stages(
         pattern: Pattern, claim: str, hit: list[Landing]
     ) -> tuple[list[Finding], set[Landing]]:
         first = next((each for each in hit if each.squares), hit[0])
-        return [found(pattern, claim, [first.move])], set(hit)
+        return [found(pattern, claim, [first.move])._replace(hit=tuple(e.move for e in hit))], set(
+            hit
+        )
 
     def is_common(hit: list[Landing]) -> bool:
         return len({each.move[:2] for each in hit}) > max(
@@ -170,7 +166,7 @@ def _at_some_columns(
     if first.kind is Landed.ABORTED:
         when = f"With {_lower(subject(game, finding))} {where}"
         crash = aborted(Stage.POSITION, when, seen)
-        return crash._replace(pieces=finding.pieces, rotations=finding.rotations)
+        return crash._replace(pieces=finding.pieces, rotations=finding.rotations, hit=finding.hit)
     what = {
         Landed.MISSING: "never lands",
         Landed.SHIFTED: f"lands {sideways(first.column - first.move.column)}",

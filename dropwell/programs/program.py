@@ -1,0 +1,136 @@
+"""A program in its sandbox: the one way to build its variants and to run them."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import NamedTuple
+
+from dropwell.programs.compiler import (
+    Build,
+    Compiler,
+    build,
+    compile_source,
+    with_needed_companions,
+)
+from dropwell.programs.runner import outcome_of, process_for
+from dropwell.programs.sandbox.client import (
+    Confinement,
+    Execute,
+    Process,
+    ProcessResult,
+    Sandbox,
+    open_sandbox,
+)
+from dropwell.programs.sources import Source
+from game.engine.rules import Game, Move
+from game.observing.observer import Outcome, OutOfTimeError
+from game.observing.runs import Runs
+from game.observing.workarounds import Feed
+
+USUAL_SECONDS = 2
+
+
+class Settings(NamedTuple):
+    game: Game
+    seed: int = 0
+    seconds: float = USUAL_SECONDS
+    timeouts_in_all: float = 120  # how many times `seconds` all its builds and runs may take
+    confinement: Confinement = Confinement.REQUIRED
+    user: int = 0  # to run as, for root without a sandbox
+    own_moves: Sequence[Move] = ()  # to try as well
+    is_marked: bool = False  # then a fault that hides other stages is followed through
+    finds_lines: bool = False  # that fix its findings
+    on_run: Callable[[], None] = lambda: None
+    on_search: Callable[[float], None] = lambda share: None
+
+
+class Allowance:
+    """The time for all that is done with one program. Waiting for a core does not count."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._left = settings.timeouts_in_all * max(settings.seconds, USUAL_SECONDS)
+        self.met_the_clock = False  # whether a run was stopped with processor time to spare
+
+    def run(self, sandbox: Sandbox, process: Process) -> ProcessResult:
+        """Raises OutOfTimeError once the time is spent."""
+        if self._left <= 0:
+            raise OutOfTimeError
+        result = sandbox.run(process)
+        self._left -= result.seconds
+        self.met_the_clock |= result.met_the_clock
+        return result
+
+
+def runs_of(
+    settings: Settings,
+    execute: Execute,
+    command: Sequence[str],
+    environment: Mapping[str, str] = {},
+    is_c: bool = True,
+) -> Runs:
+    def run(feed: Feed) -> Outcome:
+        process = process_for(settings.game, command, feed, settings.seconds)
+        result = execute(process._replace(environment=environment))
+        settings.on_run()
+        return outcome_of(result, settings.seconds, is_c)
+
+    return Runs(run)
+
+
+@dataclass(frozen=True)
+class Program:
+    """Whatever builds or runs raises OutOfTimeError once the allowance is spent."""
+
+    settings: Settings
+    source: Source
+    compiler: Compiler
+    allowance: Allowance
+    sandboxes: Sequence[Sandbox]  # its own, and one for work that goes on beside that
+
+    @property
+    def game(self) -> Game:
+        return self.settings.game
+
+    @cached_property
+    def built(self) -> Build:
+        """With the exercise's own command, or as near to it as will do."""
+        return build(self.execute, self.compiler, self.game, self.source)
+
+    @cached_property
+    def runs(self) -> Runs:
+        return runs_of(self.settings, self.execute, [self.built.program])
+
+    def execute(self, process: Process) -> ProcessResult:
+        return self.allowance.run(self.sandboxes[0], process)
+
+    def compile(
+        self, flags: Sequence[str], source: Source | None = None
+    ) -> tuple[str, ProcessResult]:
+        """A variant's path, which is empty if it was not built, and what the compiler said."""
+        return compile_source(self.execute, self.compiler, source or self.source, flags)
+
+    def changed(self, source: Source) -> "Program":
+        return replace(self, source=source)
+
+    def beside(self) -> "Program":
+        """The same program in the other sandbox, which has none of this one's builds."""
+        return replace(self, sandboxes=self.sandboxes[::-1])
+
+
+@contextmanager
+def open_program(settings: Settings, source: Source, compiler: Compiler) -> Iterator[Program]:
+    """Raises NoSandboxError if one is required, and there is none."""
+    with ExitStack() as stack:
+        # bubblewrap dies with the thread that started it, so this one lives to the end.
+        thread = stack.enter_context(ThreadPoolExecutor(1))
+        start = partial(open_sandbox, settings.confinement, compiler.path, settings.user)
+        second = thread.submit(start)
+        try:
+            first = stack.enter_context(closing(start()))
+        finally:
+            sandboxes = [stack.enter_context(closing(second.result()))]
+        sandboxes.insert(0, first)
+        program = Program(settings, source, compiler, Allowance(settings), sandboxes)
+        yield program.changed(with_needed_companions(program.execute, compiler, source))

@@ -1,0 +1,82 @@
+"""What recorded runs show of a program, as facts for its assessment."""
+
+from contextlib import suppress
+
+from dropwell.programs.program import Program
+from dropwell.source import phases
+from dropwell.source.tracing.memory import Stop
+from dropwell.source.tracing.tracer import Trace, Tracer
+from dropwell.source.tracing.wrong_square import WrongClear
+from dropwell.source.tracing.wrong_step import stray_words
+from game.assessment.cases import cases_of
+from game.assessment.evidence import EndlessLoop, Facts
+from game.assessment.findings import Finding
+from game.assessment.hints import Pattern
+from game.assessment.order import Stage
+from game.observing.observer import OutOfTimeError, Symptom
+from game.observing.workarounds import Feed
+from game.wording import printable
+
+
+class Recordings:
+    def __init__(self, program: Program) -> None:
+        self._program, self._tracer = program, Tracer(program)
+
+    def facts(self, fault: Finding) -> Facts | None:
+        if not (trace := self._tracer.evidence(fault.moves)):
+            return None
+        loop = None
+        if trace.endless_loop and trace.wrong and fault.pattern is not Pattern.UNINITIALISED:
+            is_hungry = fault.symptom is not Symptom.HANG and trace.recording.stop is not Stop.CRASH
+            loop = EndlessLoop(
+                trace.endless_loop.site.line, printable(trace.wrong.sentence), is_hungry
+            )
+        step = trace.endless_loop.start if loop and trace.endless_loop else _step_of(fault, trace)
+        facts = Facts(
+            None if step is None else phases.stage_at(trace, step), loop, phases.own_path(trace)
+        )
+        if not trace.recording.well:
+            return facts
+        can_clear = trace.game.clears_rows and len(trace.rounds) == len(trace.drops)
+        clear = trace.wrong_square.kind if trace.wrong_square and can_clear else None
+        return facts._replace(
+            writing_test=phases.writing_test(trace),
+            rise=phases.rise_of(trace),
+            is_cleared_too_soon=clear is WrongClear.EARLY_CLEAR,
+            is_cleared_wrongly=clear is WrongClear.FALSE_CLEAR,
+            is_array_right=phases.is_array_right(trace),
+        )
+
+    def harmless_access(self, fault: Finding) -> Finding | None:
+        """A right run must have it too."""
+        cases = cases_of(self._program.game, self._program.settings.seed)
+        outcomes = ((c, self._program.runs.so_far(Feed(c.text))) for c in cases if c.moves)
+        case = next(
+            (c for c, outcome in outcomes if outcome and not outcome.failure(c.answer)), None
+        )
+        trace = case and self._tracer.evidence(case.moves)
+        if not (case and trace) or (number := trace.recording.first_stray_on(fault.line)) is None:
+            return None
+        step, stage = trace.recording.steps[number], phases.stage_at(trace, number) or Stage.READING
+        with suppress(OutOfTimeError):
+            if (
+                step.stray
+                and stage is not fault.stage
+                and self._tracer.are_strays_harmless(fault.moves)
+            ):
+                claim = f"Apart from that, line {step.line} goes outside an array."
+                finding = Finding(Pattern.MEMORY, stage, claim, case.moves, Symptom.MEMORY)
+                return finding._replace(
+                    details=(f"Line {step.line} {stray_words(step.stray)}.",), line=step.line
+                )
+        return None
+
+
+def _step_of(fault: Finding, trace: Trace) -> int | None:
+    """The step at which a crash or a fault of memory shows."""
+    steps = trace.recording.steps
+    if fault.symptom in (Symptom.WRONG, Symptom.HANG):
+        return None
+    if on_line := [n for n, step in enumerate(steps) if step.line == fault.line]:
+        return on_line[0 if fault.pattern is Pattern.UNINITIALISED else -1]
+    return trace.wrong.step if trace.wrong and trace.wrong.step == len(steps) - 1 else None

@@ -1,0 +1,57 @@
+"""What can be known of a program from inside it, as plain facts."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from game.assessment.findings import Finding
+from game.assessment.hints import Pattern
+from game.assessment.order import Stage
+from game.engine.rules import Move
+
+
+class BadAccess(NamedTuple):
+    """What a sanitizer stops at."""
+
+    line: int
+    what: str  # the rest of a sentence that starts with the line
+    pattern: Pattern = Pattern.CRASH
+
+
+class EndlessLoop(NamedTuple):
+    line: int
+    sentence: str
+    fills_memory: bool
+
+
+class Facts(NamedTuple):
+    """What a recorded run shows, on a fault's own input."""
+
+    stage: Stage | None = None  # that it is at, where it crashes or never goes on
+    endless_loop: EndlessLoop | None = None
+    own_path: int | None = None  # the line that opens a file in a folder
+    writing_test: int | None = None  # the line of a test that fills a square
+    rise: int = 0  # rows above its place that the last piece is put, whole but out of sight
+    is_cleared_too_soon: bool = False
+    is_cleared_wrongly: bool = False
+    is_array_right: bool = False  # although the output is not
+
+
+class Evidence:
+    """None, as for a program whose source is not at hand."""
+
+    def unset_variable(self) -> Finding | None:
+        return None
+
+    def lucky_access(self) -> Finding | None:
+        """A bad index in a program whose wells are right."""
+        return None
+
+    def bad_access(self, moves: Sequence[Move]) -> BadAccess | None:
+        return None
+
+    def harmless_access(self, fault: Finding) -> Finding | None:
+        """The bad index on the fault's line by itself, if it is shown to change no output."""
+        return None
+
+    def facts(self, fault: Finding) -> Facts | None:
+        return None

@@ -1,0 +1,104 @@
+"""Faults that no check finds: for want of time, or since they spoil no check's output."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from game.assessment.cases import Case, cases_of
+from game.assessment.classify.first_move import aborted_on_any_move
+from game.assessment.evidence import Evidence
+from game.assessment.findings import Finding, aborted, found
+from game.assessment.hints import Pattern
+from game.assessment.order import Stage
+from game.assessment.shrinking import shrink
+from game.assessment.stages.games import RANDOM_GAME_COUNT, RANDOM_GAMES
+from game.assessment.subject import Subject
+from game.engine.rules import Game
+from game.observing.observer import Observer, OutOfTimeError, Symptom
+from game.observing.runs import Runs
+from game.observing.workarounds import Feed
+
+
+def lookup_of_the_kit(game: Game, runs: Runs, failed: Sequence[Case]) -> Finding | None:
+    """A fault, if it passes all of the kit's cases, and fails most of another seed's games."""
+    games = [case for case in failed if RANDOM_GAMES.replace(" ", "-") in case.name]
+    with suppress(OutOfTimeError):
+        if len(games) > RANDOM_GAME_COUNT // 2 and not any(
+            runs(Feed(case.text)).failure(case.answer) for case in cases_of(game)
+        ):
+            claim = "Your program is right on every case of the kit, and not on others like them."
+            return found(Pattern.LOOKUP, claim, games[0].moves)
+    return None
+
+
+def unaccounted_for(
+    subject: Subject, runs: Runs, cases: Sequence[Case], failed: Sequence[Case]
+) -> Finding | None:
+    """A fault for the failed cases, if the checks have none, or none for a run that was stopped."""
+    observer, outcomes = subject.observer.plain, {c.name: runs.so_far(Feed(c.text)) for c in cases}
+    ran = [case for case in cases if outcomes[case.name]]
+    stopped = [case for case in ran if observer.outcome(case.moves).was_stopped]
+    if any(fault.stage not in (Stage.PRINTING, Stage.READING) for fault in subject.faults):
+        # Wrong drops can overflow the well, and then anything may happen.
+        stopped = [case for case in stopped if len(case.moves) <= 1]
+    if stopped and not any(f.symptom in (Symptom.HANG, Symptom.MEMORY) for f in subject.faults):
+        runs.go_on()
+        return _stop(observer, [case for case in ran if case.moves], stopped)
+    if subject.faults:
+        return None
+    if not (case := next((case for case in failed if outcomes[case.name]), None)):
+        claim = "Your program is so slow that its time ran out before every case was tried."
+        return Finding(Pattern.TOO_SLOW, failed[0].stage, claim, [], Symptom.HANG)
+    if not case.moves and not failed[1:]:
+        claim = "An empty file should give the empty well, and your program does something else."
+        return Finding(Pattern.LINES, Stage.READING, claim, [], can_wait=True)
+    case = next((each for each in failed if each.moves and outcomes[each.name]), case)
+    moves = shrink(subject.game, case.moves, lambda moves: not observer.passes(moves))
+    if (seen := observer.see(moves)).outcome.symptom:
+        return aborted(case.stage, "On this input", seen)
+    claim = "The output for this input is wrong, but Dropwell cannot tell why."
+    return Finding(Pattern.UNEXPLAINED, case.stage, claim, moves)
+
+
+def _stop(observer: Observer, ran: Sequence[Case], stopped: Sequence[Case]) -> Finding:
+    """A run that does not end, from the little that there was time to try."""
+    case = next((case for case in stopped if case.moves), stopped[0])
+    moves, ended = case.moves, [each for each in ran if each not in stopped]
+    with suppress(OutOfTimeError):
+        if not ended:
+            return aborted_on_any_move(observer, observer.see(moves))._replace(
+                spoils_most_files=True
+            )
+        starts = (moves[:length] for length in range(1, len(moves)))
+        moves = next((each for each in starts if observer.outcome(each).was_stopped), moves)
+    fault = aborted(case.stage, "On this input", observer.see(moves))._replace(
+        can_wait=case.can_wait
+    )
+    pieces = {move.piece for each in stopped for move in each.moves}
+    others = (move for each in ended if each.stage is case.stage for move in each.moves)
+    if len(pieces) == 1 and any(move.piece not in pieces for move in others):
+        return aborted(case.stage, f"With {min(pieces)}", observer.see(moves))._replace(
+            pieces=(min(pieces),)
+        )
+    return fault
+
+
+def beside_the_checks(
+    runs: Runs, cases: Sequence[Case], charged: Sequence[Finding], evidence: Evidence
+) -> list[Finding]:
+    """Faults that need not spoil any output."""
+    faults, first = (
+        list(filter(None, [evidence.unset_variable()])),
+        next(c for c in cases if c.moves),
+    )
+    outcome = runs.so_far(Feed(first.text))
+    # The cases press Enter, so they do not show this.
+    if (
+        outcome
+        and outcome.read_standard_input
+        and all(f.pattern is not Pattern.WRONG_FILE for f in charged)
+    ):
+        claim = "Your program waits for Enter, or other input from the keyboard."
+        faults.append(
+            found(Pattern.WAITS, claim, first.moves)._replace(symptom=Symptom.HANG, can_wait=True)
+        )
+    return faults if faults or charged else list(filter(None, [evidence.lucky_access()]))

@@ -1,0 +1,43 @@
+"""Giving findings the names of the known mistakes that agree with all that was seen."""
+
+from collections.abc import Iterable, Sequence
+
+from game.assessment.findings import Finding
+from game.assessment.known.budget import Budget
+from game.assessment.known.matcher import Explanation, explain
+from game.assessment.order import PIECE_STAGES, Stage
+from game.observing.observer import Observation, Observer
+
+_DROPS_SEARCHED = 400_000  # about a second
+
+
+def with_known_mistakes(
+    observer: Observer,
+    faults: Sequence[Finding],
+    seen: Iterable[tuple[Stage, Sequence[Observation]]],
+) -> list[Finding]:
+    """`seen` has what each check saw, with the check's stage."""
+    evidence: dict[tuple[Stage, ...], dict[object, Observation]] = {}
+    for stage, observations in seen:
+        group = evidence.setdefault(PIECE_STAGES if stage in PIECE_STAGES else (stage,), {})
+        group |= {tuple(each.moves): each for each in observations}
+    game, budget, failed = observer.game, Budget(_DROPS_SEARCHED), {f.stage for f in faults}
+    groups = [stages for stages in evidence if failed & {*stages} - {Stage.PRINTING}]
+    by_group = {each: explain(game, [*evidence[each].values()], budget, each) for each in groups}
+    if groups and all(by_group.values()) and not observer.distortion.claim:
+        # Every fault has a name, so together they must give every well that was printed.
+        every_stage = [stage for stages in groups for stage in stages]
+        together = explain(game, observer.record(), budget, every_stage, most=len(groups) + 1)
+        by_group = dict.fromkeys(groups, together)
+
+    def share_of(fault: Finding) -> list[Explanation]:
+        group = next((stages for stages in groups if fault.stage in stages), ())
+        # A flipped T is just another rotation of it, so a mistake can show at a nearby stage.
+        own = {*group} - failed | {fault.stage}
+        shares = (
+            Explanation(tuple(part for part in each.parts if part[0].pattern.stage in own))
+            for each in by_group.get(group, ())
+        )
+        return list({share.ids: share for share in shares if share.ids}.values())
+
+    return [fault._replace(explanations=share_of(fault)) for fault in faults]

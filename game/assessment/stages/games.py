@@ -1,0 +1,62 @@
+"""The checks that need every stage: random games, and long ones."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from game.assessment.inputs import Inputs
+from game.assessment.order import Stage
+from game.assessment.repertoire import long_game
+from game.assessment.results import HIDDEN, Check, Files, Result
+from game.assessment.stages.drops import first_wrong_of
+from game.assessment.subject import Subject
+from game.engine.rules import Game
+from game.engine.searching import Searcher
+
+RANDOM_GAMES, RANDOM_GAME_COUNT = "random games", 8
+_RANDOM_MOVES = 60  # less those that do not fit
+_SHORT_GAMES, _SHORT_LENGTH = 3, 20
+_LONG_LENGTHS = (150, 1_200)  # past the array sizes that beginners pick
+_OUTPUT_BYTES = 500_000  # half of what a program may print
+_HEADER_BYTES = 50
+
+
+def checks(inputs: Inputs) -> Iterator[Check]:
+    game = inputs.game
+    yield Check(Stage.FALLING, RANDOM_GAMES, inputs.files(RANDOM_GAMES, _at_random), _games, True)
+    if game.clears_rows:
+        files = inputs.files("short games", partial(_tidy_games, _SHORT_GAMES, _SHORT_LENGTH))
+        yield Check(Stage.CLEARING, "as a game goes on", files, _games, True)
+    found = (inputs.files(f"game of {n}", partial(_tidy_games, 1, n)) for n in _long_lengths(game))
+    for length, files in {len(files[0]): files for files in found if files}.items():
+        yield Check(Stage.READING, f"long game of {length} moves", files, _long_game, True)
+
+
+def own_check(files: Files) -> Check:
+    return Check(Stage.FALLING, "your own moves", files, _games, True)
+
+
+def _at_random(searcher: Searcher) -> Files:
+    return [searcher.at_random(_RANDOM_MOVES) for _ in range(RANDOM_GAME_COUNT)]
+
+
+def _tidy_games(count: int, length: int, searcher: Searcher) -> Files:
+    return [searcher.ending_in_view(searcher.long_game(length)) for _ in range(count)]
+
+
+def _long_lengths(game: Game) -> list[int]:
+    # Printing a large well after every drop would pass the limit on a program's output.
+    boards_that_fit = _OUTPUT_BYTES // ((game.grid.width + 1) * game.grid.height + _HEADER_BYTES)
+    return [min(n, boards_that_fit) if game.output.every_drop else n for n in _LONG_LENGTHS]
+
+
+def _games(subject: Subject, files: Files) -> Result:
+    return first_wrong_of(subject, (moves for moves in files if subject.can_play(moves)))
+
+
+def _long_game(subject: Subject, files: Files) -> Result:
+    if subject.fault_at(Stage.FALLING, Stage.CLEARING):
+        return HIDDEN
+    if subject.can_play(files[0]):
+        return first_wrong_of(subject, files)
+    length = min(len(files[0]), _LONG_LENGTHS[0])
+    return first_wrong_of(subject, filter(None, [long_game(subject.repertoire, length, 0)]))

@@ -1,0 +1,31 @@
+"""The checks of position: each rotation against both walls."""
+
+from collections.abc import Iterator
+
+from game.assessment.inputs import Inputs
+from game.assessment.order import Stage
+from game.assessment.results import Check, Files, Result
+from game.assessment.stages.alone import fault_in, is_turned, landings_of, named, result_alone
+from game.assessment.subject import Subject
+from game.engine.rules import legal_moves
+from game.observing.landings import Landed
+from game.observing.samples import by_rotation, side_by_side
+
+
+def checks(inputs: Inputs) -> Iterator[Check]:
+    game = inputs.game
+    for moves in by_rotation(legal_moves(game)):
+        files, both = [moves[:1], moves[-1:]], side_by_side(game, [moves[0], moves[-1]], 2)
+        if is_turned(game, moves[0]) and len(both) == 2:  # by then, two lines can be read
+            files = [both]
+        yield Check(Stage.POSITION, f"of {named(game, moves[0])}", files, _position)
+
+
+def _position(subject: Subject, files: Files) -> Result:
+    move = files[0][0]
+    first, *_ = across = landings_of(subject, move)
+    if first.shape and first.shape != move.shape:  # which is another stage's fault
+        is_right = first.column == first.move.column
+    else:
+        is_right = all(each.kind in (Landed.RIGHT, Landed.FLOATS) for each in across)
+    return result_alone(subject, move, fault_in(subject, Stage.POSITION, [move[:2]]), is_right)
