@@ -46,7 +46,6 @@ def expression_changes(node: Node, words: Vocabulary) -> Iterator[Change]:
         yield from replacing(node, Cost.LIKELY, *words.fields[:8])
     elif node.type == "subscript_expression" and part(node, "argument").type == node.type:
         yield from swapping(part(part(node, "argument"), "index"), part(node, "index"), Cost.COMMON)
-        yield from _mirror_moved(part(part(node, "argument"), "index"), part(node, "index"), words)
     elif node.type == "call_expression":
         yield from _of_call(node, words)
     if _is_value(node, words):
@@ -200,20 +199,6 @@ def _of_name(node: Node, words: Vocabulary) -> Iterator[Change]:
         yield from replacing(
             node, Cost.LIKELY, *(n for n in variables if variables[n] == variables[name])
         )
-
-
-def _mirror_moved(row: Node, column: Node, words: Vocabulary) -> Iterator[Change]:
-    """A turn the other way: `[n - j][i]` for `[j][n - i]`, where `n` may be another size."""
-    for mirrored, plain in ((row, column), (column, row)):
-        if operator_of(mirrored) == "-" and plain.type == "identifier":
-            end, index = map(text_of, operands(mirrored))
-            sizes = [f"{name} - 1" for name in words.numbers_at(row)] if " - " in end else []
-            for size in (end, *sizes):
-                edits = Edit(mirrored, index), Edit(plain, f"{size} - {text_of(plain)}")
-                yield Change(Cost.COMMON, edits)
-                yield Change(
-                    Cost.COMMON, (Edit(mirrored, text_of(plain)), Edit(plain, f"{size} - {index}"))
-                )
 
 
 def _of_call(node: Node, words: Vocabulary) -> Iterator[Change]:

@@ -31,7 +31,6 @@ def statement_changes(node: Node, words: Vocabulary) -> Iterator[Change]:
         return
     yield from replacing(node, Cost.LIKELY if node.type not in LOOPS else Cost.POSSIBLE, "{}")
     yield from _additions(node, words)
-    yield from _sign_moved(node)
     if len(text) <= _LONGEST_MOVED:
         yield from _moves(node, words)
     if node.type == "break_statement" and _loop_around(node):
@@ -98,21 +97,6 @@ def _additions(node: Node, words: Vocabulary) -> Iterator[Change]:
         _are_alike(node, each) for each in siblings if each != node
     ):
         yield from _adding(node, Where.AFTER, Cost.POSSIBLE, *near_copies(node))
-
-
-def _sign_moved(node: Node) -> Iterator[Change]:
-    """A turn the other way, where two assignments turn a point."""
-    others = _siblings(node)[_siblings(node).index(node) + 1 :][:1]
-    values = [
-        part(each, "right")
-        for one in (node, *others)
-        for each in operands(one)
-        if each.type == "assignment_expression"
-    ]
-    signs = [text_of(value).startswith("-") for value in values]
-    if sorted(signs) == [False, True]:
-        edits = (Edit(value, f"-({text_of(value)})") for value in values)
-        yield Change(Cost.COMMON, tuple(edits))
 
 
 def _moves(node: Node, words: Vocabulary) -> Iterator[Change]:
