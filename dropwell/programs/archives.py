@@ -94,7 +94,7 @@ def entries_in(archive: zipfile.ZipFile) -> Iterator[Entry]:
     for member in archive.infolist():
         parts = [part for part in re.split(r"[/\\]", _name_of(member)) if part.strip(".")]
         if parts:
-            end = "/" * member.filename.endswith(("/", "\\"))
+            end = "/" if member.filename.endswith(("/", "\\")) else ""
             yield Entry("/".join(parts) + end, partial(archive.open, member))
 
 

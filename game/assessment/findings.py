@@ -13,7 +13,7 @@ from game.engine.shapes import Shape
 from game.formats.movefile import as_written
 from game.observing.landings import Landing
 from game.observing.observer import Observation, Symptom
-from game.wording import listed
+from game.wording import listed, numbered
 
 
 class Status(StrEnum):
@@ -137,4 +137,4 @@ def subject(game: Game, finding: Finding) -> str:
         return pieces
     if game.notation.counts_turns:
         return f"{pieces} at {listed(f'r{turns}' for turns in finding.rotations)}"
-    return f"{pieces} in rotation{'s' * (len(finding.rotations) > 1)} {listed(finding.rotations)}"
+    return f"{pieces} in {numbered('rotation', finding.rotations)}"

@@ -63,10 +63,8 @@ def _rows_apart(game: Game, line: str) -> list[str]:
     wall, marks = re.escape(game.output.wall), re.escape(game.filled + game.empty)
     row = f"{wall}[{marks}]{{{game.grid.width}}}{wall}"
     parts = re.split(f"((?:{row}){{{game.grid.height}}})", line)
-    apart = (
-        re.findall(row, part) if n % 2 else [part] * bool(part) for n, part in enumerate(parts)
-    )
-    return [each for group in apart for each in group]
+    apart = (re.findall(row, part) if n % 2 else [part] for n, part in enumerate(parts))
+    return [each for group in apart for each in group if each]
 
 
 def read_printout(

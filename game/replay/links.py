@@ -59,7 +59,8 @@ def make_link(run: Run) -> str:
         link = _numbered_link(run, list(numbered), places, kept_circles, problems, notices)
         if len(link) <= _LONGEST:
             return min(as_typed, link, key=len)
-    notices += [Problem(_NOTICES[_TURNS_REDUCED])] * any(circles)
+    if any(circles):
+        notices.append(Problem(_NOTICES[_TURNS_REDUCED]))
     circles = [0] * len(numbered)
     link = _numbered_link(run, list(numbered), places, circles, run.problems[:1], notices)
     return min(as_typed, link, key=len)

@@ -42,7 +42,7 @@ def _well(run: Run, number: int, traced: Traced, indices: Indices) -> Board:
     game, moment, width = run.game, traced.moment, run.game.grid.width
     well = draw(run, tuple(map(tuple, reversed(traced.well))), number)
     rows = [*well.sky, *well.well, [Square()] * width]
-    current_rows, columns = [moment.row] * bool(moment.piece), []
+    current_rows, columns = [moment.row] if moment.piece else [], []
 
     if moment.line in OF_THE_FALL:
         column = run.drops[number - 1].move.column
@@ -85,7 +85,7 @@ def _pieces(run: Run, number: int, traced: Traced, indices: Indices) -> dict[str
         shapes = dict(enumerate(game.pieces[move.piece], game.notation.first_rotation))
         picked = list(shapes)[(move.rotation - game.notation.first_rotation) % len(shapes)]
         return {
-            f"{key}{' ✓' * (key == picked)}": drawn(
+            f"{key}{' ✓' if key == picked else ''}": drawn(
                 array_of(shape, 1), state="falling" if key == picked else "unpicked"
             )
             for key, shape in shapes.items()

@@ -64,13 +64,15 @@ def _of_the_piece(run: Run, number: int, traced: Traced, indices: Indices) -> st
         circles = (
             f" Four turns change nothing, so {_short(move.rotation)} count as {move.rotation % 4}."
         )
-        return f"{move.piece} starts as its unturned picture.{circles * (move.rotation > 3)}"
+        return f"{move.piece} starts as its unturned picture.{circles if move.rotation > 3 else ''}"
     if moment.line is Action.TURN:
         (i, j), last = moment.square, len(moment.piece) - 1
         old, new = indices.square(moment), (indices.of_piece(moment.piece, j), last - i)
         moved = f"`[{old[0]}][{old[1]}]` goes to `[{new[0]}][{new[1]}]`"
         done = " That is the last square: the top row has become the right-hand column."
-        return f"Turn {moment.number} of {move.rotation % 4}: {moved}.{done * traced.is_stop}"
+        return (
+            f"Turn {moment.number} of {move.rotation % 4}: {moved}.{done if traced.is_stop else ''}"
+        )
     if margin := min(j for _, j in filled(moment.piece)):
         return (
             f"The turn left {counted(margin, 'empty column')} on the left. Cut the empty edges "
@@ -89,7 +91,7 @@ def _of_the_fall(run: Run, number: int, traced: Traced, indices: Indices) -> str
     if line is Action.BACK:
         return f"It went one row too far, so it goes back to row {row}, where it last fitted."
     if line is Action.COPY:
-        done = " The piece is now part of the well." * traced.is_stop
+        done = " The piece is now part of the well." if traced.is_stop else ""
         return f"`piece[{i}][{j}]` is copied to `well[{row + i}][{column + j}]`.{done}"
     test = f"`piece[{i}][{j}]` is over `well[{row} + {i}][{column} + {j}]`."
     if not 0 <= row + i < run.game.grid.height:
@@ -109,7 +111,7 @@ def _of_rows(traced: Traced, indices: Indices) -> str:
             f"Row {row} now holds the row that was above it. That may be full too, so look again."
         )
     if moment.line is Action.COPY_DOWN:
-        done = " Every row above has now moved down whole, holes and all." * traced.is_stop
+        done = " Every row above has now moved down whole, holes and all." if traced.is_stop else ""
         return f"`well[{indices.of_well(moment.row - 1)}]` is copied down to `well[{row}]`.{done}"
     if moment.number == width:
         return f"`well[{row}]` has all {width} squares filled, so it must go."

@@ -25,7 +25,10 @@ class Traced(NamedTuple):
 def array_of(shape: Shape, mark: int, size: int = 0) -> Array:
     """With a `size`, the shape is in the top left corner of a square box."""
     return [
-        [mark * ((j, shape.height - 1 - i) in shape.squares) for j in range(size or shape.width)]
+        [
+            mark if (j, shape.height - 1 - i) in shape.squares else 0
+            for j in range(size or shape.width)
+        ]
         for i in range(size or shape.height)
     ]
 

@@ -160,7 +160,7 @@ def _submission(system: System, handed: Sequence[_Handed], game: Game) -> Submis
     entries, *others = (_files_of(system, each, game) for each in (kept, *reversed(earlier)))
     label, top, _ = max(reversed(kept), key=lambda h: h.top.lower().endswith((".c", ".zip")))
     is_stray = not label_of(system, top)
-    flags = [f"{quoted(top)} is not named as {system} names a submission."] * is_stray
+    flags = [f"{quoted(top)} is not named as {system} names a submission."] if is_stray else []
     return Submission(label.student, label.id, label.is_late, entries, top, flags, others)
 
 

@@ -99,7 +99,7 @@ def _brightspace(name: str) -> Label | None:
     if not (found := _BRIGHTSPACE.fullmatch(name)):
         return None
     hour = (
-        int(found["hour"]) % 12 + 12 * (found["half"] == "P")
+        int(found["hour"]) % 12 + (12 if found["half"] == "P" else 0)
         if found["half"]
         else int(found["hour"])
     )

@@ -34,8 +34,9 @@ def confining(compiler: str) -> list[str]:
     command = [bubblewrap, "--unshare-all", "--unshare-user", "--as-pid-1"]
     # Before 0.8 these are missing, and the supervisor does the same by itself.
     known = _help_of(bubblewrap)
-    command += ["--disable-userns"] * ("--disable-userns" in known)
-    size = ["--size", str(DISK_BYTES)] * ("--size" in known)
+    if "--disable-userns" in known:
+        command.append("--disable-userns")
+    size = ["--size", str(DISK_BYTES)] if "--size" in known else []
     command += ["--die-with-parent", "--new-session", "--clearenv"]
     command += ["--setenv", "PATH", "/usr/local/bin:/usr/bin:/bin"]
     command += ["--proc", "/proc", "--dev", "/dev", *size, "--tmpfs", "/tmp"]

@@ -88,6 +88,6 @@ def fixed_changes(words: Vocabulary) -> Iterator[Change]:
             marks = (
                 [game.filled, game.empty]
                 if node.type == "preproc_def"
-                else missing + lower * (len(lower) == 1)
+                else missing + (lower if len(lower) == 1 else [])
             )
             yield from replacing(value, Cost.COMMON, *(f"'{mark}'{text[3:]}" for mark in marks))

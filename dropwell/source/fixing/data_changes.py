@@ -44,7 +44,8 @@ def string_changes(node: Node, words: Vocabulary) -> Iterator[Change]:
 
     if function == "fopen":
         yield from changes(Cost.COMMON, ["r", game.build.input_file])
-        yield from replacing(node, Cost.LIKELY, *["argv[1]"] * ("argv" in words.variables_at(node)))
+        if "argv" in words.variables_at(node):
+            yield from replacing(node, Cost.LIKELY, "argv[1]")
     elif "scanf" in function:
         yield from changes(Cost.COMMON, _scanning_formats(text, game) + each_as([""]))
     elif re.search("print|puts", function):
@@ -113,4 +114,5 @@ def table_changes(table: Node, words: Vocabulary) -> Iterator[Change]:
             if len(first) == len(second) > 1 or (len(first) == len(second) == 1 and not is_picture):
                 pairs = [*zip(first, second, strict=True), *zip(second, first, strict=True)]
                 edits = tuple(Edit(a, text_of(b)) for a, b in pairs if a.text != b.text)
-                yield from [Change(Cost.LIKELY, edits)] * bool(edits)
+                if edits:
+                    yield Change(Cost.LIKELY, edits)

@@ -137,7 +137,8 @@ def _joined(condition: Node) -> list[Node]:
 def _of_operator(node: Node, operator: Node) -> Iterator[Change]:
     word, sides = text_of(operator), operands(node)
     if node.type in ("unary_expression", "pointer_expression"):
-        yield from replacing(node, Cost.COMMON, *[text_of(sides[0])] * (word in "!-"))
+        if word in "!-":
+            yield from replacing(node, Cost.COMMON, text_of(sides[0]))
         return
     common, possible = _OPERATORS.get(word, ("", ""))
     yield from replacing(operator, Cost.COMMON, *common.split())

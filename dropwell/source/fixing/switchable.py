@@ -71,7 +71,7 @@ class SwitchableSource:
                 ifs = (_option(n, f"if ({_IS} == {n}) {{{new}}}") for n, new in texts.items())
                 text = f"if ({_among(texts)}) {{{''.join(ifs)}}} else {{{text}}}"
             is_body = field == "body" and node.parent and node.parent.type in LOOPS
-            fuel = "DROPWELL_ROUND;" * bool(is_body)
+            fuel = "DROPWELL_ROUND;" if is_body else ""
             whole = f"{fuel}{added(node, Where.BEFORE)}{text}{added(node, Where.AFTER)}"
             return f"{{{whole}}}" if texts or whole != text else text
 
@@ -148,7 +148,8 @@ def _entries(value: Node, path: str, ctype: CType) -> Iterator[tuple[Node, str, 
         is_whole = ctype.kind is not TypeKind.STRUCT and (
             ctype.kind is not TypeKind.ARRAY or value.type == "string_literal"
         )
-        yield from [(value, path, ctype)] * is_whole
+        if is_whole:
+            yield value, path, ctype
     elif ctype.kind is TypeKind.ARRAY and ctype.inner:
         for index, each in enumerate(operands(value)):
             yield from _entries(each, f"{path}[{index}]", ctype.inner)

@@ -219,7 +219,7 @@ class TracedCopy:
         access, name = len(self.accesses) - 1, f"dropwell_{next(self._numbers)}"
         # By its address, an array keeps its size.
         has_address = base.type in ("identifier", "field_expression")
-        text = f"__auto_type {name} = {'&' * has_address}({self._rewrite(base)});"
+        text = f"__auto_type {name} = {'&' if has_address else ''}({self._rewrite(base)});"
         text += f"long {name}i[] = {{{', '.join(f'({index})' for index in indexes)}}};"
         element = f"(*{name})" if has_address else name
         for level in range(len(indexes)):

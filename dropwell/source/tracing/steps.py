@@ -138,7 +138,8 @@ class _Loops:
         if site.loop is not None:
             is_new = moment.start is Start.STEP or site.loop not in old
             loop = own[site.loop] = Loop(site, step) if is_new else old[site.loop]
-            loop.tests += [step] * (moment.start is not Start.LEAVE)
+            if moment.start is not Start.LEAVE:
+                loop.tests.append(step)
             loop.is_testing = True
         loops = self._all()
         for loop in loops:

@@ -176,5 +176,5 @@ def _as_string(array: Object) -> str:
     is_text = all(byte in _PRINTABLE or byte in _ESCAPES for byte in text)
     if array.element(0).type.size > 1 or not (text and end and is_text):
         return ""
-    cut = "…" * (len(text) > _LONGEST_STRING)
+    cut = "…" if len(text) > _LONGEST_STRING else ""
     return f'"{text[:_LONGEST_STRING].decode().translate(_ESCAPES)}{cut}"'

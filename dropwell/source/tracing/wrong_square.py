@@ -149,7 +149,9 @@ class WellHistory:
         if not drop.cleared:
             place = min(self._inside(changes[0]) ^ landed)
             verb = "empties" if place in landed else "fills"
-            why = "the piece has landed" + ", and no row is full" * self._game.clears_rows
+            why = "the piece has landed"
+            if self._game.clears_rows:
+                why += ", and no row is full"
             wrong = self._at(changes[0], f"{verb} {self._name(place)}, although {why}")
             is_a_clear = any(landed - self._inside(step) for step in changes) and not (
                 self._has_placed(steps, changes[0])

@@ -69,11 +69,12 @@ def endless(recording: Recording, loop: Loop) -> WrongStep:
     stuck = [f"`{name}`" for name in same if name in loop.site.names][:_NAMES_TOLD]
     sentence = f"The loop on line {loop.site.line} does not end."
     if stuck:
-        sentence += f" In its test, {listed(stuck)} never change{'s' * (len(stuck) == 1)}."
+        sentence += f" In its test, {listed(stuck)} never change{'' if stuck[1:] else 's'}."
     for name in [name for name in loop.site.names if name not in same][:1]:
         shown = (recording.values[n] for s in loop.tests[:3] for n in recording.steps[s].values)
         values = [v for own, v, _ in shown if own == name and isinstance(v, str)]
-        sentence += f" `{name}` goes {', '.join(values)}, …" * (len(set(values)) > 1)
+        if len(set(values)) > 1:
+            sentence += f" `{name}` goes {', '.join(values)}, …"
     return WrongStep(loop.tests[1], sentence, loop.start)
 
 

@@ -97,10 +97,11 @@ def _of_length(subject: Subject, finding: Finding) -> Finding | None:
     if length < _FEWEST_LINES_OF_A_LIMIT or (length <= LONG_FILE and not is_vague):
         return None
     leeway = int(length * _LEEWAY)
+    allowed = leeway if length > _EXACT_LIMITS else 0
     for seed in (1, 2):
         other = long_game(subject.repertoire, length + leeway, seed)
         wrong = wrong_drop(observer, other) if len(other) >= length else None
-        if not wrong or abs(len(wrong.moves) - length) > leeway * (length > _EXACT_LIMITS):
+        if not wrong or abs(len(wrong.moves) - length) > allowed:
             return None
     if (seen := observer.see(finding.moves)).outcome.symptom:
         return aborted(Stage.READING, f"On a file of {length:,} lines", seen)._replace(
