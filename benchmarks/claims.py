@@ -175,6 +175,8 @@ def is_true(witness: Witness, finding: Finding) -> bool | None:
     """None if that cannot be told: another fault is in the way, or the output does not show it."""
     if "in your array" in finding.claim or any("work around" in each for each in finding.details):
         return None
+    if not finding.moves:
+        return witness.run([]) != (expected_output("", witness.game.slug), 0)
     drop = LastDrop(witness, finding)
     is_right = drop.run == (expected_output(finding.input, witness.game.slug), 0)
     for sentence, stages, test in _CLAIMS:

@@ -37,6 +37,8 @@ def unaccounted_for(
     observer, outcomes = subject.observer.plain, {c.name: runs.so_far(Feed(c.text)) for c in cases}
     ran = [case for case in cases if outcomes[case.name]]
     stopped = [case for case in ran if observer.outcome(case.moves).was_stopped]
+    if subject.faults:
+        stopped = [case for case in stopped if case.moves]
     if any(fault.stage not in (Stage.PRINTING, Stage.READING) for fault in subject.faults):
         # Wrong drops can overflow the well, and then anything may happen.
         stopped = [case for case in stopped if len(case.moves) <= 1]
@@ -62,6 +64,8 @@ def unaccounted_for(
 def _stop(observer: Observer, ran: Sequence[Case], stopped: Sequence[Case]) -> Finding:
     """A run that does not end, from the little that there was time to try."""
     case = next((case for case in stopped if case.moves), stopped[0])
+    if not case.moves and ran:
+        return aborted(Stage.READING, "On an empty file", observer.see([]))._replace(can_wait=True)
     moves, ended = case.moves, [each for each in ran if each not in stopped]
     with suppress(OutOfTimeError):
         if not ended:

@@ -179,6 +179,7 @@ def test_a_program_that_fails_only_on_the_students_own_moves_gets_a_finding():
     [
         (lambda text: True, "reading", "even an empty one"),
         (lambda text: bool(text), "falling", "any one piece"),
+        (lambda text: not text, "reading", "On an empty file"),
         (lambda text: "N" in text, "shape", "With N"),
         (lambda text: " r1 " in text, "rotation", "does not end"),
         (lambda text: text[:1].islower(), "reading", "in lower case"),
