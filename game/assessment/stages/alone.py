@@ -1,6 +1,7 @@
 """What one move shows, alone in the well."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from game.assessment.classify.first_move import first_move_faults
 from game.assessment.classify.survey import survey_faults
@@ -71,7 +72,13 @@ def result_alone(subject: Subject, move: Move, fault: Finding | None, is_right: 
 
 
 def is_turned(game: Game, move: Move) -> bool:
-    return move.rotation != game.notation.first_rotation
+    return move.rotation != first_rotation(game, move.piece)
+
+
+@lru_cache(256)
+def first_rotation(game: Game, piece: str) -> int:
+    """A piece may fit the well only once it is turned."""
+    return next(move.rotation for move in legal_moves(game) if move.piece == piece)
 
 
 def unturned_moves(game: Game) -> list[Move]:

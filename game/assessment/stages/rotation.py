@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from game.assessment.inputs import Inputs
 from game.assessment.order import Stage
 from game.assessment.results import Check, Files, Judgement, Result
-from game.assessment.stages.alone import fault_in, landings_of, named, result_alone
+from game.assessment.stages.alone import fault_in, first_rotation, landings_of, named, result_alone
 from game.assessment.subject import Subject, once
 from game.engine.rules import Move, legal_moves
 from game.engine.shapes import Shape
@@ -24,7 +24,7 @@ def _rotation(subject: Subject, files: Files) -> Result:
     ((move,),), accepted = files, [files[0][0].shape]
     # A wrong shape only has to be turned rightly. A mirror image turns the other way.
     if subject.game.turns_clockwise and (own := _unturned(subject, move)):
-        turns = move.rotation - subject.game.notation.first_rotation
+        turns = move.rotation - first_rotation(subject.game, move.piece)
         accepted += [own.turned(turns), own.turned(-turns)]
     is_right = any(each.shape in accepted for each in landings_of(subject, move))
     result = result_alone(subject, move, fault_in(subject, Stage.ROTATION, [move[:2]]), is_right)
@@ -40,6 +40,5 @@ def _never_turns(subject: Subject) -> bool:
 
 
 def _unturned(subject: Subject, move: Move) -> Shape | None:
-    return landings_of(subject, move._replace(rotation=subject.game.notation.first_rotation))[
-        0
-    ].shape
+    unturned = move._replace(rotation=first_rotation(subject.game, move.piece))
+    return landings_of(subject, unturned)[0].shape

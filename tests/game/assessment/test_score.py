@@ -19,6 +19,7 @@ from game.observing.runs import Runs
 from tests.game.stand_ins import FAULTS, PENTOMINOES, StandIn, assessed, with_faults
 from tests.support import DOMINOES
 
+NARROW = 'name="Narrow"\nwidth=2\nheight=9\nclears_rows=true\n[pieces]\nI="###"'
 STAGES = {
     "no final newline": "printing",
     "upside down": "printing",
@@ -59,6 +60,10 @@ def test_a_right_program_passes_every_check_even_when_it_is_examined(game):
     assert len({check[:2] for check in checks}) == len(checks)
     inputs = {as_written(moves) for check in checks for moves in check.files}
     assert inputs == {case.text for case in cases_of(game)}
+
+
+def test_a_game_whose_piece_fits_only_once_it_is_turned():
+    assert lost(assessed(with_faults("no final newline", game=read_game(NARROW)))) == {"printing"}
 
 
 @pytest.mark.parametrize("fault", FAULTS)
