@@ -60,7 +60,8 @@ def assess(
         absent, charged = Result(Judgement.NOT_WRITTEN, lookup), [lookup]
         results = [judged(None) if check.stage is Stage.PRINTING else absent for check in checks]
     elif failed:
-        runs.go_on()
+        if any(failures[case.name] in ("", WRONG_OUTPUT) for case in cases if case.moves):
+            runs.go_on()
         with suppress(OutOfTimeError):
             observer = calibrate(game, runs, file_names)
         subject = Subject(

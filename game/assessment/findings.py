@@ -78,7 +78,9 @@ class Finding(NamedTuple):
 
     @property
     def what_it_hides(self) -> str:
-        return f"Until this is fixed, it hides {listed(self.hides)}." if self.hides else ""
+        if not self.hides:
+            return ""
+        return f"It hides {listed(self.hides)}, which cannot be fully tried until it is fixed."
 
     @property
     def input(self) -> str:
