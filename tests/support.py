@@ -5,6 +5,7 @@ import os
 import re
 import subprocess
 import sysconfig
+import time
 from contextlib import closing, suppress
 from pathlib import Path
 
@@ -85,6 +86,19 @@ def dropwell(*arguments, stdin=b"", **options):
     )
     assert b"Traceback" not in result.stderr, result.stderr.decode()
     return result
+
+
+def wait_until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def is_below(pid, words):
+    """Whether a process that this one started, however indirectly, runs such a command."""
+    found = subprocess.run(["pgrep", "-f", words], capture_output=True, text=True).stdout.split()
+    return bool({*found} & {*descendants(pid)})
 
 
 def is_running(pid):

@@ -3,11 +3,10 @@
 import multiprocessing
 import subprocess
 import sys
-import time
 
 import pytest
 
-from tests.support import is_running
+from tests.support import is_running, wait_until
 
 PARENT = """
 import multiprocessing, os, sys, time
@@ -29,7 +28,4 @@ def test_no_worker_outlives_a_killed_parent(method):
         workers = parent.stdout.readline().decode().split()
         assert [is_running(pid) for pid in workers] == [True, True]
         parent.kill()
-    deadline = time.monotonic() + 20
-    while any(map(is_running, workers)):
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
+    wait_until(lambda: not any(map(is_running, workers)), 20)

@@ -20,7 +20,7 @@ def test_over_loops_into_them_and_back_with_an_address_for_each(page, link_to):
     expect(page.locator("#sentence")).to_contain_text("well[11][2] is filled: the test fails")
     press(page, "ArrowUp")
     expect(current).to_contain_text("row ← row + 1")
-    page.wait_for_timeout(100)
+    expect_address(page, "?step=1&at=82&view=algorithm")
     page.reload()
     follow(page, "Put row 0 at the bottom")
     expect(current).to_contain_text("row ← row - 1")

@@ -42,11 +42,15 @@ def test_keys_buttons_slider_and_move_list(page, link_to):
 
 
 def test_play_pauses_and_runs_to_the_end(page, link_to):
+    page.clock.install(time=0)
     page.goto(link_to(T_SAMPLE))
+    page.clock.pause_at(3_600)  # so that no frame passes between the two presses
     press(page, "Space")
     expect(page.get_by_role("button", name="Pause")).to_be_visible()
+    expect(page.locator("#narration")).to_contain_text("Drop 1 of")
     press(page, "Space")
-    page.wait_for_timeout(1_200)
+    page.clock.run_for(1_200)
+    page.clock.resume()
     expect_address(page, "?step=0&frame=1")
     page.get_by_label("Speed").select_option("16")
     page.get_by_role("button", name="Play").click()

@@ -6,7 +6,6 @@ import signal
 import socket
 import subprocess
 import sys
-import time
 from contextlib import closing
 
 import pytest
@@ -16,7 +15,15 @@ from dropwell.programs.sandbox.client import Confinement, Process, TimerOnly, op
 from dropwell.programs.sources import Source, read_source
 from game.builtin import built_in_game
 from tests.programs import changed
-from tests.support import DROPWELL, SANDBOX, descendants, is_running, needs_sandbox
+from tests.support import (
+    DROPWELL,
+    SANDBOX,
+    descendants,
+    is_below,
+    is_running,
+    needs_sandbox,
+    wait_until,
+)
 
 pytestmark = pytest.mark.slow
 
@@ -174,11 +181,9 @@ def test_being_stopped_leaves_no_process_and_no_folder(tmp_path, is_c, ending):
             signal.signal(s, signal.SIG_DFL) for s in (signal.SIGINT, signal.SIGHUP)
         ],
     ) as grader:
-        time.sleep(2.5)
+        wait_until(lambda: is_below(grader.pid, r"^\S+/(sleep 99|program-0)"))
         pids = descendants(grader.pid)
         grader.send_signal(ending)
-        grader.wait(3)
-    time.sleep(0.5)
-    assert pids
-    assert not any(map(is_running, pids))
+        grader.wait(20)
+    wait_until(lambda: not any(map(is_running, pids)), 20)
     assert os.listdir(tmp_path / "temporary") == []

@@ -6,7 +6,6 @@ import signal
 import socket
 import subprocess
 import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from http.client import HTTPConnection
@@ -31,7 +30,7 @@ from dropwell.web.workers import Queue
 from game.formats.outputs import well_text
 from game.replay.playback import answer_to
 from tests.programs import changed_code
-from tests.support import DROPWELL, descendants, is_running, needs_sandbox
+from tests.support import DROPWELL, descendants, is_below, is_running, needs_sandbox, wait_until
 
 pytestmark = pytest.mark.slow
 
@@ -83,9 +82,8 @@ def test_a_worker_that_dies_is_replaced_and_none_outlives_the_server():
         assert fetch(port, "/games/t-blocks/cases.zip") == cases
         children = descendants(pid)
         os.kill(pid, signal.SIGKILL)
-    time.sleep(2)
     assert children
-    assert not any(map(is_running, children))
+    wait_until(lambda: not any(map(is_running, children)))
 
 
 @needs_sandbox
@@ -101,12 +99,12 @@ def test_programs_whose_browsers_have_left_keep_nobody_waiting():
         ]
         for connection in connections:
             connection.request("POST", "/programs", body, headers)
-        time.sleep(4)
+        wait_until(lambda: is_below(pid, r"^\S+/program-0"))
         working = set(descendants(pid))
         for connection in connections:
             connection.close()
-        time.sleep(2)
-        assert sum(map(is_running, working)) <= 2 < len(working)  # the pools' trackers stay
+        assert len(working) > 2
+        wait_until(lambda: sum(map(is_running, working)) <= 2, 6)  # the pools' trackers stay
         assert b"Every stage passes" in send_program(
             port, Source("tetris.c", changed_code("table")[1].encode())
         )
