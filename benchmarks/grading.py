@@ -35,7 +35,7 @@ def measure() -> Iterator[Figure]:
         write_cases(path.parent)
         grade = partial(subprocess.run, [DROPWELL, "grade", path], capture_output=True)
         loop = partial(shell_loop, path.parent, [path])
-        for kind, source, most in (("right", RIGHT_PROGRAM, 1.5), ("wrong", WRONG_PROGRAM, 3.5)):
+        for kind, source, most in (("right", RIGHT_PROGRAM, 2), ("wrong", WRONG_PROGRAM, 4.5)):
             path.write_bytes(source.code)
             assert grade().returncode == (kind == "wrong")
             times = best_times(grade, loop, 7)

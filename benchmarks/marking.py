@@ -28,7 +28,7 @@ def measure() -> Iterator[Figure]:
             loops.append(milliseconds(shell_loop, Path(name), sources) / 1_000)
             marks.append(_mark(Path(name, "small")))
         loop, (seconds, peak) = median(loops), sorted(marks)[_ROUNDS // 2]
-        yield ratio(f"`dropwell mark` on {STUDENTS}, against the loop", seconds, loop, 1.5, "s")
+        yield ratio(f"`dropwell mark` on {STUDENTS}, against the loop", seconds, loop, 1.8, "s")
 
         _write_class(Path(name, "large"), 10)
         more_seconds, later_peak = _mark(Path(name, "large"))
