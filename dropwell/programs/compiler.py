@@ -25,6 +25,8 @@ LENIENT_FLAGS = ("-std=gnu11", *QUIET_FLAGS)
 ZEROING_FLAG = "-ftrivial-auto-var-init=zero"
 # glibc then fills what `malloc` gives with the complement of 255.
 ZEROING_ENVIRONMENT = {"GLIBC_TUNABLES": "glibc.malloc.perturb=255:glibc.malloc.tcache_count=0"}
+# Without a sandbox, /tmp is emptied of the user's files after any run, even one beside this build.
+_ENVIRONMENT = {"LC_ALL": "C", "TMPDIR": "."}
 _OLD_C = ("-ansi", "-std=c89", "-std=c90")
 _MESSAGES_TOLD = 3
 
@@ -78,9 +80,7 @@ def compile_source(
     others = {f"linked-{name}": text for name, text in source.companions.items()}
     command = [compiler.path, SOURCE_NAME, *others, *flags, "-o", "program.exe"]
     files = {**source.headers, **others, SOURCE_NAME: code}
-    process = Process(
-        command, files, BUILD_SECONDS, environment={"LC_ALL": "C"}, makes="program.exe"
-    )
+    process = Process(command, files, BUILD_SECONDS, environment=_ENVIRONMENT, makes="program.exe")
     result = execute(process)
     if result.met_the_clock:
         raise MachineError(

@@ -6,11 +6,13 @@ import signal
 import socket
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
 
 from dropwell.programs import compiler
+from dropwell.programs.program import Settings, open_program
 from dropwell.programs.sandbox.client import Confinement, Process, TimerOnly, open_sandbox
 from dropwell.programs.sources import Source, read_source
 from game.builtin import built_in_game
@@ -187,3 +189,14 @@ def test_being_stopped_leaves_no_process_and_no_folder(tmp_path, is_c, ending):
         grader.wait(20)
     wait_until(lambda: not any(map(is_running, pids)), 20)
     assert os.listdir(tmp_path / "temporary") == []
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can run a program as another user")
+def test_tidying_up_after_one_run_does_not_spoil_a_build_beside_it():
+    source, gcc = Source("a.c", b"int main(void) { return 0; }"), compiler.find_compiler()
+    settings = Settings(built_in_game("t-blocks"), confinement=Confinement.NONE, user=45_678)
+    with open_program(settings, source, gcc) as program, ThreadPoolExecutor(1) as thread:
+        builds = thread.submit(lambda: [program.compile([])[0] for _ in range(5)])
+        while not builds.done():
+            program.beside().execute(Process(["true"], {}, 5))
+        assert all(builds.result())
