@@ -16,6 +16,7 @@ from dropwell.programs.compiler import command_of
 from game import limits
 from game.assessment.known.examples import smallest_example
 from game.assessment.known.matcher import first_difference
+from game.assessment.steps import steps_of
 from game.checking.difference_boards import boards_of
 from game.engine.rules import Game, Move, rotation_name, tidy_line
 from game.formats.movefile import as_written
@@ -121,6 +122,7 @@ def prepare(jinja: Environment) -> None:
         rotation_name,
         run_of,
         shape_board,
+        steps_of,
         tidy_line,
     )
     jinja.globals.update({each.__name__: each for each in names}, hues=HUES, limits=limits)

@@ -8,6 +8,7 @@ from dropwell.rendering.offline import render, render_text
 from dropwell.zips import zipped
 from game.assessment.cases import case_files, cases_of
 from game.assessment.order import stages_of
+from game.assessment.steps import step_for
 from game.engine.rules import Game
 from game.formats.outputs import header_line
 from game.replay.frames import settled_board
@@ -23,9 +24,17 @@ def handout_of(game: Game, from_top: bool = False) -> dict[str, Any]:
     return {"game": game, "sample": sample, "well": well, "seconds": USUAL_SECONDS}
 
 
+def source_name(game: Game) -> str:
+    return game.build.source_file or "program.c"
+
+
+def starter(game: Game) -> bytes:
+    return render_text("kit/starter.c", game=game)
+
+
 def kit(game: Game, notes: str = "") -> bytes:
     handout, cases = handout_of(game), cases_of(game)
-    sample, source_file = handout["sample"], game.build.source_file or "program.c"
+    sample, source_file = handout["sample"], source_name(game)
     header = header_line(sample.moves[0]) if game.output.every_drop else ""
     checker = render_text(
         "kit/selfcheck.c",
@@ -35,6 +44,7 @@ def kit(game: Game, notes: str = "") -> bytes:
         seconds=USUAL_SECONDS,
         cases=cases,
         stages=stages_of(game),
+        work_steps=[step_for(game, stage) for stage in (*stages_of(game), None)],
         filled=min(ord(game.filled), 127),  # with another script's, it names each case's own stage
         empty=min(ord(game.empty), 127),
         lines_shown=game.grid.height + 2,
@@ -44,7 +54,7 @@ def kit(game: Game, notes: str = "") -> bytes:
         "handout.html": render("handout.html", **handout, notes=notes, source_file=source_file),
         "sample.in": sample.text.encode(),
         "sample.ans": "".join(sample.output()).encode(),
-        source_file: render_text("kit/starter.c", game=game),
+        source_file: starter(game),
         "selfcheck.c": checker,
     }
     return zipped([*files.items(), *((f"cases/{name}", text) for name, text in case_files(cases))])

@@ -30,10 +30,17 @@ enum result { RIGHT, MORE_LINES, WRONG, CRASH, ENDLESS };
 
 static const char *stages[] = { {%- for stage in stages %}"{{ stage }}"{{ ", " if not loop.last }}{% endfor -%} };
 
+/* The handout's step for each stage, and last the one for all that can wait. */
+static const char *steps[] = {
+{% for step in work_steps %}
+    "step {{ steps_of(game).index(step) + 1 }}: {{ step.title }}.\n{{ step.task|wordwrap(76, wrapstring='\\n') }}",
+{% endfor %}
+};
+
 /* In the order of work. */
-static const struct { const char *name; int stage, moves, first_piece; } cases[] = {
+static const struct { const char *name; int stage, can_wait, moves, first_piece; } cases[] = {
 {% for case in cases %}
-    {"{{ case.name }}", {{ case.stage|upper }}, {{ case.moves|length }}, {{ (game.pieces|list).index(case.moves[0].piece) if case.moves else -1 }}},
+    {"{{ case.name }}", {{ case.stage|upper }}, {{ case.can_wait|int }}, {{ case.moves|length }}, {{ (game.pieces|list).index(case.moves[0].piece) if case.moves else -1 }}},
 {% endfor %}
 };
 
@@ -257,7 +264,7 @@ int main(void)
 {
     static char well[ROWS][COLUMNS];
     int is_tried[STAGES] = {0}, passed = 0, first_failure = -1, first_with_more = -1;
-    int shows_some_piece = 0, failing, i;
+    int shows_some_piece = 0, is_last_step, failing, i;
     enum result result = RIGHT;
 
     printf("%s\n", BUILD);
@@ -289,6 +296,8 @@ int main(void)
         printf("Every case passes.\n");
         return 0;
     }
+    is_last_step = first_failure == first_with_more || (cases[first_failure].can_wait && failing == READING);
+    printf("\nWork on %s\n", steps[is_last_step ? STAGES : failing]);
     show_failure(cases[first_failure].name, run_case(cases[first_failure].name));
     return 1;
 }

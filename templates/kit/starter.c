@@ -1,4 +1,4 @@
-/* The handout says what this program must do. So far it only opens the moves file. */
+/* The handout says what this program must do. So far it only opens the file. */
 #include <stdio.h>
 
 #define ROWS {{ game.grid.height }}
@@ -25,7 +25,12 @@ int main(int argc, char *argv[])
         return 1;
     }
 
-    /* Your code goes here. */
+    /* Your code goes here. Run it after each step.
+{% for step in steps_of(game) %}
+
+       {{ ("%d. %s. %s" % (loop.index, step.title, step.task))|wordwrap(62)|indent(10) }}
+{% endfor %}
+    */
 
     fclose(moves);
     return 0;

@@ -155,6 +155,18 @@ def test_the_starter_builds_and_solves_nothing_and_a_right_program_passes(unpack
     assert (folder / "tetris1.txt").read_text() == "my own"
 
 
+def test_the_handout_the_starter_and_selfcheck_give_the_same_steps(unpacked):
+    folder = unpacked("pentominoes")
+    titles = re.findall(r"<li><strong>(.*?)\.</strong>", (folder / "handout.html").read_text())
+    assert titles == re.findall(r"\d\. ([\w ]+)\.", (folder / "pentominoes.c").read_text())
+    assert not min((folder / "cases").glob("*.in")).read_text()
+    for number, version in ((1, "1-starter"), (3, "4-one-piece"), (6, "7-turns")):
+        shutil.copy(CASES / f"growing/{version}.c", folder / "pentominoes.c")
+        assert f"Work on step {number}: {titles[number - 1]}." in selfcheck(folder)[1]
+    debugging = "boxes", "    print_well();", '    puts("done");\n    print_well();'
+    assert "Work on step 7: Finish." in selfcheck(folder, *debugging)[1]
+
+
 @pytest.mark.parametrize(
     ("old", "new", "words"),
     [
