@@ -97,12 +97,10 @@ def _brief(grade: Grade, finding: Finding) -> BriefFinding:
     is_told_by_words = is_build or finding.pattern is Pattern.FORMAT
     detail = finding.claim if is_told_by_words else [each.ids for each in finding.explanations]
     advice = label_of("".join(finding.details[:1])) if is_build else ""
-    kind = f"{finding.stage} {finding.pattern.name} {detail} {advice}"
+    kind = f"{finding.stage} {finding.pattern.name} {finding.not_written} {detail} {advice}"
     heading = re.sub(r"the array `[^`]*`", "an array", finding.claim)
     line = finding.fix.lines[0] if finding.fix and finding.fix.passes_everything else 0
-    brief = BriefFinding(
-        kind, finding.stage, finding.summary, heading, finding.pattern.hint, "", line
-    )
+    brief = BriefFinding(kind, finding.stage, finding.summary, heading, finding.hint, "", line)
     if not (pair := finding.wells and finding.wells.first_wrong):
         # A compiler's own message, like a line of the program's output, may hold a student's name.
         if advice:

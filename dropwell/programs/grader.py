@@ -21,7 +21,7 @@ from game.assessment.evidence import Evidence
 from game.assessment.findings import Finding, Status
 from game.assessment.hints import Pattern
 from game.assessment.order import Stage, stages_of
-from game.checking.pairs import Comparison
+from game.assessment.progress import Progress, progress_of
 from game.engine.rules import Game
 from game.observing.runs import Runs
 from game.wording import listed, quoted
@@ -42,7 +42,6 @@ class Grade(NamedTuple):
     is_confined: bool = False
     compiler: str = ""
     source: Source | None = None
-    on_own_moves: Comparison | None = None
 
     @property
     def passed(self) -> int:
@@ -51,6 +50,10 @@ class Grade(NamedTuple):
     @property
     def is_right(self) -> bool:
         return not self.findings
+
+    @property
+    def progress(self) -> dict[Stage, Progress]:
+        return progress_of(self.stages, self.findings)
 
     @property
     def mistake_ids(self) -> list[str]:
@@ -164,8 +167,7 @@ def _grade(
             well_fits=well_fits(observer, cases),
             met_the_clock=allowance.met_the_clock,
         )
-    grade = Grade(settings.game, failures, assessment.findings, assessment.stages, standing)
-    return grade._replace(on_own_moves=assessment.on_own_moves)
+    return Grade(settings.game, failures, assessment.findings, assessment.stages, standing)
 
 
 def several_files(source: Source) -> str:

@@ -1,6 +1,6 @@
 """Verdicts and grades as text."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from textwrap import fill, indent
 
@@ -11,6 +11,7 @@ from game.assessment.known.catalogue import Mistake
 from game.assessment.known.examples import smallest_example
 from game.assessment.known.matcher import Explanation, first_difference
 from game.assessment.order import Stage
+from game.assessment.progress import Progress, due_now
 from game.assessment.review import Review
 from game.checking.verdict import Difference, Verdict
 from game.engine.rules import Game, rotation_name
@@ -40,8 +41,15 @@ def grade_text(grade: Grade, every_finding: bool = False) -> str:
     if every_finding:
         parts = [finding_text(grade.game, finding) for finding in grade.findings]
     else:
-        parts = ["\n".join(_stage_line(grade, stage) for stage in grade.stages)]
-        parts += [finding_text(grade.game, each, "Fix this first") for each in grade.findings[:1]]
+        due = due_now(grade.findings)
+        parts = [
+            "\n".join(_stage_line(stage, grade.progress[stage], due) for stage in grade.stages)
+        ]
+        for first in due[:1]:
+            title = "Write this next" if first.not_written else "Fix this first"
+            parts.append(finding_text(grade.game, first, title))
+        if later := [each.claim for each in grade.findings if each not in due]:
+            parts.append(_wrapped(printable(f"For later: {' '.join(later)}"), ""))
     parts += map(_safe, grade.notes)
     built = f" Built with {printable(grade.compiler)}." if grade.compiler else ""
     confined = "It ran in a sandbox." if grade.is_confined else NOT_CONFINED
@@ -50,15 +58,16 @@ def grade_text(grade: Grade, every_finding: bool = False) -> str:
     )
 
 
-def _stage_line(grade: Grade, stage: Stage) -> str:
-    summary = " ".join(finding.summary for finding in grade.findings if finding.stage is stage)
-    line = f"{stage:9} {'FAILED' if summary else grade.stages[stage]:11} {printable(summary)}"
+def _stage_line(stage: Stage, progress: Progress, due: Sequence[Finding]) -> str:
+    summary = " ".join(finding.summary for finding in due if finding.due_at is stage)
+    word = {Progress.FAILED: "FAILED", Progress.NOT_WRITTEN: "to write"}.get(progress, progress)
+    line = f"{stage:9} {word:11} {printable(summary)}"
     return fill(line, _WIDTH, subsequent_indent=" " * 22)
 
 
 def finding_text(game: Game, finding: Finding, title: str = "") -> str:
     said = [finding.fix.sentence] if finding.fix else []
-    said += filter(None, [*finding.details, finding.what_it_hides, f"Hint: {finding.pattern.hint}"])
+    said += filter(None, [*finding.details, finding.what_it_hides, f"Hint: {finding.hint}"])
     headline = _wrapped(printable(f"{title or finding.stage.title()}: {finding.summary}"), "", "  ")
     parts = ["\n".join([headline, *(_wrapped(printable(line)) for line in said)])]
     if finding.drawn:
@@ -67,11 +76,12 @@ def finding_text(game: Game, finding: Finding, title: str = "") -> str:
         lines = [printable(move.text.expandtabs()) for move in finding.moves]
         if lines[_INPUT_LINES:]:
             lines[_INPUT_LINES:] = [f"... {len(lines):,} lines in all; --json has them"]
-        parts.append("  The smallest input that shows it:\n" + indent("\n".join(lines), "    "))
+        lead = "Try it on this input" if finding.not_written else "The smallest input that shows it"
+        parts.append(f"  {lead}:\n" + indent("\n".join(lines), "    "))
         last = finding.wells.pairs[-1]
         if last.theirs not in (None, last.right) and not finding.drawn:
             parts.append(_side_by_side(game, Difference(last.drop, last.right, last.theirs or 0)))
-    for index, explanation in enumerate(finding.explanations):
+    for index, explanation in enumerate(() if finding.not_written else finding.explanations):
         lead = "Another likely mistake" if index else "Likely mistake"
         parts += [f"{lead}: {_mistake(mistake)}" for mistake in explanation.mistakes]
     return "\n\n".join(parts)

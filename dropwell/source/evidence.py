@@ -1,11 +1,13 @@
 """All the evidence on a C program. The C parser is loaded only if a fault is in doubt."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from dropwell.programs.memory import MemoryEvidence
 from game.assessment.evidence import Facts
 from game.assessment.findings import Finding
+from game.engine.rules import Move
 
 if TYPE_CHECKING:
     from dropwell.source.recordings import Recordings
@@ -17,6 +19,9 @@ class RecordedEvidence(MemoryEvidence):
 
     def harmless_access(self, fault: Finding) -> Finding | None:
         return self._recordings.harmless_access(fault)
+
+    def has_no_code_left(self, files: Sequence[Sequence[Move]], that_prints: bool) -> bool:
+        return self._recordings.has_no_code_left(files, that_prints)
 
     @cached_property
     def _recordings(self) -> "Recordings":

@@ -1,10 +1,13 @@
 """What recorded runs show of a program, as facts for its assessment."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 
 from dropwell.programs.program import Program
 from dropwell.source import phases
+from dropwell.source.syntax import UnparsableError
 from dropwell.source.tracing.memory import Stop
+from dropwell.source.tracing.recorder import UntraceableError
 from dropwell.source.tracing.tracer import Trace, Tracer
 from dropwell.source.tracing.wrong_square import WrongClear
 from dropwell.source.tracing.wrong_step import stray_words
@@ -13,6 +16,7 @@ from game.assessment.evidence import EndlessLoop, Facts
 from game.assessment.findings import Finding
 from game.assessment.hints import Pattern
 from game.assessment.order import Stage
+from game.engine.rules import Move
 from game.observing.observer import OutOfTimeError, Symptom
 from game.observing.workarounds import Feed
 from game.wording import printable
@@ -46,6 +50,13 @@ class Recordings:
             is_cleared_wrongly=clear is WrongClear.FALSE_CLEAR,
             is_array_right=phases.is_array_right(trace),
         )
+
+    def has_no_code_left(self, files: Sequence[Sequence[Move]], that_prints: bool) -> bool:
+        with suppress(UnparsableError, UntraceableError):
+            return not self._tracer.unreached(
+                lambda site: site.uses_an_array and site.prints == that_prints, files
+            )
+        return False
 
     def harmless_access(self, fault: Finding) -> Finding | None:
         """A right run must have it too."""

@@ -6,7 +6,6 @@ from contextlib import suppress
 from game.assessment.cases import Case, cases_of
 from game.assessment.causes import causes_of
 from game.assessment.checks import STACKS, checks_of, needing
-from game.assessment.comparison import compare_drops
 from game.assessment.conclusions import Assessment, concluded
 from game.assessment.evidence import Evidence
 from game.assessment.findings import Finding
@@ -16,6 +15,7 @@ from game.assessment.order import Stage
 from game.assessment.results import HIDDEN, Check, Judgement, Result, judged
 from game.assessment.stages.games import own_check
 from game.assessment.subject import Subject
+from game.assessment.unwritten import with_unwritten
 from game.checking.output_format import OutputFormat
 from game.engine.rules import Game, Move
 from game.formats.movefile import as_written
@@ -78,7 +78,7 @@ def assess(
     results = [result._replace(fault=cause_of.get(id(result.fault))) for result in results]
     pairs = list(zip(checks, results, strict=True))
     assessment = concluded(observer, pairs, causes[: len(charged)], [*causes, *harmless])
-    return assessment._replace(on_own_moves=compare_drops(observer, own_moves))
+    return with_unwritten(assessment, [case.moves for case in cases], evidence)
 
 
 def _result(subject: Subject, runs: Runs, check: Check) -> Result:

@@ -9,7 +9,6 @@ from game.assessment.hints import Pattern
 from game.assessment.order import Stage, scored_as, stages_of
 from game.assessment.results import Check, Judgement, Result
 from game.assessment.score import Score, score_of
-from game.checking.pairs import Comparison
 from game.observing.observer import Observer, Symptom
 
 
@@ -18,7 +17,6 @@ class Assessment(NamedTuple):
     findings: list[Finding]  # the one to fix first comes first
     score: Score
     observer: Observer
-    on_own_moves: Comparison | None = None
 
     @property
     def stages(self) -> dict[Stage, Status]:

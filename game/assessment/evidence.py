@@ -55,3 +55,7 @@ class Evidence:
 
     def facts(self, fault: Finding) -> Facts | None:
         return None
+
+    def has_no_code_left(self, files: Sequence[Sequence[Move]], that_prints: bool) -> bool:
+        """Whether these files between them run every statement that works on an array."""
+        return False

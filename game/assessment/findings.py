@@ -7,6 +7,7 @@ from typing import NamedTuple
 from game.assessment.hints import Pattern
 from game.assessment.known.matcher import Explanation
 from game.assessment.order import Stage
+from game.assessment.steps import WorkStep
 from game.checking.pairs import Comparison
 from game.engine.rules import Game, Move, rotation_of
 from game.engine.shapes import Shape
@@ -71,6 +72,20 @@ class Finding(NamedTuple):
     wells: Comparison | None = None  # the program's own, on its input
     explanations: Sequence[Explanation] = ()  # several are a tie
     fix: Fix | None = None  # if one has been searched for
+    to_write: WorkStep | None = None  # if its code is not written yet
+
+    @property
+    def not_written(self) -> bool:
+        return self.to_write is not None
+
+    @property
+    def hint(self) -> str:
+        return self.to_write.task if self.to_write else self.pattern.hint
+
+    @property
+    def due_at(self) -> Stage:
+        """The stage at which the order of work comes to it."""
+        return (self.to_write and self.to_write.stage) or self.stage
 
     @property
     def summary(self) -> str:
@@ -78,7 +93,7 @@ class Finding(NamedTuple):
 
     @property
     def what_it_hides(self) -> str:
-        if not self.hides:
+        if not self.hides or self.not_written:
             return ""
         return f"It hides {listed(self.hides)}, which cannot be fully tried until it is fixed."
 
@@ -109,9 +124,10 @@ def aborted(stage: Stage, when: str, seen: Observation) -> Finding:
 
 def in_order(findings: Iterable[Finding]) -> list[Finding]:
     """In the order of work, so the one to fix first comes first. What does no harm comes last."""
+    stages = list(Stage)
     return sorted(
         findings,
-        key=lambda f: (f.pattern is Pattern.MEMORY, f.can_wait, list(Stage).index(f.stage)),
+        key=lambda f: (f.pattern is Pattern.MEMORY, f.can_wait, stages.index(f.due_at)),
     )
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from enum import IntFlag
-from itertools import count
+from itertools import count, islice
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -29,6 +29,7 @@ from dropwell.source.types import CType, TypeKind, TypeNames, measures, pointer_
 
 _ALLOCATORS = ("malloc", "calloc", "realloc", "free")
 _SIMPLE_STATEMENTS = ("expression", "return", "break", "continue", "goto", "switch")
+_PRINTS = re.compile(r"(f?printf|f?puts|f?putc|putchar|fwrite|perror)\b")
 _NEVER_RUN = ("sizeof_expression", "array_declarator", "enumerator_list", "parameter_list")
 
 
@@ -46,6 +47,11 @@ class Site(NamedTuple):
     loop: int | None = None  # the site at which its loop starts, if it heads one
     names: tuple[str, ...] = ()  # those in its loop's test
     calls: tuple[str, ...] = ()  # as written, apart from those in any statement inside it
+    uses_an_array: bool = False  # it is a simple statement that does, or whose `if` does
+
+    @property
+    def prints(self) -> bool:
+        return any(_PRINTS.match(call) for call in self.calls)
 
 
 class Variable(NamedTuple):
@@ -103,9 +109,8 @@ class TracedCopy:
             if not is_statement(child) and child.type != "else_clause"
         )
         calls = (text_of(call) for child in own for call in descendants(child, "call_expression"))
-        self.sites.append(
-            Site(line_of(node), self._function, self._loops, loop, tuple(names), tuple(calls))
-        )
+        site = Site(line_of(node), self._function, self._loops, loop, tuple(names), tuple(calls))
+        self.sites.append(site._replace(uses_an_array=_uses_an_array(node)))
         return len(self.sites) - 1
 
     def _step(self, node: Node) -> str:
@@ -238,6 +243,18 @@ class TracedCopy:
         name = f"dropwell_{next(self._numbers)}"
         touch = f"DROPWELL_TOUCH({use:d}, {name})"
         return f"(*({{{setup}__auto_type {name} = ({address}); {touch}; {name};}}))"
+
+
+def _uses_an_array(node: Node) -> bool:
+    if node.type not in ("expression_statement", "return_statement", "break_statement"):
+        return False
+    guards = (part(each, "condition") for each in ancestors(node) if each.type == "if_statement")
+    elements = (
+        element
+        for each in (node, *islice(guards, 1))
+        for element in descendants(each, "subscript_expression", "pointer_expression")
+    )
+    return any(not text_of(each).startswith(("argv", "&")) for each in elements)
 
 
 def _use_of(node: Node) -> Use:

@@ -1,5 +1,6 @@
 """Building a traced copy, and making sure that it does what the program does."""
 
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,6 +26,11 @@ class Log(NamedTuple):
     text: str
     output: bytes
     is_endless: bool = False
+
+    @property
+    def sites(self) -> set[int]:
+        """Those at which a step begins."""
+        return {*map(int, re.findall(r"^step (\d{1,9})$", self.text, re.M))}
 
     def ends_with(self, *stops: Stop) -> bool:
         return self.text.endswith(tuple(f"stop {each.value}\n" for each in stops))

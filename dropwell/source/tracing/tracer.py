@@ -1,7 +1,7 @@
 """A program's run on some moves, as steps, with the place where it goes wrong."""
 
 import struct
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
@@ -13,6 +13,7 @@ from dropwell.programs.sandbox.client import Process
 from dropwell.programs.sources import Source
 from dropwell.source.syntax import UnparsableError
 from dropwell.source.tracing import wrong_step
+from dropwell.source.tracing.copy import Site
 from dropwell.source.tracing.drops import drops_in, endless_loop
 from dropwell.source.tracing.layout import Layout, find_layout
 from dropwell.source.tracing.memory import Stop
@@ -100,6 +101,17 @@ class Tracer:
     def are_strays_harmless(self, moves: Sequence[Move]) -> bool:
         """Raises UnparsableError or UntraceableError."""
         return self._recorder.are_strays_harmless(self._process(moves))
+
+    def unreached(
+        self, is_wanted: Callable[[Site], bool], files: Sequence[Sequence[Move]]
+    ) -> list[Site]:
+        """The wanted sites that none of these files runs. Raises as `trace` does."""
+        left = {n: site for n, site in enumerate(self._recorder.copy.sites) if is_wanted(site)}
+        for moves in sorted({tuple(moves) for moves in files}, key=len, reverse=True):
+            if left:
+                reached = self._recorder.run(self._process(moves), 0, is_endless=True).sites
+                left = {n: site for n, site in left.items() if n not in reached}
+        return list(left.values())
 
     def _process(self, moves: Sequence[Move]) -> Process:
         return process_for(self._game, [], Feed(as_written(moves)), _SECONDS)

@@ -1,7 +1,5 @@
 """The program's page: a C source goes in, and a report comes out. The server keeps neither."""
 
-import json
-from contextlib import suppress
 from typing import Any
 
 from flask import Blueprint, make_response, redirect, render_template, request, url_for
@@ -9,7 +7,6 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import ServiceUnavailable
 
 from dropwell.programs.compiler import BUILD_SECONDS, find_compiler
-from dropwell.programs.grader import Grade
 from dropwell.programs.program import USUAL_SECONDS, Settings
 from dropwell.programs.sandbox.errors import NoSandboxError
 from dropwell.programs.submission import Choice
@@ -23,9 +20,6 @@ from dropwell.web.positions import render_for_run
 from dropwell.web.responses import wants_fragment
 from dropwell.web.sent_program import packed, unpacked, uploaded_program
 from dropwell.web.workers import Queue, in_worker
-from game.assessment.findings import Status
-from game.assessment.order import Stage
-from game.assessment.progress import what_changed
 from game.builtin import built_in_game, catalogue
 from game.checking.halving import tidy_moves
 from game.engine.rules import Game
@@ -113,18 +107,7 @@ def _report(link: str | None) -> ResponseReturnValue:
             return _answer(why_no_sandbox=str(error)), 403
         return _answer(problem=str(error)), 422
     sample = as_written(sample_moves(game))
-    return _answer(
-        grade=grade, change="" if again else _change(grade), sent=packed(source), sample=sample
-    )
-
-
-def _change(grade: Grade) -> str:
-    """The last report's stages comes back with the next version."""
-    with suppress(ValueError, TypeError, AttributeError):
-        game, stages = json.loads(request.form.get("before", ""))
-        if game == grade.game.name:
-            return what_changed({Stage(k): Status(v) for k, v in stages.items()}, grade.stages)
-    return ""
+    return _answer(grade=grade, sent=packed(source), sample=sample)
 
 
 def _answer(**context: Any) -> str:

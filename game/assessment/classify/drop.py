@@ -10,7 +10,7 @@ from game.engine.rules import Game, Move
 from game.engine.well import Grid, Well, full_rows, landing_row, remove_row, to_places
 from game.observing.landings import Landed, Landing
 from game.observing.shapes import rotation_seen, sideways
-from game.wording import counted, numbered
+from game.wording import counted
 
 _BOX_SIDE = 5  # the widest box that programs keep a piece in, and may copy whole
 _MOST_ROWS_AT_ONCE = 4
@@ -93,10 +93,7 @@ def _in_another_row(
 def _wrong_clear(grid: Grid, landed: Well, after: Well) -> WrongDrop:
     full = full_rows(grid, landed)
     if after == landed:
-        return WrongDrop(
-            Pattern.ROW_STAYS,
-            f"A full row stays in the well: {numbered('row', full[::-1])} from the floor.",
-        )
+        return WrongDrop(Pattern.ROW_STAYS, "A full row stays in the well.")
     for gone in (rows for size in range(1, len(full)) for rows in combinations(full, size)):
         if after == _without_rows(grid, landed, gone):
             claim = f"When {len(full)} rows are full at once, only {len(gone)} of them goes."
