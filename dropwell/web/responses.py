@@ -1,6 +1,7 @@
 """What all responses share: security headers, compression, and a page for every error."""
 
 import re
+import secrets
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -13,9 +14,10 @@ from dropwell.web.loading import load_run
 from game.errors import InputError
 
 _POLICY = (
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
-    "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors "
+    "default-src 'none'; script-src 'self'; style-src 'self'{nonce}; img-src 'self'; "
+    "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors {ancestors}"
 )
+_NONCE = "dropwell.nonce"
 _TEXT_TYPES = ("text/", "image/svg", "application/json")
 _WORTH_COMPRESSING_BYTES = 300
 _GZIP_FORMAT = 16 + zlib.MAX_WBITS
@@ -26,6 +28,7 @@ _PLAINER_DESCRIPTIONS = {
 
 
 def init_app(app: Flask) -> None:
+    app.add_template_global(style_nonce)
     app.after_request(_protect)
     app.after_request(_compress)
     app.register_error_handler(InputError, _bad_input)
@@ -34,6 +37,11 @@ def init_app(app: Flask) -> None:
 
 def wants_fragment() -> bool:
     return "HTTP_HX_REQUEST" in request.environ and "HTTP_HX_BOOSTED" not in request.environ
+
+
+def style_nonce() -> str:
+    """What lets CodeMirror add its `<style>` element to this one page."""
+    return str(request.environ.setdefault(_NONCE, secrets.token_urlsafe(12)))
 
 
 def download(
@@ -55,9 +63,11 @@ def gzipped(content: bytes) -> bytes:
 def _protect(response: Response) -> Response:
     manner = request.args.get("as" if request.args.get("view") == "algorithm" else "view")
     embedded = request.endpoint == "runs.show" and manner == "embed"
+    nonce = f" 'nonce-{style_nonce()}'" if _NONCE in request.environ else ""
+    policy = _POLICY.format(nonce=nonce, ancestors="*" if embedded else "'none'")
     response.headers.extend(
         {
-            "Content-Security-Policy": _POLICY + ("*" if embedded else "'none'"),
+            "Content-Security-Policy": policy,
             "X-Content-Type-Options": "nosniff",
             "Referrer-Policy": "strict-origin",  # with no-referrer, a form's Origin is hidden too
             "Vary": "HX-Request, HX-Boosted, Accept-Encoding",

@@ -25,6 +25,7 @@ from loky import ProcessPoolExecutor
 from werkzeug.exceptions import ClientDisconnected, ServiceUnavailable
 
 from dropwell.processes import CORES, become_worker, worker_arguments
+from dropwell.web.responses import style_nonce
 
 ViewFunction = Callable[..., ResponseReturnValue]
 
@@ -62,6 +63,7 @@ class _Crew:
             self._idle.put(number)
 
     def answer(self) -> Response:
+        style_nonce()  # the worker draws the page, and this process sets its policy
         environ = {name: value for name, value in request.environ.items() if isinstance(value, str)}
         body = request.get_data()
         if not self._places.acquire(blocking=False):

@@ -39,7 +39,7 @@ document.addEventListener("click", ({ target, detail }) => {
 
 document.addEventListener("keydown", (event) => {
   const { key, target } = event;
-  const isTaken = event.ctrlKey || event.metaKey || event.altKey || target.matches("textarea, select");
+  const isTaken = event.ctrlKey || event.metaKey || event.altKey || target.matches("textarea, [contenteditable=true], select");
   const pairs = KEYS[key] && !isTaken && pairsInUse();
   if (!pairs || (key === " " && target.matches("button, summary, input"))) return;
   event.preventDefault();

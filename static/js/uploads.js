@@ -76,7 +76,6 @@ document.addEventListener("drop", (event) => {
 });
 
 document.addEventListener("keydown", (event) => {
-  if (event.key === "Enter" && (event.ctrlKey || event.metaKey) && event.target.matches("textarea")) {
-    event.target.form.requestSubmit();
-  }
+  const form = event.target.closest(".field")?.closest("form") ?? find("#program");
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form?.requestSubmit();
 });

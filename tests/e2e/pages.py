@@ -93,3 +93,8 @@ def prepare_for_routes(page):
     Chromium starts intercepting only when the page finds time, and a request can get past first.
     """
     page.route("**/never-requested", lambda route: route.abort())
+
+
+def box(page):
+    """The textarea, which has the same text as the editor that may lie over it."""
+    return page.locator("textarea[data-draft]")

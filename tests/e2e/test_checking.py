@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests import naive, programs
-from tests.e2e.pages import follow, press, squares
+from tests.e2e.pages import box, follow, press, squares
 from tests.support import CASES, CYCLE, T_SAMPLE, T_SAMPLE_OUTPUT, TWO_ROWS
 
 EXPECTED, YOURS = (f"#difference figure:nth-child({n}) tbody.well tr" for n in (1, 2))
@@ -40,7 +40,7 @@ def test_an_upload_with_a_tie_and_its_smallest_file(page, link_to):
     page.goto(link_to(case.with_suffix(".in").read_text()) + "/check")
     page.set_input_files("input[type=file]", case.with_suffix(".out"))
     expect(page.locator(".finding")).to_have_count(2)
-    expect(page.get_by_role("textbox")).to_have_value(case.with_suffix(".out").read_text())
+    expect(box(page)).to_have_value(case.with_suffix(".out").read_text())
     lines = page.locator(".mistake pre").first.inner_text().split("\n")
     page.get_by_role("link", name="Open this file").first.click()
     expect(page.locator("#moves")).to_contain_text("clears 2 rows")

@@ -1,7 +1,16 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.e2e.pages import drop_file, expect_address, expect_well, follow, press, squares, upload
+from tests.e2e.pages import (
+    box,
+    drop_file,
+    expect_address,
+    expect_well,
+    follow,
+    press,
+    squares,
+    upload,
+)
 from tests.support import CASES, T_SAMPLE, T_SAMPLE_OUTPUT
 
 
@@ -67,7 +76,7 @@ def test_refused_files_keep_what_was_typed(page):
     ]:
         page.set_input_files("input[type=file]", {"name": "a", "mimeType": "a/b", "buffer": data})
         expect(page.locator(where)).to_contain_text(cause)
-        expect(page.get_by_role("textbox")).to_have_value("5 1")
+        expect(box(page)).to_have_value("5 1")
 
 
 def test_the_output_can_be_seen_copied_and_downloaded(page, link_to):

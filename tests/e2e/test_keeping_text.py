@@ -5,7 +5,7 @@ import random
 import pytest
 from playwright.sync_api import expect
 
-from tests.e2e.pages import choose, drop_file, expect_address, follow
+from tests.e2e.pages import box, choose, drop_file, expect_address, follow
 from tests.support import L_BLOCKS, T_SAMPLE, T_SAMPLE_OUTPUT, long_game
 
 
@@ -54,7 +54,7 @@ def test_typed_moves_outlive_everything(page, link_to):
     page.go_back()
     choose(page, "#include <stdio.h>\n", "notes.txt")
     expect(page.locator(".upload .refusal")).to_contain_text("notes.txt, line 1")
-    expect(page.get_by_role("textbox")).to_have_value("0 1 # mine")
+    expect(box(page)).to_have_value("0 1 # mine")
     expect(page.locator(".count")).to_contain_text("Drop 3 of 6")
     page.get_by_role("button", name="Discard them").click()
     page.reload()
@@ -73,7 +73,7 @@ def test_running_again_lands_on_the_change_or_stays(page, link_to):
 def test_a_refused_file_fills_an_empty_editor(page):
     page.goto("/")
     choose(page, "just some words")
-    expect(page.get_by_role("textbox")).to_have_value("just some words")
+    expect(box(page)).to_have_value("just some words")
     page.get_by_role("textbox").fill("5 1")
     follow(page, "Run", "button")
     page.go_back()
@@ -99,7 +99,7 @@ def test_an_output_and_its_verdict_come_back(page, link_to, is_uploaded):
     follow(page, "Watch drop 2")
     page.go_back()
     expect(page.locator("#verdict")).to_have_text("The board after drop 2 is wrong.")
-    expect(page.get_by_role("textbox")).to_have_value(output)
+    expect(box(page)).to_have_value(output)
 
 
 def test_the_game_editors_buttons_take_unapplied_edits(page):
@@ -112,7 +112,7 @@ def test_the_game_editors_buttons_take_unapplied_edits(page):
     follow(page, "Play it", "button")
     expect(page.get_by_role("heading", level=1)).to_have_text("L blocks")
     page.go_back()
-    expect(page.get_by_role("textbox")).to_have_value(L_BLOCKS)
+    expect(box(page)).to_have_value(L_BLOCKS)
 
 
 def test_an_error_on_line_1_does_not_pin_the_game(page):
@@ -124,7 +124,7 @@ def test_an_error_on_line_1_does_not_pin_the_game(page):
 
 
 PASTE = """(box, length) => {
-    box.hidden = true; // laying out so long a line takes seconds
+    box.parentNode.hidden = true; // laying out so long a line takes seconds
     box.value = "x".repeat(length);
     box.dispatchEvent(new Event("input"));
 }"""
@@ -145,4 +145,4 @@ def test_a_paste_that_cannot_be_stored_costs_no_other_draft(page, length, is_nea
     expect(page.locator("#alert")).to_contain_text("cannot store your text")
     another_tab = page.context.new_page()
     another_tab.goto("/games/t-blocks/edit")
-    expect(another_tab.get_by_role("textbox")).to_have_value(L_BLOCKS)
+    expect(box(another_tab)).to_have_value(L_BLOCKS)

@@ -6,7 +6,15 @@ import pytest
 from playwright.sync_api import expect
 
 from game import expected_output
-from tests.e2e.pages import choose, drop_file, expect_address, follow, prepare_for_routes, press
+from tests.e2e.pages import (
+    box,
+    choose,
+    drop_file,
+    expect_address,
+    follow,
+    prepare_for_routes,
+    press,
+)
 from tests.support import CYCLE, DOMINOES, TWO_ROWS, long_game
 
 EIGHT = "name = 'Eight'\nwidth = 9\nheight = 9\nclears_rows = true\n[pieces]\nL = [{}]".format(
@@ -35,7 +43,7 @@ def test_a_second_search_does_not_use_the_first_ones_outputs(page, link_to):
         page.locator("#result a[href*='wrong=']:not([download])").first.click()
         page.wait_for_url("**wrong=*")
         page.wait_for_load_state("networkidle")
-        expect(page.get_by_role("textbox")).to_be_empty()
+        expect(box(page)).to_be_empty()
         expect(page.locator("#verdict")).to_have_count(0)
         check(page, wrong)
         page.reload()
@@ -53,7 +61,7 @@ def test_a_kept_output_that_cannot_be_sent_again_gets_a_warning(page, link_to):
     )
     page.reload()
     expect(page.locator("#alert")).to_contain_text("cannot be reached")
-    expect(page.get_by_role("textbox")).not_to_be_empty()
+    expect(box(page)).not_to_be_empty()
 
 
 def test_a_dropped_file_that_cannot_be_sent_gets_a_warning(page, link_to):
@@ -95,23 +103,23 @@ def test_each_start_page_keeps_its_own_moves_and_game(page):
     page.get_by_label("Game", exact=True).select_option("tetrominoes")
     other.get_by_role("textbox").fill("5 1")
     page.reload()
-    expect(page.get_by_role("textbox")).to_have_value("I r0 c0")
+    expect(box(page)).to_have_value("I r0 c0")
     expect(page.get_by_label("Game", exact=True)).to_have_value("tetrominoes")
     page.goto("/check")
-    expect(page.get_by_role("textbox")).to_be_empty()
+    expect(box(page)).to_be_empty()
 
 
 def test_starting_from_a_game_shows_that_game_and_loses_no_edit(page):
     page.goto("/games/pentominoes/edit")
-    original = page.get_by_role("textbox").input_value()
+    original = box(page).input_value()
     page.get_by_role("textbox").fill(DOMINOES)
     with page.expect_navigation():
         page.locator(".lead").get_by_role("link", name="Pentominoes").click()
     expect(page.locator(".earlier-edits")).to_be_visible()
-    expect(page.get_by_role("textbox")).to_have_value(original)
+    expect(box(page)).to_have_value(original)
     page.get_by_role("button", name="Bring those edits back").click()
     page.reload()
-    expect(page.get_by_role("textbox")).to_have_value(DOMINOES)
+    expect(box(page)).to_have_value(DOMINOES)
 
 
 def test_typed_moves_outlive_a_change_to_ones_own_game(page):
@@ -121,18 +129,18 @@ def test_typed_moves_outlive_a_change_to_ones_own_game(page):
         follow(page, "Play it", "button")
         if width == "4":
             page.get_by_role("textbox").fill("I r0 c1")
-    expect(page.get_by_role("textbox")).to_have_value("I r0 c1")
+    expect(box(page)).to_have_value("I r0 c1")
 
 
 def test_a_second_refused_file_replaces_the_first_but_never_what_was_typed(page):
     page.goto("/")
     for text in ("1 2 3 4 5", "6 7 8 9 0"):
         choose(page, text)
-        expect(page.get_by_role("textbox")).to_have_value(text)
+        expect(box(page)).to_have_value(text)
     page.get_by_role("textbox").fill("mine")
     choose(page, "1 1 1 1 1", "third.txt")
     expect(page.locator("#problems")).to_contain_text("third.txt")
-    expect(page.get_by_role("textbox")).to_have_value("mine")
+    expect(box(page)).to_have_value("mine")
 
 
 def test_links_to_bad_lines_follow_the_text(page):
@@ -141,7 +149,7 @@ def test_links_to_bad_lines_follow_the_text(page):
     page.get_by_role("button", name="Line 2").click()
     press(page, "Delete", "Delete")
     expect(page.locator("#problems button")).to_have_text(["Deleted", "Line 3"])
-    expect(page.locator(".gutter")).to_have_attribute("data-numbers", "1\n2\n3\n4\n5")
+    expect(page.locator(".cm-gutterElement:visible")).to_have_text([*"12345"])
     for _ in range(2):
         page.get_by_role("button", name="Line 3").click()
         assert page.evaluate("getSelection().toString()") == "9 9"
@@ -156,7 +164,7 @@ def test_a_long_file_with_a_bad_line_keeps_every_move_when_storage_is_full(page)
     page.goto("/")
     choose(page, "\n".join(lines))
     expect(page.locator("#alert")).to_contain_text("could not store")
-    assert len(page.get_by_role("textbox").input_value().split("\n")) == 1_683
+    assert len(box(page).input_value().split("\n")) == 1_683
 
 
 def test_from_what_if_there_is_always_a_way_back(page, link_to):

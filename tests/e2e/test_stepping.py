@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests import naive
-from tests.e2e.pages import expect_address, expect_well, press, serving, slow_down, upload
+from tests.e2e.pages import box, expect_address, expect_well, press, serving, slow_down, upload
 from tests.support import CASES, CYCLE, T_SAMPLE, T_SAMPLE_OUTPUT, long_game
 
 HANDOUT = [["." * 8] * 8] + [
@@ -71,7 +71,7 @@ def test_keys_leave_typing_alone(page, link_to):
     page.get_by_text("Edit the moves").click()
     page.get_by_role("textbox").fill("")
     press(page, "1", "Space", "2", "?", "ArrowLeft", "Home", "End")
-    expect(page.get_by_role("textbox")).to_have_value("1 2?")
+    expect(box(page)).to_have_value("1 2?")
     expect_address(page, "?step=3")
 
 

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests import naive
-from tests.e2e.pages import expect_address, expect_well, press, squares
+from tests.e2e.pages import box, expect_address, expect_well, press, squares
 from tests.support import CYCLE, L_BLOCKS, T_SAMPLE, TWO_ROWS
 
 RECORD_FRAMES = """() => {
@@ -118,7 +118,7 @@ def test_a_pasted_link_opens_here(page, link_to):
 
 def test_a_game_of_ones_own_from_editor_to_every_view(page):
     page.goto("/games/t-blocks/edit")
-    editor = page.get_by_role("textbox")
+    editor = box(page)
     editor.fill(L_BLOCKS.replace("width = 4", "width = 400"))
     page.get_by_role("button", name="Apply").click()
     expect(page.locator("#problems")).to_contain_text("width must be")

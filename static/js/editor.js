@@ -1,0 +1,109 @@
+// A CodeMirror editor over a textarea, which keeps the same text and is what a form sends.
+import * as cm from "../vendor/codemirror.js";
+import { looks } from "./editor-looks.js";
+
+const UNTIL_ANOTHER_KEY = 2 ** 30; // milliseconds
+
+const setMarks = cm.StateEffect.define();
+const marks = cm.StateField.define({
+  create: () => cm.Decoration.none,
+  update(old, { changes, effects }) {
+    const replace = (kept, { value: { group, add } }) => kept.update({ filter: (from, to, { spec }) => spec.group !== group, add, sort: true });
+    return effects.filter((effect) => effect.is(setMarks)).reduce(replace, old.map(changes));
+  },
+  provide: (field) => cm.EditorView.decorations.from(field),
+});
+
+const forC = [
+  cm.cpp(), cm.indentUnit.of("    "), cm.indentOnInput(), cm.bracketMatching(), cm.keymap.of([cm.indentWithTab]),
+  // Tab goes on through the page until the user has clicked or typed here. Later, Escape and Tab does.
+  cm.EditorView.domEventObservers({
+    focus: (event, view) => view.setTabFocusMode(UNTIL_ANOTHER_KEY),
+    click: (event, view) => view.setTabFocusMode(false),
+  }),
+];
+
+export class Editor {
+  /** `saved` is what `toJSON` gave, for Undo to go on after a reload. */
+  constructor(box, saved) {
+    this.box = box;
+    const [label] = box.labels;
+    const extensions = [
+      looks, marks, cm.history(), "c" in box.dataset ? forC : [],
+      box.placeholder ? cm.placeholder(box.placeholder) : [],
+      cm.lineNumbers({ domEventHandlers: { mousedown: (view, { from }) => this.tellOfClick(from) } }),
+      cm.keymap.of([{ key: "Mod-Enter", run: () => true }, ...cm.defaultKeymap, ...cm.historyKeymap]), // the page sends the form
+      cm.EditorView.editable.of(!box.readOnly),
+      cm.EditorView.cspNonce.of(box.dataset.nonce ?? ""),
+      cm.EditorView.contentAttributes.of({ "aria-label": label.textContent, tabindex: 0 }),
+      cm.EditorView.domEventHandlers({ drop: ({ dataTransfer }) => dataTransfer.files.length > 0 }), // the page takes a file
+      cm.EditorView.updateListener.of(({ docChanged }) => docChanged && this.copyToBox()),
+    ];
+    const state = saved?.doc === box.value
+      ? cm.EditorState.fromJSON(saved, { extensions }, { history: cm.historyField })
+      : cm.EditorState.create({ doc: box.value, extensions });
+    this.view = new cm.EditorView({ state });
+    box.after(this.view.dom);
+    if (document.activeElement === box) this.takeFocus();
+    Object.assign(box, { tabIndex: -1, ariaHidden: true });
+    label.removeAttribute("for");
+    box.addEventListener("focus", () => this.takeFocus());
+    for (const name of ["input", "change", "loaded"]) box.addEventListener(name, () => this.replace(box.value));
+  }
+
+  get text() {
+    return this.view.state.doc.toString();
+  }
+
+  /** As one change that Undo takes back. */
+  replace(text) {
+    if (text === this.text) return;
+    const changes = { from: 0, to: this.view.state.doc.length, insert: text };
+    this.view.dispatch({ changes, selection: { anchor: 0 }, scrollIntoView: true, annotations: cm.isolateHistory.of("full") });
+  }
+
+  undo() {
+    cm.undo(this.view);
+  }
+
+  toJSON() {
+    return this.view.state.toJSON({ history: cm.historyField });
+  }
+
+  /** Replaces one group of marks. Each has a line's number, and attributes for that line. */
+  mark(group, wanted) {
+    const add = wanted.map(([number, attributes]) => cm.Decoration.line({ group, attributes }).range(this.line(number).from));
+    this.view.dispatch({ effects: setMarks.of({ group, add }) });
+  }
+
+  showLine(number) {
+    const { top, bottom } = this.view.lineBlockAt(this.line(number).from);
+    const { scrollTop, clientHeight } = this.view.scrollDOM;
+    const margin = this.view.defaultLineHeight;
+    if (top > scrollTop + margin && bottom < scrollTop + clientHeight - 2 * margin) return;
+    this.view.scrollDOM.scrollTop = top - clientHeight / 2;
+  }
+
+  line(number) {
+    const { doc } = this.view.state;
+    return doc.line(Math.max(1, Math.min(number, doc.lines)));
+  }
+
+  /** Returns whether a listener has used the click. */
+  tellOfClick(position) {
+    const detail = this.view.state.doc.lineAt(position).number;
+    return !this.box.dispatchEvent(new CustomEvent("line-number", { detail, bubbles: true, cancelable: true }));
+  }
+
+  copyToBox() {
+    if (this.box.value === this.text) return;
+    this.box.value = this.text;
+    this.box.dispatchEvent(new Event("input", { bubbles: true }));
+  }
+
+  takeFocus() {
+    const { selectionStart: anchor, selectionEnd: head } = this.box;
+    this.view.dispatch({ selection: { anchor, head }, effects: cm.EditorView.scrollIntoView(anchor, { y: "center" }) });
+    this.view.focus();
+  }
+}
