@@ -18,6 +18,7 @@ from game.assessment.results import Judgement
 from game.assessment.stages.alone import first_rotation
 from game.assessment.stages.drops import fills_a_row
 from game.assessment.steps import step_for
+from game.checking.pairs import Comparison
 from game.engine.rules import Game, Move, legal_moves
 from game.engine.well import stack_height
 from game.observing.lines import times_played
@@ -62,6 +63,8 @@ def with_unwritten(
         with suppress(OutOfTimeError):
             if (gap := _gap(observer, finding, finding.stage in idle)) and is_absent(gap):
                 step = step_for(game, gap.stage)
+                if gap.stage is Stage.PRINTING and not game.output.every_drop:
+                    finding = finding._replace(moves=(), wells=Comparison((), []))  # an empty well
                 return finding._replace(
                     claim=gap.claim, quote="", details=(), drawn=(), to_write=step
                 )

@@ -1,4 +1,5 @@
-/* The handout says what this program must do. So far it only opens the file. */
+/* The handout says what this program must do.
+   So far it only opens the file. */
 #include <stdio.h>
 
 #define ROWS {{ game.grid.height }}
@@ -28,7 +29,7 @@ int main(int argc, char *argv[])
     /* Your code goes here. Run it after each step.
 {% for step in steps_of(game) %}
 
-       {{ ("%d. %s. %s" % (loop.index, step.title, step.task))|wordwrap(62)|indent(10) }}
+       {{ ("%d. %s. %s" % (loop.index, step.title, step.task))|wordwrap(48)|indent(10) }}
 {% endfor %}
     */
 
