@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-from dropwell.programs.compiler_messages import in_plain_words, machines_fault, messages_in
+from dropwell.programs.compiler_messages import Message, in_plain_words, machines_fault, messages_in
 from dropwell.programs.sandbox.client import Execute, Process, ProcessResult
 from dropwell.programs.sandbox.errors import MachineError
 from dropwell.programs.sources import Source
@@ -44,8 +44,13 @@ class Build(NamedTuple):
     program: str  # empty if nothing could be built
     flags: Sequence[str]  # that it was built with
     finding: Finding | None = None  # if the exercise's command refuses the source
-    warnings: Sequence[str] = ()
+    messages: Sequence[Message] = ()
     has_only_warnings: bool = False
+
+    @property
+    def warnings(self) -> list[str]:
+        """Those that do not stop it."""
+        return [] if self.finding else list(map(in_plain_words, self.messages[:_MESSAGES_TOLD]))
 
     @property
     def quiet_flags(self) -> list[str]:
@@ -111,9 +116,7 @@ def build(execute: Execute, compiler: Compiler, game: Game, source: Source) -> B
     program, result = compile_source(execute, compiler, source, flags)
     messages = messages_in(result.errors, SOURCE_NAME)
     if program and not source.is_utf_16:
-        return Build(
-            program, flags, None, [in_plain_words(each) for each in messages[:_MESSAGES_TOLD]]
-        )
+        return Build(program, flags, None, messages)
 
     has_only_warnings, anyway = False, "It was built anyway, to try the other stages."
     if source.is_utf_16:
@@ -147,4 +150,4 @@ def build(execute: Execute, compiler: Compiler, game: Game, source: Source) -> B
         details=(*details, anyway) if program else tuple(details),
         line=next((message.line for message in messages if message.line), None),
     )
-    return Build(program, flags, finding, (), has_only_warnings)
+    return Build(program, flags, finding, messages, has_only_warnings)

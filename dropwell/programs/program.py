@@ -42,6 +42,7 @@ class Settings(NamedTuple):
     own_moves: Sequence[Move] = ()  # to try as well
     is_marked: bool = False  # then a fault that hides other stages is followed through
     finds_lines: bool = False  # that fix its findings
+    numbers_rows: bool = False  # as the program does, even if no finding speaks of an index
     on_run: Callable[[], None] = lambda: None
     on_search: Callable[[float], None] = lambda share: None
 
@@ -120,17 +121,19 @@ class Program:
 
 
 @contextmanager
-def open_program(settings: Settings, source: Source, compiler: Compiler) -> Iterator[Program]:
+def open_program(
+    settings: Settings, source: Source, compiler: Compiler, sandbox_count: int = 2
+) -> Iterator[Program]:
     """Raises NoSandboxError if one is required, and there is none."""
     with ExitStack() as stack:
         # bubblewrap dies with the thread that started it, so this one lives to the end.
         thread = stack.enter_context(ThreadPoolExecutor(1))
         start = partial(open_sandbox, settings.confinement, compiler.path, settings.user)
-        second = thread.submit(start)
+        others = [thread.submit(start) for _ in range(sandbox_count - 1)]
         try:
             first = stack.enter_context(closing(start()))
         finally:
-            sandboxes = [stack.enter_context(closing(second.result()))]
+            sandboxes = [stack.enter_context(closing(each.result())) for each in others]
         sandboxes.insert(0, first)
         program = Program(settings, source, compiler, Allowance(settings), sandboxes)
         yield program.changed(with_needed_companions(program.execute, compiler, source))

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from dropwell.programs.archives import Contents
@@ -51,18 +51,24 @@ def choose_source(contents: Contents, games: Sequence[Game]) -> Choice:
         )
     if chosen not in in_c:
         flags.append(f"There is no `.c` file, so {quoted(name)} was tried as one.")
-    folder = posixpath.dirname(chosen)
+    return Choice(source_in(contents.files, chosen), flags)
+
+
+def source_in(files: Mapping[str, bytes], path: str) -> Source:
+    """One of these files, with its headers and the `.c` files beside it that are no programs."""
+    folder, name = posixpath.split(path)
+    beside = {posixpath.basename(p): files[p] for p in files if posixpath.dirname(p) == folder}
     companions = {
-        sources[path].name: sources[path].code
-        for path in in_c
-        if posixpath.dirname(path) == folder and path not in (*with_main, chosen)
-        if re.fullmatch(r"\w[\w .-]*\.c", sources[path].name) and not _SCRAP.search(path)
+        other: code
+        for other, code in beside.items()
+        if other != name and re.fullmatch(r"\w[\w .-]*\.c", other) and not _SCRAP.search(other)
+        if not _looks_like_a_program(Source(other, code))
     }
 
-    def read(path: str) -> bytes | None:
-        return contents.files.get(posixpath.join(folder, path))
+    def read(header: str) -> bytes | None:
+        return files.get(posixpath.join(folder, header))
 
-    return Choice(with_headers(name, code, read, companions), flags)
+    return with_headers(name, files[path], read, companions)
 
 
 def _looks_like_a_program(source: Source) -> bool:
