@@ -42,6 +42,7 @@ class Grade(NamedTuple):
     is_confined: bool = False
     compiler: str = ""
     source: Source | None = None
+    row_numbers: Sequence[int] = ()  # as in its own array, from the top
 
     @property
     def passed(self) -> int:
@@ -122,6 +123,8 @@ def grade_of(program: Program, examined: Examined | None) -> Grade:
             unset = memory.unset_variable()
             fault = unset.input if unset else memory.stray_input(assessment.observer)
             grade = grade._replace(standing=grade.standing._replace(memory_fault=fault))
+        if any(each.wells and (each.line or settings.numbers_rows) for each in grade.findings):
+            grade = grade._replace(row_numbers=memory.row_numbers())
         grade = grade.noting([] if runs is program.runs else [_ZEROED])
     else:
         check_machine(program.execute, program.compiler, game)

@@ -13,9 +13,11 @@ from jinja2 import Environment
 from markupsafe import Markup, escape
 
 from dropwell.programs.compiler import command_of
+from dropwell.programs.compiler_messages import in_plain_words
 from game import limits
 from game.assessment.known.examples import smallest_example
 from game.assessment.known.matcher import first_difference
+from game.assessment.progress import due_now, what_is_next, what_works
 from game.assessment.steps import steps_of
 from game.checking.difference_boards import boards_of
 from game.engine.rules import Game, Move, rotation_name, tidy_line
@@ -117,12 +119,16 @@ def prepare(jinja: Environment) -> None:
         board_table,
         boards_of,
         command_of,
+        due_now,
         first_difference,
+        in_plain_words,
         smallest_example,
         rotation_name,
         run_of,
         shape_board,
         steps_of,
         tidy_line,
+        what_is_next,
+        what_works,
     )
     jinja.globals.update({each.__name__: each for each in names}, hues=HUES, limits=limits)

@@ -23,6 +23,9 @@ class RecordedEvidence(MemoryEvidence):
     def has_no_code_left(self, files: Sequence[Sequence[Move]], that_prints: bool) -> bool:
         return self._recordings.has_no_code_left(files, that_prints)
 
+    def row_numbers(self) -> Sequence[int]:
+        return self._recordings.row_numbers()
+
     @cached_property
     def _recordings(self) -> "Recordings":
         from dropwell.source.recordings import Recordings

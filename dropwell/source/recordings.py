@@ -18,6 +18,7 @@ from game.assessment.hints import Pattern
 from game.assessment.order import Stage
 from game.engine.rules import Move
 from game.observing.observer import OutOfTimeError, Symptom
+from game.observing.samples import sample_of
 from game.observing.workarounds import Feed
 from game.wording import printable
 
@@ -50,6 +51,12 @@ class Recordings:
             is_cleared_wrongly=clear is WrongClear.FALSE_CLEAR,
             is_array_right=phases.is_array_right(trace),
         )
+
+    def row_numbers(self) -> Sequence[int]:
+        trace = self._tracer.evidence(sample_of(self._program.game)[:1])
+        if not (trace and (well := trace.recording.well) and well.is_certain):
+            return ()
+        return well.row_numbers[well.top : well.top + well.height]
 
     def has_no_code_left(self, files: Sequence[Sequence[Move]], that_prints: bool) -> bool:
         with suppress(UnparsableError, UntraceableError):

@@ -59,3 +59,7 @@ class Evidence:
     def has_no_code_left(self, files: Sequence[Sequence[Move]], that_prints: bool) -> bool:
         """Whether these files between them run every statement that works on an array."""
         return False
+
+    def row_numbers(self) -> Sequence[int]:
+        """The program's own indexes for the well's rows, from the top. Empty if not known."""
+        return ()

@@ -1,5 +1,7 @@
 """Boards that show how a wrong well differs from the right one."""
 
+from collections.abc import Sequence
+
 from game.checking.pairs import Pair
 from game.checking.verdict import Difference
 from game.engine.well import to_places
@@ -12,10 +14,12 @@ _EXTRA = Square("+", states=("filled", "extra"))
 _MISSING = Square("\N{MINUS SIGN}", states=("missing",))
 
 
-def boards_of(run: Run, pair: Pair | Difference) -> tuple[Board, Board]:
+def boards_of(
+    run: Run, pair: Pair | Difference, numbers: Sequence[int] = ()
+) -> tuple[Board, Board]:
     """The right board with its pieces, and the student's with its wrong squares marked.
 
-    The first of those is the leftmost in the lowest row.
+    The first of those is the leftmost in the lowest row. `numbers` are for the rows, from the top.
     """
     grid, (drop, expected, actual) = run.game.grid, pair[:3]
     rows = [[Square()] * grid.width for _ in range(grid.height)]
@@ -26,5 +30,5 @@ def boards_of(run: Run, pair: Pair | Difference) -> tuple[Board, Board]:
             rows[y][x] = square
     for x, y in sorted(right ^ theirs, key=lambda place: place[::-1])[:1]:
         rows[y][x] = rows[y][x]._replace(states=(*rows[y][x].states, "first-wrong"))
-    board = Board(grid.width, [], rows[::-1], is_from_top=run.counts_from_top)
-    return settled_board(run, drop, drop), board
+    board = Board(grid.width, [], rows[::-1], numbers=numbers, is_from_top=run.counts_from_top)
+    return settled_board(run, drop, drop)._replace(numbers=numbers), board

@@ -66,7 +66,7 @@ class Trace(NamedTuple):
 
 def trace(settings: Settings, source: Source, compiler: Compiler, moves: Sequence[Move]) -> Trace:
     """Raises UnparsableError or UntraceableError."""
-    with open_program(settings, source, compiler) as program:
+    with open_program(settings, source, compiler, sandbox_count=1) as program:
         return Tracer(program).trace(moves)
 
 
