@@ -76,6 +76,7 @@ def _grade(
             confinement=confinement,
             is_marked=options.gradescope,
             finds_lines=options.lines,
+            numbers_rows=bool(options.report),
             on_search=show,
             on_run=lambda: show(1 - _USUAL_RUNS / next(runs)),
         )

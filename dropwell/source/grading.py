@@ -5,7 +5,9 @@ from dropwell.programs.grader import Grade, examine, grade_of
 from dropwell.programs.program import Settings, open_program
 from dropwell.programs.sources import Source
 from dropwell.source.evidence import RecordedEvidence
+from game.assessment.findings import Fix
 from game.assessment.following import fault_in_the_way, followed_through
+from game.errors import InputError
 
 
 def grade_program(settings: Settings, source: Source, compiler: Compiler) -> Grade:
@@ -32,3 +34,15 @@ def grade_program(settings: Settings, source: Source, compiler: Compiler) -> Gra
             if settings.finds_lines
             else grade
         )
+
+
+def search_for_line(settings: Settings, source: Source, compiler: Compiler, claim: str) -> Fix:
+    """For the one finding that makes this claim. Raises InputError if none does."""
+    from dropwell.source.fixing.lines import LineFinder
+
+    with open_program(settings, source, compiler) as program:
+        if examined := examine(program, RecordedEvidence):
+            for finding in examined.assessment.findings:
+                if finding.claim == claim and finding.can_be_searched:
+                    return LineFinder(examined).fix_for(finding)[0]
+    raise InputError("Your program did something else this time, so no search was made.")

@@ -31,7 +31,7 @@ def init_app(app: Flask) -> None:
     app.add_template_global(style_nonce)
     app.after_request(_protect)
     app.after_request(_compress)
-    app.register_error_handler(InputError, _bad_input)
+    app.register_error_handler(InputError, bad_input)
     app.register_error_handler(HTTPException, _http_error)
 
 
@@ -101,7 +101,7 @@ def _gzipped_as_it_comes(parts: Iterable[bytes]) -> Iterator[bytes]:
     yield compressor.flush()
 
 
-def _bad_input(error: InputError) -> tuple[str, int]:
+def bad_input(error: InputError) -> tuple[str, int]:
     link = None
     with suppress(InputError, KeyError):
         load_run((request.view_args or {})["link"])

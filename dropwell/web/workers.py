@@ -12,6 +12,7 @@ from concurrent.futures import BrokenExecutor, Future
 from contextlib import suppress
 from enum import Enum
 from functools import partial, wraps
+from multiprocessing import Pipe
 from multiprocessing.connection import Connection
 from queue import Empty, LifoQueue
 from threading import BoundedSemaphore
@@ -36,6 +37,7 @@ _WATCH_SECONDS = 0.25
 _RETRY_SECONDS = 5
 _NICENESS = 10
 _app_in_worker: Flask | None = None
+_to_the_server: Connection | None = None
 
 
 class Queue(Enum):
@@ -44,6 +46,7 @@ class Queue(Enum):
     CHECKS = min(CORES, 4), 48
     CASES = 1, 12  # one worker, so that a game's cases are made once
     PROGRAMS = min(CORES, 8), 6 * min(CORES, 8)
+    OUTPUTS = min(CORES, 8), 6 * min(CORES, 8) + 1  # apart, so that they wait for no search
     FRAMES = min(CORES, 4), 32  # only for a crowd
 
 
@@ -58,6 +61,8 @@ class _Crew:
         self._is_brief = queue is Queue.FRAMES
         self._make_app, self._places = make_app, BoundedSemaphore(most)
         self._pools: dict[int, ProcessPoolExecutor] = {}
+        self._pipes = [Pipe(duplex=False) for _ in range(size)]  # for each worker's progress
+        self.shares: dict[str, float] = {}  # of the work that is done, by the request's `job`
         self._idle: LifoQueue[int] = LifoQueue()
         for number in range(size):
             self._idle.put(number)
@@ -80,11 +85,20 @@ class _Crew:
 
     def _work(self, number: int, environ: dict[str, str], body: bytes) -> _Answer:
         if number not in self._pools:
-            start = self._make_app, *worker_arguments()
+            start = self._make_app, self._pipes[number][1], *worker_arguments()
             self._pools[number] = ProcessPoolExecutor(1, initializer=_start, initargs=start)
+        job, (news, _) = request.args.get("job", ""), self._pipes[number]
+
+        def result(seconds: float | None) -> _Answer:
+            while news.poll():
+                self.shares[job] = news.recv()
+            return future.result(seconds)
+
         try:
+            while news.poll():  # from the request before
+                news.recv()
             future: Future[_Answer] = self._pools[number].submit(_answer, environ, body)
-            return self._wait(future.result)
+            return self._wait(result)
         except ClientDisconnected:
             self._pools.pop(number).shutdown(kill_workers=True)
             raise
@@ -92,6 +106,8 @@ class _Crew:
             current_app.logger.exception("a worker has died")
             del self._pools[number]
             raise ServiceUnavailable("The work on this was cut short. Send it again.") from None
+        finally:
+            self.shares.pop(job, None)
 
     def _wait(self, get: Callable[[float | None], _T]) -> _T:
         """What `get` returns. Raises ClientDisconnected if the browser leaves first."""
@@ -145,8 +161,22 @@ def in_worker(queue: Queue) -> Callable[[ViewFunction], ViewFunction]:
     return decorate
 
 
-def _start(make_app: Callable[[], Flask], is_verbose: bool, lifeline: Connection) -> None:
-    global _app_in_worker
+def tell_progress(share: float) -> None:
+    """In a worker."""
+    assert _to_the_server
+    _to_the_server.send(share)
+
+
+def progress_of(queue: Queue, job: str) -> float | None:
+    crew: _Crew = current_app.extensions["crews"][queue]
+    return crew.shares.get(job)
+
+
+def _start(
+    make_app: Callable[[], Flask], pipe: Connection, is_verbose: bool, lifeline: Connection
+) -> None:
+    global _app_in_worker, _to_the_server
+    _to_the_server = pipe
     become_worker(is_verbose, lifeline)
     if hasattr(os, "nice"):
         os.nice(_NICENESS)

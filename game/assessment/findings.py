@@ -79,6 +79,11 @@ class Finding(NamedTuple):
         return self.to_write is not None
 
     @property
+    def can_be_searched(self) -> bool:
+        """Whether a small change could fix it, and be seen to."""
+        return bool(self.moves) and not self.not_written
+
+    @property
     def hint(self) -> str:
         return self.to_write.task if self.to_write else self.pattern.hint
 

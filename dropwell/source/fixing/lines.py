@@ -57,9 +57,9 @@ class LineFinder:
     def with_fixes(self, findings: Sequence[Finding]) -> list[Finding]:
         """A finding that the change for an earlier one removes as well gets the same lines."""
         fixes: dict[int, Fix] = {}
-        for finding in [each for each in findings if each.moves][:_MOST_FINDINGS]:
+        for finding in [each for each in findings if each.can_be_searched][:_MOST_FINDINGS]:
             if id(finding) not in fixes:
-                fixes[id(finding)], first = self._fix_for(finding)
+                fixes[id(finding)], first = self.fix_for(finding)
                 for other in findings:
                     if first and id(other) not in fixes and self._removes(first, other):
                         fixes[id(other)] = fixes[id(finding)]
@@ -72,7 +72,8 @@ class LineFinder:
                 return self._assessed(mending)
         return None
 
-    def _fix_for(self, finding: Finding) -> tuple[Fix, Mending | None]:
+    def fix_for(self, finding: Finding) -> tuple[Fix, Mending | None]:
+        """With the likeliest change, if there is one."""
         mendings: list[Mending] = []
         try:
             mendings += self._mendings(finding)
