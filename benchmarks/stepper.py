@@ -17,7 +17,6 @@ from benchmarks.subjects import DROPWELL, PENTOMINOES, fetch, serving
 from dropwell.programs.compiler import find_compiler
 from dropwell.programs.program import Settings
 from dropwell.source.tracing.tracer import trace
-from dropwell.web.sent_program import packed
 from game.engine.well import row_pictures
 from game.formats.movefile import as_written
 from game.teaching.samples import sample_moves
@@ -29,7 +28,7 @@ def measure() -> Iterator[Figure]:
     yield from wells_found()
     with serving([DROPWELL, "serve", "--port", "0", "--run-programs"]) as (port, _):
         four = as_written(sample_moves(PENTOMINOES)[:4])
-        form = {"game": "pentominoes", "moves": four, "program": packed(RIGHT_PROGRAM)}
+        form = {"game": "pentominoes", "moves": four, "source": RIGHT_PROGRAM.text}
         size = len(gzip.compress(fetch(port, "/programs/steps", **form))) / 1_000
         yield Figure(
             "A recording of four moves, compressed", f"{size:.0f} kB", "under 200 kB", size < 200
@@ -59,9 +58,12 @@ def _on_the_page(page: Page, port: int) -> Iterator[Figure]:
         grade = partial(subprocess.run, [DROPWELL, "grade", path], capture_output=True)
         grading, opening = min(milliseconds(grade) for _ in range(5)), []
         for _ in range(5):
-            page.goto(f"http://127.0.0.1:{port}/")
+            page.goto(f"http://127.0.0.1:{port}/programs")
+            page.evaluate("sessionStorage.clear()")
+            page.reload()
             page.set_input_files("input[type=file]", path)
             page.wait_for_selector("#verdict")
+            page.wait_for_selector(".htmx-request", state="detached")
             opening.append(milliseconds(_open_the_steps, page))
     measure = "From the click to a program's first step, against `dropwell grade`"
     yield ratio(measure, min(opening) / 1_000, grading / 1_000, 3, "s")
@@ -72,5 +74,5 @@ def _on_the_page(page: Page, port: int) -> Iterator[Figure]:
 
 
 def _open_the_steps(page: Page) -> None:
-    page.get_by_role("button", name="Step through your program").first.click()
+    page.get_by_role("button", name="Step through").first.click()
     page.wait_for_function("() => document.querySelector('#stepper-view[data-step]')")

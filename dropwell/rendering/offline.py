@@ -13,8 +13,11 @@ from dropwell.programs.grader import Grade
 from dropwell.rendering import drawing
 from dropwell.rendering.files import ROOT
 
-_IMPORT = re.compile(r'(?<= from ")\./([\w-]+)\.js(?=")')
-_STAND_INS = {"timeline": "stored-timeline"}  # for the scripts that ask a server
+_IMPORT = re.compile(r'(?<= from ")(?:\.|\.\./vendor)/([\w-]+)\.js(?=")')
+_ELSEWHERE = {
+    "codemirror": "vendor/codemirror",
+    "timeline": "js/stored-timeline",  # the page's own asks a server
+}
 
 
 @cache
@@ -38,7 +41,7 @@ def import_map(scripts: Iterable[str]) -> dict[str, dict[str, str]]:
     imports, wanted = dict[str, str](), list(scripts)
     while wanted:
         if (name := wanted.pop()) not in imports:
-            code = str(static_file(f"js/{_STAND_INS.get(name, name)}.js"))
+            code = str(static_file(_ELSEWHERE.get(name, f"js/{name}") + ".js"))
             wanted += _IMPORT.findall(code)
             text = quote(_IMPORT.sub(r"\1", code), safe=" !$()*+,/:;=?@[]{}|`")
             imports[name] = f"data:text/javascript;charset=utf-8,{text}"

@@ -6,16 +6,16 @@ const WAITING = "dropwell:program";
 export const isProgram = (file) => /\.(c|zip)$/i.test(file.name);
 
 /** `fields` are those that name the game. */
-export function carry(file, fields) {
+export function carry(file, fields, go = () => location.assign(find("#anywhere").dataset.programs)) {
   const reader = new FileReader();
   reader.onerror = () => warn(`${file.name} cannot be read.`);
   reader.onload = () => {
     try {
       sessionStorage.setItem(WAITING, JSON.stringify({ name: file.name, data: reader.result.split(",")[1] ?? "", fields }));
     } catch {
-      return warn("This browser cannot store the file. Open “Try its source” from the start page, and choose it there.");
+      return warn("This browser cannot store the file. Choose “Write your program” on the start page, and open it there.");
     }
-    location.assign(find("#anywhere").dataset.programs);
+    go();
   };
   reader.readAsDataURL(file);
 }

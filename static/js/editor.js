@@ -15,13 +15,20 @@ const marks = cm.StateField.define({
 });
 
 const forC = [
-  cm.cpp(), cm.indentUnit.of("    "), cm.indentOnInput(), cm.bracketMatching(), cm.keymap.of([cm.indentWithTab]),
+  cm.EditorView.lineWrapping, cm.cpp(), cm.indentUnit.of("    "), cm.indentOnInput(), cm.bracketMatching(), cm.keymap.of([cm.indentWithTab]),
   // Tab goes on through the page until the user has clicked or typed here. Later, Escape and Tab does.
   cm.EditorView.domEventObservers({
     focus: (event, view) => view.setTabFocusMode(UNTIL_ANOTHER_KEY),
     click: (event, view) => view.setTabFocusMode(false),
   }),
 ];
+
+/** Left to itself, Chrome would add an inline style, which the page's policy forbids. */
+function typeOverSelection({ inputType, data }, view) {
+  if (inputType !== "insertText" || view.state.selection.main.empty) return false;
+  view.dispatch(view.state.replaceSelection(data), { scrollIntoView: true, userEvent: "input.type" });
+  return true;
+}
 
 export class Editor {
   /** `saved` is what `toJSON` gave, for Undo to go on after a reload. */
@@ -36,7 +43,7 @@ export class Editor {
       cm.EditorView.editable.of(!box.readOnly),
       cm.EditorView.cspNonce.of(box.dataset.nonce ?? ""),
       cm.EditorView.contentAttributes.of({ "aria-label": label.textContent, tabindex: 0 }),
-      cm.EditorView.domEventHandlers({ drop: ({ dataTransfer }) => dataTransfer.files.length > 0 }), // the page takes a file
+      cm.EditorView.domEventHandlers({ beforeinput: typeOverSelection, drop: ({ dataTransfer }) => dataTransfer.files.length > 0 }), // the page takes a file
       cm.EditorView.updateListener.of(({ docChanged }) => docChanged && this.copyToBox()),
     ];
     const state = saved?.doc === box.value
@@ -81,7 +88,7 @@ export class Editor {
     const { scrollTop, clientHeight } = this.view.scrollDOM;
     const margin = this.view.defaultLineHeight;
     if (top > scrollTop + margin && bottom < scrollTop + clientHeight - 2 * margin) return;
-    this.view.scrollDOM.scrollTop = top - clientHeight / 2;
+    this.view.dispatch({ effects: cm.EditorView.scrollIntoView(this.line(number).from, { y: "center" }) });
   }
 
   line(number) {

@@ -2,6 +2,7 @@
 import { find } from "./page.js";
 
 const NAMES_TOLD = 3;
+const SMALLEST_TYPE = 0.55; // of the usual size
 const OUTPUT_SHOWN = 2000; // characters
 
 function element(tag, className, ...children) {
@@ -27,10 +28,11 @@ function grid(rows, labels) {
 }
 
 export class StepView {
-  constructor(recording) {
+  constructor(recording, editor) {
     this.recording = recording;
-    this.lines = find("#source").children;
+    this.editor = editor;
     this.squares = [...document.querySelectorAll("#board [data-square]")];
+    this.typeSize = 1;
     this.made = new Map(); // the element of each value
   }
 
@@ -39,22 +41,26 @@ export class StepView {
     const [step, dropIndex] = [recording.at(number), recording.dropAt(number)];
     const drop = recording.drops[dropIndex];
     const isWrong = number === recording.wrong;
-    this.markLine(step.line, isWrong); // first, since it reads the layout
+    this.editor.showLine(step.line); // first, since it reads the layout
+    this.editor.mark("step", [[step.line, { "aria-current": "step", class: isWrong ? "fails" : "" }]]);
     this.drawBoard(step, drop?.landing ?? []);
     this.listVariables(step, number);
     setText("#step-drop", drop?.move ? `Drop ${dropIndex + 1} of ${recording.moves}: ${drop.move}` : "");
     setText("#step-calls", step.calls.slice(-5).join(" › "));
     find("#wrong-sentence")?.toggleAttribute("hidden", !isWrong);
     find("#step-sentence").hidden = isWrong;
-    this.say(this.sentence(step));
+    find("#step-sentence").replaceChildren(...this.sentence(step));
     const output = recording.output.slice(Math.max(0, step.printed - OUTPUT_SHOWN), step.printed);
     if (find("#printed").textContent !== output) find("#printed").replaceChildren(element("span", "", output));
     find("#step-slider").value = number;
     find("#stepper-view").dataset.step = number;
+    this.fitVariables();
   }
 
-  say(parts) {
-    find("#step-sentence").replaceChildren(...parts);
+  /** In place of the step's own sentence. */
+  tell(text) {
+    find("#wrong-sentence")?.setAttribute("hidden", "");
+    Object.assign(find("#step-sentence"), { hidden: false, textContent: text });
   }
 
   sentence({ line, start, calls, reads, writes, test }) {
@@ -71,16 +77,11 @@ export class StepView {
     return [...parts, "."];
   }
 
-  markLine(number, isWrong) {
-    const [source, line] = [find("#source"), this.lines[number - 1]];
-    const top = line.offsetTop - source.scrollTop;
-    if (top < line.offsetHeight || top > source.clientHeight - 2 * line.offsetHeight) {
-      source.scrollTop = line.offsetTop - source.clientHeight / 2;
-    }
-    if (this.marked !== line) this.marked?.removeAttribute("aria-current");
-    line.setAttribute("aria-current", "step");
-    line.classList.toggle("fails", isWrong);
-    this.marked = line;
+  /** The type only ever gets smaller, so that it does not jump from step to step. */
+  fitVariables() {
+    const list = find("#variables");
+    const overflows = () => list.scrollHeight > list.clientHeight + 1 || list.scrollWidth > list.clientWidth + 1;
+    while (overflows() && this.typeSize > SMALLEST_TYPE) list.style.fontSize = `${(this.typeSize -= 0.05)}em`;
   }
 
   drawBoard({ picture, reads, writes }, landing) {

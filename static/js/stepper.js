@@ -1,5 +1,6 @@
 // The keys and clicks of the page that steps through a program.
 import { find, onKey } from "./page.js";
+import { isPresenting } from "./presenting.js";
 import { Recording } from "./recording.js";
 import { StepView } from "./step-view.js";
 
@@ -11,12 +12,11 @@ const PLAY_MILLISECONDS = 500;
 let recording, view, shown, playTimer;
 
 const isOpen = () => Boolean(find("#stepper-view"));
-const isPresenting = () => find("#stepper-view").classList.contains("presenting");
 
 /** Starts on the stepper that is in the page, at a step or else where it was meant to open. */
-export function openStepper(step) {
+export function openStepper(editor, step) {
   recording = new Recording(JSON.parse(find("#recording").textContent));
-  view = new StepView(recording);
+  view = new StepView(recording, editor);
   goTo(step <= recording.last ? step : recording.start);
   find("#stepper-view").focus({ preventScroll: true });
 }
@@ -34,28 +34,17 @@ function play() {
   if (shown < recording.last) playTimer = setTimeout(play, PLAY_MILLISECONDS);
 }
 
-function present(isOn) {
-  find("#stepper-view").classList.toggle("presenting", isOn);
-  find("#present-steps").setAttribute("aria-pressed", isOn);
-  if (isOn) document.documentElement.requestFullscreen?.().catch(() => {});
-  else if (document.fullscreenElement) document.exitFullscreen();
-  view.show(shown);
-}
-
 function goToLastWrite(square) {
   const step = recording.lastWriteOf(square, shown);
-  if (step !== undefined) return goTo(step);
-  find("#wrong-sentence")?.setAttribute("hidden", "");
-  find("#step-sentence").hidden = false;
-  view.say([`No line has written ${recording.squares[square]} yet.`]);
+  if (step === undefined) view.tell(`No line has written ${recording.squares[square]} yet.`);
+  else goTo(step);
 }
 
 onKey((key) => {
   if (!isOpen()) return false;
   if (key in KEYS) goTo(recording.after(KEYS[key], shown));
   else if (key === " ") playTimer ? goTo(shown) : play();
-  else if (key.toLowerCase() === "f") present(!isPresenting());
-  else if (key === "Escape") isPresenting() ? present(false) : find("#leave-steps")?.click();
+  else if (key === "Escape" && !isPresenting()) find("#leave-steps")?.click();
   else return false;
   return true;
 });
@@ -64,13 +53,14 @@ document.addEventListener("click", ({ target }) => {
   const [command, square] = ["go", "square"].map((name) => target.closest(`#stepper-view [data-${name}]`)?.dataset[name]);
   if (command) goTo(recording.after(command, shown));
   else if (square) goToLastWrite(Number(square));
-  else if (target.id === "present-steps") present(!isPresenting());
-  else if (target.matches("#source li") && getSelection().isCollapsed) {
-    goTo(recording.nextOnLine([...view.lines].indexOf(target) + 1, shown) ?? shown);
-  }
+});
+document.addEventListener("line-number", (event) => {
+  if (!isOpen()) return;
+  event.preventDefault();
+  const step = recording.nextOnLine(event.detail, shown);
+  if (step === undefined) view.tell(`Line ${event.detail} has no step in this run.`);
+  else goTo(step);
+  find("#stepper-view").focus({ preventScroll: true });
 });
 document.addEventListener("input", ({ target }) => target.id === "step-slider" && goTo(target.valueAsNumber));
-document.addEventListener("fullscreenchange", () => isOpen() && !document.fullscreenElement && present(false));
 addEventListener("resize", () => isOpen() && view.show(shown));
-
-if (isOpen()) openStepper();

@@ -24,8 +24,9 @@ export function forget(key) {
 }
 
 /** Returns whether the text could be stored. If not, everything else is as it was. */
-export function keep(key, text) {
+export function keep(key, text, { isForGood = false } = {}) {
   const name = nameOf(key);
+  const own = isForGood ? [] : [name]; // only what is in the order is ever evicted
   const evicted = new Map();
   try {
     const others = JSON.parse(localStorage.getItem(ORDER) ?? "[]").filter((other) => other !== name);
@@ -35,7 +36,7 @@ export function keep(key, text) {
       localStorage.removeItem(oldest);
     };
     const order = localStorage.getItem(ORDER);
-    while (!(fits(ORDER, JSON.stringify([...others, name])) && fits(name, text))) {
+    while (!(fits(ORDER, JSON.stringify([...others, ...own])) && fits(name, text))) {
       if (!others.length || text.length > LONGEST_WORTH_ROOM) {
         for (const [other, its] of [[ORDER, order], ...evicted]) if (its !== null) fits(other, its);
         return false;
@@ -43,7 +44,7 @@ export function keep(key, text) {
       evictOldest();
     }
     while (others.length >= MOST_ITEMS) evictOldest();
-    return fits(ORDER, JSON.stringify([...others, name]));
+    return fits(ORDER, JSON.stringify([...others, ...own]));
   } catch {
     return false; // storage is switched off
   }

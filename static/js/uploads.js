@@ -8,13 +8,17 @@ function isSmallEnough(file, form) {
   return fits;
 }
 
+function carryProgram(file, form) {
+  carry(file, { game: form.game?.value ?? "", likely: find("#anywhere").likely?.value ?? "" });
+}
+
 /** Returns false if the file is for the form that it came by to send. */
 function divert(file, form) {
   if (!isSmallEnough(file, form)) return true;
-  if (form.id === "program" && !/\.(txt|in|csv|toml)$/i.test(file.name)) {
+  if (form.id === "program" && !/\.toml$/i.test(file.name)) {
     form.dispatchEvent(new CustomEvent("program", { detail: file }));
   } else if (isProgram(file)) {
-    carry(file, { game: form.game?.value ?? "", likely: find("#anywhere").likely?.value ?? "" });
+    carryProgram(file, form);
   } else if (!form.matches(".upload")) {
     request("POST", find("#anywhere").getAttribute("hx-post"), { source: "#anywhere", values: { file } });
   } else {
@@ -30,6 +34,15 @@ function sendChosen(picker) {
 
 document.addEventListener("change", ({ target }) => {
   if (target.matches("input[type=file]") && target.files.length) sendChosen(target);
+});
+
+// C that is pasted in place of moves or an output goes to the workbench.
+document.addEventListener("htmx:confirm", (event) => {
+  const form = event.target;
+  const text = form.matches(".upload") && !form.file.files.length ? form.querySelector("textarea").value : "";
+  if (!/^\s*#\s*include\b[^]*\bmain\s*\(/m.test(text) || !event.detail.triggeringEvent) return;
+  event.preventDefault();
+  carryProgram(new File([text], "pasted.c"), form);
 });
 
 // Otherwise the file would go again with the next typed text, and choosing it again do nothing.

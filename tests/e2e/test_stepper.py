@@ -2,17 +2,17 @@ from playwright.sync_api import expect
 
 from tests import naive
 from tests.e2e.pages import expect_well, press
-from tests.e2e.test_programs import send
-from tests.programs import changed
+from tests.e2e.workbench import send, write
+from tests.programs import changed, changed_code
 from tests.support import TWO_ROWS, dropwell
 
 FLOATS = "row + i >= 12", "row + i >= 11"
-CURRENT = "#source [aria-current]"
+CURRENT = ".cm-line[aria-current]"
 
 
 def open_steps(page):
-    page.get_by_role("button", name="Step through your program").first.click()
-    expect(page.locator("#stepper-view")).to_be_visible()
+    page.get_by_role("button", name="Step through").last.click()
+    expect(page.locator("#stepper-view")).to_be_visible(timeout=30_000)
 
 
 def test_from_a_finding_to_its_steps_and_back_and_again_with_a_new_version(owner):
@@ -21,7 +21,7 @@ def test_from_a_finding_to_its_steps_and_back_and_again_with_a_new_version(owner
     open_steps(page)
     expect(page.locator("#wrong-sentence")).to_contain_text("It should be in row")
     expect(page.locator(CURRENT)).to_contain_text("well[row + i][col + j] = '#';")
-    expect(page.locator("#source")).to_contain_text("<img src=x> </script>")
+    expect(page.locator("#workbench img")).to_have_count(0)
     expect(page.locator("#board .written")).to_have_count(1)
     expect(page.locator("#board .ghost")).to_have_count(5)
     press(page, "t")
@@ -105,12 +105,41 @@ def test_on_a_phone_it_opens_at_its_sentence(owner):
 
 def test_show_me_where_names_a_line_and_leads_to_it_in_the_stepper(owner):
     send(owner, "boxes", *FLOATS)
-    owner.get_by_role("button", name="Show me where").click()
-    expect(owner.locator("#searching")).to_be_visible()
+    for button in ("Show me where", "Cancel", "Show me where"):
+        owner.get_by_role("button", name=button).click()
+    expect(owner.locator(".searching progress")).to_be_visible()
     sentence = "A small change on line 47 is enough to fix this."
     expect(owner.locator(".fix-sentence")).to_contain_text(sentence, timeout=60_000)
-    expect(owner.locator("#verdict")).to_contain_text("Fix falling first.")
+    expect(owner.locator("#verdict")).to_contain_text("Next: fix falling.")
     owner.reload()
+    owner.get_by_role("button", name="Go to line 47").click()
     expect(owner.locator(".to-fix")).to_contain_text(FLOATS[1])
     open_steps(owner)
     expect(owner.locator(CURRENT)).to_contain_text(FLOATS[1])
+
+
+def test_a_lines_number_goes_to_its_next_run_and_an_edit_ends_the_steps(owner):
+    send(owner, "boxes", *FLOATS)
+    open_steps(owner)
+    press(owner, "t")
+    steps = []
+    for _ in range(2):
+        owner.locator(".source-pane .cm-gutterElement", has_text="56").click()
+        expect(owner.locator(CURRENT)).to_contain_text("int row = -4")
+        steps.append(owner.get_attribute("#stepper-view", "data-step"))
+        press(owner, "Home", "t")
+    assert steps[0] == steps[1]
+    assert owner.evaluate("variables.scrollHeight <= variables.clientHeight + 1")
+    owner.locator(CURRENT).click()
+    press(owner, "x")
+    expect(owner.locator(f"#stepper-view, {CURRENT}")).to_have_count(0)
+    expect(owner.locator(".if-edited")).to_be_visible()
+
+
+def test_a_lecturer_types_and_runs_in_present(owner):
+    send(owner, "boxes", *FLOATS)
+    owner.get_by_role("button", name="Present").click()
+    write(owner, changed_code("boxes")[1])
+    expect(owner.locator("#verdict.right")).to_be_in_viewport()
+    size = owner.locator(".cm-line").first.evaluate("line => getComputedStyle(line).fontSize")
+    assert float(size.removesuffix("px")) > 22

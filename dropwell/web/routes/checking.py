@@ -50,7 +50,7 @@ def form(link: str) -> str:
 @in_worker(Queue.CHECKS)
 def verdict(link: str) -> ResponseReturnValue:
     run, text = load_run(link), ""
-    if elsewhere := uploads.pass_on_if_program(url_for("programs.on_run", link=link)):
+    if elsewhere := uploads.pass_on_if_program(url_for("programs.create", link=link)):
         return elsewhere
     halving = _halving(run)
     halving = None if halving and halving.is_done else halving
