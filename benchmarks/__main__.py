@@ -14,6 +14,7 @@ from benchmarks import (
     memory,
     pages,
     stepper,
+    workbench,
 )
 
 GROUPS = {
@@ -24,6 +25,7 @@ GROUPS = {
     "commands": commands.measure,
     "grading": grading.measure,
     "diagnosis": diagnosis.measure,
+    "workbench": workbench.measure,
     "stepper": stepper.measure,
     "lines": lines.measure,
     "marking": marking.measure,
