@@ -81,7 +81,7 @@ def _gap(observer: Observer, finding: Finding, is_stage_idle: bool) -> Gap | Non
         hit = {move[:2] for move in finding.hit}
         return Gap(
             Stage.ROTATION if finding.rotations else Stage.SHAPE,
-            f"{subject(game, finding)} is not in your program yet."
+            f"Not in your program yet: {subject(game, finding).removeprefix('Each of ')}."
             if finding.pattern is Pattern.PIECE_MISSING
             else "Every letter still gives the same piece.",
             lambda moves: [move for move in moves if move[:2] not in hit],
@@ -106,6 +106,8 @@ def _opening_gap(observer: Observer, finding: Finding) -> Gap | None:
         return None
     if not seen.wells and seen.outcome.output.count(b"\n") < game.grid.height // 2:
         return Gap(Stage.PRINTING, "Your program does not print a well yet.", list, True)
+    if finding.pattern is Pattern.NOTHING_PLAYED and seen.well:
+        return Gap(Stage.SHAPE, "Every move still gives the same well.", _first_move)
     if finding.pattern in (Pattern.WRONG_FILE, Pattern.NOTHING_PLAYED) and seen.wells:
         return Gap(Stage.READING, "The moves do not change your well yet.", lambda moves: [])
     if finding.pattern is Pattern.FORMAT and game.output.every_drop and not any(seen.wells):

@@ -71,3 +71,9 @@ def test_other_games_and_other_orders(game, parts, expected):
 )
 def test_code_that_is_there_but_never_runs_is_wrong_and_not_unwritten(old, new, expected):
     assert told(game_named("pentominoes"), changed_code("boxes", old, new)[1]) == expected
+
+
+@pytest.mark.parametrize("game", ["p", "t"])
+def test_one_piece_in_one_place_is_told_to_go_to_its_column(game):
+    game = game_named(GAMES[game])
+    assert told(game, beginner(game, *PARTS[:3]).replace("col + j", "j")).startswith("shape?")
