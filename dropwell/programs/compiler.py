@@ -6,6 +6,7 @@ import shutil
 import subprocess
 from collections.abc import Sequence
 from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
 from dropwell.programs.compiler_messages import Message, in_plain_words, machines_fault, messages_in
@@ -21,7 +22,7 @@ BUILD_SECONDS = 10
 SOURCE_NAME = "source.c"  # inside the sandbox, where the student's own name could be a flag
 # gcc 14 and clang 16 refuse old habits, such as implicit declarations, in spite of `-w`.
 QUIET_FLAGS = ("-w", "-fpermissive", "-Wno-everything", "-fcommon", "-lm")
-LENIENT_FLAGS = ("-std=gnu11", *QUIET_FLAGS)
+LENIENT_FLAGS = ("-std=gnu11", "-g1", *QUIET_FLAGS)  # with `-g1`, the linker names lines
 ZEROING_FLAG = "-ftrivial-auto-var-init=zero"
 # glibc then fills what `malloc` gives with the complement of 255.
 ZEROING_ENVIRONMENT = {"GLIBC_TUNABLES": "glibc.malloc.perturb=255:glibc.malloc.tcache_count=0"}
@@ -29,6 +30,7 @@ ZEROING_ENVIRONMENT = {"GLIBC_TUNABLES": "glibc.malloc.perturb=255:glibc.malloc.
 _ENVIRONMENT = {"LC_ALL": "C", "TMPDIR": "."}
 _OLD_C = ("-ansi", "-std=c89", "-std=c90")
 _MESSAGES_TOLD = 3
+_PAUSES = re.compile(rb"\b(u|nano)?sleep\b")
 
 
 class Compiler(NamedTuple):
@@ -83,6 +85,8 @@ def compile_source(
     """
     code = source.text.encode() if source.is_utf_16 else source.code
     others = {f"linked-{name}": text for name, text in source.companions.items()}
+    if any(_PAUSES.search(text) for text in (code, *source.headers.values(), *others.values())):
+        others["dropwell-pauses.c"] = Path(__file__).with_name("pauses.c").read_bytes()
     command = [compiler.path, SOURCE_NAME, *others, *flags, "-o", "program.exe"]
     files = {**source.headers, **others, SOURCE_NAME: code}
     process = Process(command, files, BUILD_SECONDS, environment=_ENVIRONMENT, makes="program.exe")
@@ -94,6 +98,8 @@ def compile_source(
         )
     if not (result.status or result.limit_passed):
         return result.program, result
+    if re.search("File size limit|File too large", result.errors):  # as for a huge table
+        return "", result._replace(limit_passed="file size")
     if not result.limit_passed and (cause := machines_fault(result.errors, result.status)):
         raise MachineError(f"The compiler could not do its work: {printable(cause)}")
     return "", result

@@ -8,6 +8,7 @@ from game.wording import printable
 
 _MESSAGE = re.compile(r"^(.+?):(\d+):(?:\d+:)? (?:fatal )?(?:error|warning): (.*)$")
 _UNPLACED = re.compile(r"undefined reference to .*|(?<=error: )(?!ld returned|linker command).*")
+_UNDEFINED_CALL = re.compile(r"([^/\\ ]+):(\d+):\S* (undefined reference to .*)")
 _APPLES_UNDEFINED = re.compile(r' +"_?(\w+)", referenced from:')
 _OF_THE_MACHINE = re.compile(
     "No space left|Disk quota|Resource temporarily|Cannot allocate|out of memory|memory exhausted"
@@ -31,6 +32,8 @@ def messages_in(errors: str, source_name: str) -> list[Message]:
             is_own = file == source_name
             place = f"Line {line}" if is_own else f"{file}, line {line}"
             messages.append(Message(words, int(line) if is_own else None, place))
+        elif (call := _UNDEFINED_CALL.search(text)) and call[1] == source_name:
+            messages.append(Message(call[3], int(call[2]), f"Line {call[2]}"))
         elif undefined := _APPLES_UNDEFINED.match(text):
             messages.append(Message(f"undefined reference to '{undefined[1]}'"))
         elif not text.startswith(" ") and (unplaced := _UNPLACED.search(text)):

@@ -20,6 +20,7 @@ from game.assessment.conclusions import Assessment
 from game.assessment.evidence import Evidence
 from game.assessment.findings import Finding, Status
 from game.assessment.hints import Pattern
+from game.assessment.leftovers import paused_cases
 from game.assessment.order import Stage, stages_of
 from game.assessment.progress import Progress, progress_of
 from game.engine.rules import Game
@@ -104,6 +105,10 @@ def examine(
             return None
         runs = program.runs
         failures = failures_of(runs, cases)
+    failures |= {
+        case.name: f"It pauses for more than the limit of {settings.seconds:g} s."
+        for case in paused_cases(runs, cases)
+    }
     evidence = evidence_for(program, patterned.result())
     flags = [*program.built.flags, "-w", ZEROING_FLAG]
     if evidence.unset_variable() and (zeroed := program.compile(flags)[0]):

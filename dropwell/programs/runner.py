@@ -22,6 +22,7 @@ _ENTER = b"\n"
 _FATAL_SIGNALS = (4, 6, 7, 8, 11)  # which a shell passes on as 128 + N
 # Windows gives a crash as a status: 0xC..., or that of an abort or a trap. -1 is 0xFFFFFFFF.
 _WINDOWS_ERROR, _WINDOWS_EXCEPTIONS = 0xC, (0x40000015, 0x80000001, 0x80000002, 0x80000003)
+_PAUSED = re.compile(r"dropwell-paused (\d+\.\d+)\Z")  # by pauses.c
 _UNCAUGHT = re.compile(
     r"^(Traceback \(most recent|Exception in thread|panic: |\w*Error\b)|panicked at", re.M
 )
@@ -41,15 +42,17 @@ def process_for(game: Game, command: Sequence[str], feed: Feed, seconds: float) 
 def outcome_of(result: ProcessResult, seconds: float, is_c: bool = True) -> Outcome:
     """`seconds` is the limit that the run had."""
     symptom, cause = _ending(result, seconds, is_c)
+    paused = _PAUSED.search(result.errors)
     return Outcome(
         result.output[:_KEPT_OF_A_HANG] if symptom is Symptom.HANG else result.output,
-        result.errors[-_KEPT_OF_ERRORS:],
+        _PAUSED.sub("", result.errors)[-_KEPT_OF_ERRORS:],
         symptom,
         cause,
         result.status,
         None if result.files_read is None else any(result.files_read),
         result.read_keyboard,
         was_stopped=result.limit_passed in ("time", "memory"),
+        pauses_too_long=bool(paused and float(paused[1]) > seconds),
     )
 
 

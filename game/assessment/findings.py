@@ -23,6 +23,9 @@ class Status(StrEnum):
     NOT_REACHED = "not reached"
 
 
+PAUSES = "Your program pauses for so long that its time runs out."
+
+
 class Drawn(NamedTuple):
     """A piece as the program makes it, where that is not as it should be."""
 
@@ -37,16 +40,21 @@ class Fix(NamedTuple):
 
     lines: tuple[int, ...] = ()  # the likeliest first
     passes_everything: bool = False
-    is_cut_short: bool = False  # the program's time ran out first
+    obstacle: str = ""  # why the search was not made, or not finished
+    after: Stage | None = None  # that of another fault, which had to be mended first
 
     @property
     def sentence(self) -> str:
-        if self.is_cut_short:
-            return "The time for the search ran out before it found a small change that fixes this."
+        if self.obstacle:
+            return self.obstacle
         if not self.lines:
-            return "Dropwell found no single small change that fixes this."
+            return (
+                "Dropwell found no single small change that fixes this. It may take a larger one, "
+                "or there may be two faults. Step through the input to see where it goes wrong."
+            )
         others = f" So is one on line {listed(self.lines[1:], 'or')}." if self.lines[1:] else ""
         rest = " Every case then passes." if self.passes_everything else ""
+        rest += f" The fault in {self.after} has to be fixed as well." if self.after else ""
         return f"A small change on line {self.lines[0]} is enough to fix this.{others}{rest}"
 
 
@@ -81,7 +89,7 @@ class Finding(NamedTuple):
     @property
     def can_be_searched(self) -> bool:
         """Whether a small change could fix it, and be seen to."""
-        return bool(self.moves) and not self.not_written
+        return bool(self.moves) and not self.not_written and self.pattern is not Pattern.PAUSES
 
     @property
     def hint(self) -> str:

@@ -37,6 +37,7 @@ class Pattern(Enum):
         "square's character.",
     )
     PRINTED_WRONGLY = (Stage.PRINTING, "Look at the test that picks a square's character.")
+    PAUSES = (Stage.PRINTING, "Take the pause out. Nobody watches while your program is tried.")
     PRINTS_TOO_SOON = (Stage.PRINTING, "Look at the order of the steps in your main loop.")
 
     WRONG_FILE = (
@@ -70,6 +71,10 @@ class Pattern(Enum):
         Stage.READING,
         "Print the number of turns that you read from this line, and the number that you then "
         "make. It can have many digits: `%d` reads them all, and `%c` only one.",
+    )
+    SHORT_BUFFER = (
+        Stage.READING,
+        "A string needs room for each of its characters, and for the `'\\0'` at its end.",
     )
     LONG_FILE = (Stage.READING, "Look for an array or a counter that limits the number of moves.")
     WAITS = (
@@ -185,6 +190,7 @@ class Pattern(Enum):
     )
 
     CRASH = (None, "Look for an index that leaves its array, or a pointer that is null.")
+    UNENDED_STRING = (None, "Put a `'\\0'` after a string's last character, and leave room for it.")
     DIVISION = (None, "Look at what stands to the right of `/` or `%`. It must never be 0.")
     FILE_NOT_OPEN = (
         None,
@@ -196,7 +202,10 @@ class Pattern(Enum):
         "`scanf` needs `&` before a number's name.",
     )
     RECURSION = (None, "Look for a function that calls itself without end, or a huge local array.")
-    ENDLESS_MEMORY = (None, "Look for a loop that asks for memory in every round, and never ends.")
+    ENDLESS_MEMORY = (
+        None,
+        "Look for a loop that asks for memory in every round, and never frees it.",
+    )
     HANG = (None, "Look for a loop whose condition never changes on this input.")
     TOO_SLOW = (None, "Look for a pause, or a loop with far more rounds than it needs.")
     MEMORY = (

@@ -6,7 +6,7 @@ from contextlib import suppress
 from game.assessment.cases import Case, cases_of
 from game.assessment.classify.first_move import aborted_on_any_move
 from game.assessment.evidence import Evidence
-from game.assessment.findings import Finding, aborted, found
+from game.assessment.findings import PAUSES, Finding, aborted, found
 from game.assessment.hints import Pattern
 from game.assessment.order import Stage
 from game.assessment.shrinking import shrink
@@ -86,6 +86,11 @@ def _stop(observer: Observer, ran: Sequence[Case], stopped: Sequence[Case]) -> F
     return fault
 
 
+def paused_cases(runs: Runs, cases: Sequence[Case]) -> list[Case]:
+    outcomes = ((case, runs.so_far(Feed(case.text))) for case in cases)
+    return [case for case, outcome in outcomes if outcome and outcome.pauses_too_long]
+
+
 def beside_the_checks(
     runs: Runs, cases: Sequence[Case], charged: Sequence[Finding], evidence: Evidence
 ) -> list[Finding]:
@@ -105,4 +110,7 @@ def beside_the_checks(
         faults.append(
             found(Pattern.WAITS, claim, first.moves)._replace(symptom=Symptom.HANG, can_wait=True)
         )
+    if paused := paused_cases(runs, cases):
+        moves = min((case.moves or first.moves for case in paused), key=len)
+        faults.append(found(Pattern.PAUSES, PAUSES, moves)._replace(symptom=Symptom.HANG))
     return faults if faults or charged else list(filter(None, [evidence.lucky_access()]))

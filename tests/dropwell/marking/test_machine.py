@@ -68,7 +68,7 @@ def test_a_failure_on_one_program_leaves_its_mark_empty_and_is_not_cached(public
 
 
 def test_what_only_the_clock_has_stopped_is_flagged_and_not_cached(public_folder):
-    stall = f'if (fopen("{public_folder}/busy", "r") && position == 0) sleep(9); top++;'
+    stall = f'if (fopen("{public_folder}/busy", "r") && position == 0) poll(0, 0, 9000); top++;'
     (public_folder / "class").mkdir()
     (public_folder / "class/cy.c").write_text(RIGHT.replace("top++;", f"{{ {stall} }}"))
     (public_folder / "busy").touch()

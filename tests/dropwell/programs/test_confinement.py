@@ -30,7 +30,8 @@ from tests.support import (
 pytestmark = pytest.mark.slow
 
 HEADERS = "".join(
-    f"#include <{name}.h>\n" for name in ("stdio", "stdlib", "string", "unistd", "arpa/inet")
+    f"#include <{name}.h>\n"
+    for name in ("stdio", "stdlib", "string", "unistd", "poll", "arpa/inet")
 )
 
 
@@ -94,7 +95,7 @@ def test_there_is_no_network(sandbox):
 @needs_sandbox
 def test_children_are_few_and_end_with_the_program(sandbox):
     body = """int n, pid; for (n = 0; n < 40 && (pid = fork()) >= 0; n++)
-        if (!pid) { setsid(); sleep(20); _exit(0); }
+        if (!pid) { setsid(); poll(0, 0, 20000); _exit(0); }
         printf("%d", n);"""
     first = int(run_c(sandbox, body).output)
     assert 0 < first < 16
@@ -105,7 +106,7 @@ def test_children_are_few_and_end_with_the_program(sandbox):
 def test_the_disk_is_small_and_a_full_one_does_not_stop_the_next_run(sandbox):
     body = """static char block[1 << 20]; char name[9]; int n; FILE *file;
         for (n = 0; n < 100; n++) {
-            usleep(2000);
+            poll(0, 0, 2);
             sprintf(name, "f%d", n); file = fopen(name, "w");
             if (!file || !fwrite(block, sizeof block, 1, file) || fclose(file)) break;
         } printf("%d", n);"""
@@ -136,7 +137,7 @@ def test_each_run_starts_from_the_same_state(sandbox):
 
 @needs_sandbox
 def test_memory_is_capped(sandbox):
-    body = "int n; for (n = 0; n < 900; n++) memset(malloc(1 << 20), 1, 1 << 20); sleep(1);"
+    body = "int n; for (n = 0; n < 900; n++) memset(malloc(1 << 20), 1, 1 << 20); poll(0, 0, 999);"
     assert run_c(sandbox, body).limit_passed == "memory"
 
 

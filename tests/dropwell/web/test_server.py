@@ -88,7 +88,7 @@ def test_a_worker_that_dies_is_replaced_and_none_outlives_the_server():
 
 @needs_sandbox
 def test_programs_whose_browsers_have_left_keep_nobody_waiting():
-    sleeper = changed_code("table", "int position,", "int slept = sleep(9), position,")[1]
+    sleeper = changed_code("table", "int position,", "int slept = poll(0, 0, 9000), position,")[1]
     boundary, body = encode_multipart(
         {"file": FileStorage(io.BytesIO(sleeper.encode()), "tetris.c")}
     )
