@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Sequence
 
 from game.assessment.findings import Finding
+from game.assessment.hints import Pattern
 from game.assessment.known.budget import Budget
 from game.assessment.known.matcher import Explanation, explain
 from game.assessment.order import PIECE_STAGES, Stage
 from game.observing.observer import Observation, Observer
+from game.replay.playback import right_wells
 
 _DROPS_SEARCHED = 400_000  # about a second
 
@@ -22,8 +24,12 @@ def with_known_mistakes(
         group = evidence.setdefault(PIECE_STAGES if stage in PIECE_STAGES else (stage,), {})
         group |= {tuple(each.moves): each for each in observations}
     game, budget, failed = observer.game, Budget(_DROPS_SEARCHED), {f.stage for f in faults}
+    # A mistake that would spoil a run that came out right is not the program's.
+    right = [run for run in observer.record() if run.wells == right_wells(game, run.moves)]
     groups = [stages for stages in evidence if failed & {*stages} - {Stage.PRINTING}]
-    by_group = {each: explain(game, [*evidence[each].values()], budget, each) for each in groups}
+    by_group = {
+        each: explain(game, [*evidence[each].values(), *right], budget, each) for each in groups
+    }
     if groups and all(by_group.values()) and not observer.distortion.claim:
         # Every fault has a name, so together they must give every well that was printed.
         every_stage = [stage for stages in groups for stage in stages]
@@ -34,8 +40,14 @@ def with_known_mistakes(
         group = next((stages for stages in groups if fault.stage in stages), ())
         # A flipped T is just another rotation of it, so a mistake can show at a nearby stage.
         own = {*group} - failed | {fault.stage}
+
+        def fits(pattern: Pattern) -> bool:
+            """A line that is played once it is spelt otherwise is not lost for being the last."""
+            is_belied = (fault.pattern, pattern) == (Pattern.SPELLING, Pattern.LINES)
+            return pattern.stage in own and not is_belied
+
         shares = (
-            Explanation(tuple(part for part in each.parts if part[0].pattern.stage in own))
+            Explanation(tuple(part for part in each.parts if fits(part[0].pattern)))
             for each in by_group.get(group, ())
         )
         return list({share.ids: share for share in shares if share.ids}.values())
