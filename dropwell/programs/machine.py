@@ -62,7 +62,7 @@ def compiler_warnings(confinement: Confinement, compiler: Compiler, game: Game) 
     ) as known:
         sanitized = Sanitized(known, "pattern")
         result = sanitized.run(Feed("!", as_argument=True))
-    if not (result and report_in(result, game)):
+    if not (result and report_in(result, known)):
         yield "This compiler cannot run the memory checks, so no memory fault will be found."
     elif not sanitized.fills_variables:
         yield "This compiler cannot check for variables with no value. gcc 12 and later can."

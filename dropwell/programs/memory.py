@@ -45,7 +45,8 @@ class MemoryEvidence(Evidence):
                         f"The wells are right, but only by luck: line {access.line} {access.what}."
                     )
                     finding = Finding(Pattern.MEMORY, case.stage, claim, moves, Symptom.MEMORY)
-                    return finding._replace(details=(self._sentence(access),), line=access.line)
+                    details = self._sentence(access), *access.remarks
+                    return finding._replace(details=details, line=access.line)
         return None
 
     def stray_input(self, observer: Observer) -> str:
@@ -78,7 +79,7 @@ class MemoryEvidence(Evidence):
                     if self._depends_on_memory(case.moves):
                         return self._unset_finding(case)
                     # Meeting the limit again, for each other case, would take seconds each time.
-                    if patterned.limit_passed or report_in(patterned, self._game):
+                    if patterned.limit_passed or report_in(patterned, self._program):
                         return None
         return None
 
@@ -117,13 +118,13 @@ class MemoryEvidence(Evidence):
     def _access_on(self, feed: Feed) -> BadAccess | None:
         with suppress(OutOfTimeError):
             if (result := self._run(feed)) and not result.limit_passed:
-                return report_in(result, self._game)
+                return report_in(result, self._program)
         return None
 
     def _seen(self, result: ProcessResult | None) -> object:
         if not result or result.limit_passed:
             return result and result.limit_passed
-        access = report_in(result, self._game)
+        access = report_in(result, self._program)
         return access.line if access else result.output
 
     def _sentence(self, access: BadAccess) -> str:

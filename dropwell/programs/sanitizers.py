@@ -6,7 +6,7 @@ import sys
 from dropwell.programs.compiler import QUIET_FLAGS, SOURCE_NAME
 from dropwell.programs.program import Program
 from dropwell.programs.runner import process_for
-from dropwell.programs.sandbox.client import ProcessResult
+from dropwell.programs.sandbox.client import Process, ProcessResult
 from game.assessment.evidence import BadAccess
 from game.assessment.hints import Pattern
 from game.engine.rules import Game
@@ -19,6 +19,16 @@ _FRAME = re.compile(rf"^ +#\d+ \S+ in \w+ \S*?{re.escape(SOURCE_NAME)}:(\d+)", r
 _UNDEFINED = re.compile(rf"{re.escape(SOURCE_NAME)}:(\d+):\d+: runtime error: (.*)")
 _UNSET = re.compile(rf"{re.escape(SOURCE_NAME)}:(\d+):\d+: warning: [^'\n]*'(\w+).*uninitialized")
 _BAD_INDEX = re.compile(r"index (-?\d+) out of bounds for type '[^\[']*((?:\[\d+\])+)")
+_FRAME_0 = re.compile(r"^ +#0 ", re.M)
+_READS_A_STRING = re.compile(r"printf|puts|scanf|strl?en|str(n?cmp|cpy|cat|chr|to)|atoi")
+_ARRAY = re.compile(
+    r"global variable '(?P<global>\w+)'(?: defined in '[^':]*:(?P<at>\d+))?"
+    r"|'(?P<local>\w+)'(?: \(line (?P<line>\d+)\))? <== Memory"
+)
+_BLOCK = re.compile(
+    r"(?:right of|after) (?P<size>\d+)-byte region.*\nallocated by.*\n"
+    rf".*?(?P<by>malloc|calloc|realloc)\b.*\n.*{re.escape(SOURCE_NAME)}:(?P<line>\d+)"
+)
 _ADDRESS_FAULTS = {
     "buffer-overflow|buffer-underflow|-param-overlap": "goes outside an array",
     "use-after-free|double-free|bad-free": "uses memory that was freed, or never allocated",
@@ -56,11 +66,21 @@ class Sanitized:
 
     def run(self, feed: Feed) -> ProcessResult | None:
         """None if there is no such build, as where the compiler has no sanitizers."""
+        return self.run_as(
+            process_for(self._program.game, [], feed, self._program.settings.seconds)
+        )
+
+    def run_as(self, process: Process) -> ProcessResult | None:
+        """With the process's files and arguments."""
         if not self._path:
             return None
-        program = self._program
-        process = process_for(program.game, [self._path], feed, program.settings.seconds)
-        result = program.execute(process._replace(environment=self._environment, is_sanitized=True))
+        result = self._program.execute(
+            process._replace(
+                command=[self._path, *process.command],
+                environment=self._environment,
+                is_sanitized=True,
+            )
+        )
         has_started = "ASan runtime" not in result.errors and "shadow memory" not in result.errors
         return result if has_started else None
 
@@ -74,11 +94,11 @@ class Sanitized:
         return BadAccess(int(unset[1]), f"may use `{unset[2]}` before it has a value")
 
 
-def report_in(result: ProcessResult, game: Game) -> BadAccess | None:
+def report_in(result: ProcessResult, program: Program) -> BadAccess | None:
     if undefined := _UNDEFINED.search(result.errors):
         line, index = int(undefined[1]), _BAD_INDEX.match(undefined[2])
         return (
-            BadAccess(line, _bad_index(game, int(index[1]), index[2]))
+            BadAccess(line, _bad_index(program.game, int(index[1]), index[2]))
             if index
             else BadAccess(line, *_DIVIDES)
         )
@@ -99,9 +119,34 @@ def report_in(result: ProcessResult, game: Game) -> BadAccess | None:
     what = next(
         (words for sign, words in _ADDRESS_FAULTS.items() if re.search(sign, headline[1])), ""
     )
-    if array := re.search(r"global variable '(\w+)'|'(\w+)'[^\n]*<== Memory", result.errors):
-        what = what.replace("an array", f"the array `{array[1] or array[2]}`")
+    if "heap-buffer-overflow" in headline[1] and (block := _BLOCK.search(result.errors)):
+        return _past_a_block(program, line, block, is_in_library=bool(_FRAME_0.search(library)))
+    if array := _ARRAY.search(result.errors):
+        name, declared = f"`{array['global'] or array['local']}`", array["at"] or array["line"]
+        if "WRITE of size" in library and re.search(r"scanf|gets", library):
+            remarks = (f"{name} is too short. It is declared on line {declared}.",)
+            what = f"reads more characters than there is room for in {name}"
+            return BadAccess(line, what, Pattern.SHORT_BUFFER, remarks if declared else ())
+        if "READ of size" in library and _READS_A_STRING.search(library):
+            what = f"reads past the end of {name}, which has no `'\\0'` to end it"
+            return BadAccess(line, what, Pattern.UNENDED_STRING)
+        what = what.replace("an array", f"the array {name}")
     return BadAccess(line, what) if what else None
+
+
+def _past_a_block(
+    program: Program, line: int, block: re.Match[str], is_in_library: bool
+) -> BadAccess:
+    what = f"goes past the end of the {block['size']} bytes from `{block['by']}`"
+    text, asking = (
+        "".join(program.source.lines[number - 1 : number]) for number in (line, int(block["line"]))
+    )
+    # With no index to blame, or after `p = malloc(sizeof(p))`.
+    is_certain = is_in_library or ("->" in text and "[" not in text)
+    is_certain |= bool(re.search(r"(\w+) *=.*sizeof *\(? *\1 *[)*]", asking))
+    small = f"block from `{block['by']}` on line {block['line']} is too small"
+    remark = f"The {small}." if is_certain else f"Either the {small}, or the index is too large."
+    return BadAccess(line, what, remarks=(remark,))
 
 
 def _bad_index(game: Game, index: int, dimensions: str) -> str:

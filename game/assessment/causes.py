@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from game.assessment.evidence import BadAccess, Evidence, Facts
-from game.assessment.findings import Finding, found
+from game.assessment.findings import PAUSES, Finding, found
 from game.assessment.hints import Pattern
 from game.assessment.order import PIECE_STAGES, Stage
 from game.engine.rules import Game
@@ -33,7 +33,7 @@ def causes_of(
     crash_lines = {
         access.line for fault, access in pairs if access and fault.symptom is Symptom.CRASH
     }
-    causes, harmless = [], dict[int, Finding]()
+    causes, harmless = [], dict[int | None, Finding]()
     for seen, access in pairs:
         fault = _at_the_access(seen, access) if access else seen
         if _is_in_doubt(fault) and (facts := evidence.facts(fault)):
@@ -41,7 +41,7 @@ def causes_of(
                 access and access.line not in crash_lines and seen.symptom is Symptom.WRONG
             )
             if access and is_only_wrong and (apart := evidence.harmless_access(fault)):
-                fault, harmless[access.line] = seen, apart
+                fault, harmless[apart.line] = seen, apart
             fault = _where_it_stops(fault, facts)
             fault = next(filter(None, (rule(game, fault, facts) for rule in _CAUSES)), fault)
         causes.append(fault if fault.stage is seen.stage else fault._replace(seen_at=seen.stage))
@@ -65,7 +65,11 @@ def _at_the_access(fault: Finding, access: BadAccess) -> Finding:
     shows = (
         f"It shows on line {access.line}, which {access.what}. The fault may be on another line."
     )
-    fault = fault._replace(line=access.line, details=(shows, *fault.details))
+    fault = fault._replace(line=access.line, details=(shows, *access.remarks, *fault.details))
+    is_misread = fault.stage in (Stage.READING, Stage.POSITION, Stage.ROTATION)
+    if access.pattern is Pattern.SHORT_BUFFER and (is_misread or fault.symptom is Symptom.CRASH):
+        cause = found(access.pattern, f"Line {access.line} {access.what}.", fault.moves)
+        return cause._replace(line=access.line, details=access.remarks, symptom=Symptom.MEMORY)
     if fault.pattern is Pattern.CRASH and access.pattern is not Pattern.CRASH:
         claim = re.sub(r" \([^()]*\)\.$", f": line {access.line} {access.what}.", fault.claim)
         return fault._replace(pattern=access.pattern, claim=claim)
@@ -73,7 +77,7 @@ def _at_the_access(fault: Finding, access: BadAccess) -> Finding:
 
 
 def _is_in_doubt(fault: Finding) -> bool:
-    if fault.pattern in (Pattern.WAITS, Pattern.TOO_SLOW):
+    if fault.pattern in (Pattern.WAITS, Pattern.TOO_SLOW, Pattern.SHORT_BUFFER):
         return False
     return fault.symptom is not Symptom.WRONG or bool(fault.line) or fault.pattern in _DOUBTFUL
 
@@ -87,13 +91,24 @@ def _where_it_stops(fault: Finding, facts: Facts) -> Finding:
         fault = fault._replace(pattern=pattern, line=loop.line, details=(loop.sentence,))
     # The inputs that set it off tell more than the place where it shows.
     is_open = fault.spoils_most_files or fault.symptom is Symptom.MEMORY or loop
-    return fault._replace(stage=facts.stage) if facts.stage and is_open else fault
+    stage = facts.stage
+    if not stage and (fault.pattern, fault.stage) == (Pattern.MEMORY, Stage.PRINTING):
+        stage = Stage.READING  # it is on every input, and the recording shows no printing there
+    return fault._replace(stage=stage) if stage and is_open else fault
 
 
 def _instead(fault: Finding, pattern: Pattern, claim: str) -> Finding:
     return found(pattern, claim, fault.moves)._replace(
         line=fault.line, details=fault.details, symptom=fault.symptom
     )
+
+
+def _pause(game: Game, fault: Finding, facts: Facts) -> Finding | None:
+    """A pause after each well looks like a long game that does not end."""
+    if not facts.pause or fault.symptom is not Symptom.HANG:
+        return None
+    details = (f"It pauses on line {facts.pause}.",)
+    return _instead(fault, Pattern.PAUSES, PAUSES)._replace(line=facts.pause, details=details)
 
 
 def _own_path(game: Game, fault: Finding, facts: Facts) -> Finding | None:
@@ -163,7 +178,7 @@ def _misprint(game: Game, fault: Finding, facts: Facts) -> Finding | None:
     return found(Pattern.PRINTED_WRONGLY, claim, fault.moves)
 
 
-_CAUSES = (_own_path, _test_that_writes, _wrong_clear, _out_of_sight, _misprint)
+_CAUSES = (_pause, _own_path, _test_that_writes, _wrong_clear, _out_of_sight, _misprint)
 """The first that fits gives a fault's cause."""
 
 
@@ -184,6 +199,12 @@ def _one_bad_index(cause: Finding, effect: Finding) -> bool:
     return is_pair and cause.line is not None and cause.line == effect.line
 
 
+def _one_line(cause: Finding, effect: Finding) -> bool:
+    """A short buffer or a pause spoils several stages' inputs."""
+    is_named = cause.pattern in (Pattern.SHORT_BUFFER, Pattern.PAUSES)
+    return is_named and (cause.pattern, cause.line) == (effect.pattern, effect.line)
+
+
 def _same_stage(cause: Finding, effect: Finding) -> bool:
     """What turns out to belong to a stage that has a fault is another view of that one."""
     return (
@@ -199,6 +220,6 @@ def _wrong_fall(cause: Finding, effect: Finding) -> bool:
 
 
 _EXPLAINS: tuple[Callable[[Finding, Finding], bool], ...] = (
-    _unset_variable, _abort, _one_bad_index, _same_stage, _wrong_fall,
+    _unset_variable, _abort, _one_bad_index, _one_line, _same_stage, _wrong_fall,
 )  # fmt: skip
 """In this order, each says whether one fault accounts for another."""

@@ -15,6 +15,7 @@ class BadAccess(NamedTuple):
     line: int
     what: str  # the rest of a sentence that starts with the line
     pattern: Pattern = Pattern.CRASH
+    remarks: tuple[str, ...] = ()  # further sentences
 
 
 class EndlessLoop(NamedTuple):
@@ -28,6 +29,7 @@ class Facts(NamedTuple):
 
     stage: Stage | None = None  # that it is at, where it crashes or never goes on
     endless_loop: EndlessLoop | None = None
+    pause: int | None = None  # its line
     own_path: int | None = None  # the line that opens a file in a folder
     writing_test: int | None = None  # the line of a test that fills a square
     rise: int = 0  # rows above its place that the last piece is put, whole but out of sight
