@@ -62,7 +62,9 @@ def _as_json(trace: tracer.Trace) -> dict[str, Any]:
     return {
         "well": well and well.name,
         "last_well": trace.last_well,
-        "steps": [{"line": step.line, "function": step.function} for step in trace.recording.steps],
+        "steps": [
+            {"line": step.line, "function": step.site.function} for step in trace.recording.steps
+        ],
         "first_wrong_step": trace.wrong and trace.wrong.step,
         "sentence": trace.wrong and trace.wrong.sentence,
         "cut_short": trace.is_cut_short,

@@ -5,9 +5,10 @@ from typing import Any
 
 from dropwell.source.tracing.board import EMPTY, OwnWell
 from dropwell.source.tracing.drops import unchanging
-from dropwell.source.tracing.recorder import MOST_STEPS
 from dropwell.source.tracing.tracer import Trace
 from game.engine.rules import Drop
+
+_CALLS_SHOWN = 5
 
 
 def stepper_of(trace: Trace, line: int = 0) -> dict[str, Any]:
@@ -20,7 +21,6 @@ def stepper_of(trace: Trace, line: int = 0) -> dict[str, Any]:
     return {
         "trace": trace,
         "picture": picture,
-        "most_steps": MOST_STEPS,
         "stepper_data": {**_data(trace), "start": start},
     }
 
@@ -39,9 +39,11 @@ def _data(trace: Trace) -> dict[str, Any]:
         "start": [once(step.start) for step in steps],
         "test": [-1 if step.test is None else int(step.test) for step in steps],
         "printed": [step.printed for step in steps],
+        "calls": [once(step.calls[-_CALLS_SHOWN:]) for step in steps],
+        "marks": [once("".join(step.picture[each] for each in step.writes)) for step in steps],
         **{
             name: [once(getattr(step, name)) for step in steps]
-            for name in ("calls", "values", "picture", "reads", "writes")
+            for name in ("values", "reads", "writes")
         },
     }
     drops = [
@@ -51,11 +53,12 @@ def _data(trace: Trace) -> dict[str, Any]:
     return {
         "steps": columns,
         "shared": list(shared),
+        "firstPicture": next(((n, s.picture) for n, s in enumerate(steps) if s.picture), (0, "")),
         "values": recording.values,
         "squares": well.square_names if well else [],
         "drops": drops,
         "moves": len(trace.drops),
-        "output": trace.output.decode("latin-1"),
+        "output": trace.output.decode("latin-1"),  # since `printed` counts bytes
         "wrong": trace.wrong and trace.wrong.step,
         "test": trace.wrong and trace.wrong.test,
         "unchanging": unchanging(recording, trace.endless_loop) if trace.endless_loop else [],

@@ -18,7 +18,7 @@ class RecordedEvidence(MemoryEvidence):
         return self._recordings.facts(fault)
 
     def harmless_access(self, fault: Finding) -> Finding | None:
-        return self._recordings.harmless_access(fault)
+        return self._recordings.harmless_access(fault, self.bad_access)
 
     def has_no_code_left(self, files: Sequence[Sequence[Move]], that_prints: bool) -> bool:
         return self._recordings.has_no_code_left(files, that_prints)

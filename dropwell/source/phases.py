@@ -6,11 +6,13 @@ from itertools import pairwise
 from dropwell.source.tracing.copy import Use
 from dropwell.source.tracing.memory import Start, Stop
 from dropwell.source.tracing.tracer import Trace
+from dropwell.source.tracing.wrong_step import waits_for_the_clock
 from game.assessment.order import Stage
 from game.engine.well import to_places
 
 _PATH = re.compile(r'fopen(?:_s)?\s*\([^"]*"((?:[A-Za-z]:)?[~/\\][^"]*|[^"]*[/\\][^"]*)"')
 _READS = re.compile(r"(f?scanf|sscanf|fgets|fopen|f?getc|feof)\s*\(")
+_PAUSES = re.compile(r"(u?sleep|nanosleep|Sleep)\s*\(")
 _PRINTS = re.compile(r"(f?printf|f?puts|f?putc|putchar)\s*\(")
 
 
@@ -22,9 +24,9 @@ def stage_at(trace: Trace, number: int) -> Stage | None:
     start = 0 if drop is None else trace.rounds[drop].start
     inner = [loop for loop in step.loops if loop.start >= start]
     span = steps[inner[-1].start : inner[-1].end + 1] if inner else [step]
-    if any(map(_READS.match, step.called)):
+    if any(map(_READS.match, step.site.calls)):
         return Stage.READING
-    if span[-1].printed > span[0].printed or any(map(_PRINTS.match, step.called)):
+    if span[-1].printed > span[0].printed or any(map(_PRINTS.match, step.site.calls)):
         return Stage.PRINTING
     if drop is None:
         return Stage.PRINTING if trace.rounds and number >= trace.rounds[-1].stop else None
@@ -44,16 +46,26 @@ def writing_test(trace: Trace) -> int | None:
     """The line of an `if` or a loop whose own condition fills a square."""
     steps = trace.recording.steps
     for before, step in pairwise(steps):
-        is_own = step.test is not None and step.start is not Start.LEAVE and not step.heads_a_loop
+        is_own = step.test is not None and step.start is not Start.LEAVE and step.site.loop is None
         if is_own and step.writes and step.picture != before.picture:
             return step.line
     return None
 
 
+def pause(trace: Trace) -> int | None:
+    """The line on which a run waits, unless it has a loop that never ends."""
+    steps, loop = trace.recording.steps, trace.endless_loop
+    if loop:
+        return loop.site.line if waits_for_the_clock(loop) else None
+    if trace.recording.stop is Stop.PAUSE:
+        return steps[-1].line
+    return next((step.line for step in steps if any(map(_PAUSES.match, step.site.calls))), None)
+
+
 def own_path(trace: Trace) -> int | None:
     """The line that opens a file in some folder."""
     paths = (
-        (step.line, _PATH.match(call)) for step in trace.recording.steps for call in step.called
+        (step.line, _PATH.match(call)) for step in trace.recording.steps for call in step.site.calls
     )
     return next((line for line, path in paths if path and path[1][:2] != "./"), None)
 

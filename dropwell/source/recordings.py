@@ -1,18 +1,18 @@
 """What recorded runs show of a program, as facts for its assessment."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from itertools import islice
 
 from dropwell.programs.program import Program
 from dropwell.source import phases
-from dropwell.source.syntax import UnparsableError
+from dropwell.source.errors import CannotFollowError
 from dropwell.source.tracing.memory import Stop
-from dropwell.source.tracing.recorder import UntraceableError
 from dropwell.source.tracing.tracer import Trace, Tracer
 from dropwell.source.tracing.wrong_square import WrongClear
 from dropwell.source.tracing.wrong_step import stray_words
 from game.assessment.cases import cases_of
-from game.assessment.evidence import EndlessLoop, Facts
+from game.assessment.evidence import BadAccess, EndlessLoop, Facts
 from game.assessment.findings import Finding
 from game.assessment.hints import Pattern
 from game.assessment.order import Stage
@@ -21,6 +21,8 @@ from game.observing.observer import OutOfTimeError, Symptom
 from game.observing.samples import sample_of
 from game.observing.workarounds import Feed
 from game.wording import printable
+
+_RIGHT_RUNS_TRIED = 3
 
 
 class Recordings:
@@ -37,9 +39,8 @@ class Recordings:
                 trace.endless_loop.site.line, printable(trace.wrong.sentence), is_hungry
             )
         step = trace.endless_loop.start if loop and trace.endless_loop else _step_of(fault, trace)
-        facts = Facts(
-            None if step is None else phases.stage_at(trace, step), loop, phases.own_path(trace)
-        )
+        stage = None if step is None else phases.stage_at(trace, step)
+        facts = Facts(stage, loop, phases.pause(trace), phases.own_path(trace))
         if not trace.recording.well:
             return facts
         can_clear = trace.game.clears_rows and len(trace.rounds) == len(trace.drops)
@@ -59,34 +60,45 @@ class Recordings:
         return well.row_numbers[well.top : well.top + well.height]
 
     def has_no_code_left(self, files: Sequence[Sequence[Move]], that_prints: bool) -> bool:
-        with suppress(UnparsableError, UntraceableError):
+        with suppress(CannotFollowError):
             return not self._tracer.unreached(
                 lambda site: site.uses_an_array and site.prints == that_prints, files
             )
         return False
 
-    def harmless_access(self, fault: Finding) -> Finding | None:
-        """A right run must have it too."""
+    def harmless_access(
+        self, fault: Finding, access_on: Callable[[Sequence[Move]], BadAccess | None]
+    ) -> Finding | None:
+        """A right run must have it too, and the fault must not depend on what it reads."""
         cases = cases_of(self._program.game, self._program.settings.seed)
         outcomes = ((c, self._program.runs.so_far(Feed(c.text))) for c in cases if c.moves)
-        case = next(
-            (c for c, outcome in outcomes if outcome and not outcome.failure(c.answer)), None
-        )
-        trace = case and self._tracer.evidence(case.moves)
-        if not (case and trace) or (number := trace.recording.first_stray_on(fault.line)) is None:
+        right = (case.moves for case, seen in outcomes if seen and not seen.failure(case.answer))
+        own = access_on(fault.moves)
+        assert own
+        is_string = own.pattern is Pattern.UNENDED_STRING
+        for moves in islice(right, _RIGHT_RUNS_TRIED):
+            access = access_on(moves)
+            is_same = access and (
+                access.line == fault.line or (is_string and access.what == own.what)
+            )
+            if access and is_same and (trace := self._tracer.evidence(moves)):
+                break
+        else:
             return None
-        step, stage = trace.recording.steps[number], phases.stage_at(trace, number) or Stage.READING
+        steps, what = trace.recording.steps, access.what
+        number = trace.recording.first_stray_on(access.line)
+        if number is not None and (stray := steps[number].stray):
+            what = stray_words(stray)
+        else:  # it is inside the C library
+            number = next((n for n, step in enumerate(steps) if step.line == access.line), 0)
         with suppress(OutOfTimeError):
-            if (
-                step.stray
-                and stage is not fault.stage
-                and self._tracer.are_strays_harmless(fault.moves)
-            ):
-                claim = f"Apart from that, line {step.line} goes outside an array."
-                finding = Finding(Pattern.MEMORY, stage, claim, case.moves, Symptom.MEMORY)
-                return finding._replace(
-                    details=(f"Line {step.line} {stray_words(step.stray)}.",), line=step.line
-                )
+            # A string can pick the wrong piece, but has no say in how that one falls or clears.
+            is_beside = is_string and fault.stage in (Stage.FALLING, Stage.CLEARING)
+            if is_beside or self._tracer.are_strays_harmless(fault.moves):
+                stage = phases.stage_at(trace, number) or Stage.READING
+                claim = f"Apart from that, line {access.line} goes outside an array."
+                finding = Finding(Pattern.MEMORY, stage, claim, moves, Symptom.MEMORY)
+                return finding._replace(details=(f"Line {access.line} {what}.",), line=access.line)
         return None
 
 

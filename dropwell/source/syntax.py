@@ -1,40 +1,43 @@
 """A C source as tree-sitter's syntax tree."""
 
+import sys
 from collections.abc import Callable, Iterator
 
 import tree_sitter_c
 from tree_sitter import Language, Node, Parser
 
-from dropwell.programs.sources import Source
-from game.errors import InputError
+from dropwell.source.errors import OUR_FAULT, CannotFollowError
 
 LOOPS = ("for_statement", "while_statement", "do_statement")
 
 _C = Language(tree_sitter_c.language())
-_DEEPEST = 200  # nodes inside each other; the code that walks a tree is recursive
-
-
-class UnparsableError(InputError):
-    """The parser cannot follow a source, although the compiler may."""
+_DEEPEST = 1_000  # nodes inside each other; each `else if` adds two
+_FRAMES_PER_NODE = 8  # the code that walks a tree is recursive
 
 
 def parse(code: bytes) -> Node:
     return Parser(_C).parse(code).root_node
 
 
-def parse_source(source: Source) -> Node:
-    """The tree of the source's text in UTF-8. Raises UnparsableError."""
-    root = parse("\n".join(source.lines).encode() + b"\n")
-    unvisited = [(root, 0)]
-    while unvisited:
-        node, depth = unvisited.pop()
-        if node.is_error or node.is_missing or depth > _DEEPEST:
-            raise UnparsableError(
-                f"Dropwell cannot follow the C on line {line_of(node)}. "
-                "A macro that stands for part of a statement can cause this."
-            )
-        unvisited += [(child, depth + 1) for child in reversed(node.children)]
-    return root
+def check_depth(root: Node) -> Node:
+    """Makes room to walk the tree, and returns it. Raises CannotFollowError if it is too deep."""
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), _DEEPEST * _FRAMES_PER_NODE))
+    level = [root]
+    for _ in range(_DEEPEST):
+        if not (level := [child for node in level for child in node.children]):
+            return root
+    raise CannotFollowError(
+        f"The code on line {line_of(level[0])} is nested more deeply than Dropwell can follow, "
+        "as by hundreds of `else if`. That is a limit of Dropwell's."
+    )
+
+
+def why_no_copy(root: Node) -> str:
+    """Why a copy that was made from this tree does not build."""
+    errors = (node for node in descendants(root) if node.is_error or node.is_missing)
+    if error := next(errors, None):
+        return f"Dropwell cannot follow the C on line {line_of(error)}. {OUR_FAULT}"
+    return f"Dropwell could not build its own copy of this program. {OUR_FAULT}"
 
 
 def text_of(node: Node | None) -> str:
@@ -82,6 +85,21 @@ def declared_name(declarator: Node) -> str:
     while inner := inner_declarator(declarator):
         declarator = inner
     return "" if declarator.type.startswith("abstract") else text_of(declarator)
+
+
+def defined_names(root: Node) -> Iterator[str]:
+    """Those of a source's own functions and globals."""
+    yield from map(declared_name, descendants(root, "function_definition"))
+    for node in descendants(root, "declaration"):
+        is_global = node.parent and node.parent.type.startswith(("translation_unit", "preproc"))
+        for each in node.children_by_field_name("declarator") if is_global else ():
+            if not (has_word(node, "extern") or any(descendants(each, "function_declarator"))):
+                yield declared_name(each)
+
+
+def names_in(node: Node | None) -> tuple[str, ...]:
+    """Each identifier, once."""
+    return tuple(dict.fromkeys(map(text_of, descendants(node, "identifier")))) if node else ()
 
 
 def has_word(declaration: Node, *words: str) -> bool:

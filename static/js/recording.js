@@ -5,12 +5,27 @@ export class Recording {
     Object.assign(this, data);
     this.last = data.steps.line.length - 1;
     this.dropStarts = new Set(data.drops.map(({ start }) => start));
+    this.pictures = this.replayWrites();
+  }
+
+  /** The well after each step, with a character for each square. */
+  replayWrites() {
+    const [firstStep, firstPicture] = this.firstPicture;
+    let picture = "";
+    return this.steps.writes.map((writes, number) => {
+      if (number === firstStep) picture = firstPicture;
+      const marks = this.shared[this.steps.marks[number]];
+      this.shared[writes].forEach((square, index) => {
+        if (picture[square] !== marks[index]) picture = picture.slice(0, square) + marks[index] + picture.slice(square + 1);
+      });
+      return picture;
+    });
   }
 
   /** All that is known of one step. */
   at(number) {
     const { line, level, test, printed, ...sharing } = this.steps;
-    const step = { line: line[number], level: level[number], test: test[number], printed: printed[number] };
+    const step = { line: line[number], level: level[number], test: test[number], printed: printed[number], picture: this.pictures[number] };
     for (const [name, column] of Object.entries(sharing)) step[name] = this.shared[column[number]];
     return step;
   }

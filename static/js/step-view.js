@@ -3,7 +3,7 @@ import { find } from "./page.js";
 
 const NAMES_TOLD = 3;
 const SMALLEST_TYPE = 0.55; // of the usual size
-const OUTPUT_SHOWN = 2000; // characters
+const OUTPUT_SHOWN = 2000; // bytes
 
 function element(tag, className, ...children) {
   const made = Object.assign(document.createElement(tag), { className });
@@ -46,11 +46,12 @@ export class StepView {
     this.drawBoard(step, drop?.landing ?? []);
     this.listVariables(step, number);
     setText("#step-drop", drop?.move ? `Drop ${dropIndex + 1} of ${recording.moves}: ${drop.move}` : "");
-    setText("#step-calls", step.calls.slice(-5).join(" › "));
+    setText("#step-calls", step.calls.join(" › "));
     find("#wrong-sentence")?.toggleAttribute("hidden", !isWrong);
     find("#step-sentence").hidden = isWrong;
     find("#step-sentence").replaceChildren(...this.sentence(step));
-    const output = recording.output.slice(Math.max(0, step.printed - OUTPUT_SHOWN), step.printed);
+    const bytes = recording.output.slice(Math.max(0, step.printed - OUTPUT_SHOWN), step.printed);
+    const output = new TextDecoder().decode(Uint8Array.from(bytes, (byte) => byte.charCodeAt(0)));
     if (find("#printed").textContent !== output) find("#printed").replaceChildren(element("span", "", output));
     find("#step-slider").value = number;
     find("#stepper-view").dataset.step = number;

@@ -81,7 +81,7 @@ def test_a_piece_is_shaded_and_a_table_of_numbers_is_not(page, tmp_path):
 def test_the_outline_of_unchanging_variables_is_explained_only_where_it_is_drawn(owner, inspect):
     send(owner, "boxes", "t < turns % 4; t++", "t < turns;")
     open_steps(owner)
-    expect(owner.locator("#variables .unchanging", has_text="turns")).to_be_visible()
+    expect(owner.locator("#variables .unchanging dt")).to_have_text(["t"])
     expect(owner.locator("#unchanging-key")).to_be_in_viewport()
     inspect()
     send(owner, "boxes", *FLOATS)

@@ -1,7 +1,6 @@
 /* Linked into a batch. Before `main` starts, it forks once for each change and each input.
    The job is "input file, number of changes, number of inputs", the changes' numbers, and then for
-   each input "fuel, longest output, checksum that is required or 0, bytes", a newline and its text.
-   It calls no `open`, `read`, `close` or `pipe`, since a student may have used those names. */
+   each input "fuel, longest output, checksum that is required or 0, bytes", a newline and its text. */
 #define _XOPEN_SOURCE 700
 #include <stdio.h>
 #include <stdlib.h>

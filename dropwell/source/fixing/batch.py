@@ -10,6 +10,7 @@ from dropwell.programs.program import Program
 from dropwell.programs.runner import process_for
 from dropwell.source.fixing.changes import Change
 from dropwell.source.fixing.switchable import FIRST_LINE, SwitchableSource
+from dropwell.source.linking import build_copy
 from game.engine.rules import Game, Move
 from game.formats.movefile import as_written
 from game.observing.workarounds import Feed
@@ -43,23 +44,21 @@ class Batch:
         switchable: SwitchableSource,
         changes: Mapping[int, Change],
     ) -> None:
-        self._execute, self._program, self.changes = program.execute, "", dict(changes)
-        source = program.source
-        runner = {"dropwell-batch.c": Path(__file__).with_suffix(".c").read_bytes()}
+        self._execute, self.path, self.changes = program.execute, "", dict(changes)
+        runtime = Path(__file__).with_suffix(".c")
         for _ in range(_BUILDS):
-            code = switchable.text(self.changes).encode()
-            batch = source._replace(code=code, companions={**source.companions, **runner})
-            self._program, result = program.compile(flags, batch)
-            refused = {int(line) - FIRST_LINE for line in re.findall(r"\.c:(\d+):", result.errors)}
-            if self._program or not refused & {*self.changes}:
+            text = switchable.text(self.changes)
+            self.path, lines = build_copy(program, switchable.root, text, runtime, flags)
+            refused = {line - FIRST_LINE for line in lines}
+            if self.path or not refused & {*self.changes}:
                 break
             self.changes = {n: each for n, each in self.changes.items() if n not in refused}
 
     def run(self, game: Game, numbers: Sequence[int], trials: Sequence[Trial]) -> Results:
         results = Results({}, {})
-        if not (self._program and numbers):
+        if not (self.path and numbers):
             return results
-        process = process_for(game, [self._program], Feed(""), _SECONDS)
+        process = process_for(game, [self.path], Feed(""), _SECONDS)
         (name,) = process.files
         job = f"{name}\n{len(numbers)} {len(trials)} {' '.join(map(str, numbers))}\n".encode()
         for moves, is_required in trials:

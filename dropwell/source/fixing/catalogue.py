@@ -1,7 +1,8 @@
 """Every change that is worth trying on a source."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from itertools import islice
 
 from tree_sitter import Node
 
@@ -13,6 +14,7 @@ from dropwell.source.fixing.vocabulary import Vocabulary
 from dropwell.source.syntax import descendants, is_statement, operands, part, text_of
 
 _MUCH_LARGER = 20  # times, for an array that holds the moves
+_SHARE_OF_A_TABLE, _MOST_LISTED_OF_A_TABLE = 1_500, 20_000  # changes
 
 
 def changes_in(words: Vocabulary, lines: Collection[int] | None) -> Iterator[Change]:
@@ -27,7 +29,9 @@ def changes_in(words: Vocabulary, lines: Collection[int] | None) -> Iterator[Cha
             is_data = value.type == "initializer_list" or (
                 value.type in ENTRIES and not is_in_function
             )
-            yield from table_changes(value, words) if is_data else visit(value, is_in_function)
+            yield from (
+                _rationed(table_changes(value, words)) if is_data else visit(value, is_in_function)
+            )
             return
         if node.type == "string_literal":
             yield from string_changes(node, words) if is_in_function else ()
@@ -46,6 +50,13 @@ def changes_in(words: Vocabulary, lines: Collection[int] | None) -> Iterator[Cha
             yield from visit(child, is_in_function or node.type == "function_definition")
 
     return visit(words.root, False)
+
+
+def _rationed(changes: Iterable[Change]) -> list[Change]:
+    """A large table's further changes wait behind those of the code."""
+    ordered = sorted(islice(changes, _MOST_LISTED_OF_A_TABLE), key=lambda change: change.cost)
+    later = ordered[_SHARE_OF_A_TABLE : 2 * _SHARE_OF_A_TABLE]
+    return ordered[:_SHARE_OF_A_TABLE] + [change._replace(cost=Cost.RARE) for change in later]
 
 
 def _parts_that_run(node: Node) -> list[Node]:

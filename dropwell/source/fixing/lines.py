@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from dropwell.programs.grader import Examined, examine
 from dropwell.programs.program import Program
+from dropwell.source.errors import CannotFollowError, owning_up
 from dropwell.source.evidence import RecordedEvidence
 from dropwell.source.fixing.changes import Change, Cost
 from dropwell.source.fixing.search import Candidate, Goal, Search
-from dropwell.source.syntax import UnparsableError
 from dropwell.source.tracing.tracer import Tracer
 from game.assessment.cases import Case, cases_of
 from game.assessment.conclusions import Assessment
@@ -31,7 +31,7 @@ _MOST_FINDINGS = 3  # that are searched for
 _MOST_CONFIRMED = 6  # candidates of each kind, for each finding
 _QUICK_WORK = 600  # moves and turns; larger cases are left to the confirming
 _CASES_OF_A_STAGE = 8  # that every cure is tried on
-_WAVES_FOR_A_MARK = 4
+_LIKELY_WAVES = 4
 
 
 class Mending(NamedTuple):
@@ -63,12 +63,12 @@ class LineFinder:
                 for other in findings:
                     if first and id(other) not in fixes and self._removes(first, other):
                         fixes[id(other)] = fixes[id(finding)]
-        return [each._replace(fix=fixes.get(id(each)) if each.moves else None) for each in findings]
+        return [each._replace(fix=fixes.get(id(each))) for each in findings]
 
     def mended(self, finding: Finding) -> Assessment | None:
         """That of a copy with the one change that removes this fault, if there is one."""
-        with suppress(UnparsableError, OutOfTimeError):
-            if mending := next(self._mendings(finding, _WAVES_FOR_A_MARK), None):
+        with suppress(CannotFollowError, OutOfTimeError), owning_up("search this program"):
+            if mending := next(self._mendings(finding, _LIKELY_WAVES), None):
                 return self._assessed(mending)
         return None
 
@@ -76,18 +76,42 @@ class LineFinder:
         """With the likeliest change, if there is one."""
         mendings: list[Mending] = []
         try:
-            mendings += self._mendings(finding)
-        except UnparsableError:
-            pass
+            with owning_up("search this program"):
+                mendings += self._mendings(finding)
+                if not mendings and (fix := self._fix_beside_another(finding)):
+                    return fix, None
+        except CannotFollowError as error:
+            return Fix(obstacle=f"No search was made. {error}"), None
         except OutOfTimeError:
             if not mendings:
-                return Fix(is_cut_short=True), None
+                return Fix(obstacle="The time for the search ran out before it found a line."), None
         if not mendings:
             return Fix(), None
         mendings.sort(key=lambda each: bool(each.copy.built.finding))
         first, lines = mendings[0], tuple(dict.fromkeys(each.change.line for each in mendings))
-        builds = not (self._program.built.finding and first.copy.built.finding)
-        return Fix(lines[:_MOST_LINES], first.passes_everything and builds), first
+        return Fix(lines[:_MOST_LINES], first.passes_everything and self._builds(first)), first
+
+    def _fix_beside_another(self, finding: Finding) -> Fix | None:
+        """A second fault can spoil this one's input, so that no change alone puts that right."""
+        others = (each for each in self._assessment.findings if each.stage is not finding.stage)
+        other = next((each for each in others if each.can_be_searched and not each.can_wait), None)
+        mending = other and next(self._mendings(other, _LIKELY_WAVES), None)
+        if not (other and mending and (examined := examine(mending.copy, RecordedEvidence))):
+            return None
+        for same in examined.assessment.findings:
+            if (same.stage, same.can_wait) == (finding.stage, finding.can_wait) and same.moves:
+                second = next(LineFinder(examined)._mendings(same, _LIKELY_WAVES), None)
+                return second and Fix((second.change.line,), after=other.stage)
+        return None
+
+    def _builds(self, mending: Mending) -> bool:
+        """Whether the student's file would, with this change: a comment may be what stops it."""
+        if not self._program.built.finding:
+            return True
+        with suppress(OutOfTimeError):
+            unchanged = self._program.changed(self._search.changed([]))
+            return bool(unchanged.built.finding) and not mending.copy.built.finding
+        return False
 
     @cached_property
     def _search(self) -> Search:
@@ -125,7 +149,7 @@ class LineFinder:
         for change, _ in spread[:_MOST_CONFIRMED]:
             if change.line in done or change.cost > cost:
                 continue
-            copy = self._program.changed(self._search.changed(change))
+            copy = self._program.changed(self._search.changed(change.edits))
             mending = Mending(change, copy, passes_everything)
             if (
                 self._is_whole(finding, mending)
@@ -156,12 +180,14 @@ class LineFinder:
 
     def _removes(self, mending: Mending, finding: Finding) -> bool:
         with suppress(OutOfTimeError):
-            return bool(finding.moves) and not self._remains(finding, mending)
+            return finding.can_be_searched and not self._remains(finding, mending)
         return False
 
     def _remains(self, finding: Finding, mending: Mending) -> bool:
         """Whether a finding at its stage could still be the same fault."""
         after = self._assessed(mending)
+        if after and finding.pattern is Pattern.MEMORY:  # its stage is only a guess
+            return any(each.line == finding.line for each in after.findings)
         return not after or any(
             (each.stage, each.can_wait) == (finding.stage, finding.can_wait)
             and (not (each.pieces and finding.pieces) or {*each.pieces} & {*finding.pieces})

@@ -1,6 +1,7 @@
 """Searching for the changes that put a finding's input right, the most natural first."""
 
 import re
+import sys
 import zlib
 from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -12,12 +13,14 @@ from dropwell.programs.compiler import ZEROING_FLAG
 from dropwell.programs.program import Program
 from dropwell.programs.runner import outcome_of, process_for
 from dropwell.programs.sources import Source
+from dropwell.source.errors import CannotFollowError
 from dropwell.source.fixing.batch import Batch, Trial
 from dropwell.source.fixing.catalogue import changes_in, fixed_changes
-from dropwell.source.fixing.changes import Change, edited
+from dropwell.source.fixing.changes import Change, Edit, edited
 from dropwell.source.fixing.switchable import SwitchableSource
 from dropwell.source.fixing.vocabulary import Vocabulary
-from dropwell.source.syntax import parse_source, text_of
+from dropwell.source.preprocessing import syntax_tree
+from dropwell.source.syntax import text_of, why_no_copy
 from game.assessment.cases import Case
 from game.assessment.findings import Finding
 from game.assessment.hints import Pattern
@@ -50,23 +53,23 @@ class Candidate(NamedTuple):
 
 
 class Search:
-    """Raises UnparsableError. Each sandbox runs one batch at a time."""
+    """Raises CannotFollowError. Each sandbox runs one batch at a time."""
 
     def __init__(self, program: Program) -> None:
-        self._game, self._source, self._flags = (
-            program.game,
-            program.source,
-            program.built.quiet_flags,
-        )
+        if sys.platform == "win32":
+            raise CannotFollowError("Dropwell cannot search for a line on Windows.")
+        self._game, self._source = program.game, program.source
+        self._flags, self._has_built = program.built.quiet_flags, False
         self._workers = program, program.beside()
-        self._words = Vocabulary(program.game, parse_source(program.source))
+        self._words = Vocabulary(program.game, syntax_tree(program, keeps_expressions=True))
         self._switchable = SwitchableSource(self._words)
         empty = Source("empty.c", b"int main(void) { return 0; }")
         self._can_fill = bool(program.compile([ZEROING_FLAG], empty)[0])
 
-    def changed(self, change: Change) -> Source:
+    def changed(self, edits: Sequence[Edit]) -> Source:
+        """Its lines are the student's, but it has no comments."""
         root = self._words.root
-        text = "\n" * root.start_point[0] + edited(root, change.edits)
+        text = "\n" * root.start_point[0] + edited(root, edits)
         return self._source._replace(code=text.encode())
 
     def waves(self, goal: Goal, show: Callable[[float], None]) -> Iterator[list[Candidate]]:
@@ -86,6 +89,8 @@ class Search:
                     shares = [fixed[n:_MOST_OWN_BUILDS:width] for n in range(width)]
                     found = pool.map(partial(self._try_singly, goal), self._workers, shares)
                     yield [candidate for each in found for candidate in each]
+        if batches and not self._has_built:
+            raise CannotFollowError(why_no_copy(self._words.root))
 
     def _in_order(self, goal: Goal) -> list[Change]:
         listed: Iterator[Change] = islice(changes_in(self._words, goal.lines_run), _MOST_LISTED)
@@ -104,6 +109,7 @@ class Search:
             dict(enumerate(sorted(changes, key=lambda each: each.edits[0].node.start_byte), 1)),
         )
         batch = Batch(program, flags, self._switchable, numbered)
+        self._has_built |= bool(batch.path)
         outputs, texts = batch.run(game, list(batch.changes), [Trial(goal.finding.moves)])
         cures = [
             n for n, each in outputs.items() if each[0] in texts and goal.is_cure(texts[each[0]])
@@ -125,7 +131,7 @@ class Search:
 
         candidates = []
         for change in changes:
-            path, _ = program.compile(self._flags_for(goal), self.changed(change))
+            path, _ = program.compile(self._flags_for(goal), self.changed(change.edits))
             first = outcome(path, goal.finding.input) if path else None
             if first and not first.symptom and goal.is_cure(first.output):
                 right = {c.name for c in goal.cases if not outcome(path, c.text).failure(c.answer)}

@@ -30,13 +30,11 @@ _PRELUDE = """extern int dropwell_change; extern long dropwell_fuel; int dropwel
 
 class SwitchableSource:
     def __init__(self, words: Vocabulary) -> None:
-        self._root = words.root
+        self.root = words.root
         self._entries: dict[Node, tuple[Node, str, CType]] = {}  # each with its declaration
-        for declaration in descendants(self._root, "declaration"):
+        for declaration in descendants(self.root, "declaration"):
             declarators = declaration.children_by_field_name("declarator")
-            is_static = declaration.parent == self._root or text_of(declaration).startswith(
-                "static"
-            )
+            is_static = declaration.parent == self.root or text_of(declaration).startswith("static")
             for each, (name, ctype) in zip(declarators, words.declared(declaration), strict=True):
                 value = each.child_by_field_name("value")
                 if value and (is_static or ctype.kind in (TypeKind.ARRAY, TypeKind.STRUCT)):
@@ -75,7 +73,7 @@ class SwitchableSource:
             whole = f"{fuel}{added(node, Where.BEFORE)}{text}{added(node, Where.AFTER)}"
             return f"{{{whole}}}" if texts or whole != text else text
 
-        return _PRELUDE + rewrite(self._root)
+        return _PRELUDE + rewrite(self.root)
 
     def _patched(self, declaration: Node, text: str, options: Mapping[int, list[Edit]]) -> str:
         """A table cannot choose its entries as the program runs, so they are overwritten."""
@@ -136,7 +134,7 @@ def _among(numbers: Collection[int]) -> str:
 
 
 def _option(number: int, code: str) -> str:
-    one_line = re.sub(r'("(?:\\.|[^"\\\n])*")|//[^\n]*', r"\1", code).replace("\n", " ")
+    one_line = re.sub(r"(?m)^\s*#.*", "", code).replace("\n", " ")
     one_line = re.sub(r"\bwhile\s*\(", "while (DROPWELL_ROUND, ", one_line)
     one_line = re.sub(r"\bfor\s*\(", "DROPWELL_FOR(", one_line)
     return f"\n#line {FIRST_LINE + number}\n{one_line}\n#line 1\n"

@@ -1,5 +1,6 @@
 """Following the well's array through a run, square by square."""
 
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -13,6 +14,9 @@ from game.engine.shapes import Place
 from game.engine.well import Grid
 
 EMPTY = " "
+_BLANK = EMPTY + UNSET
+_FILLED = re.compile(f"[^{_BLANK}]")
+_WORK_FOR_A_SQUARE = 20
 
 _MOST_SPARE_SHOWN = 4  # on each side of the well
 _LARGEST_SQUARE = 32  # bytes; more is a whole row or array
@@ -57,9 +61,7 @@ class OwnWell(NamedTuple):
         return 0 <= place[0] < self.width and 0 <= place[1] < self.height
 
     def filled(self, picture: str) -> frozenset[Place]:
-        return frozenset(
-            self.place(square) for square, mark in enumerate(picture) if mark not in (EMPTY, UNSET)
-        )
+        return frozenset(self.place(mark.start()) for mark in _FILLED.finditer(picture))
 
 
 class WellWatcher:
@@ -69,27 +71,48 @@ class WellWatcher:
         self._grid, self._memory, self._layout = grid, memory, layout
         self.well: OwnWell | None = None
         self.picture = ""
+        self.filled = 0  # squares inside the well
         self._array: Array | None = None
         self._indexes: list[tuple[int, int]] = []
         self._squares: dict[tuple[Block, int], int] = {}
         self._blocks: set[Block] = set()
         self._versions: tuple[int, int] = -1, -1
-        self._bytes = b""
+        self._marks: list[str] = []
 
     def holds(self, block: Block | None) -> bool:
         return block in self._blocks
 
-    def update(self) -> None:
-        array = self._array
-        pointers = sum(block.version for block in array.pointers) if array else 0
-        if not array or (pointers, self._memory.generation) != self._versions:
+    def update(self, changes: Iterable[tuple[Block, int, int]]) -> list[int]:
+        """Takes in a step's changes to memory, and returns the squares that look different."""
+        old = self._array
+        pointers = sum(block.version for block in old.pointers) if old else 0
+        if not old or (pointers, self._memory.generation) != self._versions:
             self._versions = pointers, self._memory.generation
             self._find_array()
-        if (array := self._array) and self._bytes != (
-            now := b"".join(b.data for b in self._blocks)
-        ):
-            self._bytes = now
-            self.picture = "".join([self._mark(array.value(*index)) for index in self._indexes])
+        if not (array := self._array):
+            return []
+        touched: Iterable[int] = range(len(self._indexes))
+        if array is old:
+            touched = [
+                self._squares[block, byte]
+                for block, start, end in changes
+                if block in self._blocks
+                for byte in range(start - array.type.size + 1, end)
+                if (block, byte) in self._squares
+            ]
+        marks = {square: self._mark(array.value(*self._indexes[square])) for square in touched}
+        if not old:
+            self._marks = [EMPTY] * len(marks)
+        changed = [square for square, mark in marks.items() if mark != self._marks[square]]
+        for square in changed:
+            if self.well and self.well.is_inside(self.well.place(square)):
+                self.filled += (marks[square] not in _BLANK) - (self._marks[square] not in _BLANK)
+            self._marks[square] = marks[square]
+        if changed or not old:
+            self.picture = "".join(self._marks)
+            self._memory.work += len(self.picture)
+        self._memory.work += _WORK_FOR_A_SQUARE * len(marks)
+        return changed if old else []
 
     def squares(self, touches: Iterable[Touch], use: Use) -> tuple[int, ...]:
         return tuple(
@@ -130,7 +153,7 @@ class WellWatcher:
         floor = layout.top + grid.height + _MOST_SPARE_SHOWN
         rows = range(len(table))[max(0, layout.top - _MOST_SPARE_SHOWN) : floor]
         columns = range(len(table[0]))[max(0, layout.left - side) : layout.left + grid.width + side]
-        self._array, self._bytes = array, b""
+        self._array = array
         self._indexes = [table[row][column] for row in rows for column in columns]
         self._blocks = {line.block for line in array.lines}
         self._squares = {}

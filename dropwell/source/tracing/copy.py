@@ -1,35 +1,37 @@
 """A copy of a C source that tells the recorder of each line, variable and array access."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Iterable
 from enum import IntFlag
 from itertools import count, islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tree_sitter import Node
 
-from dropwell.programs.sources import Source
 from dropwell.source.syntax import (
     LOOPS,
     ancestors,
     declared_name,
+    defined_names,
     descendants,
     has_word,
     is_statement,
     line_of,
+    names_in,
     operands,
     operator_of,
     parse,
-    parse_source,
     part,
     rewritten,
     text_of,
 )
+from dropwell.source.tracing.counters import counters_of
 from dropwell.source.types import CType, TypeKind, TypeNames, measures, pointer_to
 
 _ALLOCATORS = ("malloc", "calloc", "realloc", "free")
 _SIMPLE_STATEMENTS = ("expression", "return", "break", "continue", "goto", "switch")
 _PRINTS = re.compile(r"(f?printf|f?puts|f?putc|putchar|fwrite|perror)\b")
+_TEMPORARIES = ("call_expression", "conditional_expression", "compound_literal_expression")
 _NEVER_RUN = ("sizeof_expression", "array_declarator", "enumerator_list", "parameter_list")
 
 
@@ -45,7 +47,8 @@ class Site(NamedTuple):
     function: str
     loops: tuple[int, ...]  # the sites of those around it in its function, from the outermost
     loop: int | None = None  # the site at which its loop starts, if it heads one
-    names: tuple[str, ...] = ()  # those in its loop's test
+    names: tuple[str, ...] = ()  # those in its test, or in its statement if it has no test
+    counters: tuple[str, ...] = ()  # of its loop
     calls: tuple[str, ...] = ()  # as written, apart from those in any statement inside it
     uses_an_array: bool = False  # it is a simple statement that does, or whose `if` does
 
@@ -66,19 +69,24 @@ class Access(NamedTuple):
 
     array: str  # as written
     use: Use
+    names: tuple[tuple[str, ...], ...]  # those in each index
 
 
 class TracedCopy:
-    """Raises UnparsableError. The log refers to `sites`, `variables` and `accesses` by index."""
+    """The log refers to `sites`, `variables` and `accesses` by index.
 
-    def __init__(self, source: Source) -> None:
+    On the `spared` lines, which the compiler has refused in a copy, only the steps are recorded.
+    """
+
+    def __init__(self, root: Node, headers: Iterable[bytes], spared: Collection[int]) -> None:
+        self._spared, self._defined = spared, {*defined_names(root)}
         self.sites: list[Site] = []
         self.variables: list[Variable] = []
         self.accesses: list[Access] = []
         self._types, self._numbers = TypeNames(), count()
         self._function = ""
         self._loops: tuple[int, ...] = ()
-        for header in reversed(list(source.headers.values())):
+        for header in reversed(list(headers)):
             self._types.learn(parse(header))
         self._rewriters: dict[str, Callable[[Node], str]] = {
             "function_definition": self._function_definition,
@@ -93,7 +101,7 @@ class TracedCopy:
             **dict.fromkeys(_NEVER_RUN, text_of),
             **{f"{word}_statement": self._statement for word in _SIMPLE_STATEMENTS},
         }
-        self.text = self._rewrite(parse_source(source))
+        self.text = self._rewrite(root)
 
     def _rewrite(self, node: Node | None) -> str:
         return self._rewriters.get(node.type, self._children)(node) if node else ""
@@ -102,19 +110,28 @@ class TracedCopy:
         """The node's text with each child rewritten, or with some fields written otherwise."""
         return rewritten(node, lambda child, field: instead.get(field, self._rewrite)(child))
 
-    def _site(self, node: Node, loop: int | None = None, names: Sequence[str] = ()) -> int:
-        own = (
-            child
-            for child in node.children
-            if not is_statement(child) and child.type != "else_clause"
+    def _site(self, node: Node, **of_a_loop: Any) -> int:
+        own = [each for each in node.children if not is_statement(each)]
+        own = [each for each in own if each.type != "else_clause"]
+        calls = (text_of(call) for each in own for call in descendants(each, "call_expression"))
+        site = Site(
+            line_of(node),
+            self._function,
+            self._loops,
+            names=tuple(name for each in own for name in names_in(each)),
+            calls=tuple(calls),
+            uses_an_array=_uses_an_array(node),
         )
-        calls = (text_of(call) for child in own for call in descendants(child, "call_expression"))
-        site = Site(line_of(node), self._function, self._loops, loop, tuple(names), tuple(calls))
-        self.sites.append(site._replace(uses_an_array=_uses_an_array(node)))
+        self.sites.append(site._replace(**of_a_loop))
         return len(self.sites) - 1
 
+    def _begin(self, number: int, is_repeat: bool = False) -> str:
+        site = self.sites[number]
+        calls_out = any(call.partition("(")[0].strip() not in self._defined for call in site.calls)
+        return f"\n#line {site.line}\ndropwell_step({number}, {is_repeat:d}, {calls_out:d})"
+
     def _step(self, node: Node) -> str:
-        return f"dropwell_step({self._site(node)}, 0);"
+        return f"{self._begin(self._site(node))};"
 
     def _test(self, condition: Node | None) -> str:
         return f"(dropwell_test(!!({self._rewrite(condition)})))" if condition else "1"
@@ -125,7 +142,7 @@ class TracedCopy:
 
     def _function_definition(self, node: Node) -> str:
         declarator = part(node, "declarator")
-        if self._function:  # most likely a macro in front of a block
+        if self._function:  # one inside another, which only gcc allows
             return text_of(node)
         self._function = declared_name(declarator)
         start = (
@@ -138,7 +155,7 @@ class TracedCopy:
                     decayed = pointer_to(ctype.inner) if ctype.kind is TypeKind.ARRAY else ctype
                     start += self._declare(parameter, name, decayed)
         head = (node.text or b"")[: part(node, "body").start_byte - node.start_byte].decode()
-        text = self._scoped(f"{head}{{{start}{self._rewrite(part(node, 'body'))}}}")
+        text = self._scoped(f"{_on_line(node)}{head}{{{start}{self._rewrite(part(node, 'body'))}}}")
         self._function = ""
         return text
 
@@ -159,29 +176,29 @@ class TracedCopy:
     def _loop(self, node: Node) -> str:
         """Each kind of loop starts with a step, and has a repeat before each further test."""
         condition, start = node.child_by_field_name("condition"), len(self.sites)
-        names = map(text_of, descendants(condition, "identifier")) if condition else ()
-        self._site(node, start, tested := list(dict.fromkeys(names)))
+        head = {"loop": start, "names": names_in(condition), "counters": counters_of(node)}
+        self._site(node, **head)
         first = node.child_by_field_name("initializer")
         is_declaration = first and first.type == "declaration"
         setup = self._declared(first) if first and is_declaration else f"{self._rewrite(first)};"
         is_do = node.type == "do_statement"
-        again = self._site(part(node, "condition") if is_do else node, start, tested)
-        repeat, test = f"dropwell_step({again}, 1)", self._test(condition)
+        again = self._site(part(node, "condition") if is_do else node, **head)
+        repeat, test = self._begin(again, is_repeat=True), self._test(condition)
         update = self._rewrite(node.child_by_field_name("update")) or "0"
         self._loops += (start,)
         body = self._rewrite(part(node, "body"))
         self._loops = self._loops[:-1]
         loop = f"do {body} while ({repeat}, {test});"
         loop = loop if is_do else f"for (; {test}; {repeat}, {update}) {body}"
-        return self._scoped(f"{{dropwell_step({start}, 0);{setup}{loop}}}")
+        return self._scoped(f"{{{self._begin(start)};{setup}{loop}}}")
 
     def _declaration(self, node: Node) -> str:
         if not self._function:
             number = next(self._numbers)
             start = f"__attribute__((constructor)) static void dropwell_global{number}(void)"
-            return f"{text_of(node)}{start} {{{self._declarations(node)}}}"
+            return f"{_on_line(node)}{text_of(node)}{start} {{{self._declarations(node)}}}"
         is_run = any(descendants(node, "init_declarator")) and not has_word(node, "static")
-        return (self._step(node) if is_run else ";") + self._declared(node)
+        return (self._step(node) if is_run else f"{_on_line(node)};") + self._declared(node)
 
     def _declared(self, node: Node) -> str:
         text = text_of(node) if has_word(node, "static") else self._children(node)
@@ -199,7 +216,7 @@ class TracedCopy:
         return text
 
     def _declare(self, node: Node, name: str, ctype: CType, is_unset: bool = False) -> str:
-        if ctype.kind is TypeKind.FUNCTION or not name:
+        if ctype.kind is TypeKind.FUNCTION or not name or line_of(node) in self._spared:
             return ""
         self.variables.append(Variable(name, ctype, self._function, line_of(node)))
         sizes, lasts = list(measures(ctype, name)), not self._function or has_word(node, "static")
@@ -211,16 +228,18 @@ class TracedCopy:
 
     def _call(self, node: Node) -> str:
         name = text_of(part(node, "function"))
-        return ("dropwell_" if name in _ALLOCATORS else "") + self._children(node)
+        is_watched = name in _ALLOCATORS and name not in self._defined
+        return ("dropwell_" if is_watched else "") + self._children(node)
 
     def _subscript(self, node: Node) -> str:
         use, base, indexes = _use_of(node), node, list[str]()
+        names: tuple[tuple[str, ...], ...] = ()
         while base.type == "subscript_expression":
             indexes.insert(0, self._rewrite(part(base, "index")))
-            base = part(base, "argument")
-        if not use:
+            names, base = (names_in(part(base, "index")), *names), part(base, "argument")
+        if not use or _is_temporary(base) or line_of(node) in self._spared:
             return self._rewrite(base) + "".join(f"[{index}]" for index in indexes)
-        self.accesses.append(Access(" ".join(text_of(base).split()), use))
+        self.accesses.append(Access(" ".join(text_of(base).split()), use, names))
         access, name = len(self.accesses) - 1, f"dropwell_{next(self._numbers)}"
         # By its address, an array keeps its size.
         has_address = base.type in ("identifier", "field_expression")
@@ -235,7 +254,8 @@ class TracedCopy:
     def _dereference(self, node: Node) -> str:
         # The parser takes `(a) * b` for a cast.
         may_be_product = node.parent and node.parent.type == "cast_expression"
-        if operator_of(node) != "*" or may_be_product or not (use := _use_of(node)):
+        is_plain = operator_of(node) != "*" or may_be_product or line_of(node) in self._spared
+        if is_plain or not (use := _use_of(node)):
             return self._children(node)
         return self._touched("", self._rewrite(part(node, "argument")), use)
 
@@ -243,6 +263,20 @@ class TracedCopy:
         name = f"dropwell_{next(self._numbers)}"
         touch = f"DROPWELL_TOUCH({use:d}, {name})"
         return f"(*({{{setup}__auto_type {name} = ({address}); {touch}; {name};}}))"
+
+
+def _on_line(node: Node) -> str:
+    return f"\n#line {line_of(node)}\n"
+
+
+def _is_temporary(array: Node) -> bool:
+    """Whether it is gone once its expression ends, as in `piece_of(name).rows`."""
+    if array.type == "compound_literal_expression":
+        return True
+    while array.type == "parenthesized_expression" or operator_of(array) == ".":
+        if (array := operands(array)[0]).type in _TEMPORARIES:
+            return True
+    return False
 
 
 def _uses_an_array(node: Node) -> bool:

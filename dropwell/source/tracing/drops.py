@@ -33,8 +33,8 @@ def _first_fill(recording: Recording) -> int | None:
     """The first step that puts a piece's square into an empty well."""
     well, was_empty, first = recording.well, False, None
     for number, step in enumerate(recording.steps):
-        if well and step.picture and (step.writes or not (was_empty or first)):
-            filled = sum(map(well.is_inside, well.filled(step.picture)))
+        if well and step.picture:
+            filled = step.filled
             if filled == well.width * well.height:  # walls are being drawn, to be hollowed out
                 first = None
             elif was_empty and filled and not first:
@@ -57,22 +57,22 @@ def endless_loop(steps: Sequence[Step]) -> Loop | None:
 
 def same_at_each_test(recording: Recording, loop: Loop) -> list[str]:
     """The variables that the loop's test always finds the same, in its later rounds."""
-    return _same_in(recording, _later_tests(recording, loop))
+    values = [recording.steps[step].values for step in _later_tests(recording, loop)]
+    same = set(values[0]).intersection(*values)
+    return [recording.values[number].name for number in values[0] if number in same]
 
 
 def unchanging(recording: Recording, loop: Loop) -> list[str]:
-    """The variables that no line changes, in the loop's later rounds."""
-    steps, tests = recording.steps, _later_tests(recording, loop)
-    between = range(tests[0], tests[-1] + 1)
-    return _same_in(recording, [n for n in between if steps[n].calls == steps[tests[0]].calls])
+    """The counters that the loop's test always finds the same."""
+    return [name for name in same_at_each_test(recording, loop) if name in loop.site.counters]
+
+
+def comes_round_again(recording: Recording, loop: Loop) -> bool:
+    """Whether two of its tests find the variables and the well just the same."""
+    steps = [recording.steps[step] for step in _later_tests(recording, loop)]
+    return len({(step.values, step.picture) for step in steps}) < len(steps)
 
 
 def _later_tests(recording: Recording, loop: Loop) -> list[int]:
     kept = [step for step in loop.tests if step < len(recording.steps)]
     return kept[len(kept) // 2 : -1]
-
-
-def _same_in(recording: Recording, steps: Sequence[int]) -> list[str]:
-    values = [recording.steps[step].values for step in steps]
-    same = set(values[0]).intersection(*values)
-    return [recording.values[number].name for number in values[0] if number in same]

@@ -1,16 +1,25 @@
-"""Replaying the recorder's log, which gives the program's memory after each step."""
+"""Replaying the recorder's log, which gives the program's memory after each step.
 
+The program can write to its own log, so every size is checked, and the replay is bounded.
+"""
+
+import io
 import struct
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
+from dropwell.source.errors import CannotFollowError
 from dropwell.source.tracing.copy import TracedCopy, Use, Variable
 from dropwell.source.types import CType, TypeKind, measured
 
 UNSET_BYTE = 0xA5  # fills a variable until it is given a value
-_MOST_BLOCK_BYTES = 65_536  # as in recorder.c
+MOST_STEPS = 50_000
+MOST_DEPTH, _MOST_BLOCKS, _MOST_BLOCK_BYTES = 400, 4_096, 65_536  # as in recorder.c
+_MOST_WORK = 48_000_000  # in bytes that are kept, or in time that is worth as much
+_WORK_FOR_AN_EVENT, _WORK_FOR_A_BLOCK = 40, 10
+OVERWRITTEN = "Your program has written over the recording of its own steps."
 
 
 class Stop(StrEnum):
@@ -23,6 +32,9 @@ class Stop(StrEnum):
     DEPTH = "depth"
     BLOCKS = "blocks"
     KILLED = "killed"  # the log just breaks off
+    # These two are not in the log, but follow from it and from how the program itself ended.
+    RECURSION = "recursion"
+    PAUSE = "pause"
 
 
 class Start(StrEnum):
@@ -92,6 +104,7 @@ class Stray(NamedTuple):
 
     array: str
     use: Use
+    names: tuple[str, ...]  # those in the bad index
     block: Block | None
     indexes: list[int]
     level: int  # which of them
@@ -107,6 +120,7 @@ class LoggedStep:
     start: Start
     site: int
     touches: list[Touch] = field(default_factory=list)
+    changes: list[tuple[Block, int, int]] = field(default_factory=list)  # offsets, from and to
     test: bool | None = None  # how its condition came out
     stray: Stray | None = None
 
@@ -129,20 +143,36 @@ class Memory:
         self.printed = 0  # bytes
         self.stop = Stop.KILLED
         self.generation = 0  # goes up whenever a block comes or goes
+        self.work = 0  # those who keep something of each step add to it
         self._types: dict[tuple[str, ...], CType] = {}
         self._focus_before_search: dict[Block, int | None] = {}
 
     def __iter__(self) -> Iterator[LoggedStep]:
+        """Raises CannotFollowError if the recorder cannot have written this log."""
         moment, starts = LoggedStep(Start.STEP, -1), {start.value: start for start in Start}
-        for line in self._log.split("\n")[:-1]:
-            event, *words = line.split(" ")
-            if event in starts:
-                if self.calls:
-                    self._settle_focus(moment)
-                    yield moment
-                moment = self._begin(starts[event], int(words[0]))
-            else:
-                self._apply(moment, event, words)
+        steps, generation = 0, 0
+        for line in io.BytesIO(self._log.encode("latin-1")):
+            if not line.endswith(b"\n"):
+                break
+            event, *words = line[:-1].decode("latin-1").split(" ", _MOST_BLOCK_BYTES)
+            self.work += _WORK_FOR_AN_EVENT
+            if event in starts and self.calls:
+                self._settle_focus(moment)
+                yield moment
+                if generation != self.generation:
+                    generation = self.generation
+                    self.work += _WORK_FOR_A_BLOCK * len(self.blocks)
+                steps += 1
+            if steps == MOST_STEPS or self.work > _MOST_WORK:
+                self.stop = Stop.STEPS
+                return
+            try:
+                if event in starts:
+                    moment = self._begin(starts[event], int(words[0]))
+                else:
+                    self._apply(moment, event, words)
+            except (LookupError, ValueError, StopIteration, RuntimeError):
+                raise CannotFollowError(OVERWRITTEN) from None
         if self.calls:
             yield moment
 
@@ -157,6 +187,7 @@ class Memory:
     def target(self, pointer: Object) -> Object | None:
         """What a pointer leads to, as an array that fills the rest of its block."""
         address, inner = int(pointer.value or 0), pointer.type.inner
+        self.work += len(self.blocks)
         for block in self.blocks.values() if inner and inner.size else ():
             if inner and 0 <= (offset := address - block.address) < len(block.data):
                 size = len(block.data) - offset
@@ -177,6 +208,8 @@ class Memory:
             self._focus_before_search.clear()
 
     def _begin(self, start: Start, site: int) -> LoggedStep:
+        if not 0 <= site < len(self.copy.sites) or len(self.calls) > MOST_DEPTH:
+            raise ValueError
         if start is Start.ENTER:
             self.calls.append(site)
         elif start is Start.LEAVE:
@@ -188,7 +221,10 @@ class Memory:
     def _apply(self, moment: LoggedStep, event: str, words: list[str]) -> None:
         if event == "change":
             block, offset, data = self.blocks[int(words[0])], int(words[1]), bytes.fromhex(words[2])
+            if not 0 <= offset <= len(block.data) - len(data):
+                raise ValueError
             block.data[offset : offset + len(data)] = data
+            moment.changes.append((block, offset, offset + len(data)))
             block.version += 1
         elif event == "touch":
             number, offset, size, use = map(int, words)
@@ -200,14 +236,18 @@ class Memory:
             moment.test = words[0] == "1"
         elif event == "block":
             number, address, size, filling = map(int, words)
+            if len(self.blocks) >= _MOST_BLOCKS:
+                raise ValueError
             data = bytes([filling]) * min(size, _MOST_BLOCK_BYTES)
+            self.work += len(data)
             self.blocks[number] = Block(address, bytearray(data), len(self.calls))
             self.generation += 1
         elif event == "variable":
             block, key = self.blocks[int(words[0])], tuple(words[1:])
             block.variable = self.copy.variables[int(words[1])]
             if key not in self._types:
-                self._types[key] = measured(block.variable.type, map(int, words[2:]))
+                self._types[key] = measured(block.variable.type, map(abs, map(int, words[2:])))
+                self.work += _WORK_FOR_AN_EVENT * len(key)
             block.type = self._types[key]
         elif event == "gone":
             self.blocks.pop(int(words[0])).version += 1
@@ -216,8 +256,10 @@ class Memory:
             self.printed = int(words[0])
         elif event == "stray" and not moment.stray:
             access, number, level, lowest, highest, *indexes = map(int, words)
-            array, use = self.copy.accesses[access]
+            array, use, names = self.copy.accesses[access]
+            if len(indexes) != len(names):
+                raise ValueError
             home = self.blocks.get(number)
-            moment.stray = Stray(array, use, home, indexes, level, lowest, highest)
+            moment.stray = Stray(array, use, names[level], home, indexes, level, lowest, highest)
         elif event == "stop":
             self.stop = Stop(words[0])

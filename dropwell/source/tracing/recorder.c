@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_BLOCKS = 4096, MOST_DEPTH = 100, WATCHED_BYTES = 65536, MOST_LOG_BYTES = 5000000 };
+enum { MOST_BLOCKS = 4096, MOST_DEPTH = 400, WATCHED_BYTES = 65536, MOST_LOG_BYTES = 5000000 };
 enum { PADDING = 65536, SMALL_BYTES = 512, MOST_WATCHED_BYTES = 524288, MANY_ALLOCATIONS = 20 };
 
 /* A variable, or what `malloc` gave. A copy of its bytes tells what each step has changed. */
@@ -24,7 +24,7 @@ static struct {
     long double stand_in[256];
     long steps_left, next_id, printed, logged, allocations;
     struct block blocks[MOST_BLOCKS];
-    char signal_stack[PADDING], after[PADDING];
+    char log_buffer[PADDING], signal_stack[PADDING], after[PADDING];
 } state;
 
 #define LOG(...) (state.logged += fprintf(state.log, __VA_ARGS__))
@@ -57,6 +57,7 @@ static void stop(const char *why) {
     if (!state.is_on)
         return;
     state.is_on = 0;
+    fflush(state.log); /* a program that has crashed may have spoilt what `settle` reads */
     settle();
     LOG("stop %s\n", why);
     fflush(state.log);
@@ -100,6 +101,7 @@ __attribute__((constructor(101))) static void start(void) {
            &state.stand_in_byte);
     fclose(settings);
     state.log = fopen("dropwell-log", "w");
+    setvbuf(state.log, state.log_buffer, _IOFBF, sizeof state.log_buffer);
     state.is_on = state.log && freopen("dropwell-output", "wb", stdout);
     fseek(stdout, 0, SEEK_SET); /* from then on, `ftell` need not ask the system */
     atexit(stop_at_exit);
@@ -107,6 +109,9 @@ __attribute__((constructor(101))) static void start(void) {
     catch_signal(SIGFPE);
     catch_signal(SIGABRT);
     catch_signal(SIGILL);
+#ifdef SIGBUS
+    catch_signal(SIGBUS);
+#endif
 }
 
 static struct block *add_block(const volatile void *start, long size, int is_unset) {
@@ -156,7 +161,8 @@ static int begin_step(const char *event, int site) {
     return state.is_on;
 }
 
-void dropwell_step(int site, int is_repeat) {
+/* A call out to the C library may never come back, so all is written out before one. */
+void dropwell_step(int site, int is_repeat, int calls_out) {
     int i;
     unwatch_below(__builtin_dwarf_cfa());
     if (!begin_step(is_repeat ? "repeat" : "step", site))
@@ -165,6 +171,10 @@ void dropwell_step(int site, int is_repeat) {
         struct block *block = &state.blocks[i];
         if (block->depth == state.depth && (site < block->first_site || site > block->last_site))
             remove_block(i);
+    }
+    if (calls_out) {
+        fflush(stdout);
+        fflush(state.log);
     }
 }
 

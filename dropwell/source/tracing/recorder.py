@@ -5,27 +5,32 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dropwell.programs.program import Program
-from dropwell.programs.sandbox.client import Process, ProcessResult
-from dropwell.programs.sources import Source
+from dropwell.programs.runner import outcome_of
+from dropwell.programs.sandbox.client import Process
+from dropwell.programs.sanitizers import Sanitized, report_in
+from dropwell.source.errors import CannotFollowError
+from dropwell.source.linking import build_copy
+from dropwell.source.preprocessing import syntax_tree
+from dropwell.source.syntax import why_no_copy
 from dropwell.source.tracing.copy import TracedCopy
-from dropwell.source.tracing.memory import UNSET_BYTE, Stop
-from game.errors import InputError
+from dropwell.source.tracing.memory import MOST_STEPS, UNSET_BYTE, Stop
+from game.assessment.evidence import BadAccess
+from game.observing.observer import Outcome, Symptom
 
-MOST_STEPS = 50_000
 _STEPS_OF_A_HANG = 20_000  # enough to tell which loop does not end
 _SLOWDOWN = 3  # the copy may take this many times the program's limit
 _NO_STAND_IN, _STAND_IN_BYTES = -1, (0, 1, ord(" "))  # empty or filled, in most programs
-_HEADER, _RUNTIME = "dropwell-recorder.h", "dropwell-recorder.c"
-
-
-class UntraceableError(InputError):
-    """No recording can be made that is sure to be true."""
+_BUILDS = 3  # each spares the lines that the compiler refused in the one before
 
 
 class Log(NamedTuple):
     text: str
     output: bytes
     is_endless: bool = False
+    met_the_clock: bool = False  # the copy was stopped while it waited
+    has_crashed: bool = False  # the program itself, at or after the end of the log
+    parts_at: BadAccess | None = None  # after this, the program and the copy do different things
+    agreed: int = 0  # bytes of output, until then
 
     @property
     def sites(self) -> set[int]:
@@ -37,44 +42,55 @@ class Log(NamedTuple):
 
 
 class Recorder:
-    """Raises UnparsableError or UntraceableError."""
+    """Raises CannotFollowError."""
 
     def __init__(self, program: Program) -> None:
-        source, built = program.source, program.built
-        if not built.program:
-            raise UntraceableError("This program does not build, so it has no steps yet.")
-        self._execute, self._plain, self.copy = program.execute, built.program, TracedCopy(source)
-        here = Path(__file__)
-        traced = Source(
-            source.name,
-            self.copy.text.encode(),
-            {**source.headers, _HEADER: here.with_suffix(".h").read_bytes()},
-            {**source.companions, _RUNTIME: here.with_suffix(".c").read_bytes()},
-        )
-        flags = [*built.quiet_flags, "-include", _HEADER]
-        self._program, _ = program.compile(flags, traced)
-        if not self._program:
-            raise UntraceableError("Dropwell could not build a copy of this program that records.")
+        if not program.built.program:
+            raise CannotFollowError("This program does not build, so it has no steps yet.")
+        self._program, root, spared = program, syntax_tree(program), set[int]()
+        here, flags = Path(__file__), program.built.quiet_flags
+        header, runtime = here.with_suffix(".h").read_text("utf-8"), here.with_suffix(".c")
+        for _ in range(_BUILDS):
+            self.copy = TracedCopy(root, program.source.headers.values(), spared)
+            self._path, refused = build_copy(program, root, header + self.copy.text, runtime, flags)
+            if self._path:
+                return
+            spared |= refused
+        raise CannotFollowError(why_no_copy(root))
 
     def record(self, process: Process) -> Log:
-        """Runs the copy, with the process's arguments. Raises UntraceableError if it differs."""
-        plain = self._run_plain(process)
-        is_endless = plain.limit_passed in ("time", "output", "memory")
-        logs = []
+        """Runs the copy, with the process's arguments. Raises CannotFollowError if it differs."""
+        plain, logs = self._run_plain(process), []
+        has_crashed = plain.symptom is Symptom.CRASH
+        is_endless = bool(plain.symptom) and not has_crashed
         # A program that reads a variable with no value often finds 0 there.
         for filling in (UNSET_BYTE, 0):
-            logs.append(self.run(process, filling, is_endless))
-            if _is_the_same(plain, logs[-1]):
+            logs.append(log := self.run(process, filling, is_endless))
+            if _is_the_same(plain, log):
                 # Endless calls of `malloc` can end in a crash.
-                is_hungry = plain.status < 0 and logs[-1].ends_with(Stop.BLOCKS)
-                return logs[-1]._replace(is_endless=is_endless or is_hungry)
+                is_hungry = has_crashed and log.ends_with(Stop.BLOCKS)
+                return log._replace(is_endless=is_endless or is_hungry, has_crashed=has_crashed)
         for log in logs:
             if _is_the_same_until_a_stray(plain, log):
                 return log
-        raise UntraceableError(
-            "The copy that records the steps prints something else than your program does, so "
-            "its steps are not shown. A variable with no value, or a random number, can cause this."
+        if access := self.bad_access(process):
+            agreed = bytes_in_common(plain.output, logs[0].output)
+            return logs[0]._replace(parts_at=access, agreed=agreed)
+        raise CannotFollowError(
+            f"{self._why_different(process, plain, logs)}, so no steps are shown."
         )
+
+    def bad_access(self, process: Process) -> BadAccess | None:
+        """The sanitizers see into the C library, which the recorder cannot."""
+        result = Sanitized(self._program, "pattern").run_as(process)
+        return result and report_in(result, self._program)
+
+    def _why_different(self, process: Process, plain: Outcome, logs: list[Log]) -> str:
+        if self._run_plain(process).output != plain.output:
+            return "Your program prints something else each time that it is run"
+        if logs[0].output != logs[1].output:
+            return "What your program prints depends on a variable that was never given a value"
+        return "The copy that records the steps prints something else than your program does"
 
     def are_strays_harmless(self, process: Process) -> bool:
         """Whether it prints the same whatever a bad index reads, and if none can write."""
@@ -92,30 +108,34 @@ class Recorder:
         """Runs only the copy. With a `stand_in`, a bad index leads to an element of those bytes."""
         steps = _STEPS_OF_A_HANG if is_endless else MOST_STEPS
         settings = f"{steps} {filling} {is_endless:d} {stand_in}"
-        result = self._execute(
+        result = self._program.execute(
             process._replace(
-                command=[self._program, *process.command],
+                command=[self._path, *process.command],
                 files={**process.files, "dropwell-settings": settings.encode()},
                 seconds=process.seconds * _SLOWDOWN,
                 writes=("dropwell-log", "dropwell-output"),
             )
         )
         log, output = result.written
-        return Log(log.decode("latin-1"), output, is_endless)
+        return Log(log.decode("latin-1"), output, is_endless, result.met_the_clock)
 
-    def _run_plain(self, process: Process) -> ProcessResult:
-        return self._execute(process._replace(command=[self._plain, *process.command]))
+    def _run_plain(self, process: Process) -> Outcome:
+        command = [self._program.built.program, *process.command]
+        return outcome_of(self._program.execute(process._replace(command=command)), process.seconds)
 
 
-def _is_the_same(plain: ProcessResult, log: Log) -> bool:
+def _is_the_same(plain: Outcome, log: Log) -> bool:
     """What a program prints last is lost if it crashes, or is stopped."""
-    has_crashed = log.ends_with(Stop.CRASH, Stop.DIVISION)
-    if log.is_endless or plain.status < 0:
-        return "\nstop end\n" not in log.text and _agree(plain.output, log.output)
-    return plain.output == log.output and not has_crashed
+    if plain.symptom is Symptom.CRASH and log.ends_with(Stop.END):
+        return False
+    if plain.symptom or not log.ends_with(*Stop):  # a copy that pauses can end after all
+        return _agree(plain.output, log.output) and bool(plain.symptom or log.output)
+    if log.ends_with(Stop.CRASH, Stop.DIVISION):
+        return False
+    return plain.output == log.output
 
 
-def _is_the_same_until_a_stray(plain: ProcessResult, log: Log) -> bool:
+def _is_the_same_until_a_stray(plain: Outcome, log: Log) -> bool:
     """After a bad index anything can happen, but the recording ends there."""
     before, stray, _ = log.text.partition("\nstray ")
     return bool(stray) and _agree(plain.output, log.output[: printed_in(before + "\n")])
@@ -123,8 +143,14 @@ def _is_the_same_until_a_stray(plain: ProcessResult, log: Log) -> bool:
 
 def printed_in(log: str) -> int:
     """How many bytes the program has printed by the end of a log."""
-    _, found, rest = log.rpartition("\nprinted ")
-    return int(rest.partition("\n")[0]) if found and "\n" in rest else 0
+    found = re.match(r"\nprinted (\d{1,9})\n", log[log.rfind("\nprinted ") :])
+    return int(found[1]) if found else 0
+
+
+def bytes_in_common(one: bytes, other: bytes) -> int:
+    """At the start."""
+    pairs = enumerate(zip(one, other, strict=False))
+    return next((n for n, (a, b) in pairs if a != b), min(len(one), len(other)))
 
 
 def _agree(one: bytes, other: bytes) -> bool:

@@ -1,6 +1,6 @@
 """The steps of a run, with the loops that they are in."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -27,26 +27,28 @@ class Loop:
 class Step(NamedTuple):
     """One statement or test, and how things stand after it."""
 
-    line: int
-    function: str
+    site: Site
     start: Start
     level: int  # how many calls and loops it is in
     calls: tuple[str, ...]
     loops: tuple[Loop, ...]  # from the outermost, in any function
     values: tuple[int, ...]
     picture: str
+    filled: int  # squares inside the well
     reads: tuple[int, ...]  # squares of the well
     writes: tuple[int, ...]
     test: bool | None
     printed: int
-    heads_a_loop: bool
     stray: Stray | None
-    called: tuple[str, ...]  # the calls in its own statement, as written
+
+    @property
+    def line(self) -> int:
+        return self.site.line
 
     @property
     def decides(self) -> bool:
         """Whether it is a test that does more than count a loop's rounds."""
-        return self.test is not None and (bool(self.reads) or not self.heads_a_loop)
+        return self.test is not None and (bool(self.reads) or self.site.loop is None)
 
 
 class Recording(NamedTuple):
@@ -67,11 +69,24 @@ class Recording(NamedTuple):
     def up_to_a_stray(self) -> "Recording":
         """After a bad index, what a program does is down to chance."""
         end = next((n for n, step in enumerate(self.steps) if step.stray and n), None)
-        if end is None:
-            return self
-        before = self.steps[end - 1]
+        return self if end is None else self.up_to(end)
+
+    def up_to(self, end: int) -> "Recording":
+        """Ends at a step, without what that step does."""
+        before = self.steps[max(end - 1, 0)]
         last = self.steps[end]._replace(values=before.values, picture=before.picture, test=None)
         return self._replace(steps=[*self.steps[:end], last._replace(printed=before.printed)])
+
+
+def guarding_test(steps: Sequence[Step], step: int, names: Collection[str]) -> int | None:
+    """The last test of one of these names before a step, in the same call."""
+    for number in range(step - 1, -1, -1):
+        if len(steps[number].calls) < len(steps[step].calls):
+            break
+        is_own = steps[number].calls == steps[step].calls and steps[number].test is not None
+        if is_own and not {*names}.isdisjoint(steps[number].site.names):
+            return number
+    return None
 
 
 def deciding_test(steps: Sequence[Step], step: int, since: int | None = None) -> int | None:
@@ -88,28 +103,25 @@ def read_recording(grid: Grid, copy: TracedCopy, log: str, layout: Layout | None
     memory, steps, loops = Memory(copy, log), list[Step](), _Loops(copy.sites)
     scope = Scope(memory, layout.name if layout else "")
     watcher = layout and WellWatcher(grid, memory, layout)
-    picture, reads, writes = "", tuple[int, ...](), tuple[int, ...]()
+    picture, filled, reads, writes = "", 0, tuple[int, ...](), tuple[int, ...]()
     calls: tuple[str, ...] = ()
     for moment in memory:
-        site = copy.sites[moment.site]
         if len(calls) != len(memory.calls):
             calls = tuple(copy.sites[each].function for each in memory.calls)
+            memory.work += 8 * len(calls)
         if watcher:
-            watcher.update()
+            changed = watcher.update(moment.changes)  # the recorder cannot see into `memset`
             reads = watcher.squares(moment.touches, Use.READ)
-            writes = watcher.squares(moment.touches, Use.WRITE)
-            if watcher.picture != picture:  # as by `memset`, which the recorder cannot see into
-                pairs = enumerate(zip(picture, watcher.picture, strict=False))
-                writes = tuple({*writes, *(square for square, (old, new) in pairs if old != new)})
-            picture = watcher.picture
+            writes = tuple({*watcher.squares(moment.touches, Use.WRITE), *changed})
+            picture, filled = watcher.picture, watcher.filled
         stray = moment.stray
         if stray and watcher and watcher.holds(stray.block):
             stray, writes = stray._replace(is_in_well=len(stray.indexes) == 2), ()
         level, around = loops.at(len(steps), moment)
+        memory.work += 8 * len(around)
         steps.append(
-            Step(site.line, site.function, moment.start, level, calls, around, scope.now(), picture,
-                 reads, writes, moment.test, memory.printed, site.loop is not None, stray,
-                 site.calls)
+            Step(copy.sites[moment.site], moment.start, level, calls, around, scope.now(), picture,
+                 filled, reads, writes, moment.test, memory.printed, stray)
         )  # fmt: skip
     return Recording(steps, list(scope.values), watcher.well if watcher else None, memory.stop)
 

@@ -1,6 +1,5 @@
 """A program's run on some moves, as steps, with the place where it goes wrong."""
 
-import struct
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -11,15 +10,17 @@ from dropwell.programs.program import Program, Settings, open_program
 from dropwell.programs.runner import process_for
 from dropwell.programs.sandbox.client import Process
 from dropwell.programs.sources import Source
-from dropwell.source.syntax import UnparsableError
+from dropwell.source.errors import CannotFollowError, owning_up
 from dropwell.source.tracing import wrong_step
 from dropwell.source.tracing.copy import Site
 from dropwell.source.tracing.drops import drops_in, endless_loop
 from dropwell.source.tracing.layout import Layout, find_layout
 from dropwell.source.tracing.memory import Stop
-from dropwell.source.tracing.recorder import Log, Recorder, UntraceableError
+from dropwell.source.tracing.recorder import Log, Recorder, bytes_in_common
 from dropwell.source.tracing.steps import Loop, Recording, read_recording
 from dropwell.source.tracing.wrong_square import WrongStep
+from game.assessment.evidence import BadAccess
+from game.assessment.hints import Pattern
 from game.checking.format_search import best_format
 from game.checking.printout import lines_of, read_printout
 from game.engine.rules import Drop, Game, Move
@@ -50,10 +51,8 @@ class Trace(NamedTuple):
     @property
     def is_cut_short(self) -> bool:
         """Whether the run goes on after the last step that is recorded."""
-        return (
-            self.recording.stop in (Stop.STEPS, Stop.BLOCKS, Stop.KILLED)
-            and not self.recording.stray
-        )
+        is_at_a_limit = self.recording.stop in (Stop.STEPS, Stop.BLOCKS, Stop.DEPTH, Stop.KILLED)
+        return is_at_a_limit and not self.recording.stray
 
     @property
     def last_well(self) -> list[str] | None:
@@ -65,7 +64,7 @@ class Trace(NamedTuple):
 
 
 def trace(settings: Settings, source: Source, compiler: Compiler, moves: Sequence[Move]) -> Trace:
-    """Raises UnparsableError or UntraceableError."""
+    """Raises CannotFollowError."""
     with open_program(settings, source, compiler, sandbox_count=1) as program:
         return Tracer(program).trace(moves)
 
@@ -80,18 +79,38 @@ class Tracer:
 
     @cached_property
     def _recorder(self) -> Recorder:
-        return Recorder(self._program)
+        with owning_up("make a copy of this program that records its steps"):
+            return Recorder(self._program)
 
     def trace(self, moves: Sequence[Move]) -> Trace:
-        """Raises UnparsableError or UntraceableError."""
-        log = self._recorder.record(self._process(moves))
-        return self._analysed(moves, log, self._recording(moves, log).up_to_a_stray())
+        """Raises CannotFollowError."""
+        with owning_up("follow this program's steps"):
+            log = self._recorder.record(self._process(moves))
+            recording = self._recording(moves, log).up_to_a_stray()
+            traced, access, agreed = self._analysed(moves, log, recording), log.parts_at, log.agreed
+            if not access and (access := self._misuse_of_a_string(traced, moves)):
+                agreed = bytes_in_common(log.output, answer_to(self._game, moves).encode())
+            if not access:
+                return traced
+            recording = _up_to_the_parting(recording, access.line, agreed)
+            wrong = WrongStep(len(recording.steps) - 1, f"Line {access.line} {access.what}.")
+            return self._analysed(moves, log, recording)._replace(wrong=wrong)
+
+    def _misuse_of_a_string(self, traced: Trace, moves: Sequence[Move]) -> BadAccess | None:
+        """What may lie behind a wrong output, in a run that has no other fault."""
+        recording, wrong = traced.recording, traced.wrong
+        if not wrong or traced.wrong_square or recording.stray or recording.stop is not Stop.END:
+            return None
+        if not (access := self._recorder.bad_access(self._process(moves))):
+            return None
+        is_printed = access.line == recording.steps[wrong.step].line
+        return access if is_printed or access.pattern is Pattern.SHORT_BUFFER else None
 
     def evidence(self, moves: Sequence[Move]) -> Trace | None:
         """A trace to reason from, not to show: it goes on past a bad index or an unset variable."""
         if (text := as_written(moves)) not in self._evidence:
             self._evidence[text] = None
-            with suppress(UnparsableError, UntraceableError, OutOfTimeError):
+            with suppress(CannotFollowError, OutOfTimeError), owning_up("follow the steps"):
                 log = self._recorder.run(self._process(moves), 0, is_endless=True)
                 recording = self._recording(moves, log)
                 log = log._replace(is_endless=recording.stop in (Stop.STEPS, Stop.BLOCKS))
@@ -99,7 +118,7 @@ class Tracer:
         return self._evidence[text]
 
     def are_strays_harmless(self, moves: Sequence[Move]) -> bool:
-        """Raises UnparsableError or UntraceableError."""
+        """Raises CannotFollowError."""
         return self._recorder.are_strays_harmless(self._process(moves))
 
     def unreached(
@@ -117,17 +136,21 @@ class Tracer:
         return process_for(self._game, [], Feed(as_written(moves)), _SECONDS)
 
     def _recording(self, moves: Sequence[Move], log: Log) -> Recording:
-        with suppress(LookupError, ValueError, StopIteration, struct.error):
-            layout = self._certain_layout or self._layout(moves, log)
-            recording = read_recording(self._game.grid, self._recorder.copy, log.text, layout)
-            if recording.steps:
-                return recording
-        raise UntraceableError("The recording of this program's steps is empty or damaged.")
+        layout = self._certain_layout or self._layout(moves, log)
+        recording = read_recording(self._game.grid, self._recorder.copy, log.text, layout)
+        if recording.steps:
+            return recording._replace(stop=_stop_of(log, recording))
+        if log.has_crashed:
+            raise CannotFollowError(
+                "Your program crashes before its first line, as it does if an array is too large."
+            )
+        raise CannotFollowError("No step was recorded. Steps in other files are not shown.")
 
     def _analysed(self, moves: Sequence[Move], log: Log, recording: Recording) -> Trace:
         game = self._game
         drops, answer = list(play_moves(game, moves)), answer_to(game, moves).encode()
-        loop = endless_loop(recording.steps) if log.is_endless and not recording.stray else None
+        is_endless = log.is_endless and recording.stop in (Stop.STEPS, Stop.BLOCKS, Stop.KILLED)
+        loop = endless_loop(recording.steps) if is_endless and not recording.stray else None
         ending, square = loop and wrong_step.endless(recording, loop), None
         if loop:
             last = loop.tests[: len(moves) + _ENDLESS_ROUNDS_KEPT][-1]
@@ -154,6 +177,25 @@ class Tracer:
                 return layout
             found += [layout] if layout else []
         return found[-1] if found else None
+
+
+def _up_to_the_parting(recording: Recording, line: int, agreed: int) -> Recording:
+    """Ends on the line of a bad access: where it prints the first different byte, or runs first."""
+    on_line = [number for number, step in enumerate(recording.steps) if step.line == line]
+    steps = recording.steps
+    parting = next((n for n, step in enumerate(steps) if step.printed > agreed), len(steps) - 1)
+    if not on_line or on_line[0] > parting:
+        raise CannotFollowError(f"Line {line} goes wrong in a way that cannot be recorded.")
+    return recording.up_to(parting if parting in on_line else on_line[0])._replace(stop=Stop.CRASH)
+
+
+def _stop_of(log: Log, recording: Recording) -> Stop:
+    if recording.stop is Stop.DEPTH and log.has_crashed:
+        return Stop.RECURSION
+    if recording.stop is Stop.KILLED and log.has_crashed:
+        return Stop.CRASH
+    is_waiting = recording.stop is Stop.KILLED and log.met_the_clock
+    return Stop.PAUSE if is_waiting and recording.steps[-1].site.calls else recording.stop
 
 
 def _wells_in(game: Game, moves: Sequence[Move], log: Log) -> list[Well]:

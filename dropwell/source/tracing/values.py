@@ -9,6 +9,7 @@ from dropwell.source.types import CType, TypeKind
 
 _LONGEST_ROW, _LARGEST_GRID, _LONGEST_STRING = 16, 8, 40
 _DEEPEST_POINTER = 2
+_WORK_FOR_A_VALUE = 200
 _ESCAPES = {0: "\\0", 9: "\\t", 10: "\\n", 13: "\\r"}
 _PRINTABLE = range(32, 127)
 UNSET = "?"
@@ -61,6 +62,7 @@ class Scope:
             if not (kept and kept.is_current()):
                 kept = self._remembered[variable.block] = self._look_at(variable)
             numbers += kept.shown
+        memory.work += 8 * len(numbers)
         return tuple(dict.fromkeys(numbers))
 
     def _in_scope(self) -> list[Object]:
@@ -78,6 +80,7 @@ class Scope:
     def _look_at(self, variable: Object) -> _Remembered:
         self._versions, self._foci = {variable.block: variable.block.version}, {}
         shown = tuple(self.values.setdefault(s, len(self.values)) for s in self._show(variable, 0))
+        self._memory.work += _WORK_FOR_A_VALUE * len(shown)
         return _Remembered(shown, self._versions, self._foci)
 
     def _show(self, thing: Object, depth: int) -> Iterator[Shown]:

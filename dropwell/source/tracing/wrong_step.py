@@ -1,21 +1,26 @@
 """Where a recorded run first goes wrong: in its well, at a crash, in a loop or in its output."""
 
+import re
 from collections.abc import Sequence
 
 from dropwell.source.tracing.copy import Use
-from dropwell.source.tracing.drops import same_at_each_test
-from dropwell.source.tracing.memory import Stop, Stray
-from dropwell.source.tracing.steps import Loop, Recording, deciding_test
+from dropwell.source.tracing.drops import comes_round_again, same_at_each_test, unchanging
+from dropwell.source.tracing.memory import MOST_DEPTH, Stop, Stray
+from dropwell.source.tracing.recorder import bytes_in_common
+from dropwell.source.tracing.steps import Loop, Recording, deciding_test, guarding_test
+from dropwell.source.tracing.values import UNSET
 from dropwell.source.tracing.wrong_square import WellHistory, WrongStep
 from game.engine.rules import Drop, Game
 from game.wording import listed, printable
 
 _LARGEST_REAL_INDEX = 1_000_000  # the filling of a variable with no value is far beyond it
-_NAMES_TOLD = 4
+_WAITS_FOR_THE_CLOCK = {"clock", "time", "difftime"}
 _CRASHES = {
     Stop.CRASH: "The program crashes on line {}.",
     Stop.DIVISION: "Line {} divides by zero.",
-    Stop.DEPTH: "Line {} makes a call inside 100 others that have not returned.",
+    Stop.RECURSION: f"Line {{}} makes a call inside {MOST_DEPTH} others that have not returned. "
+    "Later, the program crashes.",
+    Stop.PAUSE: "The program pauses on line {}, until its time is up.",
 }
 _CHARACTERS = {b"\n": "a newline", b" ": "a space", b"\t": "a tab", b"": "nothing more"}
 
@@ -36,13 +41,12 @@ def wrong_ending(
     """A crash or a bad index, either of which is the last step."""
     steps, well, stray = recording.steps, recording.well, recording.stray
     last, line = len(steps) - 1, steps[-1].line
-    call = next(n for n in range(last, -1, -1) if not n or steps[n - 1].calls != steps[-1].calls)
-    test = deciding_test(steps, last, max(call, rounds[-1].start if rounds else 0))
+    test = guarding_test(steps, last, stray.names if stray else steps[-1].site.names)
     if rounds and test is not None and test < rounds[-1].start:
         test = None  # it has nothing to do with this move
     if not stray:
         crash = _CRASHES.get(recording.stop)
-        return WrongStep(last, crash.format(line), test) if crash else None
+        return WrongStep(last, crash.format(line) + _unset_in(recording), test) if crash else None
     is_row = well and stray.is_in_well and stray.level == well.is_transposed
     noun = ("rows" if is_row else "columns") if stray.is_in_well else "indexes"
     is_in_a_drop = rounds and last in rounds[-1] and len(rounds) <= len(drops)
@@ -63,11 +67,31 @@ def stray_words(stray: Stray, noun: str = "indexes", verb: str = "") -> str:
     return f"{verb} `{element}`, but the {noun} are {stray.lowest} to {stray.highest}"
 
 
+def _unset_in(recording: Recording) -> str:
+    """A sentence about a variable of the last step that has no value, if there is one."""
+    step = recording.steps[-1]
+    for name, value, _ in (recording.values[number] for number in step.values):
+        is_set_here = any(re.search(rf"& ?{re.escape(name)}\b", call) for call in step.site.calls)
+        is_passed = any(name in re.findall(r"\w+", call) for call in step.site.calls)
+        if value == UNSET and is_passed and not is_set_here:
+            return f" `{name}` has not been given a value."
+    return ""
+
+
+def waits_for_the_clock(loop: Loop) -> bool:
+    return not _WAITS_FOR_THE_CLOCK.isdisjoint(each.partition("(")[0] for each in loop.site.calls)
+
+
 def endless(recording: Recording, loop: Loop) -> WrongStep:
-    """At the loop's second test."""
-    same = same_at_each_test(recording, loop)
-    stuck = [f"`{name}`" for name in same if name in loop.site.names][:_NAMES_TOLD]
-    sentence = f"The loop on line {loop.site.line} does not end."
+    """At the loop's second test. One whose variables go on changing may only be very long."""
+    same, line = same_at_each_test(recording, loop), loop.site.line
+    if waits_for_the_clock(loop):
+        return WrongStep(loop.tests[1], f"The program pauses on line {line}.")
+    stuck = [f"`{name}`" for name in unchanging(recording, loop)]
+    if stuck or comes_round_again(recording, loop):
+        sentence = f"The loop on line {line} does not end."
+    else:
+        sentence = f"The loop on line {line} is still going round when the recording ends."
     if stuck:
         sentence += f" In its test, {listed(stuck)} never change{'' if stuck[1:] else 's'}."
     for name in [name for name in loop.site.names if name not in same][:1]:
@@ -80,10 +104,9 @@ def endless(recording: Recording, loop: Loop) -> WrongStep:
 
 def wrong_in_output(recording: Recording, output: bytes, answer: bytes) -> WrongStep | None:
     """The step that prints the first wrong character."""
-    steps, pairs = recording.steps, enumerate(zip(output, answer, strict=False))
-    right = next((n for n, (one, other) in pairs if one != other), min(len(output), len(answer)))
+    steps, right = recording.steps, bytes_in_common(output, answer)
     line = output.count(b"\n", 0, right) + 1
-    wanted, seen = (_character(text[right : right + 1]) for text in (answer, output))
+    wanted, seen = (_character(text[right : right + 4]) for text in (answer, output))
     if output == answer:
         return None
     for number, step in enumerate(steps):
@@ -96,5 +119,6 @@ def wrong_in_output(recording: Recording, output: bytes, answer: bytes) -> Wrong
     return WrongStep(len(steps) - 1, what)
 
 
-def _character(byte: bytes) -> str:
-    return _CHARACTERS.get(byte) or f"`{printable(byte.decode('latin-1'))}`"
+def _character(start: bytes) -> str:
+    """The first one in some UTF-8."""
+    return _CHARACTERS.get(start[:1]) or f"`{printable(start.decode(errors='replace')[0])}`"

@@ -8,7 +8,7 @@ from dropwell.programs.compiler import find_compiler
 from dropwell.programs.program import Settings
 from dropwell.programs.sources import Source
 from dropwell.source.tracing.drops import unchanging
-from dropwell.source.tracing.recorder import MOST_STEPS
+from dropwell.source.tracing.memory import MOST_STEPS
 from dropwell.source.tracing.tracer import trace
 from game.errors import InputError
 from game.replay.runs import play_text
@@ -24,7 +24,7 @@ def traced(code, moves=TWO_ROWS):
     run = play_text(moves)
     return trace(
         Settings(run.game, confinement=CONFINEMENT),
-        Source("a.c", code.encode()),
+        Source("a.c", code if isinstance(code, bytes) else code.encode()),
         find_compiler(),
         run.moves,
     )
@@ -66,7 +66,7 @@ def test_the_well_is_found_by_what_it_holds(way):
         ("boxes", "k > 0; k--", "k > 9; k--", CYCLE, "but after the clear it should be empty"),
         ("boxes", "t < turns % 4", "t < 4 % turns", "G r0 c0", "Line 106 divides by zero."),
         ("boxes", "t < turns % 4; t++", "t < turns;", "G r1 c0",
-         "The loop on line 106 does not end. In its test, `turns` and `t` never change."),
+         "The loop on line 106 does not end. In its test, `t` never changes."),
         ("boxes", "t < turns % 4; t++", "t < 1; t--", "G r1 c0", "`t` goes 0, -1, -2, …"),
         ("boxes", 'printf("|\\n")', 'printf("|")', "G r0 c0",
          "Line 86 prints `|` on line 1 of the output, where there should be a newline."),
@@ -160,7 +160,12 @@ def test_a_long_run_is_cut_at_the_bound_and_is_not_called_wrong():
 @pytest.mark.parametrize(
     ("code", "cause"),
     [
-        ("#define BEGIN {\nint main(void) BEGIN return 0; }", "cannot follow the C on line"),
+        ("int main(void) { int n = 0; " + "if (n) n++; else " * 600 + "; }", "nested more deeply"),
+        (
+            "#include <stdio.h>\nint main(void) { long n; "
+            'fread(&n, sizeof n, 1, fopen("/dev/urandom", "r")); printf("%ld", n); }',
+            "each time that it is run",
+        ),
         ("int main(void) { return }", "does not build"),
         (
             "#include <stdio.h>\nint main(int n, char **v) { puts(v[0]); return n; }",
