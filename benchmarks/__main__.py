@@ -8,6 +8,7 @@ from benchmarks import (
     commands,
     diagnosis,
     grading,
+    habits,
     lecture_hall,
     lines,
     marking,
@@ -28,6 +29,7 @@ GROUPS = {
     "workbench": workbench.measure,
     "stepper": stepper.measure,
     "lines": lines.measure,
+    "habits": habits.measure,
     "marking": marking.measure,
     "memory": memory.measure,
 }
