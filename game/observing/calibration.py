@@ -104,7 +104,8 @@ def _with_workaround(
             # A line that was played rightly as it stood shows that the reading is not at fault.
             is_new_file = workaround.misreading is Misreading.FILE and not before.played
             landed = after.played if is_new_file else after.whole
-            if after.right == 1 or (is_stuck and not before.right and landed >= _MOST):
+            is_better = is_stuck and not before.right and landed >= _MOST
+            if after.right == 1 or (is_better and obstacle(observer) is not Obstacle.LANDS_TWICE):
                 return other
     return observer
 

@@ -253,3 +253,10 @@ def test_a_fault_belongs_to_the_stage_that_causes_it(tmp_path, old, new, stage, 
 def test_printing_the_files_name_is_not_taken_for_a_variable_with_no_value(tmp_path):
     _, report = grade(changed(tmp_path, "boxes", "in = fopen(", "puts(argv[1]); in = fopen("))
     assert seen(report) == [("printing", "wrong")]
+
+
+def test_a_line_that_is_played_twice_is_not_blamed_on_its_spelling(tmp_path):
+    _, report = grade(programs.write_source(tmp_path, "pentominoes", "last-line-twice"))
+    assert [each["summary"] for each in report["findings"]] == [
+        "A file with one line puts two pieces into the well."
+    ]
