@@ -85,17 +85,19 @@ class Recordings:
                 break
         else:
             return None
-        steps, what = trace.recording.steps, access.what
+        steps, what, is_in_well = trace.recording.steps, access.what, False
         number = trace.recording.first_stray_on(access.line)
         if number is not None and (stray := steps[number].stray):
-            what = stray_words(stray)
+            what, is_in_well = stray_words(stray), stray.is_in_well
         else:  # it is inside the C library
             number = next((n for n, step in enumerate(steps) if step.line == access.line), 0)
+        stage = phases.stage_at(trace, number) or Stage.READING
+        if is_in_well and stage is fault.stage:  # as when a piece sinks through the floor
+            return None
         with suppress(OutOfTimeError):
             # A string can pick the wrong piece, but has no say in how that one falls or clears.
             is_beside = is_string and fault.stage in (Stage.FALLING, Stage.CLEARING)
             if is_beside or self._tracer.are_strays_harmless(fault.moves):
-                stage = phases.stage_at(trace, number) or Stage.READING
                 claim = f"Apart from that, line {access.line} goes outside an array."
                 finding = Finding(Pattern.MEMORY, stage, claim, moves, Symptom.MEMORY)
                 return finding._replace(details=(f"Line {access.line} {what}.",), line=access.line)
