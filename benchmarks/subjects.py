@@ -75,8 +75,8 @@ def fetch(port: int, path: str, **form: str) -> bytes:
 
 
 def verdict_on(port: int, run: str, output: str) -> bytes:
-    """The Check page's answer, less the random name of the search that it offers."""
-    return re.sub(rb"search=\w+", b"", fetch(port, f"{run}/check", output=output))
+    """The Check page's answer, less its nonce and the random name of the search that it offers."""
+    return re.sub(rb'search=\w+|nonce="[^"]*"', b"", fetch(port, f"{run}/check", output=output))
 
 
 def send_program(port: int, source: Source) -> bytes:
