@@ -55,6 +55,8 @@ def plays_several_lines(subject: Subject) -> bool:
 def _one_line(subject: Subject, files: Files) -> Result:
     fault = next((each for each in opening_faults(subject) if each.stage is Stage.READING), None)
     if not shows_one_move(subject):
+        if fault and fault.pattern is Pattern.LINES:
+            return judged(fault, [subject.observer.plain.see(fault.moves)])
         return judged(fault) if fault else HIDDEN
     return judged(fault, [subject.observer.plain.see(fault.moves if fault else files[0])])
 
