@@ -7,7 +7,6 @@ import textwrap
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import repeat
-from typing import Any
 
 from jinja2 import Environment
 from markupsafe import Markup, escape
@@ -22,7 +21,7 @@ from game.assessment.steps import steps_of
 from game.checking.difference_boards import boards_of
 from game.engine.rules import Game, Move, rotation_name, tidy_line
 from game.formats.movefile import as_written
-from game.replay.boards import Board, Square, shape_board
+from game.replay.boards import Board, Row, shape_board
 from game.replay.runs import Run, play_text
 from game.wording import counted, visible
 
@@ -63,8 +62,8 @@ def dedented(lines: Sequence[str]) -> list[str]:
     return textwrap.dedent("\n".join(lines).expandtabs(4)).split("\n")
 
 
-def board_filters(jinja: Environment) -> dict[str, Callable[..., Markup]]:
-    """Calling a macro for each square took most of a step's time, and boards share most squares."""
+def board_drawer(jinja: Environment) -> Callable[..., Markup]:
+    """Calling a macro for each square took most of a step's time, and boards share most rows."""
 
     def remembered(macro: str) -> Callable[..., str]:
         def call(*arguments: object) -> str:
@@ -72,37 +71,34 @@ def board_filters(jinja: Environment) -> dict[str, Callable[..., Markup]]:
 
         return lru_cache(_REMEMBERED_PARTS)(call)
 
-    square, row_header, columns = map(remembered, ("square", "row_header", "column_numbers"))
+    opening, square, row_header, footer = map(
+        remembered, ("opening", "square", "row_header", "column_numbers")
+    )
 
     @lru_cache(_REMEMBERED_PARTS)
-    def table_row(squares: tuple[Square, ...], number: int | None, is_current: bool) -> str:
+    def table_row(squares: Row, number: int | None, is_current: bool) -> str:
         header = "" if number is None else row_header(number, is_current)
         return f"<tr>{header}{''.join(map(square, squares))}</tr>"
 
-    def bodies(board: Board, is_numbered: bool) -> Markup:
-        numbers = iter(board.row_numbers) if is_numbered else repeat(None)
-        html = ""
+    def board_table(board: Board, label: str, id: str = "", numbers: bool = True) -> Markup:
+        """Without `numbers` it is a picture, and its label says what of."""
+        row_numbers = iter(board.row_numbers) if numbers else repeat(None)
+        html = opening(id, size_classes(board), numbers, label)
         for name, rows in (("sky", board.sky), ("well", board.well), ("under", board.under)):
             lines = [
                 table_row(tuple(row), number, number in board.rows)
-                for row, number in zip(rows, numbers, strict=False)
+                for row, number in zip(rows, row_numbers, strict=False)
             ]
             html += f'<tbody class="{name}">{"".join(lines)}</tbody>' if rows else ""
-        return Markup(html)
+        html += footer(board.width, tuple(board.columns), tuple(board.floor)) if numbers else ""
+        return Markup(f"{html}</table>")
 
-    def footer(board: Board) -> Markup:
-        return Markup(columns(board.width, tuple(board.columns), tuple(board.floor)))
-
-    return {"bodies": bodies, "footer": footer}
+    return board_table
 
 
 def prepare(jinja: Environment) -> None:
-    def board_table(*arguments: object, **options: object) -> Markup:
-        """A global, since importing the macro for each frame took a tenth of the frame's time."""
-        macros: Any = jinja.get_template("macros/board.html").module
-        return Markup(macros.board_table(*arguments, **options))
-
-    jinja.filters.update(board_filters(jinja))
+    # By default each template has a ChainMap over the globals, which every include would copy.
+    vars(jinja)["make_globals"] = lambda _: jinja.globals
     jinja.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     jinja.trim_blocks = jinja.lstrip_blocks = True
     jinja.filters.update(
@@ -116,7 +112,7 @@ def prepare(jinja: Environment) -> None:
     )
     names = (
         as_written,
-        board_table,
+        board_drawer(jinja),
         boards_of,
         command_of,
         due_now,

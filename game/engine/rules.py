@@ -16,6 +16,7 @@ class Game(NamedTuple):
     grid: Grid
     clears_rows: bool
     pieces: Mapping[str, tuple[Shape, ...]]  # each letter's rotations
+    headroom: int  # the rows that a piece needs above the well
     notation: Notation
     output: OutputStyle
     filled: str
@@ -27,11 +28,6 @@ class Game(NamedTuple):
     def __hash__(self) -> int:
         """So that what is worked out for a game can be cached."""
         return hash(self.text)
-
-    @property
-    def headroom(self) -> int:
-        """The rows that a piece needs above the well."""
-        return max(shape.height for shapes in self.pieces.values() for shape in shapes)
 
     @property
     def turns_clockwise(self) -> bool:

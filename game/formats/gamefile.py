@@ -46,11 +46,13 @@ def read_game(text: str) -> Game:
     grid = Grid(
         _size(table, "width", limits.WELL_WIDTH), _size(table, "height", limits.WELL_HEIGHT)
     )
+    pieces = _pieces(table["pieces"], grid)
     game = Game(
         name=_text(table, "name", limits.NAME_CHARACTERS),
         grid=grid,
         clears_rows=table["clears_rows"],
-        pieces=_pieces(table["pieces"], grid),
+        pieces=pieces,
+        headroom=max(shape.height for shapes in pieces.values() for shape in shapes),
         notation=_choice(table, "notation", NOTATIONS),
         output=_choice(table, "output", OUTPUT_STYLES),
         filled=_text(table, "filled", 1),

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from game import limits
 from game.engine.rules import Game
 from game.engine.shapes import Place, Shape
-from game.replay.stacks import Stack, with_piece
+from game.replay.stacks import Owners, Stack, with_piece
 
 
 class Square(NamedTuple):
@@ -17,13 +17,16 @@ class Square(NamedTuple):
     edges: str = ""  # the sides, out of "nesw", where its piece ends
 
 
+Row = Sequence[Square]
+
+
 class Board(NamedTuple):
     width: int
-    sky: list[list[Square]]  # the rows above the well; like `well`, from the top
-    well: list[list[Square]]
+    sky: Sequence[Row]  # the rows above the well; like `well`, from the top
+    well: Sequence[Row]
     columns: Collection[int] = ()  # those that the current piece is in
     floor: Collection[int] = ()  # those where the floor stops it
-    under: Sequence[list[Square]] = ()  # rows below the floor, which only a failed test reaches
+    under: Sequence[Row] = ()  # rows below the floor, which only a failed test reaches
     numbers: Sequence[int] = ()  # of all rows from the top, if they are not the usual ones
     rows: Collection[int] = ()  # the numbers of those that are being looked at
     is_from_top: bool = False  # numbered as an array whose row 0 is the top
@@ -52,26 +55,34 @@ def draw_rows(
     height: int,
     look_of: Callable[[int], Square],
     marks: Mapping[Place, str] | None = None,
-) -> list[list[Square]]:
+) -> list[Row]:
     """Rows from the top. `look_of` styles a drop's squares, and `marks` add a state to some."""
-    looks = {number: look_of(number) for number in set().union(*stack) if number}
+    looks = {number: look_of(number) if number else EMPTY_SQUARE for number in set().union(*stack)}
     nothing = (0,) * width
     padded = (nothing, *stack, nothing)
-    rows = [
-        [
-            _outlined(looks[here], here != north, here != east, here != south, here != west)
-            if here
-            else EMPTY_SQUARE
-            for here, north, east, south, west in zip(
-                row, above, (*row[1:], 0), below, (0, *row), strict=False
-            )
-        ]
+    rows: list[Row] = [
+        _row(below, row, above, tuple(map(looks.__getitem__, row)))
         for below, row, above in zip(padded, padded[1:], padded[2:], strict=False)
     ]
-    rows += [[EMPTY_SQUARE] * width for _ in range(height - len(rows))]
+    rows += [(EMPTY_SQUARE,) * width] * (height - len(rows))
     for (x, y), state in (marks or {}).items():
-        rows[y][x] = rows[y][x]._replace(states=(*rows[y][x].states, state))
+        row = rows[y]
+        rows[y] = (*row[:x], marked(row[x], state), *row[x + 1 :])
     return rows[::-1]
+
+
+@lru_cache(512)
+def _row(below: Owners, row: Owners, above: Owners, looks: Row) -> Row:
+    """Remembered, since a drop leaves most rows as they were."""
+    sides = zip(looks, row, above, (*row[1:], 0), below, (0, *row), strict=False)
+    return tuple(
+        _outlined(look, here != north, here != east, here != south, here != west) if here else look
+        for look, here, north, east, south, west in sides
+    )
+
+
+def marked(square: Square, state: str) -> Square:
+    return Square(square.piece, square.colour, (*square.states, state), square.edges)
 
 
 def shape_board(game: Game, piece: str, shape: Shape) -> Board:

@@ -4,8 +4,10 @@ from collections.abc import Collection, Iterable
 
 from game.engine.shapes import Place
 
-Stack = tuple[tuple[int, ...], ...]
-"""Rows from the floor up, each holding drop numbers, with 0 for an empty square."""
+Owners = tuple[int, ...]
+"""One row of drop numbers, with 0 for an empty square."""
+Stack = tuple[Owners, ...]
+"""Rows from the floor up."""
 
 
 def with_piece(stack: Stack, width: int, places: Iterable[Place], number: int) -> Stack:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from game.replay.boards import Board, Square, colour_of, draw_rows
+from game.replay.boards import Board, Square, colour_of, draw_rows, marked
 from game.replay.frames import draw
 from game.replay.runs import Run
 from game.teaching import commentary
@@ -41,7 +41,7 @@ def explain(run: Run, number: int, traced: Traced, from_top: bool) -> Explained:
 def _well(run: Run, number: int, traced: Traced, indices: Indices) -> Board:
     game, moment, width = run.game, traced.moment, run.game.grid.width
     well = draw(run, tuple(map(tuple, reversed(traced.well))), number)
-    rows = [*well.sky, *well.well, [Square()] * width]
+    rows = [list(row) for row in (*well.sky, *well.well, [Square()] * width)]
     current_rows, columns = [moment.row] if moment.piece else [], []
 
     if moment.line in OF_THE_FALL:
@@ -50,12 +50,12 @@ def _well(run: Run, number: int, traced: Traced, indices: Indices) -> Board:
         for i, j in filled(moment.piece):
             under = rows[moment.row + i][column + j]
             is_overlap = under.piece and moment.line is not Action.COPY
-            square = _marked(under, "overlap") if is_overlap else under
+            square = marked(under, "overlap") if is_overlap else under
             rows[moment.row + i][column + j] = square if under.piece else piece[i][j]
         i, j = moment.square
         if moment.line in (Action.TEST, Action.COPY):
             state = "failing" if moment.fails else "tested"
-            rows[moment.row + i][column + j] = _marked(rows[moment.row + i][column + j], state)
+            rows[moment.row + i][column + j] = marked(rows[moment.row + i][column + j], state)
             current_rows, columns = [moment.row + i], [column + j]
         else:
             current_rows, columns = [moment.row + indices.of_piece(moment.piece, 0)], [column]
@@ -65,7 +65,7 @@ def _well(run: Run, number: int, traced: Traced, indices: Indices) -> Board:
     elif moment.line not in (Action.COPY_DOWN, Action.AGAIN):
         current_rows = []
     if moment.line in OF_ROWS:
-        rows[moment.row] = [_marked(square, "looked-at") for square in rows[moment.row]]
+        rows[moment.row] = [marked(square, "looked-at") for square in rows[moment.row]]
 
     numbers = [indices.of_well(row) for row in range(len(rows))]
     sky, inside, under_floor = rows[: game.headroom], rows[game.headroom : -1], rows[-1:]
@@ -118,7 +118,3 @@ def _drawn(
         numbers=[indices.of_piece(array, i) for i in range(height)],
         rows=[indices.of_piece(array, i) for i, _ in marks],
     )
-
-
-def _marked(square: Square, state: str) -> Square:
-    return square._replace(states=(*square.states, state))
