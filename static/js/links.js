@@ -1,0 +1,23 @@
+// The tabs and exits are drawn once. This keeps the position in their addresses that of the frame.
+import { find, onFrame } from "./page.js";
+
+const POSITION = /\?step=\d+(&(frame|at)=\d+)?/;
+const isAlgorithm = (address) => address.includes("view=algorithm");
+
+/** The algorithm counts lines, so its frames also say where the other views show the same. */
+function positionFor(address) {
+  const { address: own, place = own } = find("#frame").dataset;
+  return (isAlgorithm(address) ? own : place).match(POSITION)[0];
+}
+
+onFrame(() => {
+  const { step, frame } = find("#frame").dataset;
+  for (const link of document.querySelectorAll("#tabs a, body:not(:has(#slide)) #exits a")) {
+    const address = link.getAttribute("href").replace(/&kept=\d+/, "");
+    const takesBack = address.includes("view=build") && Number(step) && !Number(frame); // the piece that has just landed
+    link.setAttribute("href", address.replace(POSITION, positionFor(address)) + (takesBack ? `&kept=${step - 1}` : ""));
+  }
+});
+document.addEventListener("htmx:configRequest", ({ detail }) => {
+  if (detail.elt.id === "show-qr") detail.path = detail.path.replace(POSITION, positionFor(detail.path));
+});
