@@ -2,9 +2,8 @@
 
 import hashlib
 import logging
-import multiprocessing
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ProcessPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from itertools import islice
 from typing import NamedTuple
 
@@ -12,7 +11,7 @@ from dropwell.marking.folder import Folder
 from dropwell.marking.lms.downloads import Submission
 from dropwell.marking.records import Record, Task, record_of
 from dropwell.marking.sources import write_sources
-from dropwell.processes import become_worker, worker_arguments
+from dropwell.processes import new_pool
 from dropwell.programs.archives import read_contents
 from dropwell.programs.machine import require_working_machine
 from dropwell.programs.sandbox.errors import MachineError
@@ -132,14 +131,14 @@ def _records(tasks: Iterator[Task], workers: int) -> Iterator[tuple[Task, Record
 def _attempts(tasks: Iterator[Task], workers: int) -> Iterator[tuple[Task, Record | BaseException]]:
     """Keeps each worker busy. The death of one fails all that are under way, and the rest go on."""
     running: dict[Future[Record], Task] = {}
-    pool = _new_pool(workers)
+    pool = new_pool(workers)
     try:
         while True:
             for task in islice(tasks, workers - len(running)):
                 try:
                     future = pool.submit(record_of, task)
                 except BrokenExecutor:
-                    pool = _new_pool(workers)
+                    pool = new_pool(workers)
                     future = pool.submit(record_of, task)
                 running[future] = task
             if not running:
@@ -147,11 +146,4 @@ def _attempts(tasks: Iterator[Task], workers: int) -> Iterator[tuple[Task, Recor
             for future in wait(running, return_when=FIRST_COMPLETED).done:
                 yield running.pop(future), future.exception() or future.result()
     finally:
-        if running:  # interrupted: nobody wants to wait for an endless loop
-            for worker in multiprocessing.active_children():
-                worker.terminate()
-        pool.shutdown()
-
-
-def _new_pool(workers: int) -> ProcessPoolExecutor:
-    return ProcessPoolExecutor(workers, initializer=become_worker, initargs=worker_arguments())
+        pool.shutdown(kill_workers=bool(running))  # nobody wants to wait for an endless loop

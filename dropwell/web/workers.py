@@ -7,120 +7,127 @@ import io
 import os
 import socket
 import sys
+import time
 from collections.abc import Callable
-from concurrent.futures import BrokenExecutor, Future
-from contextlib import suppress
+from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor, wait
 from enum import Enum
 from functools import partial, wraps
 from multiprocessing import Pipe
 from multiprocessing.connection import Connection
-from queue import Empty, LifoQueue
-from threading import BoundedSemaphore
-from typing import Any, TypeVar
+from threading import BoundedSemaphore, Event, local
+from typing import Any, NamedTuple
 
 from flask import Flask, Response, current_app, request
 from flask.typing import ResponseReturnValue
-
-# The standard pool would run a caller's whole script again in each worker, unless it is guarded.
-from loky import ProcessPoolExecutor
 from werkzeug.exceptions import ClientDisconnected, ServiceUnavailable
 
-from dropwell.processes import CORES, become_worker, worker_arguments
+from dropwell.processes import CORES, new_pool
 from dropwell.web.responses import style_nonce
 
 ViewFunction = Callable[..., ResponseReturnValue]
-
 _Answer = tuple[bytes, int, list[Any]]
-_T = TypeVar("_T")
+
+HAS_LEFT = "dropwell.has_left"  # in the environ: a function that tells whether the client has gone
 
 _WATCH_SECONDS = 0.25
+_GRACE_SECONDS = 1  # work that ends this soon is cheaper than a new worker
+_FAR_BEHIND_SECONDS = 10
 _RETRY_SECONDS = 5
-_NICENESS = 10
 _app_in_worker: Flask | None = None
 _to_the_server: Connection | None = None
 
 
+class Size(NamedTuple):
+    workers: int
+    places: int  # for requests, with those that are worked on
+    niceness: int
+
+
 class Queue(Enum):
-    """How many requests are worked on at once, and how many there may be in all."""
-
-    CHECKS = min(CORES, 4), 48
-    CASES = 1, 12  # one worker, so that a game's cases are made once
-    PROGRAMS = min(CORES, 8), 6 * min(CORES, 8)
-    OUTPUTS = min(CORES, 8), 6 * min(CORES, 8) + 1  # apart, so that they wait for no search
-    FRAMES = min(CORES, 4), 32  # only for a crowd
+    CHECKS = Size(min(CORES, 4), 48, 10)
+    CASES = Size(1, 12, 10)  # one worker, so that a game's cases are made once
+    OWN_RUNS = Size(min(CORES + 2, 8), 80, 3)  # more than the cores, since some never end
+    ASSESSMENTS = Size(min(CORES, 8), 80, 17)
+    SEARCHES = Size(min(max(CORES // 2, 1), 4), 20, 19)
 
 
-MOST_WAITING = sum(queue.value[1] for queue in Queue)
+MOST_WAITING = sum(queue.value.places for queue in Queue)
+
+
+class _Job(NamedTuple):
+    environ: dict[str, str]
+    body: bytes
+    name: str  # by which the page asks for its progress
+    answer: Future[_Answer]
+    is_unwanted: Event
 
 
 class _Crew:
-    """The workers of one queue. Each has a pool to itself, so that its death costs one request."""
+    """Takes a queue's requests in turn. Each worker is a pool, so its death costs one request."""
 
-    def __init__(self, queue: Queue, make_app: Callable[[], Flask]) -> None:
-        size, most = queue.value
-        self._is_brief = queue is Queue.FRAMES
-        self._make_app, self._places = make_app, BoundedSemaphore(most)
-        self._pools: dict[int, ProcessPoolExecutor] = {}
-        self._pipes = [Pipe(duplex=False) for _ in range(size)]  # for each worker's progress
+    def __init__(self, size: Size, make_app: Callable[[], Flask]) -> None:
+        self._prepare = partial(_start, make_app, size.niceness)
+        self._places, self._own = BoundedSemaphore(size.places), local()
+        self._minders = ThreadPoolExecutor(size.workers)  # a thread for each worker
+        self._waiting: dict[Future[_Answer], tuple[float, _Job]] = {}  # each with when it came
+        self.has_stopped = False
         self.shares: dict[str, float] = {}  # of the work that is done, by the request's `job`
-        self._idle: LifoQueue[int] = LifoQueue()
-        for number in range(size):
-            self._idle.put(number)
 
     def answer(self) -> Response:
         style_nonce()  # the worker draws the page, and this process sets its policy
         environ = {name: value for name, value in request.environ.items() if isinstance(value, str)}
-        body = request.get_data()
+        job = _Job(environ, request.get_data(), request.args.get("job", ""), Future(), Event())
         if not self._places.acquire(blocking=False):
             busy = "The server is busy. Nothing is lost: send it again in a few seconds."
             raise ServiceUnavailable(busy, retry_after=_RETRY_SECONDS)
+        self._waiting[job.answer] = time.monotonic(), job
         try:
-            number = self._wait(partial(self._idle.get, True))
-            try:
-                return Response(*self._work(number, environ, body))
-            finally:
-                self._idle.put(number)
-        finally:
-            self._places.release()
-
-    def _work(self, number: int, environ: dict[str, str], body: bytes) -> _Answer:
-        if number not in self._pools:
-            start = self._make_app, self._pipes[number][1], *worker_arguments()
-            self._pools[number] = ProcessPoolExecutor(1, initializer=_start, initargs=start)
-        job, (news, _) = request.args.get("job", ""), self._pipes[number]
-
-        def result(seconds: float | None) -> _Answer:
-            while news.poll():
-                self.shares[job] = news.recv()
-            return future.result(seconds)
-
-        try:
-            while news.poll():  # from the request before
-                news.recv()
-            future: Future[_Answer] = self._pools[number].submit(_answer, environ, body)
-            return self._wait(result)
-        except ClientDisconnected:
-            self._pools.pop(number).shutdown(kill_workers=True)
-            raise
+            self._minders.submit(self._take_next)
+            while not (self.has_stopped or _has_left()):
+                if wait([job.answer], _WATCH_SECONDS).done:
+                    return Response(*job.answer.result())
+            raise ClientDisconnected
         except BrokenExecutor:
             current_app.logger.exception("a worker has died")
-            del self._pools[number]
             raise ServiceUnavailable("The work on this was cut short. Send it again.") from None
         finally:
-            self.shares.pop(job, None)
+            self._waiting.pop(job.answer, None)
+            job.is_unwanted.set()
+            self._places.release()
 
-    def _wait(self, get: Callable[[float | None], _T]) -> _T:
-        """What `get` returns. Raises ClientDisconnected if the browser leaves first."""
-        if self._is_brief:  # it is done sooner than a new worker would start
-            return get(None)
-        while not _has_left():
-            with suppress(Empty, TimeoutError):
-                return get(_WATCH_SECONDS)
-        raise ClientDisconnected
+    def _take_next(self) -> None:
+        """The oldest; but far behind, the newest, or all would be given up before their turn."""
+        while waiting := list(self._waiting.values()):
+            is_behind = time.monotonic() - waiting[0][0] > _FAR_BEHIND_SECONDS
+            _, job = waiting[-1 if is_behind else 0]
+            if self._waiting.pop(job.answer, None):
+                try:
+                    job.answer.set_result(self._mind(job))
+                except Exception as error:
+                    job.answer.set_exception(error)
+                return
 
-    def stop(self) -> None:
-        for pool in list(self._pools.values()):
-            pool.shutdown(kill_workers=True)
+    def _mind(self, job: _Job) -> _Answer:
+        """Gives a request to this thread's worker, and ends the worker if nobody waits any more."""
+        own = vars(self._own)
+        if not own:
+            news, pipe = Pipe(duplex=False)
+            own |= {"pool": new_pool(1, partial(self._prepare, pipe)), "pipe": (news, pipe)}
+        news = own["pipe"][0]
+        try:
+            work: Future[_Answer] = own["pool"].submit(_answer, job.environ, job.body)
+            while not (wait([work], _WATCH_SECONDS).done or job.is_unwanted.is_set()):
+                while news.poll():
+                    self.shares[job.name] = news.recv()
+            return work.result(_GRACE_SECONDS)
+        except (TimeoutError, BrokenExecutor):
+            own["pool"].shutdown(kill_workers=True)
+            own.clear()
+            raise
+        finally:
+            while own and news.poll():
+                news.recv()
+            self.shares.pop(job.name, None)
 
 
 def _has_left() -> bool:
@@ -129,33 +136,29 @@ def _has_left() -> bool:
             return not connection.recv(1, socket.MSG_PEEK | socket.MSG_DONTWAIT)
         except (OSError, ValueError) as error:  # a TLS socket takes no flags
             return isinstance(error, ConnectionError)
-    return bool(request.environ.get("waitress.client_disconnected", bool)())
+    return bool(request.environ.get(HAS_LEFT, bool)())
 
 
 def init_app(app: Flask, make_app: Callable[[], Flask]) -> None:
     """`make_app` makes an application like this one, in a worker."""
-    app.extensions["crews"] = {queue: _Crew(queue, make_app) for queue in Queue}
+    app.extensions["crews"] = {queue: _Crew(queue.value, make_app) for queue in Queue}
 
 
 def stop(app: Flask) -> None:
     for crew in app.extensions["crews"].values():
-        crew.stop()
-
-
-def hand_over(queue: Queue) -> Response | None:
-    """A worker's answer, or None in a worker. Raises ServiceUnavailable if the queue is full."""
-    crew: _Crew = current_app.extensions["crews"][queue]
-    return None if _app_in_worker else crew.answer()
+        crew.has_stopped = True
 
 
 def in_worker(queue: Queue) -> Callable[[ViewFunction], ViewFunction]:
-    """Makes a view run in a worker."""
+    """Makes a view run in a worker. It raises ServiceUnavailable if the queue is full."""
 
     def decorate(view: ViewFunction) -> ViewFunction:
         @wraps(view)
         def forward(**parts: str) -> ResponseReturnValue:
-            return hand_over(queue) or view(**parts)
+            crew: _Crew = current_app.extensions["crews"][queue]
+            return view(**parts) if _app_in_worker else crew.answer()
 
+        vars(forward)["queue"] = queue  # for the server, which gives it a thread to wait in
         return forward
 
     return decorate
@@ -172,15 +175,11 @@ def progress_of(queue: Queue, job: str) -> float | None:
     return crew.shares.get(job)
 
 
-def _start(
-    make_app: Callable[[], Flask], pipe: Connection, is_verbose: bool, lifeline: Connection
-) -> None:
+def _start(make_app: Callable[[], Flask], niceness: int, pipe: Connection) -> None:
     global _app_in_worker, _to_the_server
-    _to_the_server = pipe
-    become_worker(is_verbose, lifeline)
     if hasattr(os, "nice"):
-        os.nice(_NICENESS)
-    _app_in_worker = make_app()
+        os.nice(niceness)
+    _app_in_worker, _to_the_server = make_app(), pipe
 
 
 def _answer(environ: dict[str, Any], body: bytes) -> _Answer:

@@ -1,31 +1,24 @@
-"""Workers end with their parent, however they were started."""
+"""Workers end with their parent."""
 
-import multiprocessing
 import subprocess
 import sys
 
-import pytest
-
-from tests.support import is_running, wait_until
+from tests.support import descendants, is_running, wait_until
 
 PARENT = """
-import multiprocessing, os, sys, time
-from concurrent.futures import ProcessPoolExecutor
-from dropwell.processes import become_worker, worker_arguments
+import os, time
+from dropwell.processes import new_pool
 
-context = multiprocessing.get_context(sys.argv[1])
-pool = ProcessPoolExecutor(2, context, become_worker, worker_arguments())
+pool = new_pool(2)
 pool.submit(time.sleep, 30)
-pool.submit(os.getpid).result()
-print(*(each.pid for each in multiprocessing.active_children()), flush=True)
+print(pool.submit(os.getpid).result(), flush=True)
 time.sleep(30)
 """
 
 
-@pytest.mark.parametrize("method", multiprocessing.get_all_start_methods())
-def test_no_worker_outlives_a_killed_parent(method):
-    with subprocess.Popen([sys.executable, "-c", PARENT, method], stdout=subprocess.PIPE) as parent:
-        workers = parent.stdout.readline().decode().split()
-        assert [is_running(pid) for pid in workers] == [True, True]
+def test_no_worker_outlives_a_killed_parent():
+    with subprocess.Popen([sys.executable, "-c", PARENT], stdout=subprocess.PIPE) as parent:
+        idle, children = int(parent.stdout.readline()), descendants(parent.pid)
+        assert idle in map(int, children)
         parent.kill()
-    wait_until(lambda: not any(map(is_running, workers)), 20)
+    wait_until(lambda: not any(map(is_running, children)), 20)

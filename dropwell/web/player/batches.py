@@ -4,30 +4,23 @@ A link and a position decide a frame for ever, and the address names the release
 so browsers and proxies may keep a batch for good.
 """
 
-import time
-from collections import deque
 from collections.abc import Callable
-from contextlib import suppress
 from threading import Lock
 
 from cachetools import LRUCache
 from flask import Flask, Response, current_app, render_template, request
-from werkzeug.exceptions import ServiceUnavailable
 
 from dropwell.rendering.files import release
 from dropwell.web.assets import CACHE_SECONDS
 from dropwell.web.fields import whole_number
 from dropwell.web.player.timelines import Timeline
 from dropwell.web.responses import gzipped
-from dropwell.web.workers import Queue, hand_over
 
 SIZE = 16  # frames to a batch
 LISTED_MOVES = 200  # a longer list makes the page heavy, and each step slower to paint
 _CACHE_BYTES = 16 * 1024 * 1024
-_CROWD = 40  # new batches in a second
 _LOCK = Lock()
 _DRAWING = Lock()  # threads that draw at once are no faster, and starve those that answer
-_recently_drawn: deque[float] = deque(maxlen=_CROWD)
 
 
 def init_app(app: Flask) -> None:
@@ -53,26 +46,11 @@ def answer(make_timeline: Callable[[], Timeline]) -> Response:
     with _LOCK:
         entry = remembered.get(key)
     if not entry:
-        entry = key, _from_a_worker() or _drawn_here(make_timeline())
+        with _DRAWING:
+            entry = key, gzipped(_render(make_timeline()).encode())
         with _LOCK:
             remembered[key] = entry
     return Response(entry[1], headers={**headers, "Content-Encoding": "gzip"})
-
-
-def _drawn_here(timeline: Timeline) -> bytes:
-    with _DRAWING:
-        return gzipped(_render(timeline).encode())
-
-
-def _from_a_worker() -> bytes | None:
-    """A batch drawn on another core, if a crowd wants more than this process can draw."""
-    with _LOCK:
-        _recently_drawn.append(time.monotonic())
-        is_crowded = len(_recently_drawn) == _CROWD and time.monotonic() - _recently_drawn[0] < 1
-    with suppress(ServiceUnavailable):
-        if is_crowded and (response := hand_over(Queue.FRAMES)) and response.status_code == 200:
-            return response.get_data()
-    return None
 
 
 def _render(timeline: Timeline) -> str:

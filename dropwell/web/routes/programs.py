@@ -69,7 +69,7 @@ def form(link: str = "") -> str:
 
 @blueprint.post("/programs")
 @blueprint.post("/runs/<link>/program")
-@in_worker(Queue.PROGRAMS)
+@in_worker(Queue.ASSESSMENTS)
 def create(link: str = "") -> ResponseReturnValue:
     """The report. Without a script, it comes in the whole page, with the own moves' output."""
     sent = sent_program(_run_of_the_page())
@@ -82,7 +82,7 @@ def create(link: str = "") -> ResponseReturnValue:
 
 
 @blueprint.post("/programs/output")
-@in_worker(Queue.OUTPUTS)
+@in_worker(Queue.OWN_RUNS)
 def output() -> ResponseReturnValue:
     sent = sent_program()
     own = run_on_own_moves(_settings(sent), sent.source, find_compiler())
@@ -90,7 +90,7 @@ def output() -> ResponseReturnValue:
 
 
 @blueprint.post("/programs/steps")
-@in_worker(Queue.PROGRAMS)
+@in_worker(Queue.OWN_RUNS)
 def steps() -> ResponseReturnValue:
     sent = sent_program()
     traced = trace(_settings(sent), sent.source, find_compiler(), sent.moves)
@@ -99,7 +99,7 @@ def steps() -> ResponseReturnValue:
 
 
 @blueprint.post("/programs/search")
-@in_worker(Queue.PROGRAMS)
+@in_worker(Queue.SEARCHES)
 def search() -> ResponseReturnValue:
     sent = sent_program()
     settings = _settings(sent)._replace(on_search=tell_progress)
@@ -109,11 +109,11 @@ def search() -> ResponseReturnValue:
 
 @blueprint.get("/programs/search")
 def search_progress() -> ResponseReturnValue:
-    return jsonify(progress_of(Queue.PROGRAMS, request.args.get("job", "")))
+    return jsonify(progress_of(Queue.SEARCHES, request.args.get("job", "")))
 
 
 @blueprint.post("/programs/file")
-@in_worker(Queue.CHECKS)
+@in_worker(Queue.OWN_RUNS)
 def open_file() -> ResponseReturnValue:
     """A file's text, for the editor of the source or that of the moves."""
     if "is_moves" in request.form:

@@ -1,13 +1,10 @@
 import gzip
 import html
 import re
-from collections import deque
-from itertools import chain, repeat
 
 import pytest
 
 from dropwell.app import create_app
-from dropwell.web import workers
 from dropwell.web.player import batches
 from tests.support import long_game
 
@@ -68,30 +65,3 @@ def test_compression_changes_nothing(client, link, link_to):
         for _ in range(2):
             packed = client.get(address, headers={"Accept-Encoding": "gzip"})
             assert gzip.decompress(packed.data) == client.get(address).data
-
-
-@pytest.mark.slow
-def test_for_a_crowd_a_worker_draws_the_same_frames(client, link, monkeypatch):
-    address = f"{batch_address(client, link)}&steps=32"
-    expected = client.get(address).data
-    monkeypatch.setattr(batches, "_CROWD", 1)
-    monkeypatch.setattr(batches, "_recently_drawn", deque(maxlen=1))
-    monkeypatch.setattr(batches, "_render", None)  # so this process cannot
-    packed = client.get(address, headers={"Accept-Encoding": "gzip"})
-    assert gzip.decompress(packed.data) == expected
-
-
-@pytest.mark.slow
-def test_a_browser_that_leaves_does_not_cost_the_crowd_a_worker(link, monkeypatch):
-    client = create_app().test_client()
-    address = f"{batch_address(client, link)}&steps=32"
-    monkeypatch.setattr(batches, "_CROWD", 1)
-    monkeypatch.setattr(batches, "_recently_drawn", deque(maxlen=1))
-    has_left = chain([False], repeat(True))  # once the work is handed over
-    answer = client.get(
-        address,
-        headers={"Accept-Encoding": "gzip"},
-        environ_overrides={"waitress.client_disconnected": lambda: next(has_left)},
-    )
-    workers.stop(client.application)
-    assert answer.status_code == 200

@@ -6,7 +6,7 @@ import pytest
 from dropwell.app import create_app
 from dropwell.programs.sandbox import bubblewrap
 from dropwell.web.permission import give_key
-from dropwell.web.workers import Queue
+from dropwell.web.workers import Queue, Size
 from game import InputError
 from tests.programs import changed_code
 from tests.support import HAS_SANDBOX, T_SAMPLE, dropwell, needs_sandbox, words_in
@@ -102,7 +102,7 @@ def test_with_no_compiler_the_page_says_what_to_install(monkeypatch):
 @pytest.mark.slow
 @needs_sandbox
 def test_a_full_queue_answers_at_once(monkeypatch):
-    monkeypatch.setattr(Queue.PROGRAMS, "_value_", (1, 2))
+    monkeypatch.setattr(Queue.ASSESSMENTS, "_value_", Size(1, 2, 0))
     app = create_app(run_programs=True)
     with ThreadPoolExecutor(4) as pool:
         answers = list(pool.map(lambda _: send(app.test_client()), range(4)))
