@@ -8,7 +8,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
-from http.client import HTTPConnection
+from http.client import HTTPConnection, HTTPResponse
 from urllib.error import HTTPError
 
 import pytest
@@ -36,9 +36,9 @@ pytestmark = pytest.mark.slow
 
 ONE_THREAD = """
 from dropwell.app import app
-from dropwell.web.server import serving as server
-server._THREADS = 1
-server.serve_forever(app, "127.0.0.1", 0)
+from dropwell.web.server import bridge, serving
+bridge._DRAWING_THREADS = 1
+serving.serve_forever(app, "127.0.0.1", 0)
 """
 
 
@@ -51,9 +51,38 @@ def test_clients_that_stop_reading_cost_only_themselves():
             stack.enter_context(socket.create_connection(("127.0.0.1", port))) for _ in range(4)
         ]
         for client in clients:
-            client.sendall(f"GET {path} HTTP/1.0\r\n\r\n".encode())
+            client.sendall(f"GET {path} HTTP/1.1\r\nHost: a\r\n\r\n".encode())
         assert fetch(port, path) == expected
-        assert clients[0].makefile("rb").read().endswith(expected)
+        answer = HTTPResponse(clients[0])
+        answer.begin()
+        assert answer.read() == expected
+
+
+def test_clients_that_stop_sending_cost_only_themselves():
+    with serving([sys.executable, "-c", ONE_THREAD]) as (port, _), ExitStack() as stack:
+        for _ in range(4):
+            client = stack.enter_context(socket.create_connection(("127.0.0.1", port)))
+            client.sendall(b"POST /runs HTTP/1.1\r\nContent-Length: 99\r\n\r\nmoves=")
+        assert b"Dropwell" in fetch(port, "/")
+
+
+def test_a_long_link_a_body_in_chunks_and_one_that_is_too_large():
+    with serving() as (port, _):
+        assert b'id="board"' in fetch(port, f"{address(long_game(9))}?unused={'x' * 30_000}")
+        for body, status in ((iter([b"moves=0", b"+1"]), 303), (b"moves=" + b"0" * 9_000_000, 413)):
+            connection = HTTPConnection("127.0.0.1", port)
+            form = {"Content-Type": "application/x-www-form-urlencoded"}
+            connection.request("POST", "/runs", body, form)
+            assert connection.getresponse().status == status
+            connection.close()
+
+
+def test_ctrl_c_ends_the_server_and_its_workers():
+    with serving() as (port, pid):
+        fetch(port, "/games/t-blocks/cases.zip")
+        processes = [str(pid), *descendants(pid)]
+        os.kill(pid, signal.SIGINT)
+        wait_until(lambda: not any(map(is_running, processes)))
 
 
 def test_a_burst_of_checks_changes_no_verdict():
@@ -95,7 +124,7 @@ def test_programs_whose_browsers_have_left_keep_nobody_waiting():
     headers = {"Content-Type": f"multipart/form-data; boundary={boundary}"}
     with serving([DROPWELL, "serve", "--port", "0", "--run-programs"]) as (port, pid):
         connections = [
-            HTTPConnection("127.0.0.1", port) for _ in range(2 * Queue.PROGRAMS.value[0])
+            HTTPConnection("127.0.0.1", port) for _ in range(2 * Queue.ASSESSMENTS.value.workers)
         ]
         for connection in connections:
             connection.request("POST", "/programs", body, headers)

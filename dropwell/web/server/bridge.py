@@ -1,0 +1,86 @@
+"""Flask on an ASGI server, so that a connection that only waits costs no thread.
+
+A request is read whole before a thread sees it, and a long answer is made only as fast as its
+client reads it. a2wsgi's middleware holds a thread for both, and misses a client's leaving.
+"""
+
+import asyncio
+import io
+import sys
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from a2wsgi.wsgi import build_environ
+from flask import Flask
+from werkzeug.exceptions import ClientDisconnected, HTTPException
+from werkzeug.test import run_wsgi_app
+
+from dropwell.web.workers import HAS_LEFT, MOST_WAITING
+from game import limits
+
+_DRAWING_THREADS = 2  # more would only fight over the interpreter
+_PART_BYTES = 256 * 1024
+_MOST_BODY_BYTES = 4 * limits.REQUEST_BYTES  # past the app's own limit, which has the message
+
+
+class Bridge:
+    def __init__(self, app: Flask) -> None:
+        self._app, self._routes = app, app.url_map.bind("")
+        self._drawing = ThreadPoolExecutor(_DRAWING_THREADS)
+        self._waiting = ThreadPoolExecutor(MOST_WAITING + 4)  # the spare ones say "busy"
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        body, message = bytearray(), {"type": "http.request", "more_body": True}
+        while message.get("more_body") and len(body) <= _MOST_BODY_BYTES:
+            message = await receive()
+            body += message.get("body", b"")
+        if message["type"] == "http.disconnect":
+            return
+        leaving = asyncio.ensure_future(receive())  # nothing else can come now
+        stream: Any = io.BytesIO(body)
+        environ: Any = build_environ(scope, stream)
+        environ.pop("HTTP_TRANSFER_ENCODING", None)
+        environ |= {"CONTENT_LENGTH": str(len(body)), "wsgi.errors": sys.stderr}
+        environ[HAS_LEFT] = leaving.done
+
+        threads = self._waiting if self._is_for_a_worker(scope) else self._drawing
+        in_thread = partial(asyncio.get_running_loop().run_in_executor, threads)
+        start, answer, rest, part = await in_thread(self._begin, environ)
+        try:
+            await send(start)
+            while len(part) >= _PART_BYTES and not leaving.done():
+                await send({"type": "http.response.body", "body": part, "more_body": True})
+                part = await in_thread(_next_part, rest)
+            await send({"type": "http.response.body", "body": part})
+        finally:
+            leaving.cancel()
+            getattr(answer, "close", lambda: None)()
+
+    def _is_for_a_worker(self, scope: Any) -> bool:
+        with suppress(HTTPException):
+            endpoint, _ = self._routes.match(scope["path"], scope["method"])
+            return hasattr(self._app.view_functions[endpoint], "queue")
+        return False
+
+    def _begin(
+        self, environ: Any
+    ) -> tuple[dict[str, Any], Iterable[bytes], Iterator[bytes], bytes]:
+        app: Any = ClientDisconnected() if environ[HAS_LEFT]() else self._app
+        answer, status, headers = run_wsgi_app(app, environ)
+        fields = [(name.encode("latin-1"), value.encode("latin-1")) for name, value in headers]
+        start = {"type": "http.response.start", "status": int(status[:3]), "headers": fields}
+        rest = iter(answer)
+        return start, answer, rest, _next_part(rest)
+
+
+def _next_part(chunks: Iterator[bytes]) -> bytes:
+    """It is shorter than `_PART_BYTES` only at the end."""
+    part = bytearray()
+    for chunk in chunks:
+        part += chunk
+        if len(part) >= _PART_BYTES:
+            break
+    return bytes(part)
