@@ -1,4 +1,4 @@
-"""1,000 students on open loopback connections to one server, two steps a second each."""
+"""Students on open loopback connections to one server, two steps a second each."""
 
 import asyncio
 import html
@@ -10,11 +10,11 @@ from collections.abc import Iterator
 from statistics import quantiles
 
 from benchmarks.figures import Figure
-from benchmarks.subjects import PENTOMINOES, long_game, serving
+from benchmarks.subjects import PENTOMINOES, find_game, serving
 from dropwell.web.player.batches import SIZE
+from dropwell.web.server.serving import allow_many_connections
 from game.replay.links import link_to_moves
 
-STUDENTS = 1_000
 MOVES = 200
 STEP_SECONDS = 0.5
 ARRIVAL_SECONDS = 80
@@ -24,13 +24,15 @@ STEPS_AHEAD = 14  # as in lookahead.js
 
 
 def measure() -> Iterator[Figure]:
-    links = [link_to_moves(PENTOMINOES, long_game(MOVES), name=str(n)) for n in range(STUDENTS)]
-    for name, chosen in (("one run", links[:1] * STUDENTS), ("a link of their own", links)):
+    allow_many_connections()
+    games = [game for seed in range(40) if len(game := find_game(MOVES, seed)) == MOVES]
+    links = [link_to_moves(PENTOMINOES, games[n % len(games)], name=str(n)) for n in range(1_000)]
+    for name, chosen in (("one run", links[:1] * 3_000), ("a run of their own", links)):
         with serving() as (port, _):
             times, errors = asyncio.run(_lecture(port, chosen))
         percentiles = quantiles(times, n=100)
         yield Figure(
-            f"{STUDENTS:,} students, two steps a second, each on {name}",
+            f"{len(chosen):,} students, two steps a second, each on {name}",
             f"{errors} errors in {len(times):,} requests; "
             f"p50 {percentiles[49]:.0f} ms, p95 {percentiles[94]:.0f} ms",
             "no errors, p95 under 100 ms",
@@ -54,7 +56,7 @@ async def _student(port: int, link: str, times: list[float]) -> None:
         writer.write(f"{request}\r\n".encode())
         async with asyncio.timeout(due + PATIENCE_SECONDS - time.perf_counter()):
             head = await reader.readuntil(b"\r\n\r\n")
-            body = await reader.readexactly(int(re.findall(rb"Content-Length: (\d+)", head)[0]))
+            body = await reader.readexactly(int(re.findall(rb"(?i)Content-Length: (\d+)", head)[0]))
         assert head.startswith(b"HTTP/1.1 200")
         # From when it was due, so that a server that falls behind cannot hide it.
         times.append((time.perf_counter() - due) * 1_000)

@@ -10,6 +10,8 @@ from werkzeug.test import EnvironBuilder
 from benchmarks.figures import Figure, milliseconds, ratio
 from benchmarks.subjects import address, largest_run, long_game
 from dropwell.app import create_app
+from dropwell.rendering.files import release
+from dropwell.web.player.batches import SIZE
 from game.builtin import built_in_game
 from game.replay.links import link_to_moves
 
@@ -23,6 +25,10 @@ def measure() -> Iterator[Figure]:
     pairs = [(step(_step(run, 5_000 - n)), step(_step(run, 100 + n))) for n in range(400)]
     late, early = map(median, zip(*pairs, strict=True))
     yield ratio("The last steps of a 5,000-move run, against early ones", late, early, 1.2)
+
+    frames = f"{run}/frames?edition={release()}1&steps="
+    batch = median(step(f"{frames}{first}") for first in range(0, 5_000, SIZE))
+    yield Figure(f"A new batch of {SIZE} frames", f"{batch:.1f} ms", "2 ms", batch <= 2)
 
     fresh = [address(long_game(5_000)[:-n]) for n in range(1, 6)]
     yield Figure("Opening a 5,000-move link", f"{median(map(step, fresh)):.0f} ms")
