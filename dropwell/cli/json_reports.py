@@ -22,7 +22,8 @@ def review_json(review: Review) -> dict[str, Any]:
             for _, kind, line, expected, actual, _ in verdict.faults
         ],
         "cut_short": review.cut_short,
-        "notes": verdict.notes,
+        "notes": [*verdict.notes, *([verdict.on_other_lines] if verdict.other_lines else [])],
+        "other_lines": [{"line": line, "text": text} for line, text in verdict.other_lines],
     }
 
 

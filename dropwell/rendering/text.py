@@ -32,6 +32,7 @@ def review_text(review: Review) -> str:
         verdict.headline,
         *_comparison(verdict),
         *_diagnosis(review),
+        *_other_lines(verdict),
         *(_wrapped(note, "") for note in verdict.notes),
     )
 
@@ -126,6 +127,14 @@ def _comparison(verdict: Verdict) -> Iterator[str]:
             places = listed(first_few([str(fault.line) for fault in others], _LINES_LISTED))
             lines.append(_wrapped(f"and {counted(len(others), 'more line')}: {places}"))
         yield "\n".join(lines)
+
+
+def _other_lines(verdict: Verdict) -> Iterator[str]:
+    if others := verdict.other_lines:
+        lines = [f"  line {n}: {printable(text[:_WIDTH])}" for n, text in others[:_LINES_LISTED]]
+        if others[_LINES_LISTED:]:
+            lines.append(f"  and {counted(len(others) - _LINES_LISTED, 'more line')}")
+        yield "\n".join([_wrapped(verdict.on_other_lines, ""), *lines])
 
 
 def _side_by_side(game: Game, difference: Difference) -> str:

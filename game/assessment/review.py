@@ -29,7 +29,10 @@ class Review(NamedTuple):
         return list(dict.fromkeys(name for each in self.explanations for name in each.ids))
 
 
-def review_output(game: Game, moves: Sequence[Move], output: str, budget: Budget) -> Review:
+def review_output(
+    game: Game, moves: Sequence[Move], output: str, budget: Budget, right_after: int = 0
+) -> Review:
+    """`right_after` is a number of these moves after which the program was seen to be right."""
     verdict = compare(game, moves, output)
     faults = [fault for fault in verdict.faults if verdict.wells and not fault.is_of_count]
     findings = [format_finding(faults, moves, verdict.boards_are_right)] if faults else []
@@ -40,21 +43,22 @@ def review_output(game: Game, moves: Sequence[Move], output: str, budget: Budget
     if picture := picture_finding(verdict):
         return Review(verdict, [*findings, picture])
 
-    explanations = _explanations(verdict, budget)
+    explanations = _explanations(verdict, budget, moves[:right_after])
     if game.output.every_drop:
         findings += _from_every_drop(verdict, explanations)
     elif explanations:
         findings += _from_explanations(verdict, explanations)
-    elif redrawn := from_last_well(verdict, budget):
+    elif redrawn := from_last_well(verdict, budget, right_after):
         findings.append(redrawn)
     return Review(verdict, in_order(findings), explanations, budget.is_spent)
 
 
-def _explanations(verdict: Verdict, budget: Budget) -> list[Explanation]:
+def _explanations(verdict: Verdict, budget: Budget, right: Sequence[Move]) -> list[Explanation]:
     game, moves, wells = verdict.game, verdict.moves, verdict.wells
     if not any(wells):
         return []  # an empty well has too many causes to name one
-    explanations = explain(game, [Observation(moves, wells)], budget)
+    earlier = [Observation(right, right_wells(game, right))] if right else []
+    explanations = explain(game, [Observation(moves, wells), *earlier], budget)
     stops_early = verdict.difference and game.output.every_drop and len(wells) < len(moves)
     if stops_early and not explanations:
         return explain(game, [Observation(moves[: len(wells)], wells)], budget)

@@ -4,8 +4,7 @@ import re
 from collections.abc import Sequence
 
 from game.checking.output_format import OutputFormat, possible_formats, uncoloured
-from game.checking.paste import NumberedLine
-from game.checking.printout import read_printout
+from game.checking.printout import NumberedLine, read_printout
 from game.engine import squares
 from game.engine.rules import Game, Move
 from game.replay.playback import right_wells

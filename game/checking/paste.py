@@ -1,121 +1,123 @@
-"""Finding a program's output in a pasted terminal window, among prompts and other commands."""
+"""Finding the last run's wells in a pasted window, by their form alone.
+
+Whose the other lines are cannot be known, so they are neither blamed nor excused.
+"""
 
 import re
-from collections.abc import Callable, Collection, Sequence
-from itertools import pairwise
+from collections.abc import Sequence
+from itertools import groupby
 from typing import NamedTuple
 
-from game.formats.preamble import is_wrapping
-from game.wording import counted, numbered
+from game.checking.format_faults import FLOOR, HEADER, FormatFault, Part
+from game.checking.output_format import OutputFormat, uncoloured
+from game.checking.printout import NumberedLine
+from game.engine.rules import Game, Move
+from game.formats.outputs import floor_line, header_line
 
-_FROM_AN_IDE = re.compile(
-    r"\W*(?:Process (?:returned|finished|exited)|Program (?:finished|ended|exited)"
-    r"|Press (?:any key|ENTER) to (?:continue|exit|close)|Code Execution Successful"
-    r"|(?:Running|Done)\] |(?:BUILD|RUN) (?:SUCCESSFUL|FINISHED)|To automatically close the"
-    r"|Process completed)|.*\(process \d+\) exited with code"
+_CRASH = re.compile(
+    r"Segmentation fault|core dumped|Floating point exception|Bus error|Aborted|Abort trap"
+    r"|stack smashing|Sanitizer|SIG(SEGV|ABRT|FPE|BUS)|0xC0000\w{3}|-10737\d{5}|code:? 13[469]\b",
+    re.IGNORECASE,
 )
-# What builds or starts a program. Whatever stands before it on its line is a prompt.
-_COMMAND = re.compile(r"(?<![\w./\\:-])(\.[/\\]\w|[\w-]+\.exe\b|(gcc|clang|cc) +\S.*\.c\b)")
-_COMPLAINT = re.compile(r"(?i)usage|error|cannot|could not|debug|argv")
-_SHOWS_A_FILE = re.compile(r"\b(cat|type|echo|less|more|head|tail|diff|Get-Content) ")
-_WHERE_ONE_IS = re.compile(r"\w@\w|(^|\s)~(/|\s|$)|^[^\w\s\x00-\x7f]| on \S+ ")
-_OUTPUT_THEN_MORE = re.compile(r"([|+.X]{4,}|\+-+\+)(.+)")
-_NO_NEWLINE_SIGNS = ("%", "\N{RETURN SYMBOL}")  # zsh's and fish's
-_LONGEST_PROMPT = 400
-_MOST_PROMPTS = 20
-
-NumberedLine = tuple[int, str]
+_FEWEST_ROWS = 3  # in a row; fewer look like a well by chance
 
 
 class Paste(NamedTuple):
-    lines: list[NumberedLine]  # the program's own
-    notes: list[str]
+    lines: list[NumberedLine]  # from the first well of the last run to its last
+    others: list[NumberedLine]  # before and after those, without blank ones
+    faults: list[FormatFault]  # in how the last well ends
+
+    @property
+    def crash(self) -> NumberedLine | None:
+        return next((line for line in reversed(self.others) if _CRASH.search(line[1])), None)
 
 
-class _Run(NamedTuple):
-    command: str
-    lines: list[NumberedLine]
-
-
-def set_aside(lines: list[NumberedLine], draws_a_well: Callable[[list[str]], bool]) -> Paste:
-    """The program's own lines. Of several runs, the last one that draws a well is kept."""
-    prompts = _prompts([text for _, text in lines])
-    runs, foreign, notes = [_Run("", [])], list[int](), []
-    upper_lines = _above_prompts(lines, prompts)
-    for number, line in lines:
-        own = runs[-1].lines
-        if (both := _OUTPUT_THEN_MORE.fullmatch(line)) and _ends_output(
-            both[2], prompts, upper_lines
-        ):
-            own.append((number, both[1]))
-        elif not (_is_foreign(line, prompts) or _form(line) in upper_lines):
-            own.append((number, line))
-            continue
-        elif line.startswith("Process exited") and own and set(own[-1][1]) == {"-"}:
-            own.pop()  # Dev-C++ draws a line above its message
-        foreign.append(number)
-        runs.append(_Run(line, []))
-
-    drawn = [run for run in runs if draws_a_well([text for _, text in run.lines])]
-    drawn = [run for run in drawn if not _only_shows_a_file(run.command)] or drawn
-    kept = drawn[-1].lines if drawn else [line for run in runs for line in run.lines]
-    while kept and not kept[-1][1]:
-        kept.pop()
-    if foreign:
-        which = numbered("line", foreign) if len(foreign) < 6 else counted(len(foreign), "line")
-        notes.append(f"Set aside as the shell's or the IDE's, not your program's: {which}.")
-    if len(drawn) > 1:
-        notes.append(f"This holds {len(drawn)} runs, so only the last is judged.")
-    return Paste(kept, notes)
-
-
-def _prompts(lines: Sequence[str]) -> set[str]:
-    """How this window's prompts start: as before a command, or as on its last line."""
-    texts = [line for line in dict.fromkeys(lines) if 0 < len(line.strip()) < _LONGEST_PROMPT]
-    prompts = [line[: command.start()] for line in texts if (command := _command_in(line))]
-    last = next((line.strip() for line in reversed(lines) if line.strip()), "")
-    has_a_sign = re.search(r"^[^\w\s\x00-\x7f]|[$#%>\u276f\u00bb\u03bb]$", last)
-    if has_a_sign and any(re.match(rf"{re.escape(last)} *[a-z]", line) for line in texts):
-        prompts.append(last)
-    # The folder, the branch and the time may change, but a first word with a sign in it stays.
-    starts = ((_form(prompt).partition(" ")[0], _form(prompt)) for prompt in prompts)
-    found = {word if re.search(r"[^\w:.,|+-]", word) else whole for word, whole in starts}
-    return set(sorted(found - {""})[:_MOST_PROMPTS])
-
-
-def _above_prompts(lines: Sequence[NumberedLine], prompts: Collection[str]) -> set[str]:
-    """The first lines of prompts that take two: they recur above the second, or name a place."""
-    above = [
-        _form(upper)
-        for (_, upper), (_, lower) in pairwise(lines)
-        if _is_foreign(lower, prompts) and re.search(r"[^\W\d]{2}|~", upper.replace("X", ""))
+def last_run(
+    game: Game, moves: Sequence[Move], lines: list[NumberedLine], output_format: OutputFormat
+) -> Paste:
+    texts = [uncoloured(text) for _, text in lines]
+    if not (wells := _wells(game, texts, output_format)):
+        return Paste([], _written(lines), [])
+    gaps = [
+        texts[a:b]
+        for a, b in zip([0, *(w.stop for w in wells)], (w.start for w in wells), strict=False)
     ]
-    prompt_count = sum(_is_foreign(text, prompts) for _, text in lines)
-    is_above_each = 1 < prompt_count <= len(above) + 1 and len({*above}) == 1 < len(above)
-    return {each for each in above if is_above_each or _WHERE_ONE_IS.search(each)}
+    first = _start_of_last_run(game, moves, gaps)
+    start, end = wells[first].start, wells[-1].stop
+    if game.output.every_drop:
+        headers = [n for n in range(start - len(gaps[first]), start) if HEADER.search(texts[n])]
+        start = max(reversed(headers), key=lambda n: len(HEADER.findall(texts[n])), default=start)
+
+    # A prompt straight after the last row can pass for more squares.
+    row, rows = _plain_row(game), len(wells[-1])
+    if rows > 1 and re.fullmatch(rf"{row}\n{row}.*\S.*", "\n".join(texts[end - 2 : end])):
+        end, rows = end - 1, rows - 1
+    own, after, faults = _with_its_ending(game, lines[start:end], lines[end:], rows)
+    return Paste(own, _written(lines[:start] + after), faults)
 
 
-def _command_in(line: str) -> re.Match[str] | None:
-    return None if _COMPLAINT.search(line) else _COMMAND.search(line)
+def _with_its_ending(
+    game: Game, own: list[NumberedLine], after: list[NumberedLine], rows: int
+) -> tuple[list[NumberedLine], list[NumberedLine], list[FormatFault]]:
+    """Moves what ends the last well, of so many `rows`, from the lines after it to its own."""
+    number, text = after[0] if after else (0, "")
+    last = re.escape(floor_line(game)) if game.output.wall else _plain_row(game)
+    is_due = game.output.wall or rows == game.grid.height - 1
+    if is_due and (glued := re.fullmatch(rf"({last})(.*\S.*)", text)):
+        kind = "The last line needs a newline straight after it."
+        fault = FormatFault(Part.ENDING, kind, number, glued[1], text)
+        return [*own, (number, glued[1])], [(number, glued[2]), *after[1:]], [fault]
+    for floor in _written(after)[:1] if game.output.wall else ():
+        if FLOOR.match(uncoloured(floor[1])):
+            count = after.index(floor) + 1
+            return own + after[:count], after[count:], []
+    if game.output.every_drop and text.strip() and rows >= game.grid.height:
+        kind = "The blank line after a board is missing."
+        return own, after, [FormatFault(Part.FRAME, kind, number, "")]
+    return own, after, []
 
 
-def _is_foreign(line: str, prompts: Collection[str]) -> bool:
-    if len(line) >= _LONGEST_PROMPT or len({*line}) <= 3 < len(line.strip()):
-        return False  # a row of a well
-    is_known = _FROM_AN_IDE.match(line) or is_wrapping(line) or _command_in(line)
-    return bool(is_known) or _form(line).startswith(tuple(prompts))
+def _wells(game: Game, texts: Sequence[str], output_format: OutputFormat) -> list[range]:
+    """The places of the lines that are rows, in blocks."""
+    height, is_row = game.grid.height, {t: bool(output_format.read(game, t)) for t in {*texts}}
+    groups = (
+        list(group)
+        for found, group in groupby(range(len(texts)), lambda n: is_row[texts[n]])
+        if found
+    )
+    blocks = [range(group[0], group[-1] + 1) for group in groups]
+    tall = [block for block in blocks if len(block) >= min(_FEWEST_ROWS, height)]
+    if not tall:  # there may be a debugging line after each row
+        return [range(blocks[0].start, blocks[-1].stop)] if len(blocks) >= height else []
+    # A compiler's `|   ^` just above a well is no row of it.
+    marks = {*"".join(texts[n] for n in tall[0][-height:]), game.filled, game.empty}
+    while len(tall[0]) > height and not {*texts[tall[0].start]} <= marks:
+        tall[0] = tall[0][1:]
+    return tall
 
 
-def _ends_output(rest: str, prompts: Collection[str], upper_lines: Collection[str]) -> bool:
-    """Whether this follows a last line that has no newline."""
-    is_sign = rest.strip() in _NO_NEWLINE_SIGNS
-    return is_sign or _is_foreign(rest, prompts) or _form(rest) in upper_lines
+def _start_of_last_run(game: Game, moves: Sequence[Move], gaps: Sequence[list[str]]) -> int:
+    """The number of its first well. `gaps` has the lines before each well."""
+    words = [[text for text in gap if text.strip() and not FLOOR.match(text)] for gap in gaps]
+    if not (game.output.every_drop and moves):
+        has_floor = [n for n, gap in enumerate(gaps) if not n or any(map(FLOOR.match, gap))]
+        return max(n for n in has_floor if words[n] or not n)
+    wanted, first = [header_line(move) for move in moves], 0
+    for number in range(1, len(gaps)):
+        header = words[number][-1:]
+        is_opening = header and header in (wanted[:1], words[first][-1:])
+        is_next = wanted[number - first :][:1] == wanted[:1]
+        is_apart = words[number][1:] or (words[first] and len(gaps) - number >= len(moves) > 1)
+        if is_opening and is_apart and not is_next:
+            first = number
+    return first
 
 
-def _only_shows_a_file(command: str) -> bool:
-    return bool(_SHOWS_A_FILE.search(command)) and not _COMMAND.search(command)
+def _plain_row(game: Game) -> str:
+    """A pattern for a right row without walls, and no square more."""
+    square = f"[{re.escape(game.filled + game.empty)}]"
+    return f"{square}{{{game.grid.width}}}(?!{square})"
 
 
-def _form(line: str) -> str:
-    """A line without what changes from one prompt to the next."""
-    return re.sub(r"\d+", "0", " ".join(line.split()))
+def _written(lines: list[NumberedLine]) -> list[NumberedLine]:
+    return [line for line in lines if line[1].strip()]

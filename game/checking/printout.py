@@ -19,11 +19,12 @@ from game.checking.format_faults import (
     strays,
 )
 from game.checking.output_format import OutputFormat, uncoloured
-from game.checking.paste import NumberedLine
 from game.engine.rules import Game, Move
 from game.engine.well import Well, to_bits
 from game.errors import InputError
 from game.formats.decoding import split_lines
+
+NumberedLine = tuple[int, str]
 
 # A program that is run hundreds of times prints the same few rows again and again.
 _read_row = lru_cache(512)(OutputFormat.read)

@@ -2,23 +2,20 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import partial
 from itertools import zip_longest
 from typing import NamedTuple
 
 from game.checking.format_faults import FormatFault
 from game.checking.format_search import best_format
-from game.checking.output_format import OutputFormat, uncoloured
-from game.checking.paste import NumberedLine, set_aside
-from game.checking.printout import lines_of, read_printout
+from game.checking.output_format import OutputFormat
+from game.checking.paste import Paste, last_run
+from game.checking.printout import NumberedLine, lines_of, read_printout
 from game.engine.rules import Game, Move
 from game.engine.well import EMPTY_WELL, Well, full_rows, stack_height, to_places
 from game.errors import InputError
-from game.formats.outputs import header_line
 from game.replay.playback import answer_to, right_wells
-from game.wording import counted, numbered
+from game.wording import counted, numbered, quoted
 
-_MARKS_IN_A_ROW = 4
 _C_SOURCE = re.compile(r'^\s*#\s*include\s*[<"]|^\s*(?:int|void)\s+main\s*\(', re.M)
 
 
@@ -36,14 +33,22 @@ class Verdict(NamedTuple):
     wells: list[Well]  # as the program printed them
     faults: list[FormatFault]
     boards_are_right: bool
+    matches: bool  # to the last character
     first_wrong_drop: int | None  # known only where the well is printed after every drop
     difference: Difference | None
-    notes: list[str]  # on what was set aside or excused
+    notes: list[str]
     is_whole: bool  # whether the boards have as many rows and columns as the well
+    other_lines: list[NumberedLine]  # before and after the last run's wells
+    crash: NumberedLine | None  # one of those that looks like a crash's message
 
     @property
-    def matches(self) -> bool:
-        return self.boards_are_right and not self.faults
+    def on_other_lines(self) -> str:
+        """Neither blame nor an excuse."""
+        if not self.crash:
+            return "If your program printed these lines, remove them."
+        crash = f"Line {self.crash[0]} tells of a crash: {quoted(self.crash[1])}."
+        stale = " The boards may be from another run. Clear the window, and run it again."
+        return crash + stale * bool(self.wells)
 
     @property
     def faults_by_kind(self) -> dict[str, list[FormatFault]]:
@@ -65,7 +70,9 @@ class Verdict(NamedTuple):
             return "The last well is wrong."
         if not self.boards_are_right:
             return "The well is missing."
-        return "Every board is right, but the format is not."
+        if self.crash:
+            return "These boards are right, but a run has crashed."
+        return f"Every board is right{', but the format is not' if self.faults else ''}."
 
     @property
     def evidence(self) -> list[str]:
@@ -74,23 +81,23 @@ class Verdict(NamedTuple):
 
 def compare(game: Game, moves: Sequence[Move], output: str) -> Verdict:
     """Judge a paste, with line feeds for line ends. Raises InputError if it is past a limit."""
-    if "\xa0" not in (game.empty, game.filled):
-        output = output.replace("\xa0", " ")  # web pages keep spaces that way
+    answer, notes = answer_to(game, moves), []
+    is_exact, own_format = output == answer, OutputFormat.of(game)
+    if "\xa0" in output and "\xa0" not in (game.empty, game.filled):
+        output = output.replace("\xa0", " ")
+        notes.append(
+            "This has no-break spaces, as text from a web page does. They count as spaces here."
+        )
     lines = lines_of(game, moves, output)
-    is_exact = output.rstrip("\n") == (answer := answer_to(game, moves)).rstrip("\n")
-    notes: list[str] = []
-    if not is_exact:
-        lines, notes = set_aside(lines, partial(_draws_a_well, game))
-        lines = _last_run(game, moves, lines, notes)
-    elif output != answer:
-        notes = [
-            f"{wrong_ending(output, answer)} A paste can lose or add newlines there, "
-            "but `dropwell grade` fails a program that does."
-        ]
-    output_format = OutputFormat.of(game) if is_exact else best_format(game, [(moves, lines)])
-    wells, faults, _, size = read_printout(game, moves, lines, output_format)
-    if not wells and _C_SOURCE.search(output):
+    paste, output_format = Paste(lines, [], []), own_format
+    if output.rstrip("\n") != answer.rstrip("\n"):
+        paste = last_run(game, moves, lines, best_format(game, [(moves, lines)]))
+        output_format = best_format(game, [(moves, paste.lines)])
+    wells, faults, whole_rows, size = read_printout(game, moves, paste.lines, output_format)
+    if _C_SOURCE.search(output) and not (whole_rows and output_format == own_format):
         raise InputError("This is C source. Run the program, and give what it prints.")
+    if wells and not paste.others and (ending := wrong_ending(output, answer)):
+        notes.append(f"{ending} Copying can change that, so look at what your program prints last.")
     right, is_whole = right_wells(game, moves), size == (game.grid.width, game.grid.height)
     first_wrong_drop = difference = None
     for number, (expected, actual) in enumerate(zip_longest(right, wells), 1):
@@ -101,8 +108,9 @@ def compare(game: Game, moves: Sequence[Move], output: str) -> Verdict:
                 difference = Difference(first_wrong_drop or len(moves), expected, actual)
             break
     return Verdict(
-        game, moves, wells, faults, wells == right, first_wrong_drop, difference, notes, is_whole
-    )
+        game, moves, wells, faults + paste.faults, wells == right, is_exact, first_wrong_drop,
+        difference, notes, is_whole, paste.others, paste.crash,
+    )  # fmt: skip
 
 
 def wrong_ending(output: str, answer: str) -> str:
@@ -110,27 +118,6 @@ def wrong_ending(output: str, answer: str) -> str:
     found, wanted = (len(text) - len(text.rstrip("\n")) for text in (output, answer))
     sentence = f"The output ends in {counted(found, 'newline')}, and should end in {wanted}."
     return sentence if found != wanted else ""
-
-
-def _draws_a_well(game: Game, lines: Sequence[str]) -> bool:
-    """Whether several lines are long enough for rows, and made of as few characters as rows are."""
-    rows = [uncoloured(line) for line in lines if len(line) >= game.grid.width - 1]
-    return sum(len({*row}) <= _MARKS_IN_A_ROW for row in rows) >= min(3, game.grid.height)
-
-
-def _last_run(
-    game: Game, moves: Sequence[Move], lines: list[NumberedLine], notes: list[str]
-) -> list[NumberedLine]:
-    """The lines of the last run, if the headers start over with no prompt between the runs."""
-    headers = [header_line(move) for move in moves] if game.output.every_drop else []
-    wanted = set(headers)
-    found = [(index, text) for index, (_, text) in enumerate(lines) if text in wanted]
-    if len(wanted) < 2 or [text for _, text in found] != headers * (len(found) // len(headers)):
-        return lines
-    if len(found) <= len(headers):
-        return lines
-    notes.append(f"This holds {len(found) // len(headers)} runs, so only the last is judged.")
-    return lines[found[-len(headers)][0] :]
 
 
 def _evidence(game: Game, difference: Difference) -> Iterator[str]:

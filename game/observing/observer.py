@@ -10,8 +10,7 @@ from typing import NamedTuple
 
 from game.checking.format_faults import FormatFault, Part
 from game.checking.output_format import OutputFormat
-from game.checking.paste import NumberedLine
-from game.checking.printout import Printout, lines_of, read_printout
+from game.checking.printout import NumberedLine, Printout, lines_of, read_printout
 from game.checking.verdict import wrong_ending
 from game.engine.rules import Game, Move, make_move
 from game.engine.well import EMPTY_WELL, Well

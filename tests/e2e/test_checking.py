@@ -52,8 +52,10 @@ def test_a_format_fault_and_then_a_right_output(page, link_to):
     paste(page, "\n" + T_SAMPLE_OUTPUT.replace(":\n", ": \n"))
     expect(page.locator("#verdict")).to_contain_text("Every board is right")
     expect(page.locator("#faults")).to_contain_text("rotation·1:·¶")
-    expect(page.locator("#faults")).to_contain_text("blank line too many")
-    paste(page, T_SAMPLE_OUTPUT.rstrip())
+    paste(page, f"$ ./tetris\n{T_SAMPLE_OUTPUT}Program finished.\n")
+    expect(page.locator("#verdict")).to_have_text("Every board is right.")
+    expect(page.locator("#other-lines")).to_contain_text("Program finished.")
+    paste(page, T_SAMPLE_OUTPUT)
     expect(page.locator("#verdict")).to_have_text("Your output is right.")
 
 

@@ -55,11 +55,12 @@ def verdict(link: str) -> ResponseReturnValue:
     halving = _halving(run)
     halving = None if halving and halving.is_done else halving
     moves = tidy_moves(run, halving.middle) if halving else run.moves[: len(run.legal_drops)]
+    right_after = halving.right if halving else 0
     try:
         text, name = sent_text("output", allow_nul=True)
         if not text.strip() and answer_to(run.game, moves):
             raise InputError("There is no output here. Paste what your program prints.")
-        review = review_output(run.game, moves, text, Budget(DROPS_SEARCHED))
+        review = review_output(run.game, moves, text, Budget(DROPS_SEARCHED), right_after)
     except InputError as error:
         context = uploads.refusal(error, "output", text)
         if wants_fragment():
@@ -71,7 +72,9 @@ def verdict(link: str) -> ResponseReturnValue:
         elsewhere := uploads.open_if_moves(text, name, run.game) or uploads.open_if_game(text)
     ):
         return elsewhere
-    if halving:
+    if found.crash and found.wells:
+        pass  # which run those are from cannot be known
+    elif halving:
         following = halving.after(found)
         if following.is_done:
             return uploads.go_to(position_in(run, link).page("ending", **query_of(following)))
@@ -135,7 +138,8 @@ def _review_of(run: Run, ended: Halving) -> Review | None:
     if ended.seen is None or ended.wrong > len(run.legal_drops):
         return None
     output = well_text(run.game, ended.seen)
-    return review_output(run.game, tidy_moves(run, ended.wrong), output, Budget(DROPS_SEARCHED))
+    moves = tidy_moves(run, ended.wrong)
+    return review_output(run.game, moves, output, Budget(DROPS_SEARCHED), ended.right)
 
 
 def _halving(run: Run) -> Halving | None:

@@ -14,12 +14,15 @@ from game.observing.landings import Landed, Landing
 from game.replay.playback import wells_after
 
 
-def from_last_well(verdict: Verdict, budget: Budget) -> Finding | None:
+def from_last_well(verdict: Verdict, budget: Budget, right_after: int) -> Finding | None:
     """One piece drawn wrongly, if just one such drawing gives exactly this well, beyond chance."""
     game, moves = verdict.game, verdict.moves
     matches: dict[tuple[int, ...], list[Move]] = {}
     for piece in dict.fromkeys(move.piece for move in moves):
+        seen_right = {move.shape for move in moves[:right_after] if move.piece == piece}
         for shapes in _redrawn(game, piece, {m.shape for m in moves if m.piece == piece}):
+            if any(shapes.get(shape, shape) != shape for shape in seen_right):
+                continue
             if not budget.allows(len(moves) + COST_OF_A_REPLAY):
                 return None
             changed = _with_shapes(game, moves, piece, shapes)

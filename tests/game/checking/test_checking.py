@@ -40,10 +40,12 @@ def review_of(moves, output, drops=4_000_000):
 
 
 @each_case("exact/*.in")
-def test_right_output_matches_however_it_was_pasted(path):
+def test_only_an_exact_output_matches(path):
     output = path.with_suffix(".ans").read_text()
     for pasted in (output, output.rstrip("\n"), output + "\n\n"):
-        assert verdict_on(path.read_text(), pasted).matches
+        verdict = verdict_on(path.read_text(), pasted)
+        assert (verdict.boards_are_right, verdict.faults) == (True, [])
+        assert verdict.matches == (pasted is output) == (not verdict.notes)
 
 
 @pytest.mark.parametrize(
@@ -115,7 +117,7 @@ def test_wrong_boards_are_explained_even_if_the_output_then_stops(tmp_path):
     moves = "0 2\n1 1\n2 1\n"
     output = programs.build(tmp_path, "t-blocks", "tunnels")(moves)
     review = review_of(moves + "5 1\n5 1\n", "debugging\n" + output)
-    assert (review.mistake_ids, len(review.verdict.faults)) == (["tunnels"], 2)
+    assert (review.mistake_ids, len(review.verdict.faults)) == (["tunnels"], 1)
 
 
 @pytest.mark.parametrize(
@@ -131,7 +133,6 @@ def test_wrong_boards_are_explained_even_if_the_output_then_stops(tmp_path):
         (lambda text: "Enter a file: " + text, "stray text on the same line", 1),
         (lambda text: text.replace(HEADER, "read 5 1\n" + HEADER), "stray text, such as", 11),
         (lambda text: text.replace(HEADER, HEADER + "--------\n"), "stray text, such as", 12),
-        (lambda text: text + "Done.\n", "stray text, such as", 61),
         (lambda text: text.replace("X", "#"), "characters are wrong", 8),
         (lambda text: text.replace("X", "1").replace(".", "0"), "characters are wrong", 2),
         (lambda text: text.replace(".", " "), "characters are wrong", 2),
@@ -219,8 +220,10 @@ def test_any_change_to_the_output_is_found(case, edits):
         start %= len(output) + 1
         output = output[:start] + text + output[start + length * (length % 3 == 0) :]
     verdict = compare(run.game, run.moves, output)
-    assert verdict.matches == (output.rstrip("\n") == case[1].rstrip("\n"))
-    assert verdict.matches or verdict.faults or verdict.difference
+    assert verdict.matches == (output == case[1])
+    assert any(
+        (verdict.matches, verdict.faults, verdict.difference, verdict.other_lines, verdict.notes)
+    )
     assert all(fault.kind for fault in verdict.faults)
 
 
@@ -233,25 +236,27 @@ def test_an_output_past_the_limit_is_refused():
 def test_right_boards_are_never_called_wrong(path):
     moves = CASES / "exact" / ("t-sample.in" if path.name[0] == "t" else "p-two-rows-at-once.in")
     report = json.loads(dropwell("check", moves, path, "--json").stdout)
-    is_right = "-right-" in path.name[:8]
-    assert (report["boards_match"], report["matches"], report["mistakes"]) == (True, is_right, [])
-    assert [finding["stage"] for finding in report["findings"]] == ["printing"] * (not is_right)
+    has_fault = "-format-" in path.name or "no-last-newline" in path.name
+    assert (report["boards_match"], report["matches"], report["mistakes"]) == (True, False, [])
+    assert [finding["stage"] for finding in report["findings"]] == ["printing"] * has_fault
 
 
 @pytest.mark.parametrize("between", ["", "$ ./tetris\n"])
 def test_of_two_runs_the_last_is_judged(between):
     wrong = T_SAMPLE_OUTPUT.replace("XXX..XXX", "XXX..XX.")
     verdict = verdict_on(T_SAMPLE, wrong + between + T_SAMPLE_OUTPUT)
-    assert verdict.matches
-    assert "2 runs" in verdict.notes[-1]
+    assert (verdict.boards_are_right, verdict.faults) == (True, [])
     assert not verdict_on(T_SAMPLE, T_SAMPLE_OUTPUT + between + wrong).boards_are_right
 
 
-def test_other_final_newlines_match_with_a_warning():
-    verdict = verdict_on(T_SAMPLE, T_SAMPLE_OUTPUT.rstrip())
-    assert verdict.matches
-    assert "`dropwell grade` fails" in verdict.notes[0]
-    assert verdict_on(T_SAMPLE, T_SAMPLE_OUTPUT).notes == []
+def test_halving_blames_no_shape_that_it_has_seen_land_rightly():
+    typo = built_in_game("pentominoes").text.replace("##\n##\n#.", "##\n##\n.#")
+    run = play_text("G r0 c0\nG r0 c4\n")
+    output, stages = expected_output(run.text, typo), []
+    for right_after in (0, 1):
+        review = review_output(run.game, run.moves, output, Budget(99_999), right_after)
+        stages.append([finding.stage for finding in review.findings])
+    assert stages == [["shape"], []]
 
 
 def test_an_empty_well_is_given_no_cause():
@@ -280,7 +285,7 @@ def test_the_terminal_shows_white_space_and_spells_out_control_characters(tmp_pa
     output = "\x1b[2J\n" + T_SAMPLE_OUTPUT.replace("XXX.....\n", "XXX..... \n")
     result = dropwell("check", tmp_path / "moves", "-", stdin=output.encode())
     assert result.returncode == 1
-    assert "yours: \\x1b[2J¶" in result.stdout.decode()
+    assert "line 1: \\x1b[2J" in result.stdout.decode()
     assert "line 10    yours: XXX.....·¶" in result.stdout.decode()
 
 
@@ -294,7 +299,7 @@ def test_the_terminal_takes_windows_output_and_refuses_bad_moves():
 def test_the_page_keeps_a_students_text_as_text(client, link_to):
     page = client.post(link_to(T_SAMPLE) + "/check", data={"output": "<script>alert(1)</script>"})
     assert "<script>alert" not in page.text
-    assert "<script>alert(1)</script>¶" in words_in(page)
+    assert "<script>alert(1)</script>" in words_in(page)
 
 
 @pytest.mark.parametrize("query", ["wrong=0", "wrong=6", "right=3&wrong=3", "wrong=x"])

@@ -1,7 +1,8 @@
-"""Whole terminal windows, from shells that no list of prompts names."""
+"""Whole terminal windows, in which only the wells are judged."""
 
 import pytest
 
+from benchmarks.mutants import RIGHT_PROGRAMS
 from game import expected_output
 from game.checking.verdict import compare
 from game.errors import InputError
@@ -33,25 +34,47 @@ def verdict(moves, window):
 
 @each_window
 @pytest.mark.parametrize("command", ["./a.out moves.txt", "a.exe", "tetris"])
-def test_a_right_output_is_right_whatever_comes_around_it(prompt, moves, command):
-    run = f"{prompt}{command}\n{expected_output(moves)}"
-    other = expected_output(moves.partition("\n")[0])
-    for after in (
-        "",
-        f"{prompt}cat moves.txt\n{moves}{prompt}echo $?\n0\n",
-        f"{prompt}cat a\n{other}",
-    ):
-        assert verdict(moves, run + after + prompt).matches, after
+def test_the_lines_around_right_boards_are_shown_and_not_blamed(prompt, moves, command):
+    for before in ("", "a.c:3:5: warning: unused\n    3 |  int x;\n      |      ^\n"):
+        for after in ("", f"{prompt}cat moves.txt\n{moves}", "Program finished.\n"):
+            found = verdict(
+                moves, f"{prompt}{command}\n{before}{expected_output(moves)}{after}{prompt}"
+            )
+            assert (found.matches, found.boards_are_right, found.faults) == (False, True, [])
+            assert {*(before + after).splitlines()} - {""} <= {
+                text for _, text in found.other_lines
+            }
 
 
 @each_window
-@pytest.mark.parametrize("stray", ["Done.", "Usage: ./a.out FILE", "debug: row 3", "> read 6"])
-def test_the_programs_own_stray_lines_are_still_reported(prompt, moves, stray):
-    for own in (f"{stray}\n{{}}", f"{{}}{stray}\n", f"{stray}\n{{}}{stray}\n"):
-        window = f"{prompt}./a.out\n{own.format(expected_output(moves))}{prompt}"
-        found = verdict(moves, window)
-        assert found.boards_are_right
-        assert [fault.actual for fault in found.faults] == [stray] * own.count(stray)
+def test_of_several_runs_the_last_counts(prompt, moves):
+    right, short = expected_output(moves), expected_output(moves.partition("\n")[0])
+    for first, last in ((short, right), (right, short), (right.replace("X", "O"), right)):
+        found = verdict(moves, f"{prompt}./a\n{first}{prompt}./a\n{last}{prompt}")
+        assert found.boards_are_right == (last is right)
+        assert not (found.boards_are_right and found.faults)
+
+
+@each_window
+def test_a_prompt_on_the_last_line_shows_a_missing_newline(prompt, moves):
+    found = verdict(moves, expected_output(moves).rstrip() + prompt.lstrip())
+    assert found.boards_are_right
+    assert list(found.faults_by_kind) == ["The last line needs a newline straight after it."]
+
+
+@pytest.mark.parametrize("moves", [T_SAMPLE, TWO_ROWS])
+@pytest.mark.parametrize("crash", ["zsh: segmentation fault  ./a", "Process returned -1073741819"])
+def test_a_crashs_message_is_pointed_out(moves, crash):
+    found = verdict(moves, f"$ ./a\n{expected_output(moves)}$ ./a\n{crash}\n$ ")
+    assert (found.matches, found.crash[1]) == (False, crash)
+
+
+def test_halving_does_not_use_a_paste_with_a_crash(client, link_to):
+    address = f"{link_to(TWO_ROWS)}/check?right=0&wrong=4"
+    right = expected_output("".join(TWO_ROWS.splitlines(True)[:2]))
+    for after, goes_on in (("$ ", True), ("Segmentation fault\n", False)):
+        page = client.post(address, data={"output": right + after})
+        assert ("Try the first 3" in page.text) == goes_on
 
 
 @pytest.mark.parametrize("moves", [T_SAMPLE, TWO_ROWS])
@@ -64,9 +87,11 @@ def test_rows_without_newlines_are_one_fault_of_format(moves):
     assert list(found.faults_by_kind) == ["Each row needs a newline at its end."]
 
 
-def test_c_source_gets_a_plain_word():
+@pytest.mark.parametrize("moves", [T_SAMPLE, TWO_ROWS])
+@pytest.mark.parametrize("path", RIGHT_PROGRAMS, ids=lambda path: path.parent.name)
+def test_c_source_gets_a_plain_word(moves, path):
     with pytest.raises(InputError, match="This is C source"):
-        verdict(T_SAMPLE, "#include <stdio.h>\nint main(void) {}\n")
+        verdict(moves, path.read_text())
 
 
 def test_many_stray_lines_are_not_all_listed(tmp_path):
