@@ -21,6 +21,10 @@ class Columns(NamedTuple):
     places: list[int]  # of each of the notation's fields
     further: list[str]  # the names of the other columns
 
+    def row_for(self, tidy_line: str) -> str:
+        cells = dict(zip(self.places, tidy_line.split(), strict=True))
+        return ",".join(cells.get(n, "") for n in range(len(self.places) + len(self.further)))
+
     def fields_of(self, line: str) -> list[str]:
         fields, columns = split_fields(line), len(self.places) + len(self.further)
         if not self.further:

@@ -30,6 +30,7 @@ class MoveFile(NamedTuple):
     game: Game
     notices: tuple[Problem, ...]
     entries: Iterator[tuple[int, Entry]]  # with line numbers, read as they are asked for
+    layout: Columns | None = None  # that its header gives
 
 
 def open_moves(lines: Iterable[str], game: Game | None, catalogue: Catalogue) -> MoveFile:
@@ -60,7 +61,7 @@ def open_moves(lines: Iterable[str], game: Game | None, catalogue: Catalogue) ->
         return _read_line(game, line, layout, catalogue)
 
     entries = enumerate(map(read, chain(first_lines, lines)), first_number)
-    return MoveFile(game, tuple(notices), entries)
+    return MoveFile(game, tuple(notices), entries, layout)
 
 
 def write_moves(game: Game, moves: Iterable[Move]) -> str:

@@ -5,26 +5,31 @@ import binascii
 import json
 import re
 import zlib
-from collections.abc import Iterable, Sequence
+from bisect import bisect_left
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import islice, pairwise
+from itertools import islice, pairwise, zip_longest
 
 from game import limits
 from game.builtin import BUILT_IN, built_in_game, catalogue
 from game.engine.rules import Game, Move
 from game.errors import InputError, Problem
 from game.formats.gamefile import read_game
+from game.formats.headers import Columns
 from game.formats.movefile import open_moves, write_moves
+from game.formats.notations import split_fields
 from game.replay.packing import NUMBERS_BELOW, pack, read_numbers, unpack, write_numbers
 from game.replay.runs import Run, play_text
-from game.wording import QUOTED_CHARACTERS, fits_in_name, printable
+from game.wording import QUOTED_CHARACTERS, counted, fits_in_name, printable
 
 _AS_TYPED, _PACKED, _TIDIED, _TURNS_REDUCED, _NUMBERED = b"T", b"P", b"Q", b"R", b"N"
 _WITH_LATER_MOVES = b"L"  # numbered too, and it goes on past the first bad line
+_WITH_BAD_LINES = b"W"
 _FORMAT_OF = {
     **dict.fromkeys((_AS_TYPED, _PACKED, _TIDIED, _TURNS_REDUCED), "1"),
     _NUMBERED: "2",
     _WITH_LATER_MOVES: "3",
+    _WITH_BAD_LINES: "4",
 }
 _NOTICES = {
     _TIDIED: "The file was tidied to keep its link short: the link has the moves that were played, "
@@ -33,6 +38,7 @@ _NOTICES = {
     "of its turn counts. Every piece lands as it did before.",
 }
 
+_MISSING = "???"  # no title and no move, so a file with it never plays to its end
 _LONGEST_UNTIDY = 2_000
 _LONGEST = 7_800  # leaves room for a path and a query in nginx's 8 kB request line
 _LONGEST_CAPTION = 300
@@ -43,7 +49,7 @@ _TOO_LARGE = "This link holds more than the limit of 1 MB."
 
 
 def make_link(run: Run) -> str:
-    """The whole text if that is short. Otherwise the moves, their line numbers and the problems."""
+    """The whole text if that is short. Otherwise every line but the comments, with its number."""
     game, moves = run.game, run.moves
     is_tidy = run.text.removesuffix("\n") == write_moves(game, moves).removesuffix("\n")
     if is_tidy and all(move.rotation < NUMBERS_BELOW for move in moves):
@@ -52,17 +58,10 @@ def make_link(run: Run) -> str:
     as_typed = _encode(_AS_TYPED, game, run.name, [run.text.encode()])
     if len(as_typed) <= (_LONGEST if run.problems else _LONGEST_UNTIDY):
         return as_typed
-    numbered, notices = _every_move(run)
-    places, circles = pack(game, list(numbered.values()))
-    choices = [(circles, run.problems), (circles, run.problems[:1])]
-    for kept_circles, problems in choices if max(circles, default=0) < NUMBERS_BELOW else []:
-        link = _numbered_link(run, list(numbered), places, kept_circles, problems, notices)
-        if len(link) <= _LONGEST:
-            return min(as_typed, link, key=len)
-    if any(circles):
-        notices.append(Problem(_NOTICES[_TURNS_REDUCED]))
-    circles = [0] * len(numbered)
-    link = _numbered_link(run, list(numbered), places, circles, run.problems[:1], notices)
+    shorten = _link_with_bad_lines if run.problems else _numbered_link
+    link = shorten(run, True)
+    if len(link) > _LONGEST or open_link(link).missing:
+        link = shorten(run, False)
     return min(as_typed, link, key=len)
 
 
@@ -86,6 +85,8 @@ def open_link(link: str) -> Run:
         game = built_in_game(game_text) if game_text in BUILT_IN else read_game(game_text)
         if kind in (_NUMBERED, _WITH_LATER_MOVES):
             return _open_numbered(game, name, body)
+        if kind == _WITH_BAD_LINES:
+            return _open_with_bad_lines(game, name, body)
         text = body.decode() if kind == _AS_TYPED else "\n".join([*unpack(game, body), ""])
     except InputError:
         raise
@@ -98,70 +99,131 @@ def open_link(link: str) -> Run:
     return replace(run, notices=(Problem(_NOTICES[kind]),)) if kind in _NOTICES else run
 
 
-def _every_move(run: Run) -> tuple[dict[int, Move], list[Problem]]:
-    """The moves by their lines, with those after a bad line too, and the run's notices."""
-    moves, notices = {drop.line: drop.move for drop in run.drops}, list(run.notices)
-    if run.problems:
-        entries = open_moves(run.text.split("\n"), run.game, catalogue()).entries
-        moves = {line: entry for line, entry in entries if isinstance(entry, Move)}
-    if len(moves) > limits.BROWSER_MOVES:
-        moves = dict(islice(moves.items(), limits.BROWSER_MOVES))
-        notices.append(Problem(f"The link has only the first {limits.BROWSER_MOVES:,} moves."))
-    return moves, notices
+def _packed_by_line(
+    game: Game, moves: Mapping[int, Move], keeps_circles: bool
+) -> tuple[list[bytes], list[Problem]]:
+    """The sections of numbered moves, and a notice if whole circles are taken out."""
+    places, circles = pack(game, list(moves.values()))
+    gaps = write_numbers(line - before - 1 for before, line in pairwise([0, *moves]))
+    notices = []
+    if any(circles) and not (keeps_circles and max(circles) < NUMBERS_BELOW):
+        circles, notices = [0] * len(moves), [Problem(_NOTICES[_TURNS_REDUCED])]
+    return [len(gaps).to_bytes(2) + gaps, *places, write_numbers(circles)], notices
 
 
-def _numbered_link(
-    run: Run,
-    lines: Sequence[int],
-    places: list[bytes],
-    circles: list[int],
-    problems: Sequence[Problem],
-    notices: Sequence[Problem],
-) -> str:
-    numbers = [0, *lines]
-    gaps = write_numbers(line - before - 1 for before, line in pairwise(numbers))
-    # A message quotes only the start of a line, and shows whether there is more.
-    remarks = [
-        [
-            [cause[:_LONGEST_CAUSE], line, text.strip()[: QUOTED_CHARACTERS + 1]]
-            for cause, line, text in group
-        ]
-        for group in (problems, notices)
-    ]
+def _head(run: Run, *more: object) -> bytes:
     # The checksum gives each text its own link, under which the browser keeps it.
-    about = [zlib.crc32(run.text.encode()), run.caption[:_LONGEST_CAPTION], *remarks]
-    head = json.dumps(about, ensure_ascii=False, separators=(",", ":")).encode() + b"\0"
-    sections = [head, len(gaps).to_bytes(2) + gaps, *places, write_numbers(circles)]
-    kind = _WITH_LATER_MOVES if len(lines) > len(run.drops) else _NUMBERED
-    return _encode(kind, run.game, run.name, sections)
+    about = [zlib.crc32(run.text.encode()), run.caption[:_LONGEST_CAPTION], *more]
+    return json.dumps(about, ensure_ascii=False, separators=(",", ":")).encode() + b"\0"
+
+
+def _numbered_link(run: Run, keeps_circles: bool) -> str:
+    moves = {drop.line: drop.move for drop in run.drops}
+    sections, reduced = _packed_by_line(run.game, moves, keeps_circles)
+    # A message quotes only the start of a line, and shows whether there is more.
+    notices = [
+        [cause[:_LONGEST_CAUSE], line, text.strip()[: QUOTED_CHARACTERS + 1]]
+        for cause, line, text in (*run.notices, *reduced)
+    ]
+    return _encode(_NUMBERED, run.game, run.name, [_head(run, [], notices), *sections])
+
+
+def _link_with_bad_lines(run: Run, keeps_circles: bool) -> str:
+    """Titles and bad lines are kept as typed, or as many of them as there is room for."""
+    lines = run.text.split("\n")
+    file = open_moves(lines, run.game, catalogue())
+    entries = {line: entry for line, entry in file.entries if entry}
+    first = run.problems[0].line or 0  # which is a move, if the well overflows
+    every_move = ((n, each) for n, each in entries.items() if isinstance(each, Move) and n != first)
+    moves = dict(islice(every_move, limits.BROWSER_MOVES))
+    sections, reduced = _packed_by_line(run.game, moves, keeps_circles)
+    others = [notice.line or 0 for notice in file.notices] + [n for n in entries if n not in moves]
+
+    quoted = {each.line for each in (*run.problems, *run.notices)}
+    kept = [
+        _without_comment(lines[n - 1], n in quoted)[: limits.LINE_CHARACTERS + 1] for n in others
+    ]
+
+    def keeping(count: int) -> str:
+        texts = dict(zip(others, kept[:count], strict=False))
+        texts |= dict.fromkeys(others[count : count + 1], _MISSING)
+        rest = "\n".join(texts.get(n, "") for n in range(1, max(texts) + 1))
+        head = _head(run, reduced, file.layout, others[count:][:1], len(others[count:]), rest)
+        return _encode(_WITH_BAD_LINES, run.game, run.name, [head, *sections])
+
+    if len(whole := keeping(len(others))) <= _LONGEST:
+        return whole
+    counts = range(others.index(first) + 1, len(others) + 1)[:_LONGEST]
+    too_many = bisect_left(counts, True, key=lambda count: len(keeping(count)) > _LONGEST)
+    return keeping(counts[max(too_many - 1, 0)])
+
+
+def _without_comment(line: str, is_quoted: bool) -> str:
+    """But for as much of it as a message shows, if the line `is_quoted` in one."""
+    start = line[: QUOTED_CHARACTERS + 1] if is_quoted else re.split("#|//", line)[0].rstrip()
+    is_the_same = start and split_fields(start) == split_fields(line)
+    return start if is_the_same and len(line) <= limits.LINE_CHARACTERS else line
+
+
+def _moves_by_line(game: Game, sections: bytes) -> list[str]:
+    end = 2 + int.from_bytes(sections[:2])
+    gaps, lines = list(read_numbers(sections[2:end])), list[str]()
+    if sum(gaps) > limits.UPLOAD_BYTES + 1:
+        raise InputError(_TOO_LARGE)
+    for gap, line in zip(gaps, unpack(game, sections[end:]), strict=True):
+        lines += [""] * gap + [line]
+    return lines
+
+
+def _captioned(lines: list[str], caption: object) -> str:
+    if caption and not any(lines[:1]):
+        lines = [f"# {_text(caption)[:_LONGEST_CAPTION]}", *lines[1:]]
+    return "\n".join([*lines, ""])
+
+
+def _open_with_bad_lines(game: Game, name: str, body: bytes) -> Run:
+    head, sections = body.split(b"\0", 1)
+    _, caption, remarks, layout, cut_at, cut, rest = json.loads(head)
+    moves, notices = _moves_by_line(game, sections), tuple(map(_remark, remarks))
+    if layout:
+        moves = [line and Columns(*layout).row_for(line) for line in moves]
+    lines = [
+        move or other for move, other in zip_longest(moves, str(rest).split("\n"), fillvalue="")
+    ]
+    if len(text := _captioned(lines, caption)) > 2 * limits.UPLOAD_BYTES:
+        raise InputError(_TOO_LARGE)
+    run, missing = play_text(text, game, name), ""
+    if cut:
+        missing = (
+            f"This link has no room for {counted(int(cut), 'line')} of the file, from line "
+            f"{int(cut_at[0])} on. `{_MISSING}` marks the first. Use the file itself."
+        )
+    return replace(run, notices=run.notices + notices, is_abridged=True, missing=missing)
 
 
 def _open_numbered(game: Game, name: str, body: bytes) -> Run:
     head, rest = body.split(b"\0", 1)
     _, caption, *remarks = json.loads(head)
     problems, notices = (tuple(map(_remark, group)) for group in remarks)
-    end = 2 + int.from_bytes(rest[:2])
-    gaps = list(read_numbers(rest[2:end]))
-    if max([sum(gaps), *(problem.line or 0 for problem in problems)]) > limits.UPLOAD_BYTES + 1:
+    if max((problem.line or 0 for problem in problems), default=0) > limits.UPLOAD_BYTES + 1:
         raise InputError(_TOO_LARGE)
-
-    lines: list[str] = []
-    for gap, line in zip(gaps, unpack(game, rest[end:]), strict=True):
-        lines += [""] * gap + [line]
+    lines = _moves_by_line(game, rest)
     played = lines[: problems[0].line] if problems else lines
     run = play_text("\n".join(played), game, name)
     for problem in problems:
         if problem.line:
             lines += [""] * (problem.line - len(lines))
-            lines[problem.line - 1] = lines[problem.line - 1] or problem.text
-    if caption and not any(lines[:1]):
-        lines[:1] = [f"# {_text(caption)[:_LONGEST_CAPTION]}"]
+            lines[problem.line - 1] = lines[problem.line - 1] or problem.text or _MISSING
+    is_cut = len(problems) > limits.PROBLEMS_LISTED
     return replace(
         run,
-        text="\n".join([*lines, ""]),
+        text=_captioned(lines, caption),
         problems=problems or run.problems,
         notices=notices,
         is_abridged=True,
+        missing=f"This link lacks the bad lines from line {problems[-1].line} on."
+        if is_cut
+        else "",
     )
 
 

@@ -25,6 +25,7 @@ class Run:
     problems: tuple[Problem, ...]
     notices: tuple[Problem, ...]
     is_abridged: bool = False  # its link had no room for comments and the like
+    missing: str = ""  # a sentence, if it had no room for lines that could be moves
     counts_from_top: bool = False  # how its rows are numbered, on boards and in sentences
 
     def counted(self, from_top: bool) -> "Run":

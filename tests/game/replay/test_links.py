@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from game import InputError
+from game.builtin import built_in_game
 from game.formats.decoding import decode
 from game.formats.gamefile import read_game
 from game.replay.links import make_link, open_link
@@ -50,7 +51,7 @@ def test_a_long_untidy_file_keeps_its_line_numbers_and_problems(bad_line):
     run = play_text(text)
     link = make_link(run)
     opened = open_link(link)
-    assert (link[0], len(link) < 2_000) == ("3" if bad_line in (1, 750) else "2", True)
+    assert (link[0], len(link) < 2_000) == ("4" if bad_line else "2", True)
     moves = [
         [line.partition(" #")[0] for line in each.split("\n")[2:]] for each in (text, opened.text)
     ]
@@ -61,6 +62,43 @@ def test_a_long_untidy_file_keeps_its_line_numbers_and_problems(bad_line):
     assert (opened.caption, opened.notices) == ("Watch this", run.notices)
     assert [p.line for p in play_text(opened.text).problems] == [p.line for p in run.problems]
     assert make_link(play_text(text + "# more")) != link
+
+
+def commented(lines):
+    noise = random.Random(1)
+    return "".join(f"{line} # {noise.random()}\n" for line in lines)
+
+
+def without_comments(run):
+    return [line.partition(" #")[0] for line in run.text.splitlines()]
+
+
+def test_a_long_link_carries_every_bad_line():
+    lines = long_game(1_200).splitlines()
+    spoilt = [line.replace("r", "t") if n % 12 == 5 else line for n, line in enumerate(lines)]
+    for given_lines, game in ((spoilt, None), (lines, built_in_game("t-blocks"))):
+        opened = open_link(make_link(play_text(commented(given_lines), game)))
+        assert (without_comments(opened), opened.missing) == (given_lines, "")
+
+
+def test_a_spreadsheets_bad_row_keeps_its_header():
+    noise, moves = random.Random(1), [line.split() for line in long_game(1_200).splitlines()]
+    rows = [f"{column[1:]},{noise.random()},{piece},{turns[1:]}" for piece, turns, column in moves]
+    text = "\n".join(["column,note,piece,turns", *rows[:600], f"x{rows[600]}", *rows[601:]])
+    opened = open_link(make_link(play_text(text)))
+    assert (opened.is_abridged, opened.problems) == (True, play_text(text).problems)
+    assert play_text(opened.text.replace("\nx", "\n")).tidy_text == long_game(1_200)
+
+
+def test_a_link_with_no_room_says_so_and_never_plays_as_if_whole(client):
+    noise = random.Random(1)
+    link = make_link(play_text("0 1\n" + "".join(f"{noise.random()} 1\n" for _ in range(3_000))))
+    opened = open_link(link)
+    mended = [line for line in opened.text.splitlines() if "." not in line]
+    assert len(link) <= 7_800
+    assert [problem.text for problem in play_text("\n".join(mended)).problems] == ["???"]
+    for page in ("", "/share"):
+        assert "This link has no room for" in client.get(f"/runs/{link}{page}").text
 
 
 def test_a_long_link_keeps_an_overflow_and_a_line_that_only_the_header_makes_bad():
