@@ -8,25 +8,24 @@ from flask import Response, current_app, render_template
 
 from dropwell.web.player.timelines import Timeline
 from dropwell.web.responses import download
-from game.errors import InputError
+from game.engine.rules import Game
 
-MOST_DROPS = 200
-_MOST_SQUARES = 600_000  # in all frames together, which a large well reaches sooner
+_MOST_DROPS = 200
+_MOST_SQUARES = 1_000_000  # in all frames together, which a large well reaches sooner
+
+
+def most_drops(game: Game) -> int:
+    """That a run can have, as one file."""
+    grid = game.grid
+    frames_to_a_drop = grid.height + 3
+    return min(_MOST_DROPS, _MOST_SQUARES // (frames_to_a_drop * grid.width * grid.height))
 
 
 def as_one_file(timeline: Timeline, kind: str, name: str) -> Response:
-    """`kind` names the page in templates/offline/. Raises InputError past a limit."""
-    outlines = {
-        step: timeline.outline(step) for step in range(min(timeline.length, MOST_DROPS) + 1)
-    }
+    """`kind` names the page in templates/offline/."""
+    outlines = {step: timeline.outline(step) for step in range(timeline.length + 1)}
     positions = [(step, tick) for step, outline in outlines.items() for tick in range(outline.end)]
     opening: dict[str, Any] = timeline.context(*timeline.asked_position()) | {"address": ""}
-    grid = opening["run"].game.grid
-    if timeline.length > MOST_DROPS or len(positions) * grid.width * grid.height > _MOST_SQUARES:
-        raise InputError(
-            f"This is too long for one file, which holds {MOST_DROPS} moves, or fewer in a very "
-            "large well. Share its link instead."
-        )
     partial = current_app.jinja_env.get_template(f"offline/{kind}_frame.html")
     frames = {each: partial.render(timeline.context(*each), address="") for each in positions}
     batch = render_template("partials/batch.html", frames=frames, outlines=outlines)

@@ -12,9 +12,11 @@ from dropwell.web.positions import Position, render_for_run
 from dropwell.web.responses import download
 from dropwell.web.sharing import class_address, class_urls, qr_code, remember_pick
 from dropwell.web.workers import Queue, in_worker
+from game.errors import InputError
 from game.replay.frames import check_position, frame_at, frame_text
 from game.replay.runs import Run
 from game.teaching.worksheets import worksheet
+from game.wording import counted
 
 blueprint = Blueprint("exports", __name__, url_prefix="/runs/<link>")
 blueprint.after_request(remember_pick)
@@ -52,6 +54,10 @@ def output_if_short(run: Run) -> str | None:
 @in_worker(Queue.CHECKS)
 def as_one_file(link: str) -> Response:
     run = load_run(link)
+    if len(run.drops) > (most := offline.most_drops(run.game)):
+        raise InputError(
+            f"One file holds {counted(most, 'move')} of this game. Share its link instead."
+        )
     name = f"{run.name.rpartition('.')[0] or run.name or 'run'}.html"
     return offline.as_one_file(RunTimeline(run, link, "present"), "run", name)
 
@@ -65,7 +71,7 @@ def share(link: str) -> str:
         run,
         link,
         frame=frame,
-        most_drops=offline.MOST_DROPS,
+        most_drops=offline.most_drops(run.game),
         text=frame_text(run, frame),
         **_for_class(link),
     )
