@@ -26,13 +26,14 @@ class Action(Enum):
     COPY = auto()
     COUNT = auto()
     COPY_DOWN = auto()
+    EMPTY_TOP = auto()
     AGAIN = auto()
     PRINT = auto()
     NEXT = auto()
 
 
 OF_THE_FALL = (Action.ABOVE, Action.LOWER, Action.TEST, Action.BACK, Action.COPY)
-OF_ROWS = (Action.COUNT, Action.COPY_DOWN, Action.AGAIN)
+OF_ROWS = (Action.COUNT, Action.COPY_DOWN, Action.EMPTY_TOP, Action.AGAIN)
 
 
 class Moment(NamedTuple):
@@ -91,8 +92,9 @@ def play(
             r -= 1
             continue
         for k in range(r, 0, -1):
+            is_the_top = k == above and not filled(well[:above])
             well[k] = well[k - 1][:]
-            yield Moment(Action.COPY_DOWN, piece, k, number=r)
+            yield Moment(Action.EMPTY_TOP if is_the_top else Action.COPY_DOWN, piece, k, number=r)
         well[0] = [0] * len(well[0])
         yield Moment(Action.AGAIN, piece, r)
 

@@ -62,7 +62,7 @@ def _well(run: Run, number: int, traced: Traced, indices: Indices) -> Board:
     elif moment.line is Action.COUNT:
         for count, (_, x) in enumerate(filled([traced.well[moment.row]]), 1):
             rows[moment.row][x] = rows[moment.row][x]._replace(piece=str(count))
-    elif moment.line not in (Action.COPY_DOWN, Action.AGAIN):
+    elif moment.line not in OF_ROWS:
         current_rows = []
     if moment.line in OF_ROWS:
         rows[moment.row] = [marked(square, "looked-at") for square in rows[moment.row]]

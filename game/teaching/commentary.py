@@ -15,9 +15,9 @@ def variables(run: Run, number: int, traced: Traced, indices: Indices) -> dict[s
     move, line = run.drops[number - 1].move, moment.line
     square = dict(zip("ij", indices.square(moment), strict=True))
     if line in OF_ROWS:
-        full_row = moment.number if line is Action.COPY_DOWN else moment.row
+        r = moment.row if line in (Action.COUNT, Action.AGAIN) else moment.number
         count = {"count": moment.number} if line is Action.COUNT else {}
-        return {"r": indices.of_well(full_row), **count}
+        return {"r": indices.of_well(r), **count} if indices.is_in_well(r) else {}
     if line in OF_THE_FALL:
         place = {"row": indices.row(moment), notation.column_word: move.column}
         return {**place, **(square if line in (Action.TEST, Action.COPY) else {})}
@@ -84,6 +84,7 @@ def _of_the_piece(run: Run, number: int, traced: Traced, indices: Indices) -> st
 def _of_the_fall(run: Run, number: int, traced: Traced, indices: Indices) -> str:
     moment, column = traced.moment, run.drops[number - 1].move.column
     row, (i, j), line = indices.row(moment), indices.square(moment), moment.line
+    is_inside = 0 <= row + i < run.game.grid.height
     if line is Action.ABOVE:
         return f"The piece starts just above the well: its row 0 is in row {row}."
     if line is Action.LOWER:
@@ -92,32 +93,43 @@ def _of_the_fall(run: Run, number: int, traced: Traced, indices: Indices) -> str
         return f"It went one row too far, so it goes back to row {row}, where it last fitted."
     if line is Action.COPY:
         done = " The piece is now part of the well." if traced.is_stop else ""
-        return f"`piece[{i}][{j}]` is copied to `well[{row + i}][{column + j}]`.{done}"
-    test = f"`piece[{i}][{j}]` is over `well[{row} + {i}][{column} + {j}]`."
-    if not 0 <= row + i < run.game.grid.height:
+        square = f"`well[{row + i}][{column + j}]`" if is_inside else "a spare row above the well"
+        return f"`piece[{i}][{j}]` is copied to {square}.{done}"
+    if not is_inside:
         where = (
             "below the floor: the test fails" if moment.fails else "above the well, so it passes"
         )
-        return f"{test} Row {row + i} is {where}."
+        return f"`piece[{i}][{j}]` is in row {row} + {i}. Row {row + i} is {where}."
+    test = f"`piece[{i}][{j}]` is over `well[{row} + {i}][{column} + {j}]`."
     found = "filled: the test fails" if moment.fails else "empty, so it passes"
     return f"{test} `well[{row + i}][{column + j}]` is {found}."
 
 
 def _of_rows(traced: Traced, indices: Indices) -> str:
     moment, width = traced.moment, indices.game.grid.width
-    row = indices.of_well(moment.row)
+
+    def name(row: int) -> str:
+        return f"`well[{indices.of_well(row)}]`" if indices.is_in_well(row) else "a spare row"
+
+    row = name(moment.row)
     if moment.line is Action.AGAIN:
-        return (
-            f"Row {row} now holds the row that was above it. That may be full too, so look again."
+        sentence = (
+            f"{row} now holds the row that was above it. That may be full too, so look again."
         )
-    if moment.line is Action.COPY_DOWN:
+    elif moment.line is Action.EMPTY_TOP:
+        sentence = f"No row is above {row}, so it is emptied."
+    elif moment.line is Action.COPY_DOWN:
         done = " Every row above has now moved down whole, holes and all." if traced.is_stop else ""
-        return f"`well[{indices.of_well(moment.row - 1)}]` is copied down to `well[{row}]`.{done}"
-    if moment.number == width:
-        return f"`well[{row}]` has all {width} squares filled, so it must go."
-    if traced.is_stop:
-        return "Every row has been counted, and none is full."
-    return f"`well[{row}]` has {moment.number} of {width} squares filled, so it stays."
+        sentence = f"{name(moment.row - 1)} is copied down to {row}.{done}"
+    elif moment.number == width:
+        sentence = f"{row} has all {width} squares filled, so it must go."
+    elif not traced.is_stop:
+        sentence = f"{row} has {moment.number} of {width} squares filled, so it stays."
+    elif indices.is_in_well(moment.row):
+        sentence = f"{row} is empty, and so is every row above it. No row is full."
+    else:
+        sentence = "Every row has been counted, and none is full."
+    return sentence[0].upper() + sentence[1:]
 
 
 def _short(turns: int) -> str:

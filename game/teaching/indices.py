@@ -14,6 +14,10 @@ class Indices(NamedTuple):
         from_top = row - self.game.headroom
         return from_top if self.from_top else self.game.grid.height - 1 - from_top
 
+    def is_in_well(self, row: int) -> bool:
+        """And not among the spare rows above it."""
+        return row >= self.game.headroom
+
     def of_piece(self, piece: Array, i: int) -> int:
         return i if self.from_top else len(piece) - 1 - i
 

@@ -22,7 +22,8 @@ def pseudocode(game: Game, from_top: bool) -> Listing:
     clearing: Listing = [
         (None, "  for each row r, from the floor up:"),
         (Action.COUNT, "    count the filled squares in well[r]"),
-        (Action.COPY_DOWN, "    if full: copy each row above down"),
+        (Action.COPY_DOWN, "    if full: copy each row above down,"),
+        (Action.EMPTY_TOP, "             empty the top row,"),
         (Action.AGAIN, "             and look at r again"),
     ]
     looking_up: Listing = [(Action.PICK, "  piece ← the picture for that rotation")]

@@ -11,6 +11,7 @@ from game.teaching.algorithm import Action, Array, Moment, filled, play
 from game.teaching.pseudocode import turns_its_pieces
 
 _ONE_PRESS_FOR_ALL = (Action.COPY, Action.COPY_DOWN)
+_MOVING_ROWS = (Action.COPY_DOWN, Action.EMPTY_TOP)
 
 
 class Traced(NamedTuple):
@@ -67,10 +68,10 @@ def _moments(run: Run, step: int) -> Iterator[Traced]:
             tick = min(tick + 1, landing)
         elif line is Action.COUNT and moment.number == game.grid.width:
             tick = max(tick, landing + 1)
-        elif line is Action.COPY_DOWN:
+        elif line in _MOVING_ROWS:
             tick = end
         if _says_something(game, moment, well, copy):
-            if line in (*_ONE_PRESS_FOR_ALL, Action.AGAIN):
+            if line in (Action.COPY, *_MOVING_ROWS, Action.AGAIN):
                 copy = [old if old == new else new[:] for old, new in zip(copy, well, strict=True)]
             turned = moment.turned and [row[:] for row in moment.turned]
             yield Traced(moment._replace(turned=turned), copy, tick % end)
@@ -89,7 +90,7 @@ def _says_something(game: Game, moment: Moment, well: Array, before: Array) -> b
         return turns_its_pieces(game)
     if moment.line is Action.COUNT:
         return any(map(any, well[: moment.row + 2][-2:])) or moment.row == len(well) - 1
-    return moment.line is not Action.COPY_DOWN or any(well[moment.row] + before[moment.row])
+    return moment.line not in _MOVING_ROWS or any(well[moment.row] + before[moment.row])
 
 
 def _is_stop(moment: Moment, after: Action, is_full: bool) -> bool:
