@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from game.engine.rules import Game, Move, legal_moves, tidy_line
+from game.engine.searching import Searcher
 from game.engine.well import full_rows
 from game.replay import narration
 from game.replay.boards import Board
@@ -57,7 +58,15 @@ def scenes_for(game: Game) -> Iterator[Scene]:
     stacked = [n for n, drop in drops if drop.row]
     first = game.notation.first_rotation
     once = [move for move in legal_moves(game) if move.rotation == first + 1 and move.column == 1]
+    once = [move for move in once if len({*game.pieces[move.piece]}) > 1]
     turned = sorted(once, key=lambda move: -len({*game.pieces[move.piece]}))[:1]
+    unturned = [move for move in legal_moves(game) if move.rotation == first][:2][-1:]
+    unseen = Searcher(game, 1).long_game(2 * _DROPS_WATCHED)
+    shown = {drop.well for _, drop in drops}
+    new = [
+        (n, drop) for n, drop in enumerate(play_moves(game, unseen), 1) if drop.well not in shown
+    ]
+    asked = [n for n, drop in new if drop.row][:2] or [n for n, _ in new][-1:]
     models = {
         scene["title"]: scene
         for scenes in tomllib.loads(_WRITTEN.read_text("utf-8")).values()
@@ -75,14 +84,14 @@ def scenes_for(game: Game) -> Iterator[Scene]:
     task = f"Read the moves, drop each piece, and print the well {when}."
     yield from like("The task", sample, [n for n, _ in drops[:_DROPS_WATCHED]], point=task)
     yield from like("The well is an array", sample[:1])
-    yield from like("One drop", sample[:1])
+    yield from like("One drop", unturned)
     if turns_its_pieces(game):
         yield from like("Turning", turned)
     else:
         yield from like("Rotations", turned, point="Store a picture for each, and pick one.")
     yield from like("The collision test", sample, stacked[:1])
     yield from like("Clearing" if game.clears_rows else "No clearing", sample, full)
-    yield from like("Your turn", sample, stacked[-2:] or [len(sample)])
+    yield from like("Your turn", unseen, asked)
 
 
 def slides_of(game: Game, scenes: Sequence[Scene]) -> list[Slide]:

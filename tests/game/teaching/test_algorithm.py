@@ -17,9 +17,10 @@ from game.teaching.arrays import explain
 from game.teaching.lectures import scenes_for, slides_of, written_scenes
 from game.teaching.pseudocode import pseudocode
 from game.teaching.tracing import array_of, trace, well_after
-from tests.support import CASES, CYCLE, DOMINOES, L_BLOCKS, T_SAMPLE, TWO_ROWS
+from tests.support import CASES, CYCLE, DOMINOES, L_BLOCKS, T_SAMPLE
 
 GAMES = [*map(built_in_game, BUILT_IN), read_game(DOMINOES), read_game(L_BLOCKS)]
+TO_THE_TOP = "D r0 c0\n" * 3 + "".join(f"G r2 c{column}\n" for column in (2, 4, 6, 8))
 
 
 @st.composite
@@ -49,7 +50,7 @@ def test_the_trace_gives_the_engines_wells(run):
             check_position(run, step, each.tick)
 
 
-@pytest.mark.parametrize("text", [TWO_ROWS, T_SAMPLE + "# and no more"])
+@pytest.mark.parametrize("text", [TO_THE_TOP, T_SAMPLE + "# and no more"])
 def test_the_pseudocodes_lines_are_the_traces(text):
     run = play_text(text)
     listed = [line for line, _ in pseudocode(run.game, True) if line]
@@ -79,7 +80,9 @@ def test_every_index_in_a_sentence_is_that_of_the_marked_square(text, from_top):
         shown = explain(run, number, each, from_top)
         found = list(map(int, re.findall(r"-?\d+", shown.sentence)))
         if shown.line is Action.TEST:
-            i, j, row, _, column, *_ = found
+            i, j, row = found[:3]
+            column = shown.variables["column"]
+            assert found[4] == (column if "well[" in shown.sentence else row + i)
             assert marked(shown.pieces["piece"]) == (i, j)
             assert marked(shown.board) == (row + i, column + j)
             assert shown.variables == {"row": row, "column": column, "i": i, "j": j}
@@ -88,6 +91,30 @@ def test_every_index_in_a_sentence_is_that_of_the_marked_square(text, from_top):
             assert marked(shown.pieces["turned"]) == ((j, last - i) if from_top else (last - j, i))
             assert found[2:] == [i, j, *marked(shown.pieces["turned"])]
         assert shown.board.numbers[len(shown.board.sky)] == (0 if from_top else 11)
+
+
+@given(runs() | st.just(play_text(TO_THE_TOP)), st.booleans())
+def test_every_index_that_is_shown_is_in_its_array(run, from_top):
+    grid = run.game.grid
+    for number, each in moments(run):
+        shown = explain(run, number, each, from_top)
+        for indexes in re.findall(r"well\[(.*?)\]`", shown.sentence):
+            sums = [sum(map(int, index.split(" + "))) for index in indexes.split("][")]
+            assert all(
+                0 <= n < size for n, size in zip(sums, (grid.height, grid.width), strict=False)
+            )
+        assert 0 <= shown.variables.get("r", 0) < grid.height
+        if "Every row has been counted" in shown.sentence:
+            assert each.moment.row < run.game.headroom
+
+
+def test_a_lecture_for_any_game_neither_turns_unseen_nor_asks_what_it_has_shown():
+    for game in GAMES:
+        scenes = {scene.title: scene for scene in scenes_for(game)}
+        (move,) = play_text(scenes["One drop"].moves[0], game).moves
+        assert move.rotation == game.notation.first_rotation
+        asked, task = scenes["Your turn"], scenes["The task"]
+        assert all(asked.moves[:number] != task.moves[:number] for number in asked.drops)
 
 
 def test_a_clicker_needs_about_ten_presses_for_a_drop():
