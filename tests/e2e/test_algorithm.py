@@ -38,6 +38,7 @@ def test_over_loops_into_them_and_back_with_an_address_for_each(page, link_to):
 @pytest.mark.parametrize("name", ["Pentominoes", "T blocks"])
 def test_a_lecture_by_clicker_alone_with_nothing_clipped(page, name):
     page.goto("/")
+    follow(page, "Teach")
     follow(page, f"Lecture: {name}")
     titles = []
     for step in range(1, int(page.locator("#stepper input[type=range]").get_attribute("max")) + 1):

@@ -9,6 +9,7 @@ PAGES = [
     "/nowhere",
     "/check",
     "/programs",
+    "/teach",
     "/games/pentominoes/handout",
     "/lectures/t-blocks?step=14",
     "/lectures/t-blocks?step=39",

@@ -38,7 +38,7 @@ def test_a_file_dropped_on_any_page_loads(page, link_to, address):
 
 def test_an_example_opens_in_one_click(page):
     page.goto("/")
-    page.locator(".lessons li", has_text="The handout's run").click()
+    page.get_by_role("link", name="The handout's run").click()
     page.wait_for_url("**/runs/*")
     press(page, "ArrowRight")
     expect_well(page, [".#......", "###....."])

@@ -8,7 +8,7 @@ from typing import Any
 from flask import Blueprint, Response, abort, current_app, url_for
 
 from dropwell.web.fields import whole_number
-from dropwell.web.loading import class_game, counts_from_top, file_stem, likely_games
+from dropwell.web.loading import class_game, counts_from_top, file_stem
 from dropwell.web.player import batches, offline
 from dropwell.web.player import pages as player
 from dropwell.web.player.timelines import AlgorithmTimeline, Outline, RunTimeline, Timeline
@@ -16,12 +16,13 @@ from dropwell.web.positions import Position
 from game.assessment.known.catalogue import mistakes_in
 from game.assessment.known.examples import smallest_example
 from game.assessment.known.matcher import Explanation, first_difference
-from game.builtin import EXERCISES, built_in_game, game_named
+from game.builtin import EXERCISES, game_named
 from game.engine.rules import Game
 from game.replay.frames import landing_position, settled_board
 from game.replay.links import make_link
 from game.teaching import lectures
 from game.teaching.lectures import Scene, Slide
+from game.teaching.pseudocode import turns_its_pieces
 from game.teaching.samples import sample_moves
 
 _COMMON_MISTAKES = ("anticlockwise", "sinks", "skips-shifted-row", "tunnels", "bounding-box")
@@ -46,11 +47,6 @@ def frames(slug: str) -> Response:
 @blueprint.get("/offline.html")
 def as_one_file(slug: str) -> Response:
     return offline.as_one_file(LectureTimeline(slug), "lecture", f"{slug}-lecture.html")
-
-
-@blueprint.app_template_global()
-def games_with_lectures() -> list[Game]:
-    return likely_games(None) or [built_in_game(slug) for slug in EXERCISES]
 
 
 class LectureTimeline(Timeline):
@@ -94,6 +90,8 @@ def _slides(game_name: str, with_algorithm: bool) -> list[Slide]:
 
 def _mistake_scenes(game: Game) -> Iterator[Scene]:
     mistakes = {each.id: each for each in mistakes_in(game)}
+    if not turns_its_pieces(game):
+        mistakes.pop("anticlockwise", None)
     for mistake in (mistakes[name] for name in _COMMON_MISTAKES if name in mistakes):
         if moves := smallest_example(game, mistake.forms[0]):
             lines = [move.text for move in moves]

@@ -14,7 +14,7 @@ from dropwell.web.player.timelines import RunTimeline
 from dropwell.web.responses import wants_fragment
 from dropwell.web.routes import hands_on
 from dropwell.web.sharing import pasted_address
-from game.builtin import BUILT_IN, built_in_game
+from game.builtin import BUILT_IN, EXERCISES, built_in_game
 from game.engine.rules import Game
 from game.errors import InputError
 from game.replay.links import make_link
@@ -37,6 +37,11 @@ VIEWS: dict[str, Callable[[Run, str, str], ResponseReturnValue]] = {
 @blueprint.get("/")
 def start() -> str:
     return render_template("start.html")
+
+
+@blueprint.get("/teach")
+def teach() -> str:
+    return render_template("teach.html")
 
 
 @blueprint.get("/runs")
@@ -111,13 +116,13 @@ def line_shifts(run: Run) -> list[tuple[int, int]]:
 
 
 @blueprint.app_template_global()
-def built_in_games() -> list[Game]:
-    return [built_in_game(slug) for slug in BUILT_IN]
+def class_games() -> list[Game]:
+    return likely_games(None) or [built_in_game(slug) for slug in EXERCISES]
 
 
 @blueprint.app_template_global()
 def game_choices(current: Game | None) -> dict[str, str]:
-    games = [*(likely_games(None) or built_in_games()), *([current] if current else [])]
+    games = [*(likely_games(None) or map(built_in_game, BUILT_IN)), *([current] if current else [])]
     return {game_key(game): game.name for game in games}
 
 

@@ -58,7 +58,8 @@ def test_a_handout_has_a_true_sample_and_its_figures(game):
     client = create_app(game=game).test_client()
     page = client.get(next(link for link in links_in(client.get("/")) if link.endswith("/handout")))
     moves, output = map(
-        html.unescape, re.findall(r'<pre id="sample[^>]*>(.*?)</pre>', page.text, re.S)
+        html.unescape,
+        re.findall(r'<pre id="sample[^>]*>(.*?)</pre>', re.sub("</?span>", "", page.text), re.S),
     )
     assert moves
     assert output == expected_output(moves, game)
@@ -87,7 +88,7 @@ def test_a_classs_game_leads_and_is_recognised():
         "/games/t-blocks",
     ):
         assert client.get(address).status_code == 200
-    assert "/lectures/dominoes" in links_in(start)
+    assert "/lectures/dominoes" in links_in(client.get("/teach"))
 
 
 def test_the_choice_of_rows_is_kept_by_every_view_and_link(client, link_to):
