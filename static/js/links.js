@@ -12,7 +12,7 @@ function positionFor(address) {
 
 onFrame(() => {
   const { step, frame } = find("#frame").dataset;
-  for (const link of document.querySelectorAll("#tabs a, body:not(:has(#slide)) #exits a")) {
+  for (const link of document.querySelectorAll("#tabs a, #more a, body:not(:has(#slide)) #exits a")) {
     const address = link.getAttribute("href").replace(/&kept=\d+/, "");
     const takesBack = address.includes("view=build") && Number(step) && !Number(frame); // the piece that has just landed
     link.setAttribute("href", address.replace(POSITION, positionFor(address)) + (takesBack ? `&kept=${step - 1}` : ""));

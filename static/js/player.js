@@ -69,9 +69,9 @@ function perform(command) {
   queue(command);
 }
 
-function goTo(step) {
+export function goTo(step, tick = 0) {
   setPlaying(false);
-  [waiting, wanted] = [[], [Number(step), 0]];
+  [waiting, wanted] = [[], [Number(step), tick]];
   proceed();
 }
 
@@ -124,7 +124,7 @@ onKey((key) => {
 });
 
 document.addEventListener("click", (event) => {
-  const button = event.target.closest("[data-transport] button");
+  const button = event.target.closest("[data-transport] button, button[data-command]");
   if (!button) return;
   event.preventDefault();
   if (button.dataset.command) perform(button.dataset.command);

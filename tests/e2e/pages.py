@@ -98,3 +98,8 @@ def prepare_for_routes(page):
 def box(page):
     """The textarea, which has the same text as the editor that may lie over it."""
     return page.locator("textarea[data-draft]")
+
+
+def unfold(page):
+    """Shows the player's further controls."""
+    page.locator("#more:not([open]) summary").click()

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests import naive
-from tests.e2e.pages import expect_address, expect_well, follow, prepare_for_routes, press
+from tests.e2e.pages import expect_address, expect_well, follow, prepare_for_routes, press, unfold
 from tests.e2e.test_hands_on import OVERHANG, square
 from tests.support import CYCLE, T_SAMPLE
 
@@ -81,6 +81,7 @@ def test_the_qr_code_stops_play_and_never_shows_an_old_answer(page, link_to):
 
 def test_keys_still_step_after_any_control(page, link_to):
     page.goto(link_to(CYCLE))
+    unfold(page)
     page.get_by_role("spinbutton").fill("7")
     press(page, "Enter", "ArrowRight")
     expect_address(page, "?step=8")

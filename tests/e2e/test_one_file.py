@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests import naive
-from tests.e2e.pages import expect_well, press
+from tests.e2e.pages import expect_well, press, unfold
 from tests.support import long_game
 
 SMALLEST_TYPE = """() => Math.min(...[...document.querySelectorAll("main *")]
@@ -40,6 +40,7 @@ def test_a_run_steps_in_a_frame_with_no_server(page, link_to, tmp_path, inspect)
     )
     page.goto((tmp_path / "course.html").as_uri())
     frame = page.frame_locator("iframe")
+    unfold(frame)
     frame.get_by_role("button", name="Last").click()
     expect(frame.locator(".count")).to_contain_text("Drop 30 of 30")
 

@@ -14,6 +14,7 @@ from tests.e2e.pages import (
     follow,
     prepare_for_routes,
     press,
+    unfold,
 )
 from tests.support import CYCLE, DOMINOES, TWO_ROWS, long_game
 
@@ -202,6 +203,7 @@ def test_escape_returns_to_predict(page, link_to):
 def test_go_to_takes_a_drop_or_a_line_and_the_speed_menu_keeps_its_arrows(page, link_to):
     page.goto(link_to("#-----\n" + CYCLE.replace("\n", "\n\n")))
     expect(page.locator(".caption")).to_have_count(0)
+    unfold(page)
     for way, number, drop in (("drop", 8, 8), ("line", 8, 4), ("line", 23, 11)):
         page.get_by_label("Go to a drop or a line").select_option(way)
         page.get_by_role("spinbutton").fill(str(number))

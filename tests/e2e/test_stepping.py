@@ -2,7 +2,16 @@ import pytest
 from playwright.sync_api import expect
 
 from tests import naive
-from tests.e2e.pages import box, expect_address, expect_well, press, serving, slow_down, upload
+from tests.e2e.pages import (
+    box,
+    expect_address,
+    expect_well,
+    press,
+    serving,
+    slow_down,
+    unfold,
+    upload,
+)
 from tests.support import CASES, CYCLE, T_SAMPLE, T_SAMPLE_OUTPUT, long_game
 
 HANDOUT = [["." * 8] * 8] + [
@@ -31,6 +40,7 @@ def test_keys_buttons_slider_and_move_list(page, link_to):
     for key, step in [("End", 6), ("ArrowLeft", 5), ("PageUp", 4), ("Home", 0), ("PageDown", 1)]:
         press(page, key)
         expect_well(page, HANDOUT[step])
+    unfold(page)
     for name, step in [("Last", 6), ("Previous drop", 5), ("First", 0), ("4 6 3", 4)]:
         page.get_by_role("button", name=name).click()
         expect_well(page, HANDOUT[step])
@@ -52,6 +62,7 @@ def test_play_pauses_and_runs_to_the_end(page, link_to):
     page.clock.run_for(1_200)
     page.clock.resume()
     expect_address(page, "?step=0&frame=1")
+    unfold(page)
     page.get_by_label("Speed").select_option("16")
     page.get_by_role("button", name="Play").click()
     expect_well(page, HANDOUT[6])
@@ -83,7 +94,7 @@ def test_the_address_survives_reload_back_and_another_install(page):
     page.reload()
     expect_well(page, HANDOUT[3])
     page.go_back()
-    expect(page.get_by_text("Or start from an example")).to_be_visible()
+    expect(page.get_by_text("No file yet?")).to_be_visible()
     page.go_forward()
     expect(page.locator("#board")).to_be_visible()
     expect_well(page, HANDOUT[3])
@@ -128,12 +139,13 @@ def test_uploading_and_stepping_without_javascript(new_context):
     page.set_input_files("input[type=file]", CASES / "exact/t-sample.in")
     page.get_by_role("button", name="Run").click()
     for name, step in [("Next drop", 1), ("Last", 6), ("Previous drop", 5), ("2 5 1", 2)]:
+        unfold(page)
         page.get_by_role("button", name=name).click()
         expect_address(page, f"?step={step}")
         page.wait_for_load_state()
         expect_well(page, HANDOUT[step])
     page.get_by_role("slider").fill("4")
-    page.get_by_role("button", name="Go").click()
+    page.get_by_role("button", name="Go", exact=True).click()
     expect(page.locator("#narration")).to_contain_text("Drop 4 of 6")
 
 
