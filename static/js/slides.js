@@ -17,6 +17,11 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
   show(shown + MOVES[event.key]);
 });
-document.addEventListener("click", ({ clientX }) => getSelection().isCollapsed && show(shown + (clientX < innerWidth / 4 ? -1 : 1)));
+document.addEventListener("click", (event) => {
+  const link = event.target.closest("a");
+  event.preventDefault();
+  if (link) show(slides.indexOf(document.querySelector(`${link.hash} .fault-slide`)));
+  else if (getSelection().isCollapsed) show(shown + (event.clientX < innerWidth / 4 ? -1 : 1));
+});
 
 show(Number(location.hash.slice(1)) || 0);

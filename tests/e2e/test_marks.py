@@ -19,7 +19,9 @@ def test_the_class_is_sorted_and_a_row_leads_to_its_source(page, tmp_path, inspe
     expect(names).to_have_text(["Slip, Sam", "Right, Ada"])
     inspect()
 
-    follow(page, "Slip, Sam")
+    follow(page, "Right, Ada")
+    assert "Slip" not in page.content()
+    page.get_by_role("link", name="Next student").click()
     expect(page.locator("#source")).to_contain_text("0 * rotation")
     expect(page.locator(".has-lost")).to_contain_text("rotation: 0 of 3 checks")
     expect(page.locator("[data-stage]")).to_have_count(1)
@@ -42,6 +44,7 @@ def test_the_projector_page_steps_to_each_fault(page, tmp_path, inspect):
     expect(page.locator(".fault-slide:visible")).to_contain_text("are full")
     assert page.locator(".clearing:visible").count() >= 20
     assert page.evaluate(SMALLEST_TYPE) >= 24
-    press(page, "End")
+    press(page, "Home")
+    page.get_by_role("link").last.click()
     expect(page.locator(".message:visible")).to_contain_text("unused variable")
     inspect()

@@ -30,12 +30,11 @@ def write_reports(folder: Folder, rows: Sequence[Row], scheme: Scheme, system: S
     answered = {""}
     with folder.writing("feedback.zip") as file, zipfile.ZipFile(file, "w") as archive:
         for row in rows:
-            page, text = _report(folder, row, scheme)
-            folder.write(f"reports/{row.report_name}", page)
+            folder.write(f"reports/{row.report_name}", _report(folder, row, scheme, True)[0])
             if row.submission.name_in_download not in answered:
                 answered.add(row.submission.name_in_download)
-                if row.submission.team:
-                    page, text = _report(folder, _of_the_team(row, rows), scheme)
+                own = _of_the_team(row, rows) if row.submission.team else row
+                page, text = _report(folder, own, scheme, is_in_folder=False)
                 add_to_zip(archive, *_for_system(system, row, page, text))
 
 
@@ -54,7 +53,7 @@ def _of_the_team(row: Row, rows: Sequence[Row]) -> Row:
     return row._replace(mark=row.own_mark, adjustment=Adjustment(), notices=notices)
 
 
-def _report(folder: Folder, row: Row, scheme: Scheme) -> tuple[bytes, str]:
+def _report(folder: Folder, row: Row, scheme: Scheme, is_in_folder: bool) -> tuple[bytes, str]:
     """As a page, and as text."""
     record, student = folder.recall(row.tried.fingerprint), row.submission.enrolled
     headline = "not marked yet" if row.total is None else f"{row.total:g} out of 100"
@@ -67,7 +66,7 @@ def _report(folder: Folder, row: Row, scheme: Scheme) -> tuple[bytes, str]:
         in_gradebook = (
             f"The gradebook will show {student.scaled(row.total)} out of {student.points}."
         )
-    said = {"headline": headline, "in_gradebook": in_gradebook}
+    said = {"headline": headline, "in_gradebook": in_gradebook, "is_in_folder": is_in_folder}
     page = render("marked.html", row=row, record=record, scheme=scheme, working=working, **said)
     comment = row.adjustment.comment and f"Your lecturer says: {row.adjustment.comment}"
     parts = [f"Mark: {headline}", in_gradebook, comment, *row.notices]
