@@ -8,6 +8,7 @@ const form = box?.form;
 const { draft: key, also, original: originalKey } = box?.dataset ?? {};
 const gameMenu = form?.querySelector("select[name=game]");
 let wasSentAsFile = false;
+let isChoiceFresh = false; // the game has been chosen since moves were last typed or sent
 
 /** Each tab goes on with its own draft. A new one starts from the draft that was saved last. */
 function keptDraft() {
@@ -75,6 +76,13 @@ function leaveOutAnEarlierFile({ detail }) {
   if (form.file.files.length && recall(`file-in:${key}`) === nameOf(box.value)) detail.parameters[box.name] = "";
 }
 
+/** A game that was chosen for typed moves is not forced on a later file. */
+function dropAnOldChoice({ detail }) {
+  const usual = [...gameMenu.options].find((option) => option.defaultSelected)?.value ?? "";
+  if (form.file.files.length && !isChoiceFresh) detail.parameters.game = gameMenu.value = usual;
+  isChoiceFresh = false;
+}
+
 // An answer that leads to another page may bring text for that page.
 document.addEventListener("htmx:beforeOnLoad", (event) => {
   const { xhr, requestConfig } = event.detail;
@@ -99,7 +107,10 @@ if (location.hash === NOT_STORED) {
 
 if (box) {
   box.addEventListener("input", save);
+  box.addEventListener("input", () => (isChoiceFresh = false));
   gameMenu?.addEventListener("change", save);
+  gameMenu?.addEventListener("change", () => (isChoiceFresh = true));
+  if (gameMenu) form.addEventListener("htmx:configRequest", dropAnOldChoice);
   form.addEventListener("htmx:configRequest", leaveOutAnEarlierFile);
   form.addEventListener("htmx:beforeRequest", () => (wasSentAsFile = form.file.files.length > 0));
   document.addEventListener("htmx:afterSwap", takeAnswer);

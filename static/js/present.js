@@ -3,6 +3,7 @@ import { find, onKey } from "./page.js";
 import { setPlaying } from "./player.js";
 
 const BUTTONS = { f: "#full-screen", q: "#show-qr", escape: "#leave" };
+const STEPPING_KEY = /^(Arrow|Page|Home|End| )/;
 const TOOLS_SHOWN_MILLISECONDS = 2500;
 let toolsTimer;
 
@@ -23,7 +24,8 @@ if (find(".presenter-tools")) {
     if (selector) find(selector)?.click();
     return Boolean(selector);
   });
-  document.addEventListener("pointermove", showTools);
+  for (const name of ["pointermove", "pointerdown"]) document.addEventListener(name, showTools);
+  document.addEventListener("keydown", ({ key }) => STEPPING_KEY.test(key) && document.body.classList.remove("reached-for"));
   find("#full-screen").addEventListener("click", toggleFullScreen);
   find("#full-screen").hidden = !document.fullscreenEnabled; // as on an iPhone, or in most frames
 

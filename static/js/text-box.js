@@ -17,7 +17,9 @@ function openIfInUse() {
 
 if (box) {
   for (const name of ["focus", "change", "loaded"]) box.addEventListener(name, openIfInUse);
-  box.closest("details")?.addEventListener("toggle", openIfInUse);
+  const fold = box.closest("details");
+  fold?.addEventListener("toggle", openIfInUse);
+  fold?.firstElementChild.addEventListener("click", () => requestAnimationFrame(() => fold.scrollIntoView({ block: "nearest" })));
   document.addEventListener("click", ({ target }) => target.dataset.line && selectLine(box, Number(target.dataset.line)));
   openIfInUse();
 }

@@ -4,6 +4,8 @@ import { inThisTab } from "./storage.js";
 
 const runIn = (address) => address.pathname.match(/.*\/runs\/[^/]+/)?.[0];
 const isPresenting = (address) => ["view", "as"].some((name) => address.searchParams.get(name) === "present");
+const viewOf = (address) => address.searchParams.get("view");
+const positionIn = (address) => ["step", "frame"].map((name) => address.searchParams.get(name)).join();
 const here = () => new URL(location.href);
 
 document.addEventListener("click", ({ target }) => {
@@ -11,20 +13,21 @@ document.addEventListener("click", ({ target }) => {
   const to = link && new URL(link.href);
   if (!to || !runIn(to)) return;
   if (link.id === "leave") return leaveForOrigin(link);
-  if (isPresenting(to)) inThisTab(`presented-from:${runIn(to)}`, location.href);
   const wayBack = find("#exits .way-back");
+  if (wayBack) wayBack.href = inThisTab(`built-from:${runIn(here())}`) || wayBack.href;
+  if (isPresenting(to)) inThisTab(`presenting:${runIn(to)}`, JSON.stringify([location.href, positionIn(to)]));
+  if (viewOf(to) === "build") inThisTab(`built-from:${runIn(to)}`, viewOf(here()) === "predict" ? location.href : "");
   if (wayBack && runIn(to) !== runIn(here())) inThisTab(`way-back:${runIn(to)}`, JSON.stringify([wayBack.href, wayBack.textContent]));
 });
 
-/** What if? comes back as it was left. The other views come back at the frame that is on show. */
+/** A view comes back as it was left, or at the frame on show if that has changed. What if? always does. */
 function leaveForOrigin(link) {
-  const origin = inThisTab(`presented-from:${runIn(here())}`);
-  if (!origin || here().searchParams.get("view") !== "present") return;
+  const [origin, position] = JSON.parse(inThisTab(`presenting:${runIn(here())}`)) ?? [];
+  if (!position || viewOf(here()) !== "present") return;
   const [from, to] = [new URL(origin), new URL(link.href)];
-  const view = from.searchParams.get("view");
   to.pathname = from.pathname;
-  if (view === "predict") to.searchParams.set("view", view);
-  link.href = view === "build" ? from : to;
+  if (viewOf(from) === "predict") to.searchParams.set("view", "predict");
+  link.href = viewOf(from) === "build" || (viewOf(from) === "predict" && positionIn(to) === position) ? from : to;
 }
 
 const kept = runIn(here()) && inThisTab(`way-back:${runIn(here())}`);
