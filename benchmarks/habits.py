@@ -1,7 +1,7 @@
 """Ways of writing C that change nothing in what it does, applied to the known programs."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -9,9 +9,10 @@ from benchmarks.figures import Figure
 from benchmarks.slips import SLIPS, UNSEEN_SLIPS, Slip
 from dropwell.programs.compiler import find_compiler
 from dropwell.programs.program import Settings
-from dropwell.programs.sandbox.client import Confinement
+from dropwell.programs.sources import Source
 from dropwell.source.grading import grade_program
 from dropwell.source.tracing.tracer import trace
+from game.engine.rules import Move
 from game.errors import InputError
 
 
@@ -42,10 +43,10 @@ HABITS = {
         r"for \((\w+) = 0; \1 < (\w+); \1\+\+\)",
         r"FOR(\1, \2)",
     ),
-    "words for marks": Habit("#define AND &&\n#define WHEN(test) if (test)\n", r"&&", "AND"),
+    "words for marks": Habit("#define AND &&\n", " && ", " AND "),
     "a struct that is returned": Habit(
         "struct two { int n[2]; };\nstruct two both(void) { struct two t = {{0, 1}}; return t; }\n",
-        r"return 0;",
+        r"^    return 0;",
         "return both().n[0];",
     ),
     "its own fork and raise": Habit("int fork = 1;\nint raise(int n) { return n + fork; }\n"),
@@ -59,30 +60,38 @@ HABITS = {
 }
 
 
-def lines_named(slip: Slip, habit: Habit, confinement: Confinement) -> tuple[int | None, list[int]]:
-    """The line of the wrong step, and those of a fix, as if there were no habit's opening."""
-    _, source, game = slip.mutant()
-    source = source._replace(code=habit.applied(source.text).encode())
+def with_habits(slip: Slip, habits: Iterable[Habit]) -> tuple[Source, Settings, int]:
+    """With the number of lines that have been put first."""
+    (_, source, game), added = slip.mutant(), 0
+    for habit in habits:
+        source = source._replace(code=habit.applied(source.text).encode())
+        added += habit.opening.count("\n")
     game = game._replace(build=game.build._replace(gcc_flags=("-w", "-std=gnu11", "-fpermissive")))
-    settings, added = Settings(game, confinement=confinement), habit.opening.count("\n")
-    findings = grade_program(settings._replace(finds_lines=True), source, find_compiler()).findings
-    step, fix = None, findings[0].fix
-    with suppress(InputError):
-        traced = trace(settings, source, find_compiler(), findings[0].moves)
-        step = traced.wrong and traced.recording.steps[traced.wrong.step].line - added
-    return step, [line - added for line in fix.lines] if fix else []
+    return source, Settings(game, finds_lines=True), added
 
 
 def measure() -> Iterator[Figure]:
-    """On each program's first slip in falling."""
+    """On each program's first slip in falling. It is searched with all the habits at once."""
     slips = {s.program: s for s in reversed([*SLIPS, *UNSEEN_SLIPS]) if s.stage == "falling"}
     stepped, searched = list[bool](), list[bool]()
     for slip in slips.values():
-        step, lines = lines_named(slip, Habit(""), Confinement.REQUIRED)
-        for habit in HABITS.values():
-            its_step, its_lines = lines_named(slip, habit, Confinement.REQUIRED)
-            stepped += [its_step == step] if step else []
-            searched += [its_lines[:1] == lines[:1]] if lines else []
-    for what, hits in (("wrong step", stepped), ("line", searched)):
-        name = f"Programs with a habit that get the same {what} as without it"
-        yield Figure(name, f"{sum(hits)} of {len(hits)}", "all", all(hits))
+        moves, line = _input_and_line(slip, [])
+        searched += [_input_and_line(slip, HABITS.values())[1] == line] if line else []
+        if step := _wrong_line(slip, [], moves):
+            stepped += [_wrong_line(slip, [habit], moves) == step for habit in HABITS.values()]
+    for what, hits in (("wrong step with a habit", stepped), ("line with all of them", searched)):
+        yield Figure(f"Slips with the same {what}", f"{sum(hits)} of {len(hits)}", "all", all(hits))
+
+
+def _input_and_line(slip: Slip, habits: Iterable[Habit]) -> tuple[Sequence[Move], int | None]:
+    source, settings, added = with_habits(slip, habits)
+    first = grade_program(settings, source, find_compiler()).findings[0]
+    return first.moves, first.fix.lines[0] - added if first.fix and first.fix.lines else None
+
+
+def _wrong_line(slip: Slip, habits: Iterable[Habit], moves: Sequence[Move]) -> int | None:
+    source, settings, added = with_habits(slip, habits)
+    with suppress(InputError):
+        traced = trace(settings, source, find_compiler(), moves)
+        return traced.wrong and traced.recording.steps[traced.wrong.step].line - added
+    return None

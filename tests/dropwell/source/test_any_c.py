@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from benchmarks.habits import HABITS, lines_named
+from benchmarks.habits import HABITS, with_habits
 from benchmarks.slips import Slip
 from dropwell.programs.sources import read_source
 from dropwell.source.errors import CannotFollowError
@@ -16,7 +16,7 @@ from game.assessment.hints import Pattern
 from tests.dropwell.source.test_causes import graded, slipped
 from tests.dropwell.source.test_tracing import traced
 from tests.programs import changed_code
-from tests.support import CASES, CONFINEMENT, T_SAMPLE, needs_sandbox
+from tests.support import CASES, T_SAMPLE, needs_sandbox
 
 pytestmark = pytest.mark.slow
 
@@ -34,7 +34,11 @@ def main_of(body, opening=""):
 
 @pytest.mark.parametrize("habit", HABITS)
 def test_a_habit_changes_neither_the_wrong_step_nor_the_line(habit):
-    assert lines_named(FLOATS, HABITS[habit], CONFINEMENT) == (62, [47])
+    source, _, added = with_habits(FLOATS, [HABITS[habit]])
+    (finding,) = graded(source, flags=("-w", "-fpermissive"), finds_lines=True).findings
+    result = traced(source.code, finding.input)
+    assert result.recording.steps[result.wrong.step].line == 62 + added
+    assert finding.fix.lines == (47 + added,)
 
 
 @pytest.mark.parametrize(
