@@ -54,6 +54,9 @@ HABITS = {
     "an array with no size": Habit(
         "struct open { int n; char all[]; };\nint first(struct open *p) { return p->all[0]; }\n"
     ),
+    "a function inside another": Habit(
+        "", r"^    return 0;", "    int zero(int n) { return n - n; } return zero(1);"
+    ),
     "a range of cases": Habit(
         "int small(int c) { switch (c) { case 'a' ... 'z': return 1; } return 0; }\n"
     ),

@@ -16,7 +16,7 @@ from game.formats.movefile import as_written
 from game.observing.workarounds import Feed
 from game.replay.playback import answer_to
 
-_BUILDS = 4  # each leaves out the changes that the compiler refused in the one before
+_BUILDS = 5  # each leaves out the changes that the compiler refused in the one before
 _SECONDS = 20  # for a whole batch; fuel ends its runs long before
 # Rounds of loops that a run may take: at any rate, for each square and move, and for each turn.
 _FUEL, _FUEL_PER_SQUARE, _FUEL_PER_TURN = 20_000, 40, 150
@@ -50,8 +50,9 @@ class Batch:
             text = switchable.text(self.changes)
             self.path, lines = build_copy(program, switchable.root, text, runtime, flags)
             refused = {line - FIRST_LINE for line in lines}
-            if self.path or not refused & {*self.changes}:
+            if self.path:
                 break
+            flags = [*flags, "-g1"]  # so that the linker names lines too
             self.changes = {n: each for n, each in self.changes.items() if n not in refused}
 
     def run(self, game: Game, numbers: Sequence[int], trials: Sequence[Trial]) -> Results:

@@ -81,7 +81,7 @@ class LineFinder:
                 if not mendings and (fix := self._fix_beside_another(finding)):
                     return fix, None
         except CannotFollowError as error:
-            return Fix(obstacle=f"No search was made. {error}"), None
+            return Fix(obstacle=f"The search could not be made. {error}"), None
         except OutOfTimeError:
             if not mendings:
                 return Fix(obstacle="The time for the search ran out before it found a line."), None

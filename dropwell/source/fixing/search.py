@@ -57,9 +57,9 @@ class Search:
 
     def __init__(self, program: Program) -> None:
         if sys.platform == "win32":
-            raise CannotFollowError("Dropwell cannot search for a line on Windows.")
+            raise CannotFollowError("It does not run on Windows.")
         self._game, self._source = program.game, program.source
-        self._flags, self._has_built = program.built.quiet_flags, False
+        self._flags, self._has_failed = program.built.quiet_flags, False
         self._workers = program, program.beside()
         self._words = Vocabulary(program.game, syntax_tree(program, keeps_expressions=True))
         self._switchable = SwitchableSource(self._words)
@@ -89,7 +89,7 @@ class Search:
                     shares = [fixed[n:_MOST_OWN_BUILDS:width] for n in range(width)]
                     found = pool.map(partial(self._try_singly, goal), self._workers, shares)
                     yield [candidate for each in found for candidate in each]
-        if batches and not self._has_built:
+        if self._has_failed:
             raise CannotFollowError(why_no_copy(self._words.root))
 
     def _in_order(self, goal: Goal) -> list[Change]:
@@ -109,7 +109,7 @@ class Search:
             dict(enumerate(sorted(changes, key=lambda each: each.edits[0].node.start_byte), 1)),
         )
         batch = Batch(program, flags, self._switchable, numbered)
-        self._has_built |= bool(batch.path)
+        self._has_failed |= not batch.path
         outputs, texts = batch.run(game, list(batch.changes), [Trial(goal.finding.moves)])
         cures = [
             n for n, each in outputs.items() if each[0] in texts and goal.is_cure(texts[each[0]])

@@ -97,7 +97,7 @@ def test_a_large_table_does_not_use_up_the_search():
 def test_no_search_is_claimed_where_none_can_run(monkeypatch):
     monkeypatch.setattr(search, "sys", type("sys", (), {"platform": "win32"}))
     fix = graded(FLOATS.mutant().source, finds_lines=True).findings[0].fix
-    assert fix.sentence == "No search was made. Dropwell cannot search for a line on Windows."
+    assert fix.sentence == "The search could not be made. It does not run on Windows."
 
 
 def test_a_line_does_not_promise_a_pass_while_a_comment_stops_the_build():
