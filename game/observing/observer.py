@@ -13,7 +13,7 @@ from game.checking.output_format import OutputFormat
 from game.checking.printout import NumberedLine, Printout, lines_of, read_printout
 from game.checking.verdict import wrong_ending
 from game.engine.rules import Game, Move, make_move
-from game.engine.well import EMPTY_WELL, Well
+from game.engine.well import Well
 from game.errors import InputError
 from game.formats.movefile import as_written
 from game.formats.notations import split_fields
@@ -113,11 +113,6 @@ class Observer:
         """Whether the wells are right, whatever their format."""
         seen, right = self.see(moves), right_wells(self.game, moves)
         return seen.well == right[-1] and (seen.wells == right or not self.counts_boards)
-
-    def right_before_and_after(self, moves: Sequence[Move]) -> tuple[Well, Well]:
-        """The right wells before and after the last move."""
-        *_, before, after = EMPTY_WELL, *wells_after(self.game, moves)
-        return before, after
 
     def passes(self, moves: Sequence[Move]) -> bool:
         """Whether the output is right byte for byte, with nothing worked around."""
