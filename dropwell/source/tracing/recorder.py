@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+from dropwell.programs.compiler import SOURCE_NAME
 from dropwell.programs.program import Program
 from dropwell.programs.runner import outcome_of
 from dropwell.programs.sandbox.client import Process
@@ -50,6 +51,7 @@ class Recorder:
         self._program, root, spared = program, syntax_tree(program), set[int]()
         here, flags = Path(__file__), program.built.quiet_flags
         header, runtime = here.with_suffix(".h").read_text("utf-8"), here.with_suffix(".c")
+        header = f'#line 1 "recorder.h"\n{header}#line 1 "{SOURCE_NAME}"\n'
         for _ in range(_BUILDS):
             self.copy = TracedCopy(root, program.source.headers.values(), spared)
             self._path, refused = build_copy(program, root, header + self.copy.text, runtime, flags)

@@ -188,3 +188,9 @@ def test_a_slip_is_found_although_a_second_one_spoils_its_input():
     source = slipped("boxes", FLOATS.old, FLOATS.new, "turns % 4", "turns % 3")
     falling, rotation = graded(source, finds_lines=True).findings
     assert (falling.fix.lines, rotation.fix.lines, rotation.fix.after) == ((47,), (106,), "falling")
+
+
+def test_a_line_that_cannot_be_recorded_costs_no_other_its_variables():
+    globals_ = "".join(f"int g{n} = 1;\n" for n in range(30))
+    code = HABITS["an array with no size"].applied(f"{globals_}int main(void) {{ return 0; }}")
+    assert len(traced(code).recording.steps[-1].values) == 30
