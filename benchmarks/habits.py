@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from benchmarks.figures import Figure
-from benchmarks.slips import SLIPS, UNSEEN_SLIPS, Slip
+from benchmarks.slips import FURTHER_SLIPS, SLIPS, Slip
 from dropwell.programs.compiler import find_compiler
 from dropwell.programs.program import Settings
 from dropwell.programs.sources import Source
@@ -75,7 +75,7 @@ def with_habits(slip: Slip, habits: Iterable[Habit]) -> tuple[Source, Settings, 
 
 def measure() -> Iterator[Figure]:
     """On each program's first slip in falling. It is searched with all the habits at once."""
-    slips = {s.program: s for s in reversed([*SLIPS, *UNSEEN_SLIPS]) if s.stage == "falling"}
+    slips = {s.program: s for s in reversed([*SLIPS, *FURTHER_SLIPS]) if s.stage == "falling"}
     stepped, searched = list[bool](), list[bool]()
     for slip in slips.values():
         moves, line = _input_and_line(slip, [])

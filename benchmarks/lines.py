@@ -1,4 +1,4 @@
-"""On slips in programs that were written last: the stage, the wrong step and the line."""
+"""On slips in the further programs: the stage, the wrong step and the line."""
 
 import tempfile
 import time
@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from benchmarks.figures import Figure, milliseconds, ratio
 from benchmarks.grading import RIGHT_PROGRAM, shell_loop, write_cases
-from benchmarks.slips import UNSEEN_SLIPS, Slip
+from benchmarks.slips import FURTHER_SLIPS, Slip
 from dropwell.programs.compiler import find_compiler
 from dropwell.programs.program import Settings
 from dropwell.source.grading import grade_program
@@ -46,7 +46,7 @@ def try_out(slip: Slip) -> Trial:
 
 
 def measure() -> Iterator[Figure]:
-    trials = list(map(try_out, UNSEEN_SLIPS))
+    trials = list(map(try_out, FURTHER_SLIPS))
     of_the_well = [each for each in trials if each.slip.stage.split()[0] in _OF_THE_WELL]
 
     def share(measure: str, hits: Sequence[bool], least: float = 0, most: float = 1) -> Figure:
@@ -55,7 +55,7 @@ def measure() -> Iterator[Figure]:
         return Figure(measure, f"{sum(hits)} of {len(hits)}", target, is_met)
 
     fair = [each.stages[0] in each.slip.stage for each in trials]
-    yield share("Unseen slips whose first finding is at a fair stage", fair, 66 / 68)
+    yield share("Further slips whose first finding is at a fair stage", fair, 66 / 68)
     yield share("Those with a single finding", [len(each.stages) == 1 for each in trials], 66 / 68)
     yield share("Those in the well with a wrong step", [t.has_wrong_step for t in of_the_well], 0.9)
     yield share("Those given their line, or its neighbour", [t.is_at_the_slip for t in trials], 0.6)

@@ -38,4 +38,4 @@ def _read(name: str) -> list[Slip]:
     return [Slip(**each) for each in tomllib.loads((_HERE / name).read_text())["slip"]]
 
 
-SLIPS, UNSEEN_SLIPS = _read("slips.toml"), _read("unseen/slips.toml")
+SLIPS, FURTHER_SLIPS = _read("slips.toml"), _read("further/slips.toml")

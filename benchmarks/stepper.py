@@ -21,7 +21,7 @@ from game.engine.well import row_pictures
 from game.formats.movefile import as_written
 from game.teaching.samples import sample_moves
 
-UNSEEN_PROGRAMS = sorted((Path(__file__).parent / "unseen").glob("*/*.c"))
+FURTHER_PROGRAMS = sorted((Path(__file__).parent / "further").glob("*/*.c"))
 
 
 def measure() -> Iterator[Figure]:
@@ -40,13 +40,13 @@ def measure() -> Iterator[Figure]:
 def wells_found() -> Iterator[Figure]:
     traces = [
         trace(Settings(game), source, find_compiler(), sample_moves(game))
-        for _, source, game in map(program, UNSEEN_PROGRAMS)
+        for _, source, game in map(program, FURTHER_PROGRAMS)
     ]
     found = sum(
         t.last_well == row_pictures(t.game.grid, t.drops[-1].well, "#", ".") for t in traces
     )
     wrong = sum(bool(each.wrong) for each in traces)
-    measure, total = "Unseen right programs whose well is found", len(traces)
+    measure, total = "Further right programs whose well is found", len(traces)
     yield Figure(measure, f"{found} of {total}", "15 in 16", found / total >= 15 / 16)
     yield Figure("Those with a wrong step", f"{wrong} of {total}", "none", not wrong)
 

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from benchmarks.slips import Slip
-from benchmarks.stepper import UNSEEN_PROGRAMS
+from benchmarks.stepper import FURTHER_PROGRAMS
 from dropwell.programs.compiler import find_compiler
 from dropwell.programs.program import Settings
 from dropwell.programs.sources import Source
@@ -101,7 +101,7 @@ def test_a_misplaced_square_is_shown_where_it_is_put_not_where_it_is_copied_onto
 
 
 def test_an_array_whose_size_is_a_variable_keeps_its_squares_to_the_last_step():
-    (path,) = (each for each in UNSEEN_PROGRAMS if each.parent.name == "sized-later")
+    (path,) = (each for each in FURTHER_PROGRAMS if each.parent.name == "sized-later")
     last_well = naive.wells(naive.T_BLOCKS, T_SAMPLE.splitlines())[-1]
     assert traced(path.read_text(), T_SAMPLE).last_well == last_well
 
@@ -138,7 +138,7 @@ def test_a_table_shows_nothing_before_a_search_and_what_was_found_after_it(searc
 
 
 def test_the_well_is_not_shown_again_through_a_pointer_to_its_struct():
-    (path,) = (each for each in UNSEEN_PROGRAMS if each.parent.name == "structs")
+    (path,) = (each for each in FURTHER_PROGRAMS if each.parent.name == "structs")
     names = {shown.name for shown in traced(path.read_text(), "B r0 c3").recording.values}
     assert "p->sq" in names
     assert not [name for name in names if "cell" in name]
