@@ -102,12 +102,19 @@ def test_too_much_text_is_refused_with_its_limit(send, path, field, text, cause)
     assert cause in page
 
 
-def test_a_link_that_would_inflate_to_150_megabytes(send):
+def link_that_inflates_to(megabytes):
     deflater = zlib.compressobj(9)
-    parts = [b"Tt-blocks\0\0", *[b"\n" * MEGABYTE] * 150]
+    parts = [b"Tt-blocks\0\0", *[b"\n" * MEGABYTE] * megabytes]
     deflated = b"".join(map(deflater.compress, parts)) + deflater.flush()
-    link = "/runs/1" + base64.urlsafe_b64encode(deflated).decode().rstrip("=")
-    for status, page in (send(link), send("/runs", moves=link), send("/runs", game=link[6:])):
+    return "/runs/1" + base64.urlsafe_b64encode(deflated).decode().rstrip("=")
+
+
+def test_a_link_that_would_inflate_to_150_megabytes(send):
+    link, longest_address = link_that_inflates_to(150), link_that_inflates_to(45)
+    assert len(longest_address) > 60_000
+    assert send(link)[0] == 400
+    answers = send(longest_address), send("/runs", moves=link), send("/runs", game=link[6:])
+    for status, page in answers:
         assert status in (400, 422)
         assert "more than the limit of 1 MB" in page
 

@@ -62,6 +62,9 @@ def test_a_canvas_class_and_then_a_late_submission_an_edit_and_a_rubric(tmp_path
     for row in rows.values():
         report = (out / row["report"]).read_text()
         own = {"11": "Right, Ada", "13": "Keeps, Kim"}.get(row["id"], row["student"].lstrip("'"))
+        report = report.replace(
+            f"#after={own.lower().replace(', ', '')}", ""
+        )  # its own file's name
         assert [name for name in [*names, "Right, Ada", "Keeps, Kim"] if name in report] == [own]
     projector = (out / "projector.html").read_text()
     assert not any(name in projector for name in [*names, "Dan"])

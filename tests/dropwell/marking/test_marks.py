@@ -65,7 +65,9 @@ def test_a_class_with_half_finished_programs(tmp_path):
     report = (tmp_path / "out" / rows["one-table-entry-wrong"]["report"]).read_text()
     assert "rotation: 17 of 18 checks, times 2/3 for its finding" in report
     assert len(re.findall(r"L at r\d (?:is|has|lands)", report)) == 1
-    assert "The compiler was gcc" in report
+    assert (
+        "The compiler was gcc" in (tmp_path / "out" / rows["slash-comment"]["report"]).read_text()
+    )
 
     (tmp_path / "rubric.toml").write_text("warning_cost = 10\npartial_credit = false")
     rows = marked(tmp_path, {}, "--rubric", "rubric.toml")
