@@ -84,11 +84,8 @@ export class Editor {
   }
 
   showLine(number) {
-    const { top, bottom } = this.view.lineBlockAt(this.line(number).from);
-    const { scrollTop, clientHeight } = this.view.scrollDOM;
-    const margin = this.view.defaultLineHeight;
-    if (top > scrollTop + margin && bottom < scrollTop + clientHeight - 2 * margin) return;
-    this.view.dispatch({ effects: cm.EditorView.scrollIntoView(this.line(number).from, { y: "center" }) });
+    const yMargin = this.view.scrollDOM.clientHeight / 4;
+    this.view.dispatch({ effects: cm.EditorView.scrollIntoView(this.line(number).from, { y: "nearest", yMargin }) });
   }
 
   line(number) {

@@ -143,3 +143,8 @@ def test_a_lecturer_types_and_runs_in_present(owner):
     expect(owner.locator("#verdict.right")).to_be_in_viewport()
     size = owner.locator(".cm-line").first.evaluate("line => getComputedStyle(line).fontSize")
     assert float(size.removesuffix("px")) > 22
+    send(owner, "boxes", *FLOATS)
+    owner.get_by_role("button", name="Present").click()
+    open_steps(owner)
+    owner.get_by_role("button", name="Present").click()
+    expect(owner.locator(CURRENT)).to_be_in_viewport()
