@@ -2,6 +2,7 @@
 import { find, onFrame } from "./page.js";
 
 const POSITION = /\?step=\d+(&(frame|at)=\d+)?/;
+const links = find("#slide") ? [] : document.querySelectorAll("#tabs a, #more a, #exits a"); // a slide brings its own
 const isAlgorithm = (address) => address.includes("view=algorithm");
 
 /** The algorithm counts lines, so its frames also say where the other views show the same. */
@@ -12,7 +13,7 @@ function positionFor(address) {
 
 onFrame(() => {
   const { step, frame } = find("#frame").dataset;
-  for (const link of document.querySelectorAll("#tabs a, #more a, body:not(:has(#slide)) #exits a")) {
+  for (const link of links) {
     const address = link.getAttribute("href").replace(/&kept=\d+/, "");
     const takesBack = address.includes("view=build") && Number(step) && !Number(frame); // the piece that has just landed
     link.setAttribute("href", address.replace(POSITION, positionFor(address)) + (takesBack ? `&kept=${step - 1}` : ""));
