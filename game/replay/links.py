@@ -90,7 +90,7 @@ def open_link(link: str) -> Run:
         text = body.decode() if kind == _AS_TYPED else "\n".join([*unpack(game, body), ""])
     except InputError:
         raise
-    except (ValueError, IndexError, TypeError, RecursionError):
+    except (ValueError, LookupError, TypeError, OverflowError, RecursionError):
         raise InputError(_DAMAGED) from None
     if len(text) > limits.UPLOAD_BYTES:
         raise InputError(_TOO_LARGE)
@@ -185,11 +185,12 @@ def _open_with_bad_lines(game: Game, name: str, body: bytes) -> Run:
     head, sections = body.split(b"\0", 1)
     _, caption, remarks, layout, cut_at, cut, rest = json.loads(head)
     moves, notices = _moves_by_line(game, sections), tuple(map(_remark, remarks))
+    others = str(rest).encode().decode().split("\n")  # which refuses half a character
     if layout:
+        if sum(map(len, layout)) > limits.LINE_CHARACTERS:
+            raise InputError(_DAMAGED)
         moves = [line and Columns(*layout).row_for(line) for line in moves]
-    lines = [
-        move or other for move, other in zip_longest(moves, str(rest).split("\n"), fillvalue="")
-    ]
+    lines = [move or other for move, other in zip_longest(moves, others, fillvalue="")]
     if len(text := _captioned(lines, caption)) > 2 * limits.UPLOAD_BYTES:
         raise InputError(_TOO_LARGE)
     run, missing = play_text(text, game, name), ""

@@ -171,3 +171,15 @@ def test_any_payload_gives_a_run_or_a_message(head, body):
         assert str(error).isprintable()  # noqa: PT017
     else:
         assert open_link(make_link(run)).moves == run.moves
+
+
+@pytest.mark.parametrize(
+    "tail",
+    [b'null,[],0,"\\ud800"', b'null,{},1,""', b'null,[1],Infinity,""', b'[[0],[]],[],0,""',
+     b'[[0,1],"%s"],[],0,""' % (b"a" * 99_999), b'7,[],0,""'],
+    ids=range(6),
+)  # fmt: skip
+def test_a_forged_link_with_bad_lines_is_refused(tail):
+    link = link_holding(b'Wt-blocks\0\0[0,"",[],%s]\0\0\1\1\0\1\0\0\0' % tail)
+    with pytest.raises(InputError, match="damaged"):
+        open_link("4" + link[1:])
