@@ -47,8 +47,9 @@ class Verdict(NamedTuple):
         if not self.crash:
             return "If your program printed these lines, remove them."
         crash = f"Line {self.crash[0]} tells of a crash: {quoted(self.crash[1])}."
-        stale = " The boards may be from another run. Clear the window, and run it again."
-        return crash + stale * bool(self.wells)
+        if not self.wells:
+            return crash
+        return f"{crash} The boards may be from another run. Clear the window, and run it again."
 
     @property
     def faults_by_kind(self) -> dict[str, list[FormatFault]]:
