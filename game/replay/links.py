@@ -60,7 +60,7 @@ def make_link(run: Run) -> str:
         return as_typed
     shorten = _link_with_bad_lines if run.problems else _numbered_link
     link = shorten(run, True)
-    if len(link) > _LONGEST or open_link(link).missing:
+    if len(link) > _LONGEST or (run.problems and open_link(link).missing):
         link = shorten(run, False)
     return min(as_typed, link, key=len)
 
