@@ -24,6 +24,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         words = list(arguments or sys.argv[1:])
         options = make_parser().parse_args(_with_command(words))
         options.is_plain = _with_command(words) is not words
+        options.after_dashes = words[words.index("--") + 1 :] if "--" in words else []
         start_logging(options.verbose)
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         module = import_module(f"dropwell.cli.{options.module}")

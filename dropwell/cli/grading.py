@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import count
 from pathlib import Path
-from shutil import which
 
 from dropwell.cli import json_reports
 from dropwell.cli.confinement import confined_or_agreed
@@ -23,17 +22,21 @@ from dropwell.source.grading import grade_program
 from game.builtin import catalogue
 from game.engine.rules import Game
 from game.errors import InputError
+from game.wording import quoted
 
 _USUAL_RUNS = 150  # the bar is half full by then, and never quite full
+_HOW_TO_GRADE_A_COMMAND = "To grade a command, put `--` before it."
 
 
 def grade(options: Namespace) -> int:
     if not 0 < options.timeout <= 3_600:
         raise InputError("--timeout must be more than 0 and at most 3600 seconds.")
-    words = options.program
+    is_command = options.program == options.after_dashes
+    if not is_command and len(options.program) > 1:
+        raise InputError(f"`grade` takes one program. {_HOW_TO_GRADE_A_COMMAND}")
     games = [load_game(options.game)] if options.game else catalogue().recognised
     try:
-        source, flags = chosen_source(Path(words[0]), games) if len(words) == 1 else (None, [])
+        source, flags = (None, []) if is_command else chosen_source(Path(*options.program), games)
     except (InputError, FileNotFoundError) as error:
         # Only what the student handed in earns a 0. With no results, Gradescope gives no score.
         if options.gradescope and not isinstance(error, UnmarkableError):
@@ -41,6 +44,9 @@ def grade(options: Namespace) -> int:
 
             print(json.dumps(refusal(f"The program could not be graded: {error}"), indent=2))
         raise
+    if not (source or is_command):
+        name = quoted(options.program[0])
+        raise InputError(f"{name} is not a `.c` file, a zip or a folder. {_HOW_TO_GRADE_A_COMMAND}")
     game = chosen_game(options.game, source and source.game_among(games))
     if source:
         graded = confined_or_agreed(options, partial(_grade, options, game, source)).noting(flags)
@@ -86,10 +92,10 @@ def _grade(
 
 
 def chosen_source(path: Path, games: Sequence[Game]) -> tuple[Source | None, list[str]]:
-    """No source, if the path is a command."""
+    """Return the source at a path with notes on it, or None if it is another kind of file."""
     if path.suffix.lower() == ".c":
         return read_source(path), []
-    if path.suffix.lower() in (".zip", ".rar", ".7z") or (path.is_dir() and not which(str(path))):
+    if path.suffix.lower() in (".zip", ".rar", ".7z") or path.is_dir():
         from dropwell.programs.archives import entries_at, read_contents
         from dropwell.programs.submission import choose_source
 

@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -260,3 +261,17 @@ def test_a_line_that_is_played_twice_is_not_blamed_on_its_spelling(tmp_path):
     assert [each["summary"] for each in report["findings"]] == [
         "A file with one line puts two pieces into the well."
     ]
+
+
+def test_only_what_follows_two_dashes_is_run_as_a_command(tmp_path):
+    (tmp_path / "tools").mkdir()
+    (tmp_path / "tools/gs").write_text(f"#!/bin/sh\ntouch {tmp_path}/ran\n")
+    (tmp_path / "tools/gs").chmod(0o755)
+    environment = {**os.environ, "PATH": f"{tmp_path}/tools:{os.environ['PATH']}"}
+    for words in (["gs"], ["tools/gs"], ["gs", "now"], ["gs", "--", "now"]):
+        refused = dropwell("grade", *words, cwd=tmp_path, env=environment)
+        assert (refused.returncode, b"put `--` before it" in refused.stderr) == (2, True)
+    (tmp_path / "gs").mkdir()
+    changed(tmp_path / "gs", "table")
+    assert dropwell("grade", *SANDBOX, "gs", cwd=tmp_path, env=environment).returncode == 0
+    assert not (tmp_path / "ran").exists()
