@@ -54,18 +54,20 @@ def likely_games(game: Game | None) -> list[Game]:
 
 
 def load_game(key: str) -> Game:
-    if key in BUILT_IN:
-        return built_in_game(key)
     if (own := class_game()) and key == file_stem(own):
         return own
+    if key in BUILT_IN:
+        return built_in_game(key)
     if not key[:1].isdigit():
         raise InputError(f"There is no game {quoted(key)}; Dropwell has {', '.join(BUILT_IN)}.")
     return load_run(key).game
 
 
 def game_key(game: Game) -> str:
-    """What names a game in an address or a form: its slug, or a link that carries it."""
-    return game.slug or link_to_moves(game, [])
+    """Return what names a game in an address or a form: its slug, or a link that carries it."""
+    own = class_game()
+    is_slug_taken = own and not own.slug and file_stem(own) == game.slug
+    return game.slug if game.slug and not is_slug_taken else link_to_moves(game, [])
 
 
 def file_stem(game: Game) -> str:

@@ -8,6 +8,8 @@ import pytest
 from dropwell.app import create_app
 from dropwell.web.permission import give_key
 from game import expected_output
+from game.builtin import built_in_game
+from game.replay.links import link_to_moves
 from tests import naive
 from tests.support import DOMINOES, L_BLOCKS, TWO_ROWS, well_in, words_in
 
@@ -125,3 +127,15 @@ def test_a_classs_programs_are_tried_on_its_game():
     client.get(f"/?key={give_key(app)}")
     source = io.BytesIO(b"int main(int argc, char **argv) { return argc + !argv; }"), "mine.c"
     assert "cases of Dominoes" in words_in(client.post("/programs", data={"file": source}))
+
+
+def test_a_corrected_game_that_keeps_its_name_takes_over_the_names_addresses():
+    built_in = built_in_game("pentominoes")
+    corrected = built_in.text.replace("width = 10", "width = 11")
+    client = create_app(game=corrected).test_client()
+    assert client.get("/games/pentominoes/game.toml").text == corrected
+    assert "11 columns wide" in words_in(client.get("/games/pentominoes/handout"))
+
+    older_run = client.get(f"/runs/{link_to_moves(built_in, [])}")
+    rules = re.findall(r'href="(/games/[^"/]+)"', older_run.text)
+    assert [client.get(f"{each}/game.toml").text for each in rules] == [built_in.text]
