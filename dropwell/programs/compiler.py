@@ -6,7 +6,6 @@ import shutil
 import subprocess
 from collections.abc import Sequence
 from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
 from dropwell.programs.compiler_messages import Message, in_plain_words, machines_fault, messages_in
@@ -30,7 +29,6 @@ ZEROING_ENVIRONMENT = {"GLIBC_TUNABLES": "glibc.malloc.perturb=255:glibc.malloc.
 _ENVIRONMENT = {"LC_ALL": "C", "TMPDIR": "."}
 _OLD_C = ("-ansi", "-std=c89", "-std=c90")
 _MESSAGES_TOLD = 3
-_PAUSES = re.compile(rb"\b(u|nano)?sleep\b")
 
 
 class Compiler(NamedTuple):
@@ -85,8 +83,6 @@ def compile_source(
     """
     code = source.text.encode() if source.is_utf_16 else source.code
     others = {f"linked-{name}": text for name, text in source.companions.items()}
-    if any(_PAUSES.search(text) for text in (code, *source.headers.values(), *others.values())):
-        others["dropwell-pauses.c"] = Path(__file__).with_name("pauses.c").read_bytes()
     command = [compiler.path, SOURCE_NAME, *others, *flags, "-o", "program.exe"]
     files = {**source.headers, **others, SOURCE_NAME: code}
     process = Process(command, files, BUILD_SECONDS, environment=_ENVIRONMENT, makes="program.exe")

@@ -110,7 +110,7 @@ def examine(
         for case in paused_cases(runs, cases)
     }
     evidence = evidence_for(program, patterned.result())
-    flags = [*program.built.flags, "-w", ZEROING_FLAG]
+    flags = [*program.built.quiet_flags, ZEROING_FLAG]
     if evidence.unset_variable() and (zeroed := program.compile(flags)[0]):
         runs = runs_of(settings, program.execute, [zeroed], ZEROING_ENVIRONMENT)
     names, own_moves = program.source.file_names, settings.own_moves

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from pathlib import Path
 from typing import NamedTuple
 
 from dropwell.programs.compiler import (
@@ -100,8 +101,15 @@ class Program:
         return build(self.execute, self.compiler, self.game, self.source)
 
     @cached_property
+    def path(self) -> str:
+        """The build to run: the exercise's own, or one like it in which pauses take no time."""
+        if self.built.program and self.source.may_pause:
+            return self.compile(self.built.quiet_flags)[0] or self.built.program
+        return self.built.program
+
+    @cached_property
     def runs(self) -> Runs:
-        return runs_of(self.settings, self.execute, [self.built.program])
+        return runs_of(self.settings, self.execute, [self.path])
 
     def execute(self, process: Process) -> ProcessResult:
         return self.allowance.run(self.sandboxes[0], process)
@@ -109,8 +117,15 @@ class Program:
     def compile(
         self, flags: Sequence[str], source: Source | None = None
     ) -> tuple[str, ProcessResult]:
-        """A variant's path, which is empty if it was not built, and what the compiler said."""
-        return compile_source(self.execute, self.compiler, source or self.source, flags)
+        """Build a variant in which pauses take no time.
+
+        Return its path, which is empty if it was not built, and what the compiler said.
+        """
+        source = source or self.source
+        if source.may_pause:
+            pauses = {"dropwell-pauses.c": Path(__file__).with_name("pauses.c").read_bytes()}
+            source = source._replace(companions={**source.companions, **pauses})
+        return compile_source(self.execute, self.compiler, source, flags)
 
     def changed(self, source: Source) -> "Program":
         return replace(self, source=source)

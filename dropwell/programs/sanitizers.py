@@ -86,10 +86,8 @@ class Sanitized:
 
     def unset_variable(self) -> BadAccess | None:
         """The first variable that the compiler, when it optimises, warns may have no value."""
-        errors = self._program.compile(["-std=gnu11", "-O2", "-fno-inline", "-Wall", "-c"])[
-            1
-        ].errors
-        if not (unset := _UNSET.search(errors)):
+        _, result = self._program.compile(["-std=gnu11", "-O2", "-fno-inline", "-Wall", "-lm"])
+        if not (unset := _UNSET.search(result.errors)):
             return None
         return BadAccess(int(unset[1]), f"may use `{unset[2]}` before it has a value")
 

@@ -19,6 +19,7 @@ _FILE_NAME = re.compile(
 _STRING_OR_COMMENT = re.compile(
     r"""("(?:\\.|[^"\\\n])*+"|'(?:\\.|[^'\\\n])*+')|/\*.*?(?:\*/|\Z)|//[^\n]*""", re.S
 )
+_PAUSE = re.compile(r"\b(u|nano)?sleep\b")
 _MOST_HEADERS = 20
 
 
@@ -52,6 +53,11 @@ class Source(NamedTuple):
     def file_names(self) -> list[str]:
         """The first few names of data files that it mentions, and so may open."""
         return _FILE_NAME.findall(self.without_comments)[:4]
+
+    @property
+    def may_pause(self) -> bool:
+        files = (self.code, *self.headers.values(), *self.companions.values())
+        return any(_PAUSE.search(Source("", code).without_comments) for code in files)
 
     def is_misnamed_for(self, game: Game) -> bool:
         return game.build.source_file not in ("", self.name)

@@ -122,7 +122,7 @@ class Recorder:
         return Log(log.decode("latin-1"), output, is_endless, result.met_the_clock)
 
     def _run_plain(self, process: Process) -> Outcome:
-        command = [self._program.built.program, *process.command]
+        command = [self._program.path, *process.command]
         return outcome_of(self._program.execute(process._replace(command=command)), process.seconds)
 
 

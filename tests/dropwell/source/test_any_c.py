@@ -194,3 +194,11 @@ def test_a_line_that_cannot_be_recorded_costs_no_other_its_variables():
     globals_ = "".join(f"int g{n} = 1;\n" for n in range(30))
     code = HABITS["an array with no size"].applied(f"{globals_}int main(void) {{ return 0; }}")
     assert len(traced(code).recording.steps[-1].values) == 30
+
+
+@pytest.mark.parametrize(
+    "ending", ["/* I need sleep */", "unsigned sleep(unsigned); void rest(void) { sleep(1); }"]
+)
+def test_only_the_students_file_decides_whether_it_builds(ending):
+    source = slipped("table", "int main", f"{ending}\nint main")
+    assert graded(source, flags=("-Wconversion", "-Werror")).is_right
