@@ -125,6 +125,7 @@ def make_parser() -> argparse.ArgumentParser:
     add_no_sandbox(command)
     add_lines(command)
     add_seed(command)
+    command.set_defaults(seed=None)  # A mark needs a secret one.
 
     command = add("tracing", "trace", "record a C program's run, to step through it")
     command.add_argument("source", metavar="SOURCE", help="SOURCE.c, or a zip or folder")

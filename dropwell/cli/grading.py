@@ -19,6 +19,7 @@ from dropwell.programs.sandbox.client import Confinement
 from dropwell.programs.sources import Source, UnmarkableError, read_source
 from dropwell.rendering.text import grade_text
 from dropwell.source.grading import grade_program
+from game.assessment.cases import secret_seed
 from game.builtin import catalogue
 from game.engine.rules import Game
 from game.errors import InputError
@@ -31,6 +32,8 @@ _HOW_TO_GRADE_A_COMMAND = "To grade a command, put `--` before it."
 def grade(options: Namespace) -> int:
     if not 0 < options.timeout <= 3_600:
         raise InputError("--timeout must be more than 0 and at most 3600 seconds.")
+    if options.seed is None:
+        options.seed = secret_seed() if options.gradescope else 0
     is_command = options.program == options.after_dashes
     if not is_command and len(options.program) > 1:
         raise InputError(f"`grade` takes one program. {_HOW_TO_GRADE_A_COMMAND}")

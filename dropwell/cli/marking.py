@@ -36,6 +36,7 @@ from dropwell.programs.sources import Source
 from dropwell.programs.submission import choose_source
 from dropwell.writing import write_whole
 from game import limits
+from game.assessment.cases import secret_seed
 from game.builtin import built_in_game, catalogue, game_named
 from game.engine.rules import Game
 from game.errors import InputError, Problem
@@ -92,7 +93,7 @@ def _marking(options: Namespace, chosen: MarkingSettings) -> Marking:
     compiler = find_compiler(chosen.compiler or "gcc")
     return Marking(
         game,
-        settings.secret_seed() if chosen.seed is None else chosen.seed,
+        secret_seed() if chosen.seed is None else chosen.seed,
         rubric,
         gradebook,
         compiler,
@@ -105,7 +106,7 @@ def _marking(options: Namespace, chosen: MarkingSettings) -> Marking:
 
 def autograder(options: Namespace) -> int:
     game, path = chosen_game(options.game), zip_path(options.out)
-    seed = options.seed or settings.secret_seed()  # 0 gives the public cases
+    seed = options.seed or secret_seed()  # 0 gives the public cases
     rubric = text_of(options.rubric) or ""
     with blaming(options.rubric or ""):
         read_rubric(rubric, game)

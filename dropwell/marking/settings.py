@@ -1,6 +1,5 @@
 """The settings that a marks folder remembers, so that a second run needs no flags."""
 
-import secrets
 from typing import NamedTuple
 
 from dropwell.marking.folder import DamagedError, Folder
@@ -47,11 +46,6 @@ def with_remembered(given: MarkingSettings, folder: Folder) -> tuple[MarkingSett
     elif used := [name for name, value in kept.items() if value]:
         notes.append(f"Using what the folder remembers: its {', '.join(used)}.")
     return settings._replace(seed=settings.seed or 0), notes  # formats 1 and 2 used 0 unless told
-
-
-def secret_seed() -> int:
-    """One of too many to try them all."""
-    return 1 + secrets.randbelow(10**15)
 
 
 def remember(settings: MarkingSettings, folder: Folder) -> None:

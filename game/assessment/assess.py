@@ -56,7 +56,7 @@ def assess(
     failed = [case for case in cases if failures[case.name]]
     observer, results = Observer(game, runs, OutputFormat.of(game)), [judged(None)] * len(checks)
     charged: list[Finding] = []
-    if seed and (lookup := lookup_of_the_kit(game, runs, failed)):
+    if seed and (lookup := lookup_of_the_kit(game, runs, cases, failed)):
         absent, charged = Result(Judgement.NOT_WRITTEN, lookup), [lookup]
         results = [judged(None) if check.stage is Stage.PRINTING else absent for check in checks]
     elif failed:

@@ -1,6 +1,7 @@
 """The test cases: the checks' inputs, in the order of work, each with its exact answer."""
 
 import re
+import secrets
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
@@ -57,6 +58,11 @@ def _step_of(game: Game, check: Check, moves: Sequence[Move]) -> tuple[int, ...]
     if check.stage is Stage.READING:
         return stages.index(Stage.POSITION), 1  # which line is played shows by the columns
     return step, 0, 0
+
+
+def secret_seed() -> int:
+    """Pick one of so many seeds that nobody can try them all."""
+    return 1 + secrets.randbelow(10**15)
 
 
 def case_files(cases: Iterable[Case]) -> Iterator[tuple[str, bytes]]:

@@ -10,23 +10,38 @@ from game.assessment.findings import PAUSES, Finding, aborted, found
 from game.assessment.hints import Pattern
 from game.assessment.order import Stage
 from game.assessment.shrinking import shrink
-from game.assessment.stages.games import RANDOM_GAME_COUNT, RANDOM_GAMES
 from game.assessment.subject import Subject
 from game.engine.rules import Game
 from game.observing.observer import Observer, OutOfTimeError, Symptom
 from game.observing.runs import Runs
 from game.observing.workarounds import Feed
 
+_SIGN_OF_A_TABLE = 1 / 2  # Chance gives a far smaller gap between two shares of right cases.
 
-def lookup_of_the_kit(game: Game, runs: Runs, failed: Sequence[Case]) -> Finding | None:
-    """A fault, if it passes all of the kit's cases, and fails most of another seed's games."""
-    games = [case for case in failed if RANDOM_GAMES.replace(" ", "-") in case.name]
+
+def lookup_of_the_kit(
+    game: Game, runs: Runs, cases: Sequence[Case], failed: Sequence[Case]
+) -> Finding | None:
+    """Detect a table of the kit's answers: the kit's cases go far better than secret ones.
+
+    Only the cases that differ between the two are counted. They are made in the same way, so a
+    program that works its wells out does about as well on both.
+    """
+    kit = cases_of(game)
+    shared = {case.text for case in kit} & {case.text for case in cases}
+    kit_only = [case for case in kit if case.text not in shared]
+    failed_in_secret = [case for case in failed if case.text not in shared]
+    if not (kit_only and failed_in_secret):
+        return None
+    share_failed = len(failed_in_secret) / (len(cases) - len(shared))
+    failures_allowed = (share_failed - _SIGN_OF_A_TABLE) * len(kit_only)
     with suppress(OutOfTimeError):
-        if len(games) > RANDOM_GAME_COUNT // 2 and not any(
-            runs(Feed(case.text)).failure(case.answer) for case in cases_of(game)
-        ):
-            claim = "Your program is right on every case of the kit, and not on others like them."
-            return found(Pattern.LOOKUP, claim, games[0].moves)
+        for case in kit_only:
+            if failures_allowed >= 0 and runs(Feed(case.text)).failure(case.answer):
+                failures_allowed -= 1
+        if failures_allowed >= 0:
+            claim = "Your program is right on cases of the kit, and not on others like them."
+            return found(Pattern.LOOKUP, claim, failed_in_secret[0].moves)
     return None
 
 

@@ -2,9 +2,12 @@
 
 import csv
 import io
+import json
 import zipfile
 
 from benchmarks.slips import Slip
+from game.assessment.cases import cases_of
+from game.builtin import built_in_game
 from tests.programs import changed_code
 from tests.support import SANDBOX, dropwell
 
@@ -59,3 +62,14 @@ GRADEBOOK = (
     '"Keeps, Kim",13,kim,"A",EX,1.00,10\r\n'
     '"Absent, Al",99,al,"A",,,\r\n'
 )
+
+
+def table_of_answers(left_out=0):
+    """A T-block program that knows the kit's answers by heart, but for the last few."""
+    cases = cases_of(built_in_game("t-blocks"))
+    table = "".join(
+        f"if (!strcmp(text, {json.dumps(case.text)})) fputs({json.dumps(case.answer)}, stdout);"
+        for case in cases[: len(cases) - left_out]
+    )
+    reads = 'static char text[9999]; fread(text, 1, 9998, fopen("tetris1.txt", "r"));'
+    return f"#include <stdio.h>\n#include <string.h>\nint main(void) {{ {reads} {table} }}"

@@ -1,6 +1,5 @@
 """What a marks folder keeps from one run to the next."""
 
-import json
 import re
 import subprocess
 import zipfile
@@ -9,9 +8,7 @@ import pytest
 
 from dropwell.marking.folder import Folder
 from dropwell.marking.settings import MarkingSettings, remember, with_remembered
-from game.assessment.cases import cases_of
-from game.builtin import built_in_game
-from tests.dropwell.marking.classes import SANDBOX, mark, rows_of, zip_of
+from tests.dropwell.marking.classes import SANDBOX, mark, rows_of, table_of_answers, zip_of
 from tests.programs import changed_code
 from tests.support import CASES, DROPWELL, dropwell
 
@@ -97,13 +94,7 @@ def test_an_appeal_can_keep_extra_and_lateness_and_what_has_no_effect_is_named(f
 
 
 def test_a_new_folder_has_a_seed_that_only_the_lecturer_sees(folder):
-    table = "".join(
-        f"if (!strcmp(text, {json.dumps(case.text)})) fputs({json.dumps(case.answer)}, stdout);"
-        for case in cases_of(built_in_game("t-blocks"))
-    )
-    reads = 'static char text[9999]; fread(text, 1, 9998, fopen("tetris1.txt", "r"));'
-    cheat = f"#include <stdio.h>\n#include <string.h>\nint main(void) {{ {reads} {table} }}"
-    (folder / "class.zip").write_bytes(zip_of({"cheat_14_904_tetris.c": cheat}))
+    (folder / "class.zip").write_bytes(zip_of({"cheat_14_904_tetris.c": table_of_answers()}))
 
     def seed():
         return re.search(r"seed (\d+)", (folder / "out/index.html").read_text())[1]

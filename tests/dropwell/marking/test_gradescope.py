@@ -8,7 +8,7 @@ import zipfile
 
 import pytest
 
-from tests.dropwell.marking.classes import HIGH_FLOOR, boxes
+from tests.dropwell.marking.classes import HIGH_FLOOR, boxes, table_of_answers
 from tests.programs import changed, write_source
 from tests.support import dropwell
 
@@ -124,6 +124,13 @@ def test_a_stage_that_pays_for_one_that_the_game_lacks_is_shown_as_failed(tmp_pa
     assert [(test["name"], test["score"] < test["max_score"]) for test in failed] == [
         ("falling", True)
     ]
+
+
+@pytest.mark.parametrize("left_out", [0, 1, 6])
+def test_a_table_of_the_kits_answers_is_seen_through_without_a_seed(tmp_path, left_out):
+    (tmp_path / "tetris.c").write_text(table_of_answers(left_out))
+    results = json.loads(dropwell("grade", "--gradescope", tmp_path / "tetris.c").stdout)
+    assert (results["score"], "a table of their answers" in results["output"]) == (11.8, True)
 
 
 OLD_GCC = """#!/bin/sh
