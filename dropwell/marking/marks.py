@@ -86,7 +86,7 @@ def flags_of(standing: Standing, mark: Mark) -> Iterator[str]:
     if standing.has_fixed_well:
         yield "It prints the same, fixed well whatever the input is."
     if standing.knows_only_the_kit:
-        yield "It is right on the kit's cases and not on secret ones, as a table of their answers would be."
+        yield "It is right on the kit's cases alone, as a table of their answers would be."
     if standing.met_the_clock:
         yield (
             "A run was stopped by the clock, with processor time to spare: the program pauses, or "

@@ -27,6 +27,7 @@ from game.engine.rules import Game
 from game.observing.runs import Runs
 from game.wording import listed, quoted
 
+_MEMORY_FAULTS = (Pattern.MEMORY, Pattern.UNINITIALISED)
 _ZEROED = (
     "One of your variables has no value, so Dropwell looked for faults with each starting at 0. "
     "Your own runs may print other wells than those shown here."
@@ -124,10 +125,6 @@ def grade_of(program: Program, examined: Examined | None) -> Grade:
     if examined:
         _, assessment, memory, runs, failures = examined
         grade = _grade(settings, failures, assessment, runs, program.allowance, source)
-        if settings.is_marked:
-            unset = memory.unset_variable()
-            fault = unset.input if unset else memory.stray_input(assessment.observer)
-            grade = grade._replace(standing=grade.standing._replace(memory_fault=fault))
         if any(each.wells and (each.line or settings.numbers_rows) for each in grade.findings):
             grade = grade._replace(row_numbers=memory.row_numbers())
         grade = grade.noting([] if runs is program.runs else [_ZEROED])
@@ -169,6 +166,7 @@ def _grade(
     standing = Standing(assessment.score, sum(not each for each in failures.values()), len(cases))
     if settings.is_marked:
         standing = standing._replace(
+            memory_fault=any(f.pattern in _MEMORY_FAULTS for f in assessment.findings),
             has_fixed_well=has_fixed_well(observer, cases),
             knows_only_the_kit=any(f.pattern is Pattern.LOOKUP for f in assessment.findings),
             erratic_on=erratic_input(runs, cases, source),

@@ -35,35 +35,28 @@ class MemoryEvidence(Evidence):
     def bad_access(self, moves: Sequence[Move]) -> BadAccess | None:
         return self._access_on(Feed(as_written(moves)))
 
-    def lucky_access(self) -> Finding | None:
-        for case in _telling(self._cases):
-            if self.bad_access(case.moves):
-                start = case.moves[:_MOST_MOVES_SHRUNK]
-                moves = shrink(self._game, start, lambda moves: bool(self.bad_access(moves)))
-                if access := self.bad_access(moves) or self.bad_access(moves := list(case.moves)):
-                    claim = (
-                        f"The wells are right, but only by luck: line {access.line} {access.what}."
-                    )
-                    finding = Finding(Pattern.MEMORY, case.stage, claim, moves, Symptom.MEMORY)
-                    details = self._sentence(access), *access.remarks
-                    return finding._replace(details=details, line=access.line)
-        return None
+    def stray_access(self, observer: Observer) -> Finding | None:
+        def access_in_a_right_run(moves: Sequence[Move]) -> BadAccess | None:
+            feed = observer.workaround.feed(as_written(moves))
+            return self._access_on(feed) if observer.is_right(moves) else None
 
-    def stray_input(self, observer: Observer) -> str:
-        """An input whose wells are right, and on which the program leaves an array all the same.
-
-        Where a well is wrong, a bad index is most often the effect of a fault that is charged.
-        """
+        if observer.distortion.hidden:  # Then no well is seen whole, so none is known to be right.
+            return None
         firsts = {case.stage: case for case in reversed(self._cases) if case.moves}
         with suppress(OutOfTimeError):
-            for case in (
-                () if observer.distortion.hidden else (*_telling(self._cases), *firsts.values())
-            ):
-                if observer.is_right(case.moves) and self._access_on(
-                    observer.workaround.feed(case.text)
-                ):
-                    return case.text
-        return ""
+            for case in (*_telling(self._cases), *firsts.values()):
+                if not access_in_a_right_run(case.moves):
+                    continue
+                start = case.moves[:_MOST_MOVES_SHRUNK]
+                moves = shrink(self._game, start, lambda moves: bool(access_in_a_right_run(moves)))
+                moves = moves if access_in_a_right_run(moves) else list(case.moves)
+                access = access_in_a_right_run(moves)
+                assert access
+                claim = f"Line {access.line} {access.what}. The wells are right only by luck."
+                finding = Finding(Pattern.MEMORY, case.stage, claim, moves, Symptom.MEMORY)
+                details = self._sentence(access), *access.remarks
+                return finding._replace(details=details, line=access.line)
+        return None
 
     @cached_property
     def _unset(self) -> Finding | None:

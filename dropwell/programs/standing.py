@@ -21,7 +21,7 @@ class Standing(NamedTuple):
     score: Score  # empty if nothing could be built
     cases_passed: int = 0  # once it has been built, one way or another
     cases: int = 0
-    memory_fault: str = ""  # an input that shows one
+    memory_fault: bool = False  # whether a finding is of a stray index or an unset variable
     has_fixed_well: bool = False
     knows_only_the_kit: bool = False
     erratic_on: str = ""  # an input for which two runs differ

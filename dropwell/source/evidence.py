@@ -17,8 +17,8 @@ class RecordedEvidence(MemoryEvidence):
     def facts(self, fault: Finding) -> Facts | None:
         return self._recordings.facts(fault)
 
-    def harmless_access(self, fault: Finding) -> Finding | None:
-        return self._recordings.harmless_access(fault, self.bad_access)
+    def are_strays_harmless(self, moves: Sequence[Move]) -> bool:
+        return self._recordings.are_strays_harmless(moves)
 
     def has_no_code_left(self, files: Sequence[Sequence[Move]], that_prints: bool) -> bool:
         return self._recordings.has_no_code_left(files, that_prints)

@@ -1,8 +1,7 @@
 """What recorded runs show of a program, as facts for its assessment."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from itertools import islice
 
 from dropwell.programs.program import Program
 from dropwell.source import phases
@@ -10,19 +9,13 @@ from dropwell.source.errors import CannotFollowError
 from dropwell.source.tracing.memory import Stop
 from dropwell.source.tracing.tracer import Trace, Tracer
 from dropwell.source.tracing.wrong_square import WrongClear
-from dropwell.source.tracing.wrong_step import stray_words
-from game.assessment.cases import cases_of
-from game.assessment.evidence import BadAccess, EndlessLoop, Facts
+from game.assessment.evidence import EndlessLoop, Facts
 from game.assessment.findings import Finding
 from game.assessment.hints import Pattern
-from game.assessment.order import Stage
 from game.engine.rules import Move
 from game.observing.observer import OutOfTimeError, Symptom
 from game.observing.samples import sample_of
-from game.observing.workarounds import Feed
 from game.wording import printable
-
-_RIGHT_RUNS_TRIED = 3
 
 
 class Recordings:
@@ -66,42 +59,10 @@ class Recordings:
             )
         return False
 
-    def harmless_access(
-        self, fault: Finding, access_on: Callable[[Sequence[Move]], BadAccess | None]
-    ) -> Finding | None:
-        """A right run must have it too, and the fault must not depend on what it reads."""
-        cases = cases_of(self._program.game, self._program.settings.seed)
-        outcomes = ((c, self._program.runs.so_far(Feed(c.text))) for c in cases if c.moves)
-        right = (case.moves for case, seen in outcomes if seen and not seen.failure(case.answer))
-        own = access_on(fault.moves)
-        assert own
-        is_string = own.pattern is Pattern.UNENDED_STRING
-        for moves in islice(right, _RIGHT_RUNS_TRIED):
-            access = access_on(moves)
-            is_same = access and (
-                access.line == fault.line or (is_string and access.what == own.what)
-            )
-            if access and is_same and (trace := self._tracer.evidence(moves)):
-                break
-        else:
-            return None
-        steps, what, is_in_well = trace.recording.steps, access.what, False
-        number = trace.recording.first_stray_on(access.line)
-        if number is not None and (stray := steps[number].stray):
-            what, is_in_well = stray_words(stray), stray.is_in_well
-        else:  # it is inside the C library
-            number = next((n for n, step in enumerate(steps) if step.line == access.line), 0)
-        stage = phases.stage_at(trace, number) or Stage.READING
-        if is_in_well and stage is fault.stage:  # as when a piece sinks through the floor
-            return None
-        with suppress(OutOfTimeError):
-            # A string can pick the wrong piece, but has no say in how that one falls or clears.
-            is_beside = is_string and fault.stage in (Stage.FALLING, Stage.CLEARING)
-            if is_beside or self._tracer.are_strays_harmless(fault.moves):
-                claim = f"Apart from that, line {access.line} goes outside an array."
-                finding = Finding(Pattern.MEMORY, stage, claim, moves, Symptom.MEMORY)
-                return finding._replace(details=(f"Line {access.line} {what}.",), line=access.line)
-        return None
+    def are_strays_harmless(self, moves: Sequence[Move]) -> bool:
+        with suppress(CannotFollowError, OutOfTimeError):
+            return self._tracer.are_strays_harmless(moves)
+        return False
 
 
 def _step_of(fault: Finding, trace: Trace) -> int | None:

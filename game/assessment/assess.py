@@ -73,11 +73,12 @@ def assess(
 
     runs.go_on()
     seen = [(check.stage, result.seen) for check, result in zip(checks, results, strict=True)]
-    causes, harmless = causes_of(game, with_known_mistakes(observer, faults, seen), evidence)
+    named = with_known_mistakes(observer, faults, seen)
+    causes, strays = causes_of(game, named, evidence, evidence.stray_access(observer))
     cause_of = {id(fault): cause for fault, cause in zip(faults, causes, strict=True)}
     results = [result._replace(fault=cause_of.get(id(result.fault))) for result in results]
     pairs = list(zip(checks, results, strict=True))
-    assessment = concluded(observer, pairs, causes[: len(charged)], [*causes, *harmless])
+    assessment = concluded(observer, pairs, causes[: len(charged)], [*causes, *strays])
     return with_unwritten(assessment, [case.moves for case in cases], evidence)
 
 

@@ -25,23 +25,23 @@ _DOUBTFUL = _COULD_BE_A_FALL_OUT_OF_SIGHT | _COULD_BE_A_CLEAR_OR_A_MISPRINT | _C
 
 
 def causes_of(
-    game: Game, faults: Sequence[Finding], evidence: Evidence
+    game: Game, faults: Sequence[Finding], evidence: Evidence, stray: Finding | None
 ) -> tuple[list[Finding], list[Finding]]:
-    """For each fault the one that accounts for it, and apart from those any harmless accesses."""
+    """Return the cause of each fault, and the `stray` access if it is none of those causes."""
+    if stray and (facts := evidence.facts(stray)):
+        stray = stray._replace(stage=facts.stage or Stage.READING)
     accesses = [_access_in(fault, evidence) for fault in faults]
     pairs = list(zip(faults, accesses, strict=True))
     crash_lines = {
         access.line for fault, access in pairs if access and fault.symptom is Symptom.CRASH
     }
-    causes, harmless = [], dict[int | None, Finding]()
+    causes = []
     for seen, access in pairs:
         fault = _at_the_access(seen, access) if access else seen
+        is_stray = stray and access and access.line == stray.line and access.line not in crash_lines
+        if stray and is_stray and stray.stage is not seen.stage:
+            fault = seen if evidence.are_strays_harmless(seen.moves) else fault
         if _is_in_doubt(fault) and (facts := evidence.facts(fault)):
-            is_only_wrong = (
-                access and access.line not in crash_lines and seen.symptom is Symptom.WRONG
-            )
-            if access and is_only_wrong and (apart := evidence.harmless_access(fault)):
-                fault, harmless[apart.line] = seen, apart
             fault = _where_it_stops(fault, facts)
             fault = next(filter(None, (rule(game, fault, facts) for rule in _CAUSES)), fault)
         causes.append(fault if fault.stage is seen.stage else fault._replace(seen_at=seen.stage))
@@ -52,7 +52,8 @@ def causes_of(
                 (each for each in causes if each is not effect and explains(each, effect)), None
             ):
                 causes = [cause if each is effect else each for each in causes]
-    return causes, list(harmless.values())
+    is_apart = stray and all(cause.line != stray.line for cause in causes)
+    return causes, [stray] if stray and is_apart else []
 
 
 def _access_in(fault: Finding, evidence: Evidence) -> BadAccess | None:
@@ -91,10 +92,7 @@ def _where_it_stops(fault: Finding, facts: Facts) -> Finding:
         fault = fault._replace(pattern=pattern, line=loop.line, details=(loop.sentence,))
     # The inputs that set it off tell more than the place where it shows.
     is_open = fault.spoils_most_files or fault.symptom is Symptom.MEMORY or loop
-    stage = facts.stage
-    if not stage and (fault.pattern, fault.stage) == (Pattern.MEMORY, Stage.PRINTING):
-        stage = Stage.READING  # it is on every input, and the recording shows no printing there
-    return fault._replace(stage=stage) if stage and is_open else fault
+    return fault._replace(stage=facts.stage) if facts.stage and is_open else fault
 
 
 def _instead(fault: Finding, pattern: Pattern, claim: str) -> Finding:

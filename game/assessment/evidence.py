@@ -7,6 +7,7 @@ from game.assessment.findings import Finding
 from game.assessment.hints import Pattern
 from game.assessment.order import Stage
 from game.engine.rules import Move
+from game.observing.observer import Observer
 
 
 class BadAccess(NamedTuple):
@@ -44,16 +45,16 @@ class Evidence:
     def unset_variable(self) -> Finding | None:
         return None
 
-    def lucky_access(self) -> Finding | None:
-        """A bad index in a program whose wells are right."""
+    def stray_access(self, observer: Observer) -> Finding | None:
+        """Find a bad index on an input whose wells are right."""
         return None
 
     def bad_access(self, moves: Sequence[Move]) -> BadAccess | None:
         return None
 
-    def harmless_access(self, fault: Finding) -> Finding | None:
-        """The bad index on the fault's line by itself, if it is shown to change no output."""
-        return None
+    def are_strays_harmless(self, moves: Sequence[Move]) -> bool:
+        """Return whether the output is the same whatever a bad index reads."""
+        return False
 
     def facts(self, fault: Finding) -> Facts | None:
         return None

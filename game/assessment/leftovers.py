@@ -128,4 +128,4 @@ def beside_the_checks(
     if paused := paused_cases(runs, cases):
         moves = min((case.moves or first.moves for case in paused), key=len)
         faults.append(found(Pattern.PAUSES, PAUSES, moves)._replace(symptom=Symptom.HANG))
-    return faults if faults or charged else list(filter(None, [evidence.lucky_access()]))
+    return faults

@@ -131,3 +131,11 @@ def test_every_zero_for_not_building_is_flagged(tmp_path):
     assert [(row["mark"], row["status"]) for row in rows.values()] == [("0", "does not build")] * 2
     assert rows["broken"]["needs_a_look"].endswith("does not build it.")
     assert rows["modern"]["needs_a_look"].endswith("with milder flags, it would get 100.")
+
+
+def test_what_costs_marks_for_memory_is_a_finding_with_its_line(tmp_path):
+    stray, newline = ("r = 11; r >= 0", "r = 12; r >= 0"), ('-+\\n"', '-+"')
+    (row,) = marked(tmp_path, {"both": boxes(*stray, *newline)}).values()
+    report = (tmp_path / "out" / row["report"]).read_text()
+    assert re.findall(r'data-symptom="(\w+)"', report) == ["wrong", "memory"]
+    assert (row["memory_cost"], "Line 70 uses row 12" in report) == ("-10", True)

@@ -46,7 +46,7 @@ def test_a_habit_changes_neither_the_wrong_step_nor_the_line(habit):
     [
         ("t-sleeps", "printing", "It pauses on line 51."),
         ("t-small-malloc", "reading", "The block from `malloc` on line 40 is too small."),
-        ("p-stray-blamed", "falling reading", "Apart from that, line 15 goes outside"),
+        ("p-stray-blamed", "falling reading", "Line 15 "),
         ("p-short-buffer", "reading", "It is declared on line 92."),
     ],
 )

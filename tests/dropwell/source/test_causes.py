@@ -51,7 +51,7 @@ def with_a_round_too_many(style, loop):
         ("t-endless-printing", "printing", 23, "`j` never changes"),
         ("p-no-newlines", "printing", None, "needs a newline at its end. The boards are right."),
         ("p-divides-by-zero", "rotation", 101, "line 101 divides by zero"),
-        ("p-harmless-stray-read", "falling reading", None, "Line 35 reads `spare[3]`"),
+        ("p-harmless-stray-read", "falling reading", None, "Line 35 uses index 3"),
         ("t-assigns-in-a-test", "falling", 14, "A test changes the well"),
         ("t-two-slips", "shape falling", None, "in rotation 3"),
         ("t-absolute-path", "reading", 18, "only on your own computer"),
