@@ -9,7 +9,13 @@ from game.assessment.checks import STACKS, checks_of, needing
 from game.assessment.conclusions import Assessment, concluded
 from game.assessment.evidence import Evidence
 from game.assessment.findings import Finding
-from game.assessment.leftovers import beside_the_checks, lookup_of_the_kit, unaccounted_for
+from game.assessment.leftovers import (
+    beside_the_checks,
+    lookup_of_the_kit,
+    pause_fault,
+    paused_cases,
+    unaccounted_for,
+)
 from game.assessment.naming import with_known_mistakes
 from game.assessment.order import Stage
 from game.assessment.results import HIDDEN, Check, Judgement, Result, judged
@@ -69,6 +75,13 @@ def assess(
         )
         results = [_result(subject, runs, check) for check in checks]
         charged = [*subject.faults, *filter(None, [unaccounted_for(subject, runs, cases, failed)])]
+    if pause := pause_fault(runs, cases):
+        too_slow = {case.text for case in paused_cases(runs, cases)}
+        charged.append(pause)
+        results = [
+            judged(pause) if too_slow & {*map(as_written, check.files)} else result
+            for check, result in zip(checks, results, strict=True)
+        ]
     faults = [*charged, *beside_the_checks(runs, cases, charged, evidence)]
 
     runs.go_on()

@@ -2,6 +2,7 @@
 
 from game.assessment.conclusions import Assessment
 from game.assessment.findings import Finding, in_order
+from game.assessment.hints import Pattern
 from game.assessment.results import Judgement
 from game.assessment.score import Kept
 from game.wording import listed
@@ -17,7 +18,9 @@ def fault_in_the_way(assessment: Assessment) -> Finding | None:
         stage for (stage, _), each in assessment.results.items() if each is Judgement.NOT_WRITTEN
     }
     written = [
-        each for each in assessment.findings if each.stage not in unwritten and hidden_by(each)
+        each
+        for each in assessment.findings
+        if each.stage not in unwritten and each.pattern is not Pattern.PAUSES and hidden_by(each)
     ]
     return max(written, key=hidden_by, default=None)
 

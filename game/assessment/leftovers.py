@@ -125,7 +125,13 @@ def beside_the_checks(
         faults.append(
             found(Pattern.WAITS, claim, first.moves)._replace(symptom=Symptom.HANG, can_wait=True)
         )
-    if paused := paused_cases(runs, cases):
-        moves = min((case.moves or first.moves for case in paused), key=len)
-        faults.append(found(Pattern.PAUSES, PAUSES, moves)._replace(symptom=Symptom.HANG))
     return faults
+
+
+def pause_fault(runs: Runs, cases: Sequence[Case]) -> Finding | None:
+    """Return a fault if the pauses on some case add up to more than the limit of time."""
+    if not (paused := paused_cases(runs, cases)):
+        return None
+    first = next(case for case in cases if case.moves)
+    moves = min((case.moves or first.moves for case in paused), key=len)
+    return found(Pattern.PAUSES, PAUSES, moves)._replace(symptom=Symptom.HANG)

@@ -43,7 +43,8 @@ class Outcome(NamedTuple):
     read_file: bool | None = None  # None where the system cannot tell
     read_standard_input: bool = False
     was_stopped: bool = False  # at its limit of time or memory
-    pauses_too_long: bool = False  # its pauses were skipped, and add up to more than the limit
+    has_paused: bool = False  # or would have, since pauses are skipped
+    pauses_too_long: bool = False  # its pauses add up to more than the limit
 
     def failure(self, answer: str) -> str:
         """Why the run does not pass, in a sentence. Empty if it passes."""

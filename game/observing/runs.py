@@ -21,6 +21,10 @@ class Runs:
             self._stops_left -= outcome.was_stopped
         return self._outcomes[feed]
 
+    @property
+    def outcomes(self) -> list[Outcome]:
+        return list(self._outcomes.values())
+
     def so_far(self, feed: Feed) -> Outcome | None:
         return self._outcomes.get(feed)
 
