@@ -64,8 +64,9 @@ def mark(options: Namespace) -> int:
         game, gradebook = marking.game, marking.gradebook
         ids = {student.id for student in gradebook.students} if gradebook else set()
         with downloads.opened(path, game, out, ids) as download, progress_bar("Marking") as show:
-            # A game that was only recognised is remembered once the programs have borne it out.
-            settings.remember(chosen := chosen._replace(seed=marking.seed), folder)
+            # The programs must bear a game out before it is taken for the folder's own.
+            chosen = chosen._replace(seed=marking.seed)
+            settings.remember(chosen._replace(game=settings.game_of(folder) or chosen.game), folder)
             try:
                 notes += mark_class(marking, download, folder, show)
             except BadFileError as error:
@@ -91,16 +92,21 @@ def _marking(options: Namespace, chosen: MarkingSettings) -> Marking:
                 "Give the assignment its points, and export the gradebook again."
             )
     compiler = find_compiler(chosen.compiler or "gcc")
+    confinement = _confinement(options.no_sandbox, compiler, game)
+    warnings = list(compiler_warnings(confinement, compiler, game))
+    report("dropwell", [Problem(warning) for warning in warnings], "warning: ")
     return Marking(
         game,
         secret_seed() if chosen.seed is None else chosen.seed,
         rubric,
         gradebook,
         compiler,
-        _confinement(options.no_sandbox, compiler, game),
+        confinement,
         options.jobs or CORES,
         finds_lines=bool(chosen.lines),
         is_game_given=bool(chosen.game),
+        is_export_fresh=bool(options.gradebook),
+        warnings=warnings,
     )
 
 
@@ -164,6 +170,4 @@ def _confinement(is_waived: bool, compiler: Compiler, game: Game) -> Confinement
         raise InputError(
             f"{error} With --no-sandbox, students' programs run with your rights."
         ) from None
-    for warning in compiler_warnings(confinement, compiler, game):
-        report("dropwell", [Problem(warning)], "warning: ")
     return confinement

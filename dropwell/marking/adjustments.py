@@ -13,8 +13,9 @@ from game.errors import InputError
 from game.wording import listed, quoted
 
 FILE_NAME = "adjustments.csv"
-_COLUMNS = ("id", "student", "mark", "extra", "comment", "late_waived", "program_mark")
-_OPTIONAL = ("student", "program_mark")
+_ADDED_LATER = ("program_mark", "approved")  # An older folder's file gains these columns.
+_COLUMNS = ("id", "student", "mark", "extra", "comment", "late_waived", *_ADDED_LATER)
+_OPTIONAL = ("student", *_ADDED_LATER)
 _NUMBER = re.compile(r"[+-]?(\d+([.,]\d+)?|[.,]\d+)")
 _OUT_OF = re.compile(r"(\d+(?:[.,]\d+)?) of ([1-9]\d*(?:[.,]\d+)?)")
 _YES, _NO = {"yes", "y", "true", "1", "x"}, {"no", "n", "false", "0", ""}
@@ -54,20 +55,27 @@ class Adjustments:
             mark=_mark(text), is_excused=text == EXCUSED
         )
 
+    def withdraw_approval(self, student: Submission) -> None:
+        for row in self._rows[student.id]:
+            self._put(row, "approved", "")
+        self._decided[student.id] = self.of(student)._replace(is_approved=False)
+
     def save(self) -> None:
         """With a row for every student, and every column. If it has those, it is left as it is."""
         for student in self._students:
             if not self._rows[student.id]:
                 self._new_row(student)
-        if "program_mark" not in self._header:
-            self._header.append("program_mark")
-            self._put(self._sheet.header_row, "program_mark", "program_mark")
+        for name in _ADDED_LATER:
+            if name not in self._header:
+                self._header.append(name)
+                self._put(self._sheet.header_row, name, name)
         if self._path.exists() and self._path.read_bytes() != self._content:
             raise InputError(f"{FILE_NAME} was saved while this ran. Run the same command again.")
         if self._is_changed:
             for row in self._sheet.rows[self._sheet.header_row :]:
                 row += [""] * (len(self._header) - len(row))
-            write_whole(self._path, self._sheet.to_bytes(self._sheet.rows))
+            write_whole(self._path, content := self._sheet.to_bytes(self._sheet.rows))
+            self._content, self._is_changed = content, False
 
     def _new_row(self, student: Submission) -> int:
         self._sheet.rows.append([])
@@ -153,17 +161,21 @@ class Adjustments:
 
 
 def _adjustment(cells: Mapping[str, str]) -> Adjustment:
-    waived = cells["late_waived"].lower()
-    if waived not in _YES | _NO:
-        raise InputError(f"`late_waived` must be `yes`, `no` or empty, not {quoted(waived)}.")
     return Adjustment(
         _mark(cells["mark"]),
         _number("extra", cells["extra"], -100) or 0,
         cells["comment"],
-        waived in _YES,
+        _is_yes("late_waived", cells["late_waived"]),
         _number("program_mark", cells["program_mark"], 0),
         cells["mark"].upper() == EXCUSED,
+        _is_yes("approved", cells["approved"]),
     )
+
+
+def _is_yes(name: str, cell: str) -> bool:
+    if cell.lower() not in _YES | _NO:
+        raise InputError(f"`{name}` must be `yes`, `no` or empty, not {quoted(cell)}.")
+    return cell.lower() in _YES
 
 
 def _mark(cell: str) -> float | None:

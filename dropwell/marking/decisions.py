@@ -15,6 +15,7 @@ class Adjustment(NamedTuple):
     is_late_waived: bool = False
     program_mark: float | None = None
     is_excused: bool = False
+    is_approved: bool = False
 
     @property
     def is_final(self) -> bool:
@@ -24,6 +25,10 @@ class Adjustment(NamedTuple):
     @property
     def needs_no_program(self) -> bool:
         return self.is_final or self.program_mark is not None
+
+    @property
+    def settles_doubts(self) -> bool:
+        return self.needs_no_program or self.is_approved
 
     @property
     def decides_points(self) -> bool:
@@ -44,6 +49,7 @@ class Adjustment(NamedTuple):
             "program_mark": self.program_mark is not None,
             "extra": bool(self.extra),
             "late_waived": self.is_late_waived,
+            "approved": self.is_approved,
         }
         columns = [name for name, is_given in given.items() if is_given]
         if self.is_final:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
+from dropwell.marking.decisions import Adjustment
 from dropwell.marking.folder import DamagedError, Folder
 from dropwell.marking.lms.downloads import Submission
 from dropwell.marking.lms.gradebook import number_in
@@ -15,7 +16,9 @@ from game.errors import InputError
 from game.wording import quoted
 
 _FILE = "history"
-_NOT_IN_FORMAT_2 = ", program_mark=None, is_excused=False"  # so its digests still compare
+# The digests of earlier formats still compare, since these fields are left out of them.
+_LATER_FIELDS = (", is_approved=False", ", program_mark=None, is_excused=False")
+_OF_THE_PROGRAMS_MARK = ("program", "game", "seed", "rubric", "compiler")
 _HEADLINE = re.compile(rb"<h1>.*: ([\d.]+) out of 100</h1>")
 _REASONS = {
     "program": "a new program",
@@ -31,25 +34,73 @@ _REASONS = {
 class History:
     """For each student: every mark so far, and a digest of each thing that the last rests on."""
 
-    def __init__(self, folder: Folder, students: Sequence[Submission]) -> None:
-        self._folder, stored = folder, None
+    def __init__(
+        self, folder: Folder, students: Sequence[Submission], settings: Mapping[str, Any]
+    ) -> None:
+        """Load the history. `settings` has this run's game, seed, rubric and compiler."""
+        self._folder, self._settings, stored = folder, settings, None
         with suppress(DamagedError):
             stored = folder.load(_FILE)
         self._students: dict[str, dict[str, Any]] = stored or _from_outputs(folder, students)
+
+    @property
+    def has_another_game(self) -> bool:
+        game = _digest(self._settings["game"])
+        bases = [each["basis"] for each in self._students.values() if "basis" in each]
+        return bool(bases) and all(basis["game"] != game for basis in bases)
+
+    def is_lowered_by_the_game(self, row: Row) -> bool:
+        before = self._students.get(row.submission.id, {})
+        if "basis" not in before or before["basis"]["game"] == _digest(self._settings["game"]):
+            return False
+        return row.own_mark.total < (before.get("best", before["marks"][-1]) or 0)
+
+    def with_any_fall_doubted(self, row: Row) -> Row:
+        """Return the row with a doubt if it has fallen by itself, as by an upgrade."""
+        if (best := self._best(row)) <= row.own_mark.total or row.tried.is_unmarkable:
+            return row
+        return row.doubted(
+            f"It had {best:g} before, and no change of program or settings accounts for that."
+        )
+
+    def is_new_proposal(self, row: Row) -> bool:
+        """Return whether the lecturer was last shown another proposal than this one."""
+        shown = self._students.get(row.submission.id, {}).get("proposal")
+        if not (shown and row.doubts):
+            return False
+        *marked, foreign_cell = _proposal(row)
+        return marked != shown[:-1] or foreign_cell not in ("", shown[-1])
+
+    def _best(self, row: Row) -> float:
+        """Return the highest earlier mark of this same program with these same settings, or 0."""
+        before, basis = self._students.get(row.submission.id, {}), _basis(row, self._settings)
+        undecided = row.adjusted(Adjustment(), self._settings["rubric"])
+        old = before.get("basis", _basis(undecided, self._settings))
+        if not before or any(old[name] != basis[name] for name in _OF_THE_PROGRAMS_MARK):
+            return 0
+        if "best" in before:
+            return float(before["best"])
+        # Formats 1 to 3 kept only the total, so what the decisions added is taken off again.
+        for same in (row, undecided):
+            is_known = _basis(same, self._settings) == old and not same.adjustment.needs_no_program
+            if is_known and (total := before["marks"][-1]) is not None:
+                return round(float(total) - same.mark.total + row.own_mark.total, 1)
+        return 0
 
     def marks_of(self, student_id: str) -> list[float]:
         return [
             mark for mark in self._students.get(student_id, {}).get("marks", []) if mark is not None
         ]
 
-    def update(self, rows: Sequence[Row], settings: Mapping[str, object]) -> list[str]:
+    def update(self, rows: Sequence[Row]) -> list[str]:
         """Stores these marks, and returns a line for each that is new or has changed."""
         lines, notes, is_first = [], [], not self._students
         for row in rows:
-            basis, before = _basis(row, settings), self._students.get(row.submission.id, {})
+            basis, before = _basis(row, self._settings), self._students.get(row.submission.id, {})
             marks, who, shown = before.get("marks", []), row.submission.who, _shown(row.total)
             was_excused, is_excused = before.get("is_excused", False), row.adjustment.is_excused
             shown = "excused" if is_excused else shown
+            shown += " (waits)" if row.waits else ""
             if not (marks or is_first):
                 lines.append(f"New: {who}: {shown}")
             elif marks and (marks[-1], was_excused) != (row.total, is_excused):
@@ -68,6 +119,8 @@ class History:
                 "marks": marks,
                 "basis": basis,
                 "is_excused": is_excused,
+                "best": max(self._best(row), row.own_mark.total),
+                "proposal": _proposal(row) if row.doubts or row.adjustment.is_approved else None,
             }
         self._folder.store(_FILE, self._students)
         if not (lines or is_first):
@@ -88,13 +141,22 @@ class History:
 def _basis(row: Row, settings: Mapping[str, object]) -> dict[str, str]:
     own = {
         "program": row.tried.code_digest,
-        "adjustment": row.adjustment._replace(comment=""),
+        "adjustment": row.adjustment._replace(comment="", is_approved=False),
         "lateness": bool(row.submission.is_late),
     }
-    return {
-        name: hashlib.sha256(repr(value).replace(_NOT_IN_FORMAT_2, "").encode()).hexdigest()[:12]
-        for name, value in (own | dict(settings)).items()
-    }
+    return {name: _digest(value) for name, value in (own | dict(settings)).items()}
+
+
+def _digest(value: object) -> str:
+    text = repr(value)
+    for field in _LATER_FIELDS:
+        text = text.replace(field, "")
+    return hashlib.sha256(text.encode()).hexdigest()[:12]
+
+
+def _proposal(row: Row) -> list[object]:
+    """Return what a lecturer approves: this program, its mark, and the cell that it replaces."""
+    return [row.tried.code_digest, row.own_mark.total, row.foreign_cell]
 
 
 def _why(before: Mapping[str, str] | None, now: Mapping[str, str], mark: float | None) -> str:

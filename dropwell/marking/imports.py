@@ -1,7 +1,7 @@
 """The files that a course system imports: every mark, and then each later run's changes.
 
-Dropwell cannot know which have been imported. So a numbered file stays until the lecturer deletes
-it, and is kept current meanwhile: it then makes no difference in which order they are imported.
+Only a fresh export shows which have been imported. So a numbered file stays until the lecturer
+deletes it, and is kept current meanwhile: then the order in which they are imported is no matter.
 """
 
 import re
@@ -75,16 +75,16 @@ class Imports:
         """Whether an earlier download had a submission of theirs, and this one has none."""
         return not student.name_in_download and student.id in self._handed_in
 
-    def with_kept_cell(self, row: Row) -> Row:
-        """The row, with the export's cell if a person put that there."""
+    def with_any_foreign_cell_doubted(self, row: Row) -> Row:
+        """Return the row with a doubt if the export has a cell that Dropwell did not write."""
         student = row.submission.enrolled
-        if not student or row.adjustment.is_final:
+        if not (student and self._is_foreign(student, self._cell_of(row))):
             return row
-        is_kept = self._is_foreign(student, self._cell_of(row))
-        return row._replace(kept_cell=student.cell) if is_kept else row
+        doubt = f"The export has {quoted(student.cell)}, which Dropwell did not write."
+        return row._replace(foreign_cell=student.cell).doubted(doubt)
 
-    def write(self, rows: Sequence[Row]) -> tuple[list[str], list[str]]:
-        """Returns notes, and the lines that say what to import."""
+    def write(self, rows: Sequence[Row], is_export_fresh: bool) -> tuple[list[str], list[str]]:
+        """Write the files to import. Return notes, and the lines that say what to import."""
         is_first = not self._cells or self._column != self.export.column
         pending = {} if is_first else {path: self.read(path).students for path in self._numbers}
         if is_first:
@@ -92,6 +92,12 @@ class Imports:
         cells, notes = self._current(rows)
         last = {student.id: self.last_cell(student) for student in self.export.students}
         changed = {key: cell for key, cell in cells.items() if not is_same(cell, last[key])}
+        if is_export_fresh:  # It shows what an import has really saved.
+            offered = {each.id for students in pending.values() for each in students}
+            for student in self.export.students:
+                is_owed = student.id in cells and student.id not in offered
+                if is_owed and not is_same(cells[student.id], student.cell):
+                    changed[student.id] = cells[student.id]
         notes += [
             f"{student.name} ({student.id}) no longer has a mark to import, so one that you have "
             "imported stays until you change it there."
@@ -127,14 +133,14 @@ class Imports:
         by_id = {row.submission.enrolled.id: row for row in rows if row.submission.enrolled}
         for student in self.export.students:
             row, who = by_id.get(student.id), f"{student.name} ({student.id})"
-            if row and not row.kept_cell:
+            if row and not row.waits:
                 cells[student.id] = cell = self._cell_of(row)
                 if row.adjustment.is_excused and not cell:
                     notes.append(f"Moodle cannot import `{EXCUSED}`, so excuse {who} there.")
                 elif self._is_foreign(student, cell):
                     notes.append(
                         f"The export has {quoted(student.cell)} for {who}, "
-                        "and adjustments.csv has another mark."
+                        "which your decision in adjustments.csv replaces."
                     )
             elif not row and student.id in self._handed_in and not self._is_foreign(student, ""):
                 cells[student.id] = self.last_cell(student)

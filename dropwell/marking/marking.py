@@ -1,6 +1,5 @@
 """One run of marking, from a download to the files in the marks folder."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -9,6 +8,7 @@ from dropwell.marking.adjustments import Adjustments
 from dropwell.marking.decisions import Adjustment
 from dropwell.marking.edits import move_edits
 from dropwell.marking.folder import Folder, in_file
+from dropwell.marking.game_doubt import doubt_about_the_game
 from dropwell.marking.history import History
 from dropwell.marking.imports import Imports
 from dropwell.marking.lms.downloads import Download, Submission
@@ -38,6 +38,8 @@ class Marking(NamedTuple):
     workers: int
     finds_lines: bool
     is_game_given: bool  # by the lecturer, and not only recognised
+    is_export_fresh: bool  # given for this run, and not only remembered
+    warnings: Sequence[str]  # of checks that this compiler cannot make
 
 
 def mark_class(
@@ -52,52 +54,50 @@ def mark_class(
     students = [*submissions, *absent]
     _read_adjustments(folder, students)  # so that a bad cell is named before the wait
     tried, run_now = _try_all(marking, submissions, folder, show)
-    notes = _check_the_game(marking, tried, folder)
+    basis = {"game": game.text, "seed": seed, "rubric": rubric, "compiler": compiler.version}
+    history = History(folder, students, basis)
+    rows = [row_of(each, folder.recall(each.fingerprint), rubric) for each in tried]
+    rows = _with_the_game_checked(marking, with_copies_flagged(rows), history)
 
-    adjustments, history = _read_adjustments(folder, students), History(folder, students)
+    notes, adjustments = list(marking.warnings), _read_adjustments(folder, students)
     imports = Imports(folder, gradebook, students, history) if gradebook else None
     if imports:
         notes += move_edits(folder, imports, students, adjustments)
-    else:
-        adjustments.save()
     notes += adjustments.notes
     for each in absent:
         decided, is_missing = adjustments.of(each), imports and imports.is_missing(each)
         if decided.needs_no_program or (decided.extra and not is_missing):
-            tried.append(Tried(each, [] if is_missing else ["Nothing was handed in."]))
+            nothing = Tried(each, [] if is_missing else ["Nothing was handed in."])
+            rows.append(row_of(nothing, None, rubric))
         elif decided != Adjustment():
             notes.append(f"No effect: the row for {each.who} in adjustments.csv, with no program.")
         if is_missing:
             notes.append(f"In an earlier download, but not in this one: {each.who}")
         else:
             notes.append(f"In the gradebook, with no submission: {each.who}")
-    rows = with_copies_flagged(
-        [
-            row_of(each, folder.recall(each.fingerprint), rubric, adjustments.of(each.submission))
-            for each in tried
-        ]
-    )
-    to_import: list[str] = []
+    rows = [row.adjusted(adjustments.of(row.submission), rubric) for row in rows]
+    rows = list(map(history.with_any_fall_doubted, rows))
     if imports:
-        rows = list(map(imports.with_kept_cell, rows))
-        on_cells, to_import = imports.write(rows)
-        notes += on_cells
+        rows = list(map(imports.with_any_foreign_cell_doubted, rows))
+    notes += _withdraw_old_approvals(rows, history, adjustments)
+    rows = [row.adjusted(adjustments.of(row.submission), rubric) for row in rows]
+    on_cells, to_import = imports.write(rows, marking.is_export_fresh) if imports else ([], [])
+    notes += on_cells
     notes += _notes(marking, rows)
 
     scheme = Scheme(game, rubric, seed, compiler.version)
     write_reports(folder, rows, scheme, download.system)
     folder.write("marks.csv", marks_csv(rows, rubric))
     write_overview(folder, scheme, rows, notes, to_import)
-    basis = {"game": game.text, "seed": seed, "rubric": rubric, "compiler": compiler.version}
     count = counted(len(download.submissions), "submission")
     return [
         f"Marked {count} from {download.system}, as {game.name}.",
         f"{counted(run_now, 'program')} had to be run.",
-        *history.update(rows, basis),
+        *history.update(rows),
         *(
             f"Needs a look: {row.submission.name}: {' '.join(row.flags)}"
             for row in rows
-            if row.flags
+            if row.flags and not row.waits
         ),
         *notes,
         *(
@@ -105,6 +105,7 @@ def mark_class(
             for name, instead in folder.spared.items()
         ),
         f"Open {folder.path / 'index.html'}",
+        *_who_waits(rows),
         *to_import,
     ]
 
@@ -133,20 +134,46 @@ def _try_all(
     return try_all(submissions, task_for, game, folder, marking.workers, show)
 
 
-def _check_the_game(marking: Marking, tried: Sequence[Tried], folder: Folder) -> list[str]:
-    """Raises InputError if the game was only recognised, and most programs are for another."""
-    records = filter(None, (folder.recall(each.fingerprint) for each in tried))
-    fitting = Counter(record.standing.well_fits for record in records)
-    if fitting[False] <= fitting[True]:
-        return []
-    game = marking.game
-    said = (
-        f"Most programs print a well of another size than that of {game.name}, which is "
-        f"{game.grid.width} wide and {game.grid.height} high."
-    )
-    if marking.is_game_given:
-        return [f"{said} Is that the right game?"]
-    raise InputError(f"{said} No mark was written. Give `--game`, with your game's file or name.")
+def _with_the_game_checked(marking: Marking, rows: list[Row], history: History) -> list[Row]:
+    """Return the rows, each with a doubt if the game is in doubt.
+
+    Raise InputError instead if that game was only recognised, or would replace the folder's own.
+    """
+    if not (doubt := doubt_about_the_game(marking.game, rows, history)):
+        return rows
+    if history.has_another_game:
+        raise InputError(f"{doubt} No mark was changed. If this game is right, use a new folder.")
+    if not marking.is_game_given:
+        raise InputError(f"{doubt} No mark was written. Give `--game`, with your game's file.")
+    return [row.doubted(f"Is it the right game? {doubt}") if row.cases else row for row in rows]
+
+
+def _withdraw_old_approvals(
+    rows: Sequence[Row], history: History, adjustments: Adjustments
+) -> list[str]:
+    """Clear each `approved` that was given for another proposal, and return lines that say so."""
+    notes = []
+    for row in rows:
+        is_only_approved = row.adjustment.is_approved and not row.adjustment.needs_no_program
+        if is_only_approved and history.is_new_proposal(row):
+            adjustments.withdraw_approval(row.submission)
+            notes.append(
+                f"Cleared `approved` for {row.submission.who} in adjustments.csv, since the "
+                "program, its mark or the export's cell has changed."
+            )
+    adjustments.save()
+    return notes
+
+
+def _who_waits(rows: Sequence[Row]) -> Iterator[str]:
+    waiting = [row for row in rows if row.waits]
+    for row in waiting:
+        yield f"Waits: {row.submission.who}, with {row.total:g} proposed. {' '.join(row.flags)}"
+    if waiting:
+        yield (
+            "To send a mark that waits, write `yes` under `approved` in adjustments.csv, or give "
+            "a `program_mark` or a `mark`. Then run this again."
+        )
 
 
 def _absent(gradebook: Gradebook | None, submissions: Sequence[Submission]) -> list[Submission]:

@@ -7,8 +7,7 @@ from typing import NamedTuple
 from dropwell.marking.rubric import Rubric
 from dropwell.programs.standing import Standing
 from game.assessment.order import Stage
-from game.assessment.score import Kept, StageScore
-from game.wording import listed
+from game.assessment.score import StageScore
 
 _MOST_WITH_A_FAILED_CASE = 99
 
@@ -75,7 +74,7 @@ def mark_of(rubric: Rubric, standing: Standing, has_wrong_name: bool) -> Mark:
 
 
 def flags_of(standing: Standing, mark: Mark) -> Iterator[str]:
-    """What a person should look at before this mark goes out."""
+    """Yield what a person may want to look at. None of it makes the mark wait."""
     if standing.has_only_warnings and mark.if_built and not mark.total:
         yield f"Warnings alone make this a zero. Without them it would get {mark.if_built:g}."
     elif not standing.builds and not mark.total:
@@ -85,21 +84,5 @@ def flags_of(standing: Standing, mark: Mark) -> Iterator[str]:
         yield f"It is a zero because the handout's command does not build it.{milder}"
     if standing.has_fixed_well:
         yield "It prints the same, fixed well whatever the input is."
-    if standing.knows_only_the_kit:
-        yield "It is right on the kit's cases alone, as a table of their answers would be."
-    if standing.met_the_clock:
-        yield (
-            "A run was stopped by the clock, with processor time to spare: the program pauses, or "
-            "the machine was too busy."
-        )
-    if standing.erratic_on:
-        yield "Its output differs between two runs on one input, so its mark could differ too."
-    hidden = [
-        stage
-        for stage, score in standing.score.items()
-        if score.is_hidden and score.kept is Kept.ALL
-    ]
-    if hidden and not standing.has_fixed_well:
-        yield f"Another fault hides checks of {listed(hidden)}, which earned nothing."
     if standing.passes_every_case and standing.memory_fault:
         yield "It passes every case, but has a memory fault that they do not show."

@@ -23,6 +23,7 @@ from game.assessment.order import Stage
 from game.assessment.score import Kept, StageScore
 from game.builtin import game_named
 from game.checking.pairs import Pair
+from game.observing.observer import Symptom
 from game.replay.frames import clicker_stops, frame_at
 
 _DROPS_BEFORE = 3
@@ -50,6 +51,7 @@ class BriefFinding(NamedTuple):
     heading: str  # the summary without any of the student's own words
     hint: str
     picture: str  # HTML
+    could_be_the_games: bool  # A program that is right for another game could have it.
     only_line: int = 0  # on which one change would pass everything
     slides: str = ""  # HTML
     messages: Sequence[str] = ()  # what the compiler found, or a line of the right output
@@ -100,7 +102,10 @@ def _brief(grade: Grade, finding: Finding) -> BriefFinding:
     kind = f"{finding.stage} {finding.pattern.name} {finding.not_written} {detail} {advice}"
     heading = re.sub(r"the array `[^`]*`", "an array", finding.claim)
     line = finding.fix.lines[0] if finding.fix and finding.fix.passes_everything else 0
-    brief = BriefFinding(kind, finding.stage, finding.summary, heading, finding.hint, "", line)
+    is_own = finding.not_written or finding.can_wait or finding.symptom is Symptom.MEMORY
+    brief = BriefFinding(
+        kind, finding.stage, finding.summary, heading, finding.hint, "", not is_own, line
+    )
     if not (pair := finding.wells and finding.wells.first_wrong):
         # A compiler's own message, like a line of the program's output, may hold a student's name.
         if advice:

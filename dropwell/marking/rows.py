@@ -7,6 +7,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from dropwell.marking.decisions import Adjustment
+from dropwell.marking.doubts import doubts_about
 from dropwell.marking.lms.downloads import Submission
 from dropwell.marking.lms.sheets import as_text
 from dropwell.marking.marks import Cause, Mark, flags_of, mark_of
@@ -15,7 +16,7 @@ from dropwell.marking.records import BriefFinding, Record
 from dropwell.marking.rubric import Rubric
 from dropwell.marking.working import points
 from dropwell.programs.standing import Standing
-from game.wording import first_few, listed, quoted
+from game.wording import first_few, listed
 
 _NAMES_LISTED = 5
 
@@ -23,6 +24,7 @@ _NAMES_LISTED = 5
 class MarkStatus(StrEnum):
     MARKED = "marked"
     NEEDS_A_LOOK = "needs a look"
+    WAITS = "waits"
     WARNINGS = "warnings"
     DOES_NOT_BUILD = "does not build"
     NO_PROGRAM = "no program"
@@ -39,7 +41,8 @@ class Row(NamedTuple):
     findings: Sequence[BriefFinding] = ()  # without their pictures
     cases: tuple[int, int] | None = None  # passed, and in all
     private_flags: Sequence[str] = ()  # these may name other students
-    kept_cell: str = ""  # what the gradebook goes on showing, if not this mark
+    doubts: Sequence[str] = ()  # why the mark is not sure
+    foreign_cell: str = ""  # what the export has for this student, if Dropwell did not write it
 
     @property
     def submission(self) -> Submission:
@@ -54,22 +57,18 @@ class Row(NamedTuple):
         return None if is_unmarked else self.mark.total
 
     @property
+    def waits(self) -> bool:
+        """Whether the mark is only a proposal, until the lecturer has decided."""
+        return self.total is not None and bool(self.doubts) and not self.adjustment.settles_doubts
+
+    @property
     def flags(self) -> list[str]:
-        """Why it needs a look, until the lecturer has decided."""
-        flags = []
-        if self.kept_cell:
-            flags.append(
-                f"The export has {quoted(self.kept_cell)}, which is left alone. "
-                "A `mark` in adjustments.csv overrules it."
-            )
-        if self.adjustment.is_final or (self.adjustment.decides_points and self.total is not None):
-            return flags
-        return [
-            *self.notices,
-            *filter(None, [self.submission.mismatch]),
-            *self.private_flags,
-            *flags,
-        ]
+        """Why it waits or needs a look, until the lecturer has decided."""
+        is_decided = self.adjustment.settles_doubts and self.total is not None
+        if is_decided or self.adjustment.is_excused:
+            return []
+        mismatch = [self.submission.mismatch] if self.submission.mismatch else []
+        return [*self.doubts, *self.notices, *mismatch, *self.private_flags]
 
     @property
     def only_line(self) -> int:
@@ -80,7 +79,11 @@ class Row(NamedTuple):
     def status(self) -> MarkStatus:
         if self.adjustment.is_excused:
             return MarkStatus.EXCUSED
-        return self.unbuilt or (MarkStatus.NEEDS_A_LOOK if self.flags else MarkStatus.MARKED)
+        if self.unbuilt:
+            return self.unbuilt
+        if self.waits:
+            return MarkStatus.WAITS
+        return MarkStatus.NEEDS_A_LOOK if self.flags else MarkStatus.MARKED
 
     @property
     def report_name(self) -> str:
@@ -89,25 +92,36 @@ class Row(NamedTuple):
     def flagged(self, flag: str) -> "Row":
         return self._replace(private_flags=(*self.private_flags, flag))
 
+    def doubted(self, doubt: str) -> "Row":
+        return self._replace(doubts=(*self.doubts, doubt))
+
+    def adjusted(self, adjustment: Adjustment, rubric: Rubric) -> "Row":
+        mark = adjustment.applied_to(self.own_mark, late_cost_of(self.submission, rubric))
+        return self._replace(mark=mark, adjustment=adjustment)
+
 
 def late_cost_of(submission: Submission, rubric: Rubric) -> float:
     return rubric.late_cost if submission.is_late else 0
 
 
-def row_of(tried: Tried, record: Record | None, rubric: Rubric, adjustment: Adjustment) -> Row:
+def row_of(tried: Tried, record: Record | None, rubric: Rubric) -> Row:
+    """Return a student's row as it is before any decision of the lecturer's."""
     standing = record.standing if record else Standing({})
     own, unbuilt = mark_of(rubric, standing, tried.has_wrong_name), None
     if not (record or tried.is_unmarkable):
         unbuilt = MarkStatus.NO_PROGRAM
     elif not standing.builds:
         unbuilt = MarkStatus.WARNINGS if standing.has_only_warnings else MarkStatus.DOES_NOT_BUILD
-    mark = adjustment.applied_to(own, late_cost_of(tried.submission, rubric))
     findings = (
         [finding._replace(picture="", slides="") for finding in record.findings] if record else []
     )
     notices = [*tried.flags, *(record.flags if record else ()), *flags_of(standing, own)]
     cases = (standing.cases_passed, standing.cases) if record else None
-    return Row(tried, own, mark, adjustment, notices, unbuilt, findings, cases)
+    doubts = list(doubts_about(rubric, standing))
+    if unbuilt is MarkStatus.NO_PROGRAM and tried.submission.name_in_download:
+        doubts.append("No program was found in what was handed in.")
+    row = Row(tried, own, own, Adjustment(), notices, unbuilt, findings, cases, doubts=doubts)
+    return row.adjusted(Adjustment(), rubric)
 
 
 def with_copies_flagged(rows: Sequence[Row]) -> list[Row]:
@@ -135,7 +149,7 @@ def marks_csv(rows: Sequence[Row], rubric: Rubric) -> bytes:
     table.writerow(
         ["student", "id", "mark", "status", "late", *rubric.weights,
          "first_finding", "mark_if_built", "needs_a_look", "report",
-         "cases_passed", "cases", *Cause]
+         "cases_passed", "cases", *Cause, "waits"]
     )  # fmt: skip
     for row in rows:
         student, student_id, is_late, *_ = row.submission
@@ -157,5 +171,6 @@ def marks_csv(rows: Sequence[Row], rubric: Rubric) -> bytes:
         costs = (
             sum(each.points for each in row.mark.changes if each.cause is cause) for cause in Cause
         )
-        table.writerow([*map(as_text, cells), *(row.cases or ("", "")), *map(points, costs)])
+        counts, waits = row.cases or ("", ""), "yes" if row.waits else "no"
+        table.writerow([*map(as_text, cells), *counts, *map(points, costs), waits])
     return text.getvalue().encode("utf-8-sig", "replace")

@@ -1,5 +1,6 @@
 """The settings that a marks folder remembers, so that a second run needs no flags."""
 
+from contextlib import suppress
 from typing import NamedTuple
 
 from dropwell.marking.folder import DamagedError, Folder
@@ -46,6 +47,12 @@ def with_remembered(given: MarkingSettings, folder: Folder) -> tuple[MarkingSett
     elif used := [name for name, value in kept.items() if value]:
         notes.append(f"Using what the folder remembers: its {', '.join(used)}.")
     return settings._replace(seed=settings.seed or 0), notes  # formats 1 and 2 used 0 unless told
+
+
+def game_of(folder: Folder) -> str | None:
+    with suppress(DamagedError):
+        return MarkingSettings(**folder.load(_FILE) or {}).game
+    return None
 
 
 def remember(settings: MarkingSettings, folder: Folder) -> None:

@@ -13,7 +13,7 @@ from dropwell.programs.program import Allowance, Program, Settings, runs_of
 from dropwell.programs.sandbox.client import Confinement, open_sandbox
 from dropwell.programs.sanitizers import Sanitized
 from dropwell.programs.sources import Source
-from dropwell.programs.standing import Standing, erratic_input, has_fixed_well, well_fits
+from dropwell.programs.standing import Standing, erratic_input, has_fixed_well
 from game.assessment.assess import assess, failures_of
 from game.assessment.cases import cases_of
 from game.assessment.conclusions import Assessment
@@ -127,7 +127,10 @@ def grade_of(program: Program, examined: Examined | None) -> Grade:
         grade = _grade(settings, failures, assessment, runs, program.allowance, source)
         if any(each.wells and (each.line or settings.numbers_rows) for each in grade.findings):
             grade = grade._replace(row_numbers=memory.row_numbers())
-        grade = grade.noting([] if runs is program.runs else [_ZEROED])
+        if runs is not program.runs:
+            grade = grade.noting([_ZEROED])._replace(
+                standing=grade.standing._replace(was_zeroed=True)
+            )
     else:
         check_machine(program.execute, program.compiler, game)
         grade = Grade(
@@ -170,7 +173,7 @@ def _grade(
             has_fixed_well=has_fixed_well(observer, cases),
             knows_only_the_kit=any(f.pattern is Pattern.LOOKUP for f in assessment.findings),
             erratic_on=erratic_input(runs, cases, source),
-            well_fits=well_fits(observer, cases),
+            has_paused=any(each.has_paused for each in runs.outcomes),
             met_the_clock=allowance.met_the_clock,
         )
     return Grade(settings.game, failures, assessment.findings, assessment.stages, standing)

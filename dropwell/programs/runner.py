@@ -52,6 +52,7 @@ def outcome_of(result: ProcessResult, seconds: float, is_c: bool = True) -> Outc
         None if result.files_read is None else any(result.files_read),
         result.read_keyboard,
         was_stopped=result.limit_passed in ("time", "memory"),
+        has_paused=bool(paused and float(paused[1])),
         pauses_too_long=bool(paused and float(paused[1]) > seconds),
     )
 

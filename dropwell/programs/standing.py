@@ -3,7 +3,6 @@
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import groupby
 from typing import NamedTuple
 
 from dropwell.programs.sources import Source
@@ -14,7 +13,6 @@ from game.observing.runs import Runs
 from game.observing.workarounds import Feed
 
 _CASES_RUN_AGAIN = 4
-_FEWEST_ROWS = 4
 
 
 class Standing(NamedTuple):
@@ -27,7 +25,8 @@ class Standing(NamedTuple):
     erratic_on: str = ""  # an input for which two runs differ
     builds: bool = True
     has_only_warnings: bool = False
-    well_fits: bool | None = None  # whether it is of the game's size; None if none is printed
+    has_paused: bool = False
+    was_zeroed: bool = False  # it was judged with its variables starting at 0
     met_the_clock: bool = False  # a run was stopped with processor time to spare
 
     @property
@@ -45,20 +44,6 @@ def has_fixed_well(observer: Observer, cases: Sequence[Case]) -> bool:
         )
         return is_same and len({case.answer for case in cases}) > 1
     return False
-
-
-def well_fits(observer: Observer, cases: Sequence[Case]) -> bool | None:
-    """An empty file is tried too, since a program for another game may refuse any move."""
-    grid = observer.game.grid
-    with suppress(OutOfTimeError):
-        for moves in (next(case.moves for case in cases if case.moves), []):
-            if any(size := observer.printout(moves).size):
-                return size == (grid.width, grid.height)
-            # Rows of a very different width are not read as rows at all.
-            lengths = groupby(len(text) for _, text in observer.lines(moves))
-            if any(length and len(list(lines)) >= _FEWEST_ROWS for length, lines in lengths):
-                return False
-    return None
 
 
 def erratic_input(run: Runs, cases: Sequence[Case], source: Source | None) -> str:

@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from dropwell.marking.doubts import doubts_about
 from dropwell.marking.marks import flags_of, mark_of
 from dropwell.marking.rubric import Rubric, read_rubric
 from dropwell.marking.working import stage_line, why_cases_differ
@@ -35,7 +36,8 @@ _MOST_LINES, _MOST_MOVES = 40, 30
 def results_of(grade: Grade, rubric: Rubric, seed: int) -> dict[str, Any]:
     """One test for each stage, and one for each thing that is taken from their points.
 
-    A finding shows its one input. The cases are secret until the marks are published.
+    A finding shows its one input. The cases are secret until the marks are published. So is a mark
+    that waits: Gradescope takes no results without a score, so it is given the proposal.
     """
     has_wrong_name = bool(grade.source and grade.source.is_misnamed_for(grade.game))
     standing, mark = grade.standing, mark_of(rubric, grade.standing, has_wrong_name)
@@ -63,6 +65,11 @@ def results_of(grade: Grade, rubric: Rubric, seed: int) -> dict[str, Any]:
         tests.append(_test("The cases that failed", 0, 0, False, []) | secret)
         # Gradescope hides the total for as long as it hides a test.
         notes.insert(0, f"Mark: {mark.total:g} out of 100")
+    if doubts := list(doubts_about(rubric, standing)):
+        findings = [finding_text(grade.game, each) for each in grade.findings]
+        notes = ["This mark waits for your lecturer.", *findings]
+        tests.insert(0, _test("This mark is only a proposal", 0, 0, False, doubts))
+        tests = [test | {"visibility": "after_published"} for test in tests]
     return {**refusal(_short(filter(None, notes))), "score": mark.total, "tests": tests}
 
 

@@ -40,17 +40,15 @@ def write_reports(folder: Folder, rows: Sequence[Row], scheme: Scheme, system: S
 
 def _of_the_team(row: Row, rows: Sequence[Row]) -> Row:
     team = row.submission.team
-    shares = {
-        (each.total, each.adjustment, each.kept_cell)
-        for each in rows
-        if each.submission.team == team
-    }
+    members = [each for each in rows if each.submission.team == team]
+    shares = {(each.total, each.adjustment, each.waits) for each in members}
     submission = row.submission._replace(student=team, enrolled=None)
     row = row._replace(tried=row.tried._replace(submission=submission))
     if len(shares) == 1:
         return row
     notices = [*row.notices, "This is the program's mark. Each member's own is in the gradebook."]
-    return row._replace(mark=row.own_mark, adjustment=Adjustment(), notices=notices)
+    doubts = [doubt for each in members if each.waits for doubt in each.doubts]
+    return row._replace(mark=row.own_mark, adjustment=Adjustment(), notices=notices, doubts=doubts)
 
 
 def _report(folder: Folder, row: Row, scheme: Scheme, is_in_folder: bool) -> tuple[bytes, str]:
@@ -60,8 +58,9 @@ def _report(folder: Folder, row: Row, scheme: Scheme, is_in_folder: bool) -> tup
     if row.adjustment.is_excused:
         headline = "excused"
     in_gradebook = ""
-    if student and row.kept_cell:
-        in_gradebook = f"The gradebook shows {row.kept_cell}, which your lecturer put there."
+    if row.waits:
+        headline = "waiting for your lecturer"
+        row = row._replace(notices=row.tried.flags)  # Some of the others give a number.
     elif student and row.total is not None:
         in_gradebook = (
             f"The gradebook will show {student.scaled(row.total)} out of {student.points}."
@@ -70,11 +69,10 @@ def _report(folder: Folder, row: Row, scheme: Scheme, is_in_folder: bool) -> tup
     page = render("marked.html", row=row, record=record, scheme=scheme, working=working, **said)
     comment = row.adjustment.comment and f"Your lecturer says: {row.adjustment.comment}"
     parts = [f"Mark: {headline}", in_gradebook, comment, *row.notices]
+    if record and not row.waits:
+        parts.append(f"\n{working.working_text(scheme.rubric, record.standing, row.mark)}")
     if record:
-        parts += [
-            f"\n{working.working_text(scheme.rubric, record.standing, row.mark)}",
-            f"\n{record.text}",
-        ]
+        parts.append(f"\n{record.text}")
     return page, "\n".join(filter(None, parts)).rstrip() + "\n"
 
 

@@ -94,7 +94,7 @@ def test_a_column_of_ones_own_is_kept_and_named(tmp_path):
     adjustments = Adjustments(path, [handed("A", "7")])
     adjustments.save()
     assert adjustments.notes == ["No effect: the column `bonus` in adjustments.csv."]
-    assert path.read_text().endswith("7,A,,,,,5,\n")
+    assert path.read_text().endswith("7,A,,,,,5,,\n")
 
 
 @pytest.mark.parametrize("name", ["=1+1", "a;=1+1;.c", 'a;"=1', "a\t@b", "a, +1", "a\n-1", "it's"])

@@ -72,7 +72,6 @@ def test_an_appeal_and_then_a_late_submission(folder):
     mark(folder)
     assert cells(folder) == ["10.00", "9.50", "9.75"]
     assert "No mark has changed." in mark(folder)
-    assert "100 to 0, because of another game" in mark(folder, "--game", "pentominoes")
 
 
 def test_an_appeal_can_keep_extra_and_lateness_and_what_has_no_effect_is_named(folder):
@@ -119,8 +118,8 @@ def test_a_folder_of_format_1_opens_with_its_edits(folder):
     assert ("holds no settings" in said, "seed is 0" in said) == (True, True)
     assert "Changed: Slip, Sam (12): 82.4 to 90" in said
     assert column(folder, "mark", "adjustments.csv") == {"11": "", "12": "90", "13": ""}
-    assert cells(folder) == ["10.00", "9.00", "10.00"]
-    assert cells(folder, "gradebook-2.csv") == ["9.00", "10.00"]
+    # The export is fresh, and has none of them.
+    assert cells(folder) == cells(folder, "gradebook-2.csv") == ["10.00", "9.00", "10.00"]
 
 
 def test_a_folder_of_format_2_opens_with_its_edits(folder):

@@ -130,7 +130,8 @@ def test_a_stage_that_pays_for_one_that_the_game_lacks_is_shown_as_failed(tmp_pa
 def test_a_table_of_the_kits_answers_is_seen_through_without_a_seed(tmp_path, left_out):
     (tmp_path / "tetris.c").write_text(table_of_answers(left_out))
     results = json.loads(dropwell("grade", "--gradescope", tmp_path / "tetris.c").stdout)
-    assert (results["score"], "a table of their answers" in results["output"]) == (11.8, True)
+    assert (results["score"], shown(results), "11.8" in results["output"]) == (11.8, [], False)
+    assert "a table of their answers" in results["tests"][0]["output"]
 
 
 OLD_GCC = """#!/bin/sh

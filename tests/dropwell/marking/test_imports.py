@@ -59,7 +59,7 @@ def test_several_runs_between_uploads_undo_nothing_and_miss_nothing(folder):
     decide(folder, "12,,,,,,80", "13,,,-10,,,")
     assert "Wrote gradebook-4.csv, with 2 changed marks" in mark(folder)
     canvas["13"] = "EX"
-    fresh = EXPORT.replace("12,", "12,9.5").replace("13,", "13,EX")
+    fresh = EXPORT.replace("11,", "11,7").replace("12,", "12,9.5").replace("13,", "13,EX")
     (folder / "export.csv").write_text(fresh)
     upload(folder, mark(folder, "--gradebook", "export.csv"), canvas)
     assert canvas == {"11": "7, entered since", "12": "8.00", "13": "EX"}

@@ -13,6 +13,7 @@ from dropwell.programs.sandbox.errors import MachineError
 from dropwell.programs.sources import Source
 from game.builtin import built_in_game
 from tests.dropwell.marking.classes import SANDBOX, rows_of
+from tests.dropwell.marking.test_gradescope import OLD_GCC
 from tests.programs import changed_code
 from tests.support import dropwell, needs_sandbox
 
@@ -101,6 +102,13 @@ def test_a_gcc_that_is_clang_is_warned_of(public_folder):
     (public_folder / "gcc").symlink_to(shutil.which("clang"))
     result = mark(public_folder, *SANDBOX)
     assert (result.returncode, b"whose warnings differ" in result.stderr) == (0, True)
+
+
+def test_the_class_page_says_what_the_compiler_cannot_check(public_folder):
+    (public_folder / "gcc").write_text(OLD_GCC.format(shutil.which("gcc")))
+    (public_folder / "gcc").chmod(0o755)
+    assert mark(public_folder, "--no-sandbox").returncode == 0
+    assert "cannot check for variables" in (public_folder / "out/index.html").read_text()
 
 
 def test_apples_linker_is_read():

@@ -37,10 +37,10 @@ def test_a_canvas_class_and_then_a_late_submission_an_edit_and_a_rubric(tmp_path
     assert {key: (row["mark"], row["status"]) for key, row in rows.items()} == {
         "11": ("100", "marked"),
         "12": ("95.8", "marked"),
-        "13": ("85", "needs a look"),
+        "13": ("85", "waits"),
         "14": ("88.3", "marked"),
         "15": ("0", "warnings"),
-        "16": ("85", "needs a look"),
+        "16": ("85", "waits"),
         "17": ("0", "no program"),
         "18": ("85", "marked"),
         "19": ("0", "no program"),
@@ -54,7 +54,7 @@ def test_a_canvas_class_and_then_a_late_submission_an_edit_and_a_rubric(tmp_path
     assert (rows["14"]["rotation"], rows["14"]["falling"]) == ("3.33", "20")
 
     assert [row["HW2 (8)"] for row in rows_of(out / "gradebook.csv")] == ["40.00", "40.00"]
-    assert "Keeps, Kim: The export has `1.00`, which is left alone" in said
+    assert "Waits: Keeps, Kim (13), with 85 proposed. The export has `1.00`" in said
     assert "no submission: Absent, Al (99)" in said
     assert "Not in the gradebook: turnstom (14)" in said
 
@@ -156,6 +156,7 @@ def test_writing_ten_times_as_many_reports_takes_little_more_memory(tmp_path):
         for number in range(students):
             (folder / f"student{number}.c").write_text(boxes("        clear_rows();", ""))
         command = [str(DROPWELL), "mark", str(folder), "--out", f"{folder}-marks", *SANDBOX]
+        command += ["--game", "pentominoes"]
         peaks.append(peak_megabytes(command))
         assert len(rows_of(tmp_path / f"{students}-marks/marks.csv")) == students
     assert peaks[1] < 1.6 * peaks[0]

@@ -42,7 +42,7 @@ def marked(folder, programs, *flags):
 def test_a_class_with_half_finished_programs(tmp_path):
     shutil.copytree(CASES / "class", tmp_path / "class")
     forgotten = dropwell("mark", "class", "--out", "out", *SANDBOX, cwd=tmp_path)
-    assert (forgotten.returncode, b"a well of another size" in forgotten.stderr) == (2, True)
+    assert (forgotten.returncode, b"go wrong in the same way" in forgotten.stderr) == (2, True)
     assert not (tmp_path / "out/marks.csv").exists()
     rows = marked(tmp_path, {}, "--game", "class/game.toml")
     for name, (least, most) in RANGES.items():
