@@ -1,14 +1,15 @@
 // A round on the workbench: first the output for the own moves, and then the report.
 import { find, request } from "./page.js";
 import { cancelSearch } from "./search.js";
-import { editor, setMoves } from "./source-pane.js";
+import { editor, kept } from "./source-pane.js";
 import { inThisTab } from "./storage.js";
 import { leaveSteps } from "./workbench-steps.js";
 
 const [bench, form, output, report] = ["#workbench", "#program", "#output", "#report"].map(find);
-const keptName = `results:${location.pathname}:${form.game.value}`;
+const keptName = `last-run:${location.pathname}:${form.game.value}`;
 const rowNumbers = () => form.rows?.value ?? "";
 let rounds = 0;
+let borrowedMoves = null; // a finding's input, which is run in place of the student's own moves
 let sourceRun; // the text that the results are about
 
 const ask = (pane) => request("POST", pane.dataset.action, { source: pane, target: pane });
@@ -25,8 +26,15 @@ async function run() {
     if (!(await succeeds(report)) || round !== rounds) return;
     if (rowNumbers() !== rows && source === editor.text) await ask(output);
   }
+  const step = !report.hidden && report.querySelector("[data-finished]")?.dataset.finished;
+  if (step) kept.noteFinished(step, { source, others: form.others.value });
   sourceRun = source;
   showResults();
+}
+
+function borrow(moves) {
+  borrowedMoves = moves;
+  find("#borrowed").hidden = moves === null;
 }
 
 async function succeeds(pane) {
@@ -44,14 +52,15 @@ function showResults() {
   const isCurrent = sourceRun === editor.text;
   bench.classList.toggle("edited", !isCurrent);
   if (isCurrent) [output, report].forEach(markSource);
-  inThisTab(keptName, JSON.stringify([sourceRun, output.innerHTML, report.hidden ? null : report.innerHTML]));
+  inThisTab(keptName, JSON.stringify([sourceRun, borrowedMoves, output.innerHTML, report.hidden ? null : report.innerHTML]));
 }
 
 /** The server keeps no results, so this tab does, for Back and reloads. */
 function restore() {
-  const [source, ...panes] = JSON.parse(inThisTab(keptName)) ?? [];
+  const [source, moves, ...panes] = JSON.parse(inThisTab(keptName)) ?? [];
   if (source === undefined || find("#refused")) return;
   sourceRun = source;
+  borrow(moves);
   [output.innerHTML, report.innerHTML, report.hidden] = [...panes, panes[1] === null];
   showResults();
 }
@@ -64,9 +73,17 @@ form.source.addEventListener("input", () => bench.classList.toggle("edited", sou
 report.addEventListener("searched", showResults);
 report.addEventListener("click", ({ target }) => {
   if (!target.dataset.useMoves) return;
-  setMoves(JSON.parse(target.dataset.useMoves));
+  borrow(JSON.parse(target.dataset.useMoves));
   find(".result-pane").scrollTo(0, 0);
   ask(output).then(showResults);
+});
+form.moves.addEventListener("input", () => borrow(null));
+find("#borrowed button").addEventListener("click", () => {
+  borrow(null);
+  run();
+});
+bench.addEventListener("htmx:configRequest", ({ detail: { elt, parameters } }) => {
+  if (borrowedMoves !== null && ["output", "steps"].includes(elt.id)) parameters.moves = borrowedMoves;
 });
 bench.addEventListener("htmx:afterRequest", ({ detail }) => detail.elt.id === "agree" && detail.successful && setTimeout(run)); // once htmx has let go of the pane
 // A refusal, a question and a full queue are shown where the answer would have been.

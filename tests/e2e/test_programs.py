@@ -1,4 +1,5 @@
 import io
+import json
 import zipfile
 
 from playwright.sync_api import expect
@@ -32,7 +33,17 @@ def stages(page):
 
 
 def wells_of_the_moves(page, rules=naive.PENTOMINOES):
-    return naive.wells(rules, box(page).input_value().splitlines())
+    """Those that the last click on "Use these moves" chose."""
+    return naive.wells(rules, page.used_moves.splitlines())
+
+
+def use_the_moves(page):
+    button, own = page.locator("[open] [data-use-moves]").first, box(page).input_value()
+    page.used_moves = json.loads(button.get_attribute("data-use-moves"))
+    with page.expect_response("**/programs/output"):
+        button.click()
+    settle(page)
+    expect(box(page)).to_have_value(own)
 
 
 def test_from_the_starter_to_a_right_program_on_one_page(owner):
@@ -51,7 +62,7 @@ def test_from_the_starter_to_a_right_program_on_one_page(owner):
         expect(page.locator("#verdict")).to_contain_text(f"Next: {next_step}.")
         expect(page.locator("#stages .failed, [open] [data-show-where]")).to_have_count(0)
         goal = squares(page, rows="[open] .goal tbody.well tr")
-        page.locator("[open] [data-use-moves]").click()
+        use_the_moves(page)
         write(page, beginner(game, *PARTS[:written]))
         assert goal == squares(page, rows=OWN_RIGHT) == wells_of_the_moves(page)[-1]
         if written != 3:  # there, any one piece will do
@@ -59,6 +70,9 @@ def test_from_the_starter_to_a_right_program_on_one_page(owner):
 
     write(page, beginner(game, *PARTS))
     expect(page.locator("#verdict.right")).to_contain_text("passes")
+    with page.expect_response("**/programs/output"):
+        page.get_by_role("button", name="Back to your own moves").click()
+    settle(page)
     moves = box(page).input_value()
     assert page.locator("#own-output").text_content() == expected_output(moves)
     with page.expect_download() as download:
@@ -76,9 +90,7 @@ def test_from_the_start_page_through_two_versions_to_a_right_one(owner):
 
     send(page, "boxes", *NO_CLEARING, by=drop_file)
     expect(page.locator("#verdict")).to_contain_text("Shape passes now. Next: fix clearing.")
-    with page.expect_response("**/programs/output"):
-        page.get_by_role("button", name="Use these moves").click()
-    settle(page)
+    use_the_moves(page)
     wells = wells_of_the_moves(page)
     assert squares(page, rows=RIGHT) == squares(page, rows=OWN_RIGHT) == wells[-1]
     assert squares(page, rows=YOURS)[-1] == "#" * 10
