@@ -16,7 +16,7 @@ from dropwell.programs.compiler_messages import in_plain_words
 from game import limits
 from game.assessment.known.examples import smallest_example
 from game.assessment.known.matcher import first_difference
-from game.assessment.progress import due_now, what_is_next, what_works
+from game.assessment.progress import due_now, finished_step, what_is_next, what_works
 from game.assessment.steps import steps_of
 from game.checking.difference_boards import boards_of
 from game.engine.rules import Game, Move, rotation_name, tidy_line
@@ -116,6 +116,7 @@ def prepare(jinja: Environment) -> None:
         boards_of,
         command_of,
         due_now,
+        finished_step,
         first_difference,
         in_plain_words,
         smallest_example,

@@ -2,9 +2,12 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from enum import StrEnum
+from itertools import takewhile
 
 from game.assessment.findings import Finding, Status
 from game.assessment.order import Stage
+from game.assessment.steps import WorkStep, step_for
+from game.engine.rules import Game
 from game.wording import listed
 
 
@@ -56,3 +59,9 @@ def what_is_next(findings: Sequence[Finding]) -> str:
     if step := findings[0].to_write:
         return f"Next: {step.title.lower()}."
     return f"Next: fix {findings[0].stage}."
+
+
+def finished_step(game: Game, now: Mapping[Stage, Progress]) -> WorkStep | None:
+    """Return the last step that is done, with all before it."""
+    passed = list(takewhile(lambda stage: now[stage] is Progress.PASSED, now))
+    return step_for(game, passed[-1]) if passed[1:] else None

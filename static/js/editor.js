@@ -30,6 +30,12 @@ function typeOverSelection({ inputType, data }, view) {
   return true;
 }
 
+function removesMost(changes) {
+  let removed = 0;
+  changes.iterChangedRanges((from, to) => (removed += to - from));
+  return removed > 1 && removed > changes.length / 2;
+}
+
 export class Editor {
   /** `saved` is what `toJSON` gave, for Undo to go on after a reload. */
   constructor(box, saved) {
@@ -44,7 +50,7 @@ export class Editor {
       cm.EditorView.cspNonce.of(box.dataset.nonce ?? ""),
       cm.EditorView.contentAttributes.of({ "aria-label": label.textContent, tabindex: 0 }),
       cm.EditorView.domEventHandlers({ beforeinput: typeOverSelection, drop: ({ dataTransfer }) => dataTransfer.files.length > 0 }), // the page takes a file
-      cm.EditorView.updateListener.of(({ docChanged }) => docChanged && this.copyToBox()),
+      cm.EditorView.updateListener.of((update) => update.docChanged && this.copyToBox(update)),
     ];
     const state = saved?.doc === box.value
       ? cm.EditorState.fromJSON(saved, { extensions }, { history: cm.historyField })
@@ -99,8 +105,9 @@ export class Editor {
     return !this.box.dispatchEvent(new CustomEvent("line-number", { detail, bubbles: true, cancelable: true }));
   }
 
-  copyToBox() {
+  copyToBox({ changes }) {
     if (this.box.value === this.text) return;
+    if (removesMost(changes)) this.box.dispatchEvent(new Event("replacing"));
     this.box.value = this.text;
     this.box.dispatchEvent(new Event("input", { bubbles: true }));
   }

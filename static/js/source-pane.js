@@ -5,11 +5,13 @@ import { KeptSource } from "./kept-source.js";
 import { find, request, warn } from "./page.js";
 import { inThisTab, keep, recall } from "./storage.js";
 import { selectLine } from "./text-box.js";
+import { listVersions } from "./versions.js";
 
-const [bench, form, box, notice] = ["#workbench", "#program", "#source", "#other-version"].map(find);
+const [bench, form, box] = ["#workbench", "#program", "#source"].map(find);
 const game = form.game.value;
-const kept = new KeptSource(game);
+export const kept = new KeptSource(game);
 const goToGame = (key) => location.replace(`${bench.dataset.home}?game=${key}`);
+const starter = JSON.parse(bench.dataset.starter);
 let isSafe = true;
 
 if (box.value !== box.defaultValue) kept.own = undefined; // typed before this script arrived
@@ -21,11 +23,6 @@ function save() {
   isSafe = kept.save({ source: box.value, others: form.others.value });
   if (!isSafe) warn("This browser has no room for your program. Download it before you close this tab.");
   keep("last-game", game);
-  offerOtherVersion();
-}
-
-function offerOtherVersion() {
-  notice.hidden = !kept.other;
 }
 
 function take({ source, others }) {
@@ -56,25 +53,26 @@ export function setMoves(text) {
   for (const name of ["input", "change"]) form.moves.dispatchEvent(new Event(name));
 }
 
-function download({ target }) {
+function download() {
   const href = URL.createObjectURL(new Blob([box.value], { type: "text/x-c" }));
-  Object.assign(document.createElement("a"), { href, download: target.dataset.name }).click();
+  Object.assign(document.createElement("a"), { href, download: find("#download").dataset.name }).click();
 }
 
 box.addEventListener("input", save);
+box.addEventListener("input", () => navigator.storage?.persist?.(), { once: true });
+box.addEventListener("replacing", () => kept.own?.source !== starter && kept.setAside());
 form.addEventListener("program", ({ detail: file }) => open(file));
 find("#download").addEventListener("click", download);
 find("#undo").addEventListener("click", () => editor.undo());
-find("#start-again").addEventListener("click", () => editor.replace(JSON.parse(bench.dataset.starter)));
+find("#start-again").addEventListener("click", () => editor.replace(starter));
 document.addEventListener("click", ({ target }) => target.dataset.toSource && selectLine(box, Number(target.dataset.toSource)));
-notice.addEventListener("click", ({ target: { value } }) => {
-  const { other } = kept;
-  if (other && value === "discard") kept.discard(other);
-  if (other && value === "open") take((kept.own = other)); // this tab's version stays in the list
-  offerOtherVersion();
+find("#show-versions").addEventListener("click", () => listVersions(kept.others, take));
+document.addEventListener("keydown", (event) => {
+  if (event.key.toLowerCase() !== "s" || !(event.ctrlKey || event.metaKey) || event.altKey) return;
+  event.preventDefault();
+  if (!event.repeat) download();
 });
-addEventListener("storage", offerOtherVersion);
-addEventListener("pageshow", offerOtherVersion);
+for (const name of ["storage", "pageshow"]) addEventListener(name, () => kept.holdOwn());
 addEventListener("pagehide", () => inThisTab(`undo:${game}`, JSON.stringify(editor)));
 addEventListener("beforeunload", (event) => isSafe || event.preventDefault());
 
