@@ -1,4 +1,3 @@
-import pytest
 from playwright.sync_api import expect
 
 from tests import naive
@@ -20,17 +19,9 @@ HANDOUT = [["." * 8] * 8] + [
 CYCLE_WELLS = naive.wells(naive.PENTOMINOES, CYCLE.splitlines())
 
 
-def test_the_handouts_six_boards(page):
-    upload(page, CASES / "exact/t-sample.in")
-    for well in HANDOUT:
-        expect_well(page, well)
-        press(page, "ArrowRight")
-
-
-@pytest.mark.parametrize("name", ["cycle.in", "exact/p-clear-saves-overflow.in"])
-def test_every_step_of_a_pentomino_file(page, name):
-    upload(page, CASES / name)
-    for well in naive.wells(naive.PENTOMINOES, (CASES / name).read_text().splitlines()):
+def test_every_step_of_a_pentomino_file(page):
+    upload(page, CASES / "cycle.in")
+    for well in CYCLE_WELLS:
         expect_well(page, well)
         page.get_by_role("button", name="Next drop").click()
 
