@@ -12,6 +12,10 @@ from tests.support import DROPWELL
 READ_ROWS = """([selector, state]) => [...document.querySelectorAll(selector)].map((row) =>
   [...row.querySelectorAll("td")].map((td) => (td.classList.contains(state) ? "#" : ".")).join(""))
 """
+SMALLEST_TYPE = """() => Math.min(...[...document.querySelectorAll("main *")]
+  .filter((each) => each.checkVisibility() && !each.closest(".unseen, .presenter-tools"))
+  .filter((each) => [...each.childNodes].some((node) => node.data?.trim()))
+  .map((each) => parseFloat(getComputedStyle(each).fontSize)).filter(Boolean))"""
 FILE_IN_HAND = """([text, name]) => {
   const transfer = new DataTransfer();
   transfer.items.add(new File([text], name));
@@ -103,3 +107,13 @@ def box(page):
 def unfold(page):
     """Shows the player's further controls."""
     page.locator("#more:not([open]) summary").click()
+
+
+def square(page, column, row):
+    return page.locator("#board .well tr").nth(-1 - row).locator("td").nth(column)
+
+
+def is_in_view(page, locator):
+    box, size = locator.bounding_box(), page.viewport_size
+    is_across = box["x"] >= 0 and box["x"] + box["width"] <= size["width"] + 1
+    return is_across and box["y"] >= 0 and box["y"] + box["height"] <= size["height"] + 1

@@ -3,9 +3,22 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
+from game import expected_output
 from tests import naive, programs
-from tests.e2e.pages import box, follow, press, squares
-from tests.support import CASES, CYCLE, T_SAMPLE, T_SAMPLE_OUTPUT, TWO_ROWS
+from tests.e2e.pages import (
+    box,
+    follow,
+    prepare_for_routes,
+    press,
+    squares,
+)
+from tests.support import (
+    CASES,
+    CYCLE,
+    T_SAMPLE,
+    T_SAMPLE_OUTPUT,
+    TWO_ROWS,
+)
 
 EXPECTED, YOURS = (f"#difference figure:nth-child({n}) tbody.well tr" for n in (1, 2))
 
@@ -115,3 +128,48 @@ def test_a_lecturer_sees_what_the_handouts_sample_misses(page, link_to):
     with page.expect_download() as download:
         page.get_by_role("link", name="Download test cases").click()
     assert any("overhang.in" in name for name in zipfile.ZipFile(download.value.path()).namelist())
+
+
+def check(page, output):
+    page.get_by_role("textbox").fill(output)
+    with page.expect_response(lambda answer: answer.request.method == "POST"):
+        page.get_by_role("button", name="Check my output").click()
+    expect(page.locator("#verdict, #problems")).to_be_visible()
+
+
+def test_a_second_search_does_not_use_the_first_ones_outputs(page, link_to):
+    wrong = expected_output("N r0 c3")
+    page.goto(link_to(CYCLE) + "/check")
+    for _ in range(2):
+        check(page, wrong)
+        page.locator("#result a[href*='wrong=']:not([download])").first.click()
+        page.wait_for_url("**wrong=*")
+        page.wait_for_load_state("networkidle")
+        expect(box(page)).to_be_empty()
+        expect(page.locator("#verdict")).to_have_count(0)
+        check(page, wrong)
+        page.reload()
+        expect(page.locator("#verdict")).to_be_visible()
+        follow(page, "Check")
+
+
+def test_a_kept_output_that_cannot_be_sent_again_gets_a_warning(page, link_to):
+    prepare_for_routes(page)
+    page.goto(link_to(CYCLE) + "/check")
+    check(page, expected_output("N r0 c3"))
+    page.route(
+        "**/check*",
+        lambda route: route.abort() if route.request.method == "POST" else route.continue_(),
+    )
+    page.reload()
+    expect(page.locator("#alert")).to_contain_text("cannot be reached")
+    expect(box(page)).not_to_be_empty()
+
+
+@pytest.mark.parametrize(
+    ("text", "words"), [(" \n", "no output here"), ("#include <a.h>", "C source")]
+)
+def test_what_is_no_output_gets_a_plain_word(page, link_to, text, words):
+    page.goto(link_to(CYCLE) + "/check")
+    check(page, text)
+    expect(page.locator("#problems")).to_contain_text(words)

@@ -5,8 +5,19 @@ import random
 import pytest
 from playwright.sync_api import expect
 
-from tests.e2e.pages import box, choose, drop_file, expect_address, follow
-from tests.support import L_BLOCKS, T_SAMPLE, T_SAMPLE_OUTPUT, long_game
+from tests.e2e.pages import (
+    box,
+    choose,
+    drop_file,
+    expect_address,
+    follow,
+)
+from tests.support import (
+    L_BLOCKS,
+    T_SAMPLE,
+    T_SAMPLE_OUTPUT,
+    long_game,
+)
 
 
 def commented(moves):
@@ -146,3 +157,28 @@ def test_a_paste_that_cannot_be_stored_costs_no_other_draft(page, length, is_nea
     another_tab = page.context.new_page()
     another_tab.goto("/games/t-blocks/edit")
     expect(box(another_tab)).to_have_value(L_BLOCKS)
+
+
+def test_each_start_page_keeps_its_own_moves_and_game(page):
+    other = page.context.new_page()
+    for tab, moves in ((page, "I r0 c0"), (other, "0 1")):
+        tab.goto("/")
+        tab.get_by_role("textbox").fill(moves)
+    page.get_by_label("Game", exact=True).select_option("tetrominoes")
+    other.get_by_role("textbox").fill("5 1")
+    page.reload()
+    expect(box(page)).to_have_value("I r0 c0")
+    expect(page.get_by_label("Game", exact=True)).to_have_value("tetrominoes")
+    page.goto("/check")
+    expect(box(page)).to_be_empty()
+
+
+def test_a_long_file_with_a_bad_line_keeps_every_move_when_storage_is_full(page):
+    noise = random.Random(1)
+    lines = [f"{line} # {noise.random()}" for line in long_game(1_681).splitlines()]
+    lines.insert(801, "D r1 c9")
+    page.add_init_script("Storage.prototype.setItem = () => { throw new Error('full'); }")
+    page.goto("/")
+    choose(page, "\n".join(lines))
+    expect(page.locator("#alert")).to_contain_text("could not store")
+    assert len(box(page).input_value().split("\n")) == 1_683

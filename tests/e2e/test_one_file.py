@@ -3,14 +3,18 @@
 import pytest
 from playwright.sync_api import expect
 
+from game.builtin import built_in_game
+from game.engine.searching import Searcher
+from game.formats.movefile import as_written
+from game.replay.links import link_to_moves
 from tests import naive
-from tests.e2e.pages import expect_well, press, unfold
+from tests.e2e.pages import (
+    SMALLEST_TYPE,
+    expect_well,
+    press,
+    unfold,
+)
 from tests.support import long_game
-
-SMALLEST_TYPE = """() => Math.min(...[...document.querySelectorAll("main *")]
-  .filter((each) => each.checkVisibility() && !each.closest(".unseen, .presenter-tools"))
-  .filter((each) => [...each.childNodes].some((node) => node.data?.trim()))
-  .map((each) => parseFloat(getComputedStyle(each).fontSize)).filter(Boolean))"""
 
 
 def saved(page, name, path):
@@ -79,11 +83,22 @@ def test_a_lecture_in_a_frame_offers_full_screen_only_if_it_may(
     expect(frame.locator("#full-screen")).to_be_visible(visible=is_offered)
 
 
-@pytest.mark.parametrize("game", ["t-blocks", "pentominoes"])
-def test_on_a_phone_the_tools_cover_neither_a_slides_well_nor_its_sentence(page, game):
-    page.set_viewport_size({"width": 390, "height": 844})
-    page.goto(f"/lectures/{game}?step=4")
-    tools = page.locator(".presenter-tools").bounding_box()
-    for part in ("#board", "#sentence"):
-        box = page.locator(part).bounding_box()
-        assert box["y"] + box["height"] <= tools["y"], part
+def test_a_reload_of_a_lecture_in_one_file_keeps_the_slide(page, tmp_path):
+    (tmp_path / "a.html").write_bytes(page.request.get("/lectures/t-blocks/offline.html").body())
+    page.goto((tmp_path / "a.html").as_uri())
+    press(page, *["PageDown"] * 5)
+    expect(page.locator("#frame")).to_have_attribute("data-step", "5")
+    page.reload()
+    expect(page.locator("#frame")).to_have_attribute("data-step", "5")
+
+
+def test_share_offers_one_file_only_up_to_the_limit_that_it_states(page):
+    game = built_in_game("tetrominoes")
+    moves = Searcher(game, 0).long_game(201)
+    assert len(as_written(moves).splitlines()) == 201
+    page.goto(f"/runs/{link_to_moves(game, moves[:200])}/share")
+    expect(page.locator("main")).to_contain_text("up to 200 moves")
+    address = page.get_by_role("link", name="Download HTML").get_attribute("href")
+    assert page.request.get(address).ok
+    page.goto(f"/runs/{link_to_moves(game, moves)}/share")
+    expect(page.get_by_role("link", name="Download HTML")).to_have_count(0)

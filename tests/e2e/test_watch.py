@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests import naive
@@ -5,13 +6,21 @@ from tests.e2e.pages import (
     box,
     expect_address,
     expect_well,
+    follow,
     press,
     serving,
     slow_down,
+    squares,
     unfold,
     upload,
 )
-from tests.support import CASES, CYCLE, T_SAMPLE, T_SAMPLE_OUTPUT, long_game
+from tests.support import (
+    CASES,
+    CYCLE,
+    T_SAMPLE,
+    T_SAMPLE_OUTPUT,
+    long_game,
+)
 
 HANDOUT = [["." * 8] * 8] + [
     block.replace("X", "#").split("\n")[1:] for block in T_SAMPLE_OUTPUT.strip().split("\n\n")
@@ -148,3 +157,84 @@ def test_a_key_pressed_while_the_scripts_are_still_loading_counts(page, link_to)
     press(page, "ArrowRight", "ArrowRight")
     held[0].continue_()
     expect_address(page, "?step=2")
+
+
+def test_the_list_numbers_drops_and_names_lines_where_they_differ(page, link_to):
+    page.goto(f"{link_to(f'# A comment{chr(10)}{T_SAMPLE}')}?step=4")
+    expect(page.locator("#moves [aria-current]")).to_have_text("4 6 3 line 5")
+    assert page.locator(".controls :is(button, input, select):visible").count() == 6
+
+
+def test_go_to_takes_a_drop_or_a_line_and_the_speed_menu_keeps_its_arrows(page, link_to):
+    page.goto(link_to("#-----\n" + CYCLE.replace("\n", "\n\n")))
+    expect(page.locator(".caption")).to_have_count(0)
+    unfold(page)
+    for way, number, drop in (("drop", 8, 8), ("line", 8, 4), ("line", 23, 11)):
+        page.get_by_label("Go to a drop or a line").select_option(way)
+        page.get_by_role("spinbutton").fill(str(number))
+        press(page, "Enter")
+        expect_address(page, f"?step={drop}")
+    page.get_by_label("Speed").focus()
+    press(page, "ArrowDown")
+    expect(page.get_by_label("Speed")).to_have_value("2")
+    expect(page.locator("#frame")).to_have_attribute("data-frame", "0")
+
+
+def test_keys_still_step_after_any_control(page, link_to):
+    page.goto(link_to(CYCLE))
+    unfold(page)
+    page.get_by_role("spinbutton").fill("7")
+    press(page, "Enter", "ArrowRight")
+    expect_address(page, "?step=8")
+    page.get_by_label("Speed").focus()
+    press(page, "ArrowRight")
+    expect_address(page, "?step=9")
+    page.get_by_text("Edit the moves").click()
+    page.get_by_role("button", name="Keys").click()
+    press(page, "Escape", "Space")
+    expect(page.get_by_role("button", name="Pause")).to_be_visible()
+
+
+def test_the_middle_of_a_drop_goes_through_every_view(page, link_to):
+    page.goto(link_to(CYCLE) + "?step=4&view=present")
+    press(page, "ArrowDown", "ArrowDown", "ArrowDown")
+    expect_address(page, "?step=4&frame=3&view=present")
+    with page.expect_navigation():
+        press(page, "Escape")
+    page.reload()
+    follow(page, "Share")
+    expect(page.locator("#shown")).to_contain_text("Drop 5 of 12")
+    expect(page.locator("#snippet")).to_contain_text("step=4&amp;frame=3")
+    for name in ("Worksheet", "Check", "Predict", "What if?", "Watch"):
+        follow(page, name)
+    expect_address(page, "?step=4&frame=3")
+
+
+RECORD_FRAMES = """() => {
+  window.frames_seen = [];
+  document.addEventListener("frame", () =>
+    frames_seen.push(Number(document.getElementById("frame").dataset.frame)));
+}"""
+
+
+def test_a_drop_row_by_row_with_a_link_for_each_frame(page, link_to):
+    page.goto(link_to(T_SAMPLE))
+    press(page, "ArrowDown")
+    expect_address(page, "?step=0&frame=1")
+    assert squares(page, "falling", "#board .sky tr") == ["........", ".#......", "###....."]
+    press(page, "ArrowDown", "ArrowDown", "ArrowDown", "ArrowUp")
+    expect_address(page, "?step=0&frame=3")
+    page.reload()
+    expect_well(page, [".#......", "###.....", *["........"] * 6], "falling")
+
+
+@pytest.mark.parametrize(
+    ("motion", "frames"), [("no-preference", [*range(1, 9), 0]), ("reduce", [1, 0])]
+)
+def test_play_runs_through_the_frames_unless_motion_is_reduced(page, link_to, motion, frames):
+    page.emulate_media(reduced_motion=motion)
+    page.goto(link_to("0 1"))
+    page.evaluate(RECORD_FRAMES)
+    press(page, "Space")
+    expect_well(page, [".#......", "###....."])
+    assert page.evaluate("frames_seen") == frames

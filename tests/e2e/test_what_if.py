@@ -1,54 +1,16 @@
 from playwright.sync_api import expect
 
 from tests import naive
-from tests.e2e.pages import expect_address, expect_well, press, slow_down, squares
-from tests.support import T_SAMPLE
-
-OVERHANG = "0 2\n1 1\n2 1\n"
-
-
-def square(page, column, row):
-    return page.locator("#board .well tr").nth(-1 - row).locator("td").nth(column)
-
-
-def test_predicting_by_keyboard_keeps_a_tally(page, link_to):
-    page.goto(link_to(OVERHANG) + "?view=predict")
-    press(page, *["ArrowDown"] * 8)
-    expect_well(page, ["#.......", "##......", "#......."], "ghost")
-    expect_well(page, ["." * 8])
-    press(page, "Enter")
-    expect(page.locator("#sentence")).to_have_text(
-        "Right. T stops here: column 0 rests on the floor."
-    )
-    press(page, "Enter", "ArrowDown", "Enter")
-    expect(page.locator("#sentence")).to_contain_text("Not row 7, but row 2.")
-    expect(page.locator("#tally")).to_contain_text("1 of 2")
-
-    press(page, "ArrowLeft", "ArrowRight", *["ArrowDown"] * 6, "Enter")
-    expect(page.locator("#sentence")).to_contain_text("Right.")
-    page.reload()
-    expect(page.locator("#tally")).to_contain_text("1 of 2")  # only first answers count
-
-
-def test_predicting_by_pointer(page, link_to):
-    page.goto(link_to(OVERHANG) + "?step=2&view=predict")
-    square(page, 3, 0).click()
-    expect(page.locator("#sentence")).to_contain_text("column 2 rests on the T from line 2")
-    expect_well(page, ["...#....", "..###..."], "ghost")
-    expect_well(page, naive.wells(naive.T_BLOCKS, OVERHANG.splitlines())[3])
-
-
-def test_nothing_gives_the_answer_away(page, link_to):
-    page.goto(link_to(OVERHANG) + "?step=2&frame=4")
-    page.get_by_role("link", name="Predict").click()
-    page.wait_for_url("**view=predict*")
-    for keys in ([], ["End", "ArrowLeft"], ["Home", "PageDown", "PageDown"]):
-        press(page, *keys)
-        if keys:
-            expect_address(page, "?step=2&view=predict")
-        expect_well(page, naive.wells(naive.T_BLOCKS, OVERHANG.splitlines())[2])
-        expect(page.locator("#sentence")).to_contain_text("Where does T land?")
-        expect(page.locator(".ghost, .blocking, .stops, .well .falling, #moves")).to_have_count(0)
+from tests.e2e.pages import (
+    expect_address,
+    expect_well,
+    follow,
+    press,
+    slow_down,
+    square,
+    squares,
+)
+from tests.support import CYCLE, T_SAMPLE, TWO_ROWS
 
 
 def test_building_by_keyboard_loses_no_press_on_a_slow_network(page):
@@ -110,3 +72,55 @@ def test_a_button_keeps_the_keyboards_focus(page, link_to):
     press(page, "Enter", "Enter")
     expect(page.locator(".move")).to_have_text("4 1")
     expect(page.get_by_role("button", name="Right")).to_be_focused()
+
+
+WELLS = naive.wells(naive.PENTOMINOES, CYCLE.splitlines())
+
+
+def test_a_what_if_starts_with_the_move_in_hand_and_leads_back(page, link_to):
+    page.goto(link_to(CYCLE, name="cycle.in") + "?step=5")
+    follow(page, "What if?")
+    expect(page.locator(".move")).to_have_text("M r1 c0")
+    expect_well(page, WELLS[4])
+    press(page, "Enter", "n", "Enter", "Backspace", "Backspace", "Backspace")
+    expect(page.locator(".move")).to_have_text("G r2 c8")
+    page.reload()
+    expect_well(page, WELLS[3])
+    follow(page, "Back to cycle.in, drop 5")
+    expect(page.locator(".count")).to_contain_text("Drop 5 of 12")
+
+
+def test_a_double_click_or_a_selection_drops_no_extra_piece(page, link_to):
+    page.goto(link_to("", game="pentominoes") + "?view=build")
+    square(page, 0, 9).dblclick()
+    page.get_by_role("button", name="Drop", exact=True).dblclick()
+    expect(page.locator(".count")).to_contain_text("2 drops")
+    page.locator("#sentence").hover()
+    page.mouse.down()
+    square(page, 6, 9).hover()
+    page.mouse.up()
+    page.get_by_role("button", name="Right").click()
+    expect(page.locator(".move")).to_have_text("B r0 c1")  # the passing mouse did not move it
+    expect(page.locator(".count")).to_contain_text("2 drops")
+
+
+def test_from_what_if_there_is_always_a_way_back(page, link_to):
+    run = link_to(TWO_ROWS)
+    page.goto(run + "?step=5&view=build&kept=4")
+    press(page, "Enter")
+    expect(page.locator("#sentence")).to_contain_text("Rows 0 and 1 vanish")
+    page.locator("#board td").nth(42).hover()
+    expect(page.locator("#sentence")).to_contain_text("would land")
+    expect(page.locator("#sentence")).to_contain_text("Rows 0 and 1 vanish")
+    page.mouse.move(0, 0)
+    press(page, "Backspace", "ArrowLeft", "Enter")
+    expect(page.locator(".count")).to_contain_text("5 drops")
+    expect_address(page, "left=6")
+    what_if = page.url
+    follow(page, "Present")
+    with page.expect_navigation():
+        press(page, "Escape")
+    assert page.url == what_if
+    follow(page, "Watch")
+    follow(page, "Back to your moves, drop 5")
+    assert page.url.endswith(run + "?step=5")

@@ -3,15 +3,23 @@ from playwright.sync_api import expect
 
 from tests.e2e.pages import (
     box,
+    choose,
     drop_file,
     expect_address,
     expect_well,
     follow,
+    prepare_for_routes,
     press,
     squares,
     upload,
 )
-from tests.support import CASES, T_SAMPLE, T_SAMPLE_OUTPUT
+from tests.support import (
+    CASES,
+    CYCLE,
+    T_SAMPLE,
+    T_SAMPLE_OUTPUT,
+    TWO_ROWS,
+)
 
 
 @pytest.mark.parametrize(
@@ -100,3 +108,53 @@ def test_the_rules_show_every_rotation(page):
     page.goto("/games/pentominoes")
     expect(page.locator(".piece-list table")).to_have_count(24)
     assert squares(page, rows="[aria-label='H r1'] tr") == ["##..", ".###"]
+
+
+def test_a_game_chosen_for_typed_moves_is_not_forced_on_a_later_file(page):
+    page.goto("/")
+    page.get_by_role("textbox").fill(T_SAMPLE)
+    page.select_option("select[name=game]", "t-blocks")
+    follow(page, "Run", "button")
+    page.goto("/")
+    with page.expect_navigation():
+        choose(page, TWO_ROWS)
+    expect(page.locator("h1")).to_contain_text("Pentominoes")
+
+
+def test_a_dropped_file_that_cannot_be_sent_gets_a_warning(page, link_to):
+    prepare_for_routes(page)
+    page.goto(link_to(CYCLE) + "/share")
+    page.route("**/*", lambda route: route.abort())
+    drop_file(page, CYCLE)
+    expect(page.locator("#alert")).to_contain_text("cannot be reached")
+
+
+def test_a_second_refused_file_replaces_the_first_but_never_what_was_typed(page):
+    page.goto("/")
+    for text in ("1 2 3 4 5", "6 7 8 9 0"):
+        choose(page, text)
+        expect(box(page)).to_have_value(text)
+    page.get_by_role("textbox").fill("mine")
+    choose(page, "1 1 1 1 1", "third.txt")
+    expect(page.locator("#problems")).to_contain_text("third.txt")
+    expect(box(page)).to_have_value("mine")
+
+
+def test_links_to_bad_lines_follow_the_text(page):
+    page.goto("/")
+    choose(page, "0 1\n9 1\n3 1\n9 9\n5 1\n")
+    page.get_by_role("button", name="Line 2").click()
+    press(page, "Delete", "Delete")
+    expect(page.locator("#problems button")).to_have_text(["Deleted", "Line 3"])
+    expect(page.locator(".cm-gutterElement:visible")).to_have_text([*"12345"])
+    for _ in range(2):
+        page.get_by_role("button", name="Line 3").click()
+        assert page.evaluate("getSelection().toString()") == "9 9"
+        page.reload()
+
+
+def test_a_pasted_link_opens_here(page, link_to):
+    page.goto("/")
+    page.get_by_role("textbox").fill(f"https://cs.example/dropwell{link_to(T_SAMPLE)}?step=2")
+    page.get_by_role("button", name="Run").click()
+    expect_well(page, [".#....#.", "###..###"])

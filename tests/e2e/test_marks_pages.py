@@ -2,8 +2,7 @@ from playwright.sync_api import expect
 
 from tests.dropwell.marking.classes import SANDBOX, mark, zip_of
 from tests.dropwell.marking.test_decisions import CLASS, EXPORT
-from tests.e2e.pages import follow, press
-from tests.e2e.test_one_file import SMALLEST_TYPE
+from tests.e2e.pages import SMALLEST_TYPE, follow, press
 from tests.programs import changed_code
 from tests.support import dropwell
 
