@@ -87,7 +87,8 @@ def assess(
     runs.go_on()
     seen = [(check.stage, result.seen) for check, result in zip(checks, results, strict=True)]
     named = with_known_mistakes(observer, faults, seen)
-    causes, strays = causes_of(game, named, evidence, evidence.stray_access(observer))
+    stray = None if evidence.unset_variable() else evidence.stray_access(observer)
+    causes, strays = causes_of(game, named, evidence, stray)
     cause_of = {id(fault): cause for fault, cause in zip(faults, causes, strict=True)}
     results = [result._replace(fault=cause_of.get(id(result.fault))) for result in results]
     pairs = list(zip(checks, results, strict=True))
