@@ -14,7 +14,17 @@ INSTALLED = [
     "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
     r"C:\Program Files\Google\Chrome\Application\chrome.exe",
 ]
-QUIET_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+# Each window would build its address bar from web pages, which takes as long as most tests.
+_ADDRESS_BAR = ["WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "InitialWebUI"]
+# This flag replaces Playwright's own list, so what it needs from that is repeated.
+_FEATURES_OFF = [*_ADDRESS_BAR, "PaintHolding", "RenderDocument", "Translate", "OptimizationHints"]
+QUIET_FLAGS = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-quic",
+    "--disable-gpu",
+    f"--disable-features={','.join(_FEATURES_OFF)}",
+]
 
 
 def find_browser(chromium):

@@ -7,13 +7,25 @@ from tests.e2e.browser import QUIET_FLAGS, find_browser
 from tests.e2e.pages import serving
 from tests.support import HAS_SANDBOX
 
+VIOLATIONS = """async (rules) => {
+  const { violations } = await axe.run({ resultTypes: ["violations"], ...rules });
+  return violations.map(({ id, nodes }) => [id, nodes.map(({ html }) => html)]);
+}"""
+# A theme and a width change only colours and sizes, so the other rules are run once.
+OF_LOOKS = ["color-contrast", "link-in-text-block", "scrollable-region-focusable"]
+
 
 @pytest.fixture(scope="session")
 def browser_type_launch_args(browser_type_launch_args, browser_type):
     browser = find_browser(browser_type)
     if not browser:
         pytest.fail("No browser found. Install one: python -m playwright install chromium")
-    return {**browser_type_launch_args, "executable_path": browser, "args": QUIET_FLAGS}
+    return {
+        **browser_type_launch_args,
+        "executable_path": browser,
+        "args": QUIET_FLAGS,
+        "ignore_default_args": ["--disable-back-forward-cache"],  # Users' browsers have it.
+    }
 
 
 @pytest.fixture(scope="session")
@@ -57,15 +69,19 @@ def owner(page, served):
     return page
 
 
-@pytest.fixture(params=["light", "dark"])
-def inspect(page, request):
-    page.emulate_media(color_scheme=request.param)
+@pytest.fixture
+def inspect(page):
+    """Checks the page with axe, light on a laptop and dark on a phone."""
 
     def check():
-        for width, height in ((1280, 720), (390, 844)):
+        page.evaluate(Axe().axe_script)
+        for theme, width, height, rules in (
+            ("light", 1280, 720, {}),
+            ("dark", 390, 844, {"runOnly": OF_LOOKS}),
+        ):
+            page.emulate_media(color_scheme=theme)
             page.set_viewport_size({"width": width, "height": height})
             assert page.evaluate("document.documentElement.scrollWidth") == width
-            results = Axe().run(page)
-            assert results.violations_count == 0, results.generate_report()
+            assert page.evaluate(VIOLATIONS, rules) == [], theme
 
     return check

@@ -84,6 +84,17 @@ def follow(page, name, role="link"):
         page.get_by_role(role, name=name).first.click()
 
 
+def go_back(page):
+    """A page that comes from the back/forward cache has no `load` event to wait for."""
+    page.go_back(wait_until="commit")
+    page.wait_for_function("() => document.readyState === 'complete'")
+
+
+def go_forward(page):
+    page.go_forward(wait_until="commit")
+    page.wait_for_function("() => document.readyState === 'complete'")
+
+
 def slow_down(page, milliseconds):
     devtools = page.context.new_cdp_session(page)
     devtools.send("Network.enable")

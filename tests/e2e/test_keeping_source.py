@@ -5,7 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from tests.e2e.pages import drop_file, follow, press, serving
+from tests.e2e.pages import drop_file, follow, go_back, press, serving
 from tests.e2e.workbench import send, type_in, write
 from tests.support import CASES
 
@@ -30,7 +30,7 @@ def test_a_reload_back_and_another_game_lose_nothing(owner):
     type_in(owner, "/* blocks */")
     follow(owner, "Pentominoes")
     type_in(owner, "/* pentominoes */")
-    owner.go_back()
+    go_back(owner)
     expect_source(owner, "/* blocks */")
     owner.goto("/programs")
     owner.reload()

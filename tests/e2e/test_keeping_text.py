@@ -11,6 +11,8 @@ from tests.e2e.pages import (
     drop_file,
     expect_address,
     follow,
+    go_back,
+    go_forward,
 )
 from tests.support import (
     L_BLOCKS,
@@ -52,7 +54,7 @@ def test_comments_and_a_bad_line_outlive_reloading_and_mending(page, new_context
     follow(page, "Watch")
     expect(page.locator("textarea")).to_have_value("\n".join(lines))
     for _ in range(3):
-        page.go_back()
+        go_back(page)
     expect(page.locator("textarea")).to_have_value(broken)
 
 
@@ -62,7 +64,7 @@ def test_typed_moves_outlive_everything(page, link_to):
     page.get_by_role("textbox").fill("0 1 # mine")
     page.reload()
     follow(page, "Predict")
-    page.go_back()
+    go_back(page)
     choose(page, "#include <stdio.h>\n", "notes.txt")
     expect(page.locator(".upload .refusal")).to_contain_text("notes.txt, line 1")
     expect(box(page)).to_have_value("0 1 # mine")
@@ -87,8 +89,8 @@ def test_a_refused_file_fills_an_empty_editor(page):
     expect(box(page)).to_have_value("just some words")
     page.get_by_role("textbox").fill("5 1")
     follow(page, "Run", "button")
-    page.go_back()
-    page.go_forward()
+    go_back(page)
+    go_forward(page)
     expect(page.locator("#board")).to_be_visible()
 
 
@@ -108,7 +110,7 @@ def test_an_output_and_its_verdict_come_back(page, link_to, is_uploaded):
         page.get_by_role("textbox").fill(output)
         page.get_by_role("button", name="Check my output").click()
     follow(page, "Watch drop 2")
-    page.go_back()
+    go_back(page)
     expect(page.locator("#verdict")).to_have_text("The board after drop 2 is wrong.")
     expect(box(page)).to_have_value(output)
 
@@ -122,7 +124,7 @@ def test_the_game_editors_buttons_take_unapplied_edits(page):
     assert download.value.path().read_text() == L_BLOCKS
     follow(page, "Play it", "button")
     expect(page.get_by_role("heading", level=1)).to_have_text("L blocks")
-    page.go_back()
+    go_back(page)
     expect(box(page)).to_have_value(L_BLOCKS)
 
 

@@ -1,10 +1,9 @@
 from playwright.sync_api import expect
 
-from tests.dropwell.marking.classes import SANDBOX, mark, zip_of
+from tests.dropwell.marking.classes import mark, zip_of
 from tests.dropwell.marking.test_decisions import CLASS, EXPORT
 from tests.e2e.pages import SMALLEST_TYPE, follow, press
 from tests.programs import changed_code
-from tests.support import dropwell
 
 
 def test_the_class_is_sorted_and_a_row_leads_to_its_source(page, tmp_path, inspect):
@@ -36,7 +35,7 @@ def test_the_projector_page_steps_to_each_fault(page, tmp_path, inspect):
     (tmp_path / "class").mkdir()
     for name, change in programs.items():
         (tmp_path / "class" / name).write_text(changed_code(*change)[1])
-    dropwell("mark", "class", "--out", "out", *SANDBOX, cwd=tmp_path)
+    mark(tmp_path, submissions="class")
     page.goto((tmp_path / "out/projector.html").as_uri())
     expect(page.locator("li").first).to_contain_text("2 programs")
     press(page, *["PageDown"] * 6)

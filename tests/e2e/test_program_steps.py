@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from tests import naive
-from tests.e2e.pages import expect_well, press
+from tests.e2e.pages import expect_well, go_back, go_forward, press
 from tests.e2e.workbench import send, write
 from tests.programs import changed, changed_code
 from tests.support import TWO_ROWS, dropwell
@@ -34,9 +34,9 @@ def test_from_a_finding_to_its_steps_and_back_and_again_with_a_new_version(owner
     page.locator("#board .filled").last.click()
     expect(page.locator("#board .filled").last).to_contain_class("written")
 
-    page.go_back()
+    go_back(page)
     expect(page.locator("#verdict")).to_be_visible()
-    page.go_forward()
+    go_forward(page)
     expect(page.locator("#stepper-view")).to_be_visible(timeout=30_000)
     send(page, "boxes")
     open_steps(page)

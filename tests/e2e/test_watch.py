@@ -7,6 +7,8 @@ from tests.e2e.pages import (
     expect_address,
     expect_well,
     follow,
+    go_back,
+    go_forward,
     press,
     serving,
     slow_down,
@@ -93,9 +95,9 @@ def test_the_address_survives_reload_back_and_another_install(page):
     address = page.url
     page.reload()
     expect_well(page, HANDOUT[3])
-    page.go_back()
+    go_back(page)
     expect(page.get_by_text("No file yet?")).to_be_visible()
-    page.go_forward()
+    go_forward(page)
     expect(page.locator("#board")).to_be_visible()
     expect_well(page, HANDOUT[3])
     with serving() as (other_site, _):

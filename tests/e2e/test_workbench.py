@@ -12,6 +12,7 @@ from tests.e2e.pages import (
     choose,
     drop_file,
     follow,
+    go_back,
     prepare_for_routes,
     press,
     serving,
@@ -99,7 +100,7 @@ def test_from_the_start_page_through_two_versions_to_a_right_one(owner):
 
     follow(page, "Open in Watch")
     assert squares(page) == wells[-1]
-    page.go_back()
+    go_back(page)
     page.reload()
     expect(page.locator("#verdict")).to_contain_text("Shape passes now")
     send(page, "boxes")
