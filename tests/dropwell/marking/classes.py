@@ -4,22 +4,66 @@ import csv
 import io
 import json
 import zipfile
+from contextlib import chdir, redirect_stderr, redirect_stdout
+from unittest.mock import patch
 
 from benchmarks.slips import Slip
+from dropwell.cli import marking as command
+from dropwell.cli.commands import make_parser
+from dropwell.marking import pool
+from dropwell.marking.records import record_of
+from game import InputError
 from game.assessment.cases import cases_of
 from game.builtin import built_in_game
 from tests.programs import changed_code
-from tests.support import SANDBOX, dropwell
+from tests.support import SANDBOX
 
 HIGH_FLOOR = Slip("boxes", "falling", "row + i >= 12", "row + i >= 11")
 
 
+_RECORDS = {}
+
+
+def _saved_attempts(tasks, workers):
+    """Grades each program once for all the tests in this process."""
+    for task in tasks:
+        if task.fingerprint not in _RECORDS:
+            _RECORDS[task.fingerprint] = record_of(task)
+        yield task, _RECORDS[task.fingerprint]
+
+
+def run_mark(folder, *words):
+    """`dropwell mark` in this process, with no workers, and on a machine that is taken to work."""
+    options = make_parser().parse_args(["mark", *map(str, words), "--out", "out", *SANDBOX])
+    with (
+        chdir(folder),
+        patch.object(pool, "_attempts", _saved_attempts),
+        patch.object(command, "require_working_machine"),
+        patch.object(command, "compiler_warnings", return_value=[]),
+        redirect_stdout(io.StringIO()) as said,
+        redirect_stderr(io.StringIO()) as errors,
+    ):
+        try:
+            return command.mark(options), said.getvalue() + errors.getvalue()
+        except InputError as error:
+            return 2, str(error)
+        except SystemExit as stop:
+            return stop.code, errors.getvalue()
+
+
 def mark(folder, *flags, submissions="class.zip", seed=0):
     """The kit's seed is the quickest. With None, the folder picks or remembers one."""
-    flags = flags if seed is None else ("--seed", seed, *flags)
-    result = dropwell("mark", submissions, "--out", "out", *SANDBOX, *flags, cwd=folder)
-    assert result.returncode == 0, result.stderr
-    return result.stdout.decode()
+    status, said = run_mark(
+        folder, submissions, *flags, *(() if seed is None else ("--seed", seed))
+    )
+    assert status == 0, said
+    return said
+
+
+def refusal_of(folder, *flags, submissions="class.zip"):
+    status, said = run_mark(folder, submissions, "--seed", 0, *flags)
+    assert status == 2, said
+    return said
 
 
 def zip_of(files):

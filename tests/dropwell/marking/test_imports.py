@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.dropwell.marking.classes import SANDBOX, mark, rows_of, zip_of
+from tests.dropwell.marking.classes import mark, refusal_of, rows_of, zip_of
 from tests.dropwell.marking.test_decisions import (
     CLASS,
     EXPORT,
@@ -16,7 +16,6 @@ from tests.dropwell.marking.test_decisions import (
     decide,
     edit,
 )
-from tests.support import dropwell
 
 pytestmark = pytest.mark.slow
 
@@ -112,9 +111,8 @@ def test_an_edit_that_gives_an_earlier_version_is_an_edit_too(folder):
 
 def test_an_edit_that_cannot_be_moved_is_not_lost(folder):
     edit(folder, SAMS_CELL, "A-")
-    refused = dropwell("mark", "class.zip", "--out", "out", *SANDBOX, cwd=folder)
-    assert (refused.returncode, cells(folder)[1]) == (2, "A-")
-    assert b"gradebook.csv:4: a mark must be a number or `EX`" in refused.stderr
+    assert "gradebook.csv:4: a mark must be a number or `EX`" in refusal_of(folder)
+    assert cells(folder)[1] == "A-"
 
     edit(folder, "A-", "6")
     decide(folder, "12,,95,,,,")
@@ -141,6 +139,4 @@ def test_moodle_is_given_no_ex_and_no_old_comment(tmp_path):
 def test_an_assignment_out_of_0_is_refused(tmp_path):
     (tmp_path / "class.zip").write_bytes(zip_of(CLASS))
     (tmp_path / "export.csv").write_text(EXPORT.replace(",10", ",0.00"))
-    words = ["mark", "class.zip", "--out", "out", "--gradebook", "export.csv", *SANDBOX]
-    result = dropwell(*words, cwd=tmp_path)
-    assert (result.returncode, b"out of 0 points" in result.stderr) == (2, True)
+    assert "out of 0 points" in refusal_of(tmp_path, "--gradebook", "export.csv")

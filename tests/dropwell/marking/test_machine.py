@@ -33,7 +33,9 @@ def mark(folder, *flags):
     (folder / "class/ada.c").write_text(RIGHT)
     (folder / "class/bob.c").write_text(RIGHT + "/* heavy */")
     environment = {**os.environ, "PATH": f"{folder}:{os.environ['PATH']}"}
-    return dropwell("mark", "class", "--out", "out", *flags, cwd=folder, env=environment)
+    return dropwell(
+        "mark", "class", "--out", "out", "--seed", 0, *flags, cwd=folder, env=environment
+    )
 
 
 @pytest.mark.parametrize(

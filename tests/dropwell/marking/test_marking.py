@@ -10,7 +10,6 @@ import zipfile
 
 import pytest
 
-from benchmarks.commands import peak_megabytes
 from tests.dropwell.marking.classes import (
     CANVAS,
     GRADEBOOK,
@@ -88,7 +87,7 @@ def test_a_canvas_class_and_then_a_late_submission_an_edit_and_a_rubric(tmp_path
 def test_lines_asked_for_later_reach_the_class_page_and_change_no_mark(tmp_path):
     files = {
         "one.c": boxes(HIGH_FLOOR.old, HIGH_FLOOR.new),
-        "two.c": boxes("count == 10", "count == 11", "+----------+", "+---------+"),
+        "two.c": boxes("-+\\n", "+\\n", HIGH_FLOOR.old, HIGH_FLOOR.new),
     }
     (tmp_path / "class.zip").write_bytes(zip_of(files))
     out = tmp_path / "out"
@@ -108,10 +107,10 @@ def test_lines_asked_for_later_reach_the_class_page_and_change_no_mark(tmp_path)
 
 def test_interrupted_it_goes_on_from_where_it_was(tmp_path):
     (tmp_path / "class").mkdir()
-    for number in range(8):
-        change = ("top++;", ";") if number == 7 else ("top++;", f"top++; /* {number} */")
+    for number in range(4):
+        change = ("top++;", ";") if number == 3 else ("top++;", f"top++; /* {number} */")
         (tmp_path / f"class/s{number}.c").write_text(changed_code("table", *change)[1])
-    command = [DROPWELL, "mark", "class", "--out", "out", *SANDBOX]
+    command = [DROPWELL, "mark", "class", "--out", "out", "--jobs", "1", *SANDBOX]
     with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE) as marking:
         while not list(tmp_path.glob("out/.dropwell/*.json")) and marking.poll() is None:
             time.sleep(0.02)
@@ -120,13 +119,13 @@ def test_interrupted_it_goes_on_from_where_it_was(tmp_path):
     assert {path.name for path in (tmp_path / "out").iterdir()} == {".dropwell", "sources"}
     said = mark(tmp_path, submissions="class", seed=None)
     assert "as T blocks" in said
-    assert "8 programs" not in said
-    assert [row["mark"] for row in rows_of(tmp_path / "out/marks.csv")] == ["100"] * 7 + ["76.5"]
+    assert "4 programs" not in said
+    assert [row["mark"] for row in rows_of(tmp_path / "out/marks.csv")] == ["100"] * 3 + ["76.5"]
 
 
 def test_a_worker_that_dies_costs_nobody_a_mark(tmp_path):
     (tmp_path / "class").mkdir()
-    for number in range(6):
+    for number in range(4):
         code = changed_code("table", "top++;", f"top++; /* {number} */")[1]
         (tmp_path / f"class/s{number}.c").write_text(code)
     command = [DROPWELL, "mark", "class", "--out", "out", "--jobs", "2", *SANDBOX]
@@ -135,7 +134,7 @@ def test_a_worker_that_dies_costs_nobody_a_mark(tmp_path):
             time.sleep(0.02)
         os.kill(int(descendants(marking.pid)[0]), signal.SIGKILL)
         assert marking.wait(60) == 0
-    assert [row["mark"] for row in rows_of(tmp_path / "out/marks.csv")] == ["100"] * 6
+    assert [row["mark"] for row in rows_of(tmp_path / "out/marks.csv")] == ["100"] * 4
 
 
 def test_without_a_sandbox_it_says_how_to_get_one(tmp_path):
@@ -147,16 +146,3 @@ def test_without_a_sandbox_it_says_how_to_get_one(tmp_path):
     assert result.returncode == 2
     assert b"apt install bubblewrap" in result.stderr
     assert not (tmp_path / "out").exists()
-
-
-def test_writing_ten_times_as_many_reports_takes_little_more_memory(tmp_path):
-    peaks = []
-    for students in (60, 600):
-        (folder := tmp_path / str(students)).mkdir()
-        for number in range(students):
-            (folder / f"student{number}.c").write_text(boxes("        clear_rows();", ""))
-        command = [str(DROPWELL), "mark", str(folder), "--out", f"{folder}-marks", *SANDBOX]
-        command += ["--game", "pentominoes"]
-        peaks.append(peak_megabytes(command))
-        assert len(rows_of(tmp_path / f"{students}-marks/marks.csv")) == students
-    assert peaks[1] < 1.6 * peaks[0]

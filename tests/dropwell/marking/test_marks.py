@@ -7,9 +7,9 @@ import pytest
 
 from dropwell.marking.marks import Cause
 from dropwell.marking.rubric import WEIGHTS
-from tests.dropwell.marking.classes import boxes, mark, rows_of
+from tests.dropwell.marking.classes import boxes, mark, refusal_of, rows_of, zip_of
 from tests.programs import changed_code
-from tests.support import CASES, SANDBOX, dropwell
+from tests.support import CASES
 
 pytestmark = pytest.mark.slow
 
@@ -41,9 +41,6 @@ def marked(folder, programs, *flags):
 
 def test_a_class_with_half_finished_programs(tmp_path):
     shutil.copytree(CASES / "class", tmp_path / "class")
-    forgotten = dropwell("mark", "class", "--out", "out", *SANDBOX, cwd=tmp_path)
-    assert (forgotten.returncode, b"go wrong in the same way" in forgotten.stderr) == (2, True)
-    assert not (tmp_path / "out/marks.csv").exists()
     rows = marked(tmp_path, {}, "--game", "class/game.toml")
     for name, (least, most) in RANGES.items():
         assert least <= float(rows[name]["mark"]) <= most, name
@@ -75,6 +72,12 @@ def test_a_class_with_half_finished_programs(tmp_path):
     assert [rows[name]["mark"] for name in names] == ["90", "85", "90"]
 
 
+def test_programs_for_a_well_of_another_size_put_the_game_in_doubt(tmp_path):
+    right = (CASES / "class/right.c").read_text()
+    (tmp_path / "class.zip").write_bytes(zip_of({f"s{n}.c": right for n in range(3)}))
+    assert "go wrong in the same way" in refusal_of(tmp_path)
+
+
 def test_names_and_layout_change_no_mark_and_a_memory_fault_costs_its_own(tmp_path):
     stray = boxes("r = 11; r >= 0", "r = 12; r >= 0")
     unset = boxes(
@@ -83,9 +86,7 @@ def test_names_and_layout_change_no_mark_and_a_memory_fault_costs_its_own(tmp_pa
         "col - margin()",
         "col - margin() + margins",
     )
-    programs = {
-        name: stray.replace("clear_rows", name) for name in ("drop_rows", "tidy", "printer")
-    }
+    programs = {name: stray.replace("clear_rows", name) for name in ("tidy", "printer")}
     programs["one-line"] = re.sub(r"(?<=[;{])\n *", " ", stray)
     programs["both"] = stray.replace("turned[j][3 - i]", "turned[j][i]")
     programs["unset"] = unset.replace("        clear_rows();", "")

@@ -9,10 +9,10 @@ import pytest
 from dropwell.marking.lms.gradebook import Gradebook
 from dropwell.marking.lms.systems import System, label_of
 from dropwell.programs.archives import entries_at, read_contents
-from tests.dropwell.marking.classes import SANDBOX, mark, rows_of, zip_of
+from tests.dropwell.marking.classes import mark, refusal_of, rows_of, zip_of
 from tests.dropwell.marking.test_gradebook import fill, owners
 from tests.programs import changed_code
-from tests.support import CASES, dropwell
+from tests.support import CASES
 
 RIGHT = changed_code("table")[1]
 
@@ -157,5 +157,4 @@ def test_a_pdf_after_the_program_and_a_download_in_deflate_64(tmp_path):
     assert rows_of(tmp_path / "out/marks.csv")[0]["mark"] == "100"
 
     (tmp_path / "class.zip").write_bytes(deflate_64(files))
-    result = dropwell("mark", "class.zip", "--out", "out", *SANDBOX, cwd=tmp_path)
-    assert (result.returncode, b"Deflate64" in result.stderr) == (2, True)
+    assert "Deflate64" in refusal_of(tmp_path)

@@ -79,6 +79,7 @@ def nested(depth):
     return zip_of({"inner.zip": nested(depth - 1)} if depth > 1 else {"pentominoes.c": NEW})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("as_folder", [False, True])
 def test_every_student_is_accounted_for(tmp_path, as_folder):
     files = {

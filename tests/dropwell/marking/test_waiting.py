@@ -6,10 +6,10 @@ import zipfile
 import pytest
 
 from dropwell.marking.folder import Folder
-from tests.dropwell.marking.classes import SANDBOX, boxes, mark, rows_of, zip_of
+from tests.dropwell.marking.classes import boxes, mark, refusal_of, rows_of, zip_of
 from tests.dropwell.marking.test_decisions import CLASS, EXPORT, LATE, RIGHT, cells, column
 from tests.programs import changed_code
-from tests.support import CASES, dropwell
+from tests.support import CASES
 
 pytestmark = pytest.mark.slow
 
@@ -139,9 +139,7 @@ def test_whatever_a_fresh_export_lacks_is_offered_again(folder):
 def test_a_wrong_game_on_a_second_run_changes_nothing(folder):
     mark(folder, "--gradebook", "export.csv")
     before = {path: path.read_bytes() for path in (folder / "out").glob("*.*") if path.is_file()}
-    words = ["mark", "class.zip", "--out", "out", "--game", "pentominoes", *SANDBOX]
-    refused = dropwell(*words, cwd=folder)
-    assert (refused.returncode, b"most programs get less" in refused.stderr) == (2, True)
+    assert "most programs get less" in refusal_of(folder, "--game", "pentominoes")
     assert before == {path: path.read_bytes() for path in before}
     assert "as T blocks" in mark(folder)
 
@@ -149,8 +147,7 @@ def test_a_wrong_game_on_a_second_run_changes_nothing(folder):
 def test_a_class_that_is_right_for_another_game_gets_no_mark(tmp_path):
     mirrored = changed_code("table", "rotation - 1", "(rotation + 1) % 4")[1]
     (tmp_path / "class.zip").write_bytes(zip_of({f"s{n}.c": mirrored for n in range(3)}))
-    forgotten = dropwell("mark", "class.zip", "--out", "out", *SANDBOX, cwd=tmp_path)
-    assert (forgotten.returncode, b"Give `--game`" in forgotten.stderr) == (2, True)
+    assert "Give `--game`" in refusal_of(tmp_path)
     assert not (tmp_path / "out/marks.csv").exists()
     assert mark(tmp_path, "--game", "t-blocks").count("Is it the right game?") == 3
     assert [row["waits"] for row in rows_of(tmp_path / "out/marks.csv")] == ["yes"] * 3
