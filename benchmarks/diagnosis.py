@@ -14,17 +14,24 @@ from benchmarks.witness import Witness
 from dropwell.programs.compiler import find_compiler
 from dropwell.programs.grader import Grade
 from dropwell.programs.program import Settings
+from dropwell.programs.sources import read_source
 from dropwell.source.grading import grade_program
 from game import expected_output
 from game.assessment.findings import Finding
 from game.assessment.hints import Pattern
+from game.assessment.known.catalogue import mistakes_in
 from game.assessment.order import Stage
+from game.builtin import EXERCISES, built_in_game
 from game.engine.searching import Searcher
 from game.formats.movefile import as_written
 
 MUTANTS = 400
 _SECONDS = 1
 _RANDOM_GAMES = 150
+_WITH_SWITCHES = Path(__file__).parent.parent / "tests" / "programs"
+_KNOWN_MISTAKES = [
+    (slug, mistake.id) for slug in EXERCISES for mistake in mistakes_in(built_in_game(slug))
+]
 
 
 class Trial(NamedTuple):
@@ -44,6 +51,7 @@ def measure() -> Iterator[Figure]:
     with ProcessPoolExecutor() as pool:
         trials = list(pool.map(_try_mutant, range(MUTANTS)))
         placed = list(pool.map(is_placed, slips.SLIPS))
+        named = list(pool.map(_is_named, _KNOWN_MISTAKES))
     failing = [trial for trial in trials if trial.fails]
     specific, false = sum(t.is_specific for t in failing), sum(len(t.false) for t in trials)
     yield Figure(
@@ -73,6 +81,17 @@ def measure() -> Iterator[Figure]:
         "9 in 10",
         sum(placed) >= 0.9 * len(placed),
     )
+    measure = "Programs with a known mistake that are given its name alone"
+    yield Figure(measure, f"{sum(named)} of {len(named)}", "all", all(named))
+
+
+def _is_named(game_and_mistake: tuple[str, str]) -> bool:
+    slug, mistake = game_and_mistake
+    game = built_in_game(slug)
+    code = f"#define {mistake.upper().replace('-', '_')}\n".encode()
+    source = read_source(_WITH_SWITCHES / game.build.source_file)
+    mutant = Mutant(mistake, source._replace(code=code + source.code), game)
+    return graded(mutant).mistake_ids == [mistake]
 
 
 def graded(mutant: Mutant) -> Grade:

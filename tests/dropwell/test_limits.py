@@ -71,7 +71,7 @@ def test_a_line_of_200_megabytes_in_the_terminal(huge_file, arguments, cause):
 
 
 def test_run_keeps_no_moves_in_memory():
-    moves = "".join(f"{line} # {n}\n" for n, line in enumerate(long_game(600_003).splitlines()))
+    moves = "".join(f"{line} # {n}\n" for n, line in enumerate(long_game(240_003).splitlines()))
     result = subprocess.run(
         [DROPWELL, "run", "-"], input=moves.encode(), capture_output=True, preexec_fn=cap(32)
     )

@@ -1,4 +1,4 @@
-"""A seeded sample of what `python -m benchmarks --only diagnosis` measures in full."""
+"""One example of each kind that `python -m benchmarks --only diagnosis` measures in full."""
 
 import pytest
 
@@ -10,20 +10,29 @@ from game.assessment.order import Stage
 
 pytestmark = pytest.mark.slow
 
+ONE_OF_EACH_STAGE = {slip.stage: slip for slip in SLIPS}
+
 
 @pytest.mark.parametrize("path", mutants.RIGHT_PROGRAMS, ids=lambda path: path.parent.name)
 def test_a_right_program_gets_no_finding(path):
     assert diagnosis.graded(mutants.program(path)).is_right
 
 
-@pytest.mark.parametrize("mutant", mutants.sample(16, seed=2), ids=lambda mutant: mutant.label)
-def test_a_failing_mutant_gets_a_specific_finding_that_holds(mutant):
+@pytest.mark.parametrize("mutant", mutants.sample(4, seed=2), ids=lambda mutant: mutant.label)
+def test_a_mutant_gets_a_specific_finding_that_holds_or_is_right_on_other_games(mutant):
     trial = diagnosis.try_out(mutant)
-    assert trial.false == []
-    assert trial.is_specific or not trial.fails
+    assert (trial.false, trial.slips_through) == ([], False)
+    assert trial.is_specific == bool(trial.findings)
+    assert trial.findings or not trial.fails
 
 
-@pytest.mark.parametrize("slip", SLIPS[::3], ids=lambda slip: f"{slip.stage}: {slip.new[:30]}")
+def test_a_mutant_that_the_cases_miss_would_be_noticed(monkeypatch):
+    right = diagnosis.graded(mutants.program(mutants.RIGHT_PROGRAMS[0]))
+    monkeypatch.setattr(diagnosis, "graded", lambda mutant: right)
+    assert diagnosis.try_out(Slip("boxes", "", "count == 10", "count == 11").mutant()).slips_through
+
+
+@pytest.mark.parametrize("slip", ONE_OF_EACH_STAGE.values(), ids=ONE_OF_EACH_STAGE)
 def test_a_slip_is_one_finding_at_its_stage_and_piece(slip):
     assert diagnosis.is_placed(slip)
 

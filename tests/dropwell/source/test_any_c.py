@@ -13,9 +13,8 @@ from dropwell.source.errors import CannotFollowError
 from dropwell.source.fixing import search
 from dropwell.source.tracing import tracer
 from game.assessment.hints import Pattern
-from tests.dropwell.source.test_causes import graded, slipped
-from tests.dropwell.source.test_tracing import traced
 from tests.programs import changed_code
+from tests.programs.grading import graded, slipped, traced
 from tests.support import CASES, T_SAMPLE, needs_sandbox
 
 pytestmark = pytest.mark.slow
@@ -32,9 +31,9 @@ def main_of(body, opening=""):
     return f"{headers}{opening}\nint main(void) {{\n{body}\nreturn 0;\n}}"
 
 
-@pytest.mark.parametrize("habit", HABITS)
-def test_a_habit_changes_neither_the_wrong_step_nor_the_line(habit):
-    source, _, added = with_habits(FLOATS, [HABITS[habit]])
+def test_no_habit_changes_the_wrong_step_or_the_line():
+    """The benchmark tries each of them alone, too."""
+    source, _, added = with_habits(FLOATS, list(HABITS.values()))
     (finding,) = graded(source, flags=("-w", "-fpermissive"), finds_lines=True).findings
     result = traced(source.code, finding.input)
     assert result.recording.steps[result.wrong.step].line == 62 + added
@@ -63,7 +62,7 @@ def test_a_stray_read_does_not_get_another_faults_line():
 
 
 @pytest.mark.parametrize(
-    "pause", ["poll(0, 0, 1100);", "for (long t = clock(); clock() < t + 1100000;);"]
+    "pause", ["poll(0, 0, 1600);", "for (long t = clock(); clock() < t + 1600000;);"]
 )
 def test_any_pause_is_called_one(pause):
     source = slipped(
@@ -73,7 +72,7 @@ def test_any_pause_is_called_one(pause):
         "print(well);",
         f"print(well); {pause}",
     )
-    assert [each.pattern for each in graded(source, seconds=2).findings] == [Pattern.PAUSES]
+    assert [each.pattern for each in graded(source, seconds=0.1).findings] == [Pattern.PAUSES]
 
 
 def test_a_table_that_a_change_makes_too_large_loses_no_report():
@@ -96,7 +95,7 @@ def test_a_large_table_does_not_use_up_the_search():
 
 def test_no_search_is_claimed_where_none_can_run(monkeypatch):
     monkeypatch.setattr(search, "sys", type("sys", (), {"platform": "win32"}))
-    fix = graded(FLOATS.mutant().source, finds_lines=True).findings[0].fix
+    fix = graded(slipped("table", "rotation - 1", "rotation % 4"), finds_lines=True).findings[0].fix
     assert fix.sentence == "The search could not be made. It does not run on Windows."
 
 

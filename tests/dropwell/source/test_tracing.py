@@ -4,30 +4,16 @@ import pytest
 
 from benchmarks.slips import Slip
 from benchmarks.stepper import FURTHER_PROGRAMS
-from dropwell.programs.compiler import find_compiler
-from dropwell.programs.program import Settings
-from dropwell.programs.sources import Source
 from dropwell.source.tracing.drops import unchanging
 from dropwell.source.tracing.memory import MOST_STEPS
-from dropwell.source.tracing.tracer import trace
 from game.errors import InputError
-from game.replay.runs import play_text
 from tests import naive
 from tests.programs import changed, changed_code
+from tests.programs.grading import traced
 from tests.programs.storage import STORAGES
-from tests.support import CONFINEMENT, CYCLE, T_SAMPLE, TWO_ROWS, dropwell, long_game
+from tests.support import CYCLE, T_SAMPLE, TWO_ROWS, dropwell, long_game
 
 pytestmark = pytest.mark.slow
-
-
-def traced(code, moves=TWO_ROWS):
-    run = play_text(moves)
-    return trace(
-        Settings(run.game, confinement=CONFINEMENT),
-        Source("a.c", code if isinstance(code, bytes) else code.encode()),
-        find_compiler(),
-        run.moves,
-    )
 
 
 def lines_with(code, text):

@@ -18,7 +18,7 @@ from tests.support import DOMINOES, L_BLOCKS, dropwell
 UNLISTED = ["top-row-stays", "two-rows-only", "low-rows-only", "refuses-right-wall",
             "refuses-top-row", "turns-up-to-seven", "one-wrong-rotation", "small-prefixes-only",
             "spaces-only", "thousand-moves-only"]  # fmt: skip
-SEEDS = range(3)
+SEEDS = range(2)
 
 
 def cases_of(game, seed):

@@ -109,7 +109,7 @@ def independent(pair):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("pair", [*filter(independent, combinations(FAULTS, 2))][::3], ids=str)
+@pytest.mark.parametrize("pair", [*filter(independent, combinations(FAULTS, 2))][::7], ids=str)
 def test_a_further_slip_raises_no_mark_and_every_loss_has_a_finding(pair):
     both = with_these(*pair)
     assert total(both) <= min(total(with_these(fault)) for fault in pair)

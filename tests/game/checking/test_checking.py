@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from dropwell.cli.json_reports import review_json
 from game import InputError, expected_output
 from game.assessment.cases import cases_of
 from game.assessment.known.budget import Budget
@@ -12,6 +13,7 @@ from game.assessment.known.matcher import first_difference
 from game.assessment.review import review_output
 from game.builtin import built_in_game
 from game.checking.verdict import compare
+from game.formats.decoding import decode
 from game.formats.gamefile import read_game
 from game.replay.runs import play_text
 from tests import naive, programs
@@ -235,7 +237,8 @@ def test_an_output_past_the_limit_is_refused():
 @each_case("outputs/*")
 def test_right_boards_are_never_called_wrong(path):
     moves = CASES / "exact" / ("t-sample.in" if path.name[0] == "t" else "p-two-rows-at-once.in")
-    report = json.loads(dropwell("check", moves, path, "--json").stdout)
+    run, output = play_text(moves.read_text()), decode(path.read_bytes(), allow_nul=True)
+    report = review_json(review_output(run.game, run.moves, output, Budget(99_999)))
     has_fault = "-format-" in path.name or "no-last-newline" in path.name
     assert (report["boards_match"], report["matches"], report["mistakes"]) == (True, False, [])
     assert [finding["stage"] for finding in report["findings"]] == ["printing"] * has_fault
