@@ -18,9 +18,9 @@ from dropwell.programs.sources import read_source
 from dropwell.source.grading import grade_program
 from game import expected_output
 from game.assessment.findings import Finding
-from game.assessment.hints import Pattern
 from game.assessment.known.catalogue import mistakes_in
-from game.assessment.order import Stage
+from game.assessment.patterns import Pattern
+from game.assessment.stage import Stage
 from game.builtin import EXERCISES, built_in_game
 from game.engine.searching import Searcher
 from game.formats.movefile import as_written

@@ -2,8 +2,8 @@
 
 import json
 
-from game.assessment.checks import make_checks
-from game.assessment.inputs import SAVED, Inputs
+from game.assessment.inputs.saved import SAVED, Inputs
+from game.assessment.stages.checks import make_checks
 from game.builtin import BUILT_IN, built_in_game
 from game.formats.movefile import as_written
 

@@ -4,8 +4,8 @@ from typing import Any
 
 from dropwell.programs.grader import Grade
 from game.assessment.findings import Finding
-from game.assessment.order import Stage
 from game.assessment.review import Review
+from game.assessment.stage import Stage
 
 
 def review_json(review: Review) -> dict[str, Any]:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from dropwell.marking.rubric import Rubric
 from dropwell.programs.standing import Standing
-from game.assessment.order import Stage
 from game.assessment.score import StageScore
+from game.assessment.stage import Stage
 
 _MOST_WITH_A_FAILED_CASE = 99
 

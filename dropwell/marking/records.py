@@ -18,9 +18,9 @@ from dropwell.rendering.offline import render_part
 from dropwell.rendering.text import grade_text
 from dropwell.source.grading import grade_program
 from game.assessment.findings import Finding
-from game.assessment.hints import Pattern
-from game.assessment.order import Stage
+from game.assessment.patterns import Pattern
 from game.assessment.score import Kept, StageScore
+from game.assessment.stage import Stage
 from game.builtin import game_named
 from game.checking.pairs import Pair
 from game.observing.observer import Symptom

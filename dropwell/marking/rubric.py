@@ -4,7 +4,7 @@ import tomllib
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from game.assessment.order import Stage, stages_of
+from game.assessment.stage import Stage, stages_of
 from game.engine.rules import Game
 from game.errors import InputError
 from game.wording import listed, quoted

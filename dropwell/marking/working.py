@@ -3,8 +3,8 @@
 from dropwell.marking.marks import Mark
 from dropwell.marking.rubric import Rubric
 from dropwell.programs.standing import Standing
-from game.assessment.order import Stage
 from game.assessment.score import Kept
+from game.assessment.stage import Stage
 
 
 def points(value: float, digits: int = 1) -> str:

@@ -13,7 +13,7 @@ from dropwell.programs.sandbox.client import Execute, Process, ProcessResult
 from dropwell.programs.sandbox.errors import MachineError
 from dropwell.programs.sources import Source
 from game.assessment.findings import Finding, found
-from game.assessment.hints import Pattern
+from game.assessment.patterns import Pattern
 from game.engine.rules import Game
 from game.wording import counted, printable, quoted
 

@@ -17,12 +17,12 @@ from dropwell.programs.standing import Standing, erratic_input, has_fixed_well
 from game.assessment.assess import assess, failures_of
 from game.assessment.cases import cases_of
 from game.assessment.conclusions import Assessment
-from game.assessment.evidence import Evidence
+from game.assessment.explaining.evidence import Evidence
 from game.assessment.findings import Finding, Status
-from game.assessment.hints import Pattern
 from game.assessment.leftovers import paused_cases
-from game.assessment.order import Stage, stages_of
+from game.assessment.patterns import Pattern
 from game.assessment.progress import Progress, progress_of
+from game.assessment.stage import Stage, stages_of
 from game.engine.rules import Game
 from game.observing.runs import Runs
 from game.wording import listed, quoted

@@ -8,11 +8,11 @@ from dropwell.programs.program import Program
 from dropwell.programs.sandbox.client import ProcessResult
 from dropwell.programs.sanitizers import Sanitized, report_in
 from game.assessment.cases import Case, cases_of
-from game.assessment.evidence import BadAccess, Evidence
+from game.assessment.explaining.evidence import BadAccess, Evidence
 from game.assessment.findings import Finding
-from game.assessment.hints import Pattern
-from game.assessment.order import Stage
-from game.assessment.shrinking import shrink
+from game.assessment.inputs.shrinking import shrink
+from game.assessment.patterns import Pattern
+from game.assessment.stage import Stage
 from game.engine.rules import Move
 from game.formats.movefile import as_written
 from game.observing.observer import Observer, OutOfTimeError, Symptom

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from dropwell.programs.compiler import Build, Compiler
 from dropwell.programs.program import Settings, open_program
 from dropwell.programs.sources import Source
-from game.assessment.comparison import compare_drops
+from game.assessment.explaining.comparison import compare_drops
 from game.checking.format_search import best_format
 from game.checking.output_format import OutputFormat
 from game.checking.pairs import Comparison, Pair

@@ -7,8 +7,8 @@ from dropwell.programs.compiler import QUIET_FLAGS, SOURCE_NAME
 from dropwell.programs.program import Program
 from dropwell.programs.runner import process_for
 from dropwell.programs.sandbox.client import Process, ProcessResult
-from game.assessment.evidence import BadAccess
-from game.assessment.hints import Pattern
+from game.assessment.explaining.evidence import BadAccess
+from game.assessment.patterns import Pattern
 from game.engine.rules import Game
 from game.observing.workarounds import Feed
 

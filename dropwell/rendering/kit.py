@@ -7,7 +7,7 @@ from dropwell.rendering.drawing import run_of
 from dropwell.rendering.offline import render, render_text
 from dropwell.zips import zipped
 from game.assessment.cases import case_files, cases_of
-from game.assessment.order import stages_of
+from game.assessment.stage import stages_of
 from game.assessment.steps import step_for
 from game.engine.rules import Game
 from game.formats.outputs import header_line

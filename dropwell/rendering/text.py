@@ -6,13 +6,13 @@ from textwrap import fill, indent
 
 from dropwell.programs.grader import Grade
 from game.assessment.findings import Drawn, Finding
-from game.assessment.hints import Pattern
 from game.assessment.known.catalogue import Mistake
 from game.assessment.known.examples import smallest_example
 from game.assessment.known.matcher import Explanation, first_difference
-from game.assessment.order import Stage
+from game.assessment.patterns import Pattern
 from game.assessment.progress import Progress, due_now
 from game.assessment.review import Review
+from game.assessment.stage import Stage
 from game.checking.verdict import Difference, Verdict
 from game.engine.rules import Game, rotation_name
 from game.engine.shapes import Shape

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from dropwell.programs.memory import MemoryEvidence
-from game.assessment.evidence import Facts
+from game.assessment.explaining.evidence import Facts
 from game.assessment.findings import Finding
 from game.engine.rules import Move
 

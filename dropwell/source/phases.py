@@ -7,7 +7,7 @@ from dropwell.source.tracing.copy import Use
 from dropwell.source.tracing.memory import Start, Stop
 from dropwell.source.tracing.tracer import Trace
 from dropwell.source.tracing.wrong_step import waits_for_the_clock
-from game.assessment.order import Stage
+from game.assessment.stage import Stage
 from game.engine.well import to_places
 
 _PATH = re.compile(r'fopen(?:_s)?\s*\([^"]*"((?:[A-Za-z]:)?[~/\\][^"]*|[^"]*[/\\][^"]*)"')

@@ -9,9 +9,9 @@ from dropwell.source.errors import CannotFollowError
 from dropwell.source.tracing.memory import Stop
 from dropwell.source.tracing.tracer import Trace, Tracer
 from dropwell.source.tracing.wrong_square import WrongClear
-from game.assessment.evidence import EndlessLoop, Facts
+from game.assessment.explaining.evidence import EndlessLoop, Facts
 from game.assessment.findings import Finding
-from game.assessment.hints import Pattern
+from game.assessment.patterns import Pattern
 from game.engine.rules import Move
 from game.observing.observer import OutOfTimeError, Symptom
 from game.observing.samples import sample_of

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from game.assessment.cases import Case, cases_of
-from game.assessment.causes import causes_of
-from game.assessment.checks import STACKS, checks_of, needing
 from game.assessment.conclusions import Assessment, concluded
-from game.assessment.evidence import Evidence
+from game.assessment.explaining.causes import causes_of
+from game.assessment.explaining.evidence import Evidence
+from game.assessment.explaining.naming import with_known_mistakes
 from game.assessment.findings import Finding
 from game.assessment.leftovers import (
     beside_the_checks,
@@ -16,11 +16,11 @@ from game.assessment.leftovers import (
     paused_cases,
     unaccounted_for,
 )
-from game.assessment.naming import with_known_mistakes
-from game.assessment.order import Stage
-from game.assessment.results import HIDDEN, Check, Judgement, Result, judged
+from game.assessment.stage import Stage
+from game.assessment.stages.checks import STACKS, checks_of, needing
+from game.assessment.stages.examination import Subject
 from game.assessment.stages.games import own_check
-from game.assessment.subject import Subject
+from game.assessment.stages.results import HIDDEN, Check, Judgement, Result, judged
 from game.assessment.unwritten import with_unwritten
 from game.checking.output_format import OutputFormat
 from game.engine.rules import Game, Move

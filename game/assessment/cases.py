@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from game.assessment.checks import checks_of
-from game.assessment.order import Stage, scored_as, stages_of
-from game.assessment.results import Check
+from game.assessment.stage import Stage, scored_as, stages_of
 from game.assessment.stages.alone import is_turned
+from game.assessment.stages.checks import checks_of
+from game.assessment.stages.results import Check
 from game.engine.rules import Game, Move
 from game.formats.movefile import as_written
 from game.replay.playback import answer_to, play_moves

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from game.assessment.comparison import compare_drops
+from game.assessment.explaining.comparison import compare_drops
 from game.assessment.findings import Finding, Status, in_order
-from game.assessment.hints import Pattern
-from game.assessment.order import Stage, scored_as, stages_of
-from game.assessment.results import Check, Judgement, Result
+from game.assessment.patterns import Pattern
 from game.assessment.score import Score, score_of
+from game.assessment.stage import Stage, scored_as, stages_of
+from game.assessment.stages.results import Check, Judgement, Result
 from game.observing.observer import Observer, Symptom
 
 

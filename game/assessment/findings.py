@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-from game.assessment.hints import Pattern
 from game.assessment.known.matcher import Explanation
-from game.assessment.order import Stage
+from game.assessment.patterns import Pattern
+from game.assessment.stage import Stage
 from game.assessment.steps import WorkStep
 from game.checking.pairs import Comparison
 from game.engine.rules import Game, Move, rotation_of

@@ -2,9 +2,9 @@
 
 from game.assessment.conclusions import Assessment
 from game.assessment.findings import Finding, in_order
-from game.assessment.hints import Pattern
-from game.assessment.results import Judgement
+from game.assessment.patterns import Pattern
 from game.assessment.score import Kept
+from game.assessment.stages.results import Judgement
 from game.wording import listed
 
 

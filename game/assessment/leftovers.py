@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from game.assessment.cases import Case, cases_of
-from game.assessment.classify.first_move import aborted_on_any_move
-from game.assessment.evidence import Evidence
+from game.assessment.explaining.evidence import Evidence
+from game.assessment.explaining.first_move import aborted_on_any_move
 from game.assessment.findings import PAUSES, Finding, aborted, found
-from game.assessment.hints import Pattern
-from game.assessment.order import Stage
-from game.assessment.shrinking import shrink
-from game.assessment.subject import Subject
+from game.assessment.inputs.shrinking import shrink
+from game.assessment.patterns import Pattern
+from game.assessment.stage import Stage
+from game.assessment.stages.examination import Subject
 from game.engine.rules import Game
 from game.observing.observer import Observer, OutOfTimeError, Symptom
 from game.observing.runs import Runs

@@ -5,7 +5,7 @@ from enum import StrEnum
 from itertools import takewhile
 
 from game.assessment.findings import Finding, Status
-from game.assessment.order import Stage
+from game.assessment.stage import Stage
 from game.assessment.steps import WorkStep, step_for
 from game.engine.rules import Game
 from game.wording import listed

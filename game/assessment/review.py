@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from game.assessment.classify.every_drop import from_every_drop
-from game.assessment.classify.last_well import from_last_well
-from game.assessment.classify.picture import format_finding, picture_finding
+from game.assessment.explaining.every_drop import from_every_drop
+from game.assessment.explaining.last_well import from_last_well
+from game.assessment.explaining.picture import format_finding, picture_finding
 from game.assessment.findings import Finding, found, in_order
-from game.assessment.hints import Pattern
 from game.assessment.known.budget import Budget
 from game.assessment.known.matcher import Explanation, explain
-from game.assessment.order import PIECE_STAGES, Stage
+from game.assessment.patterns import Pattern
+from game.assessment.stage import PIECE_STAGES, Stage
 from game.checking.verdict import Verdict, compare
 from game.engine.rules import Game, Move
 from game.observing.observer import Observation

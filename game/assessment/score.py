@@ -5,8 +5,8 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from game.assessment.findings import Finding
-from game.assessment.order import Stage, scored_as
-from game.assessment.results import Judgement, Result
+from game.assessment.stage import Stage, scored_as
+from game.assessment.stages.results import Judgement, Result
 
 _ENOUGH_TRIED = 1 / 5  # of a stage's checks, for them to stand for the rest
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from game.assessment.order import Stage, stages_of
+from game.assessment.stage import Stage, stages_of
 from game.engine.rules import Game, rotation_name
 
 

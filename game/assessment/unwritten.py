@@ -10,13 +10,13 @@ from itertools import islice, takewhile
 from typing import NamedTuple
 
 from game.assessment.conclusions import Assessment
-from game.assessment.evidence import Evidence
+from game.assessment.explaining.evidence import Evidence
 from game.assessment.findings import Finding, in_order, subject
-from game.assessment.hints import Pattern
-from game.assessment.order import Stage
-from game.assessment.results import Judgement
+from game.assessment.patterns import Pattern
+from game.assessment.stage import Stage
 from game.assessment.stages.alone import first_rotation
 from game.assessment.stages.drops import fills_a_row
+from game.assessment.stages.results import Judgement
 from game.assessment.steps import step_for
 from game.checking.pairs import Comparison
 from game.engine.rules import Game, Move, legal_moves

@@ -1,7 +1,7 @@
 """Programs as Python functions: a right one, whose steps a test can replace."""
 
 from game.assessment.assess import assess
-from game.assessment.evidence import Evidence
+from game.assessment.explaining.evidence import Evidence
 from game.builtin import built_in_game
 from game.observing.observer import Outcome, Symptom
 from game.observing.runs import Runs

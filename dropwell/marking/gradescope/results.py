@@ -24,7 +24,7 @@ from dropwell.rendering.text import finding_text
 from dropwell.source.grading import grade_program
 from dropwell.writing import write_whole
 from game.assessment.cases import cases_of
-from game.assessment.order import Stage
+from game.assessment.stage import Stage
 from game.builtin import game_named
 from game.errors import InputError
 from game.wording import first_few

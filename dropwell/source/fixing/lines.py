@@ -16,9 +16,9 @@ from dropwell.source.tracing.tracer import Tracer
 from game.assessment.cases import Case, cases_of
 from game.assessment.conclusions import Assessment
 from game.assessment.findings import Finding, Fix, Status
-from game.assessment.hints import Pattern
-from game.assessment.order import Stage
-from game.assessment.results import Judgement
+from game.assessment.patterns import Pattern
+from game.assessment.stage import Stage
+from game.assessment.stages.results import Judgement
 from game.checking.format_search import best_format
 from game.checking.output_format import OutputFormat
 from game.engine.rules import Game

@@ -23,7 +23,7 @@ from dropwell.source.preprocessing import syntax_tree
 from dropwell.source.syntax import text_of, why_no_copy
 from game.assessment.cases import Case
 from game.assessment.findings import Finding
-from game.assessment.hints import Pattern
+from game.assessment.patterns import Pattern
 from game.observing.observer import Outcome, Symptom
 from game.observing.workarounds import Feed
 

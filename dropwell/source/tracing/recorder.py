@@ -15,7 +15,7 @@ from dropwell.source.preprocessing import syntax_tree
 from dropwell.source.syntax import why_no_copy
 from dropwell.source.tracing.copy import TracedCopy
 from dropwell.source.tracing.memory import MOST_STEPS, UNSET_BYTE, Stop
-from game.assessment.evidence import BadAccess
+from game.assessment.explaining.evidence import BadAccess
 from game.observing.observer import Outcome, Symptom
 
 _STEPS_OF_A_HANG = 20_000  # enough to tell which loop does not end

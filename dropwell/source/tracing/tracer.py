@@ -19,8 +19,8 @@ from dropwell.source.tracing.memory import Stop
 from dropwell.source.tracing.recorder import Log, Recorder, bytes_in_common
 from dropwell.source.tracing.steps import Loop, Recording, read_recording
 from dropwell.source.tracing.wrong_square import WrongStep
-from game.assessment.evidence import BadAccess
-from game.assessment.hints import Pattern
+from game.assessment.explaining.evidence import BadAccess
+from game.assessment.patterns import Pattern
 from game.checking.format_search import best_format
 from game.checking.printout import lines_of, read_printout
 from game.engine.rules import Drop, Game, Move

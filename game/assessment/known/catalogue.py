@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from game.assessment.hints import Pattern
 from game.assessment.known.simulator import Fall, RemoveRow, quarter_turns
+from game.assessment.patterns import Pattern
 from game.engine import squares
 from game.engine.rules import Game, Move
 from game.engine.shapes import Shape

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
+from game.assessment.inputs.shrinking import shrink
 from game.assessment.known.catalogue import Form
 from game.assessment.known.simulator import Behaviour, EdgeReachedError, would_print
-from game.assessment.shrinking import shrink
 from game.engine.rules import Game, Move, make_move
 from game.engine.searching import Searcher
 from game.replay.playback import right_wells

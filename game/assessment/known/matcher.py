@@ -7,7 +7,7 @@ from typing import NamedTuple
 from game.assessment.known.budget import Budget
 from game.assessment.known.catalogue import Form, Mistake, mistakes_in
 from game.assessment.known.simulator import AtEdge, Behaviour, EdgeReachedError, replay, would_print
-from game.assessment.order import Stage
+from game.assessment.stage import Stage
 from game.checking.verdict import Difference
 from game.engine import squares
 from game.engine.rules import Game, Move

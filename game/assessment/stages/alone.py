@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from game.assessment.classify.first_move import first_move_faults
-from game.assessment.classify.survey import survey_faults
+from game.assessment.explaining.first_move import first_move_faults
+from game.assessment.explaining.survey import survey_faults
 from game.assessment.findings import Finding
-from game.assessment.hints import Pattern
-from game.assessment.order import Stage
-from game.assessment.results import Judgement, Result
-from game.assessment.subject import Subject, once
+from game.assessment.patterns import Pattern
+from game.assessment.stage import Stage
+from game.assessment.stages.examination import Subject, once
+from game.assessment.stages.results import Judgement, Result
 from game.engine.rules import Game, Move, legal_moves, rotation_name
 from game.observing.calibration import obstacle
 from game.observing.landings import Landed, Landing, survey

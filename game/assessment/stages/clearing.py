@@ -3,17 +3,17 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from game.assessment.contacts import contact_of
-from game.assessment.fillings import Filling, fillings
 from game.assessment.findings import Finding
-from game.assessment.hints import Pattern
-from game.assessment.inputs import Inputs
-from game.assessment.order import Stage
-from game.assessment.repertoire import Repertoire, files_filling, reliable_drops
-from game.assessment.results import HIDDEN, Check, Files, Judgement, Result, judged
+from game.assessment.inputs.contacts import contact_of
+from game.assessment.inputs.fillings import Filling, fillings
+from game.assessment.inputs.repertoire import Repertoire, files_filling, reliable_drops
+from game.assessment.inputs.saved import Files, Inputs
+from game.assessment.patterns import Pattern
+from game.assessment.stage import Stage
 from game.assessment.stages.alone import absence_of
 from game.assessment.stages.drops import fills_a_row, is_in_view, result_for, wrong_drop
-from game.assessment.subject import Subject, once
+from game.assessment.stages.examination import Subject, once
+from game.assessment.stages.results import HIDDEN, Check, Judgement, Result, judged
 from game.engine.rules import Move
 from game.engine.searching import Searcher
 from game.engine.well import EMPTY_WELL

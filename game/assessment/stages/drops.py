@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 
-from game.assessment.classify.drop import classify_drop
+from game.assessment.explaining.drop import classify_drop
 from game.assessment.findings import Finding, aborted, found
-from game.assessment.hints import Pattern
-from game.assessment.order import Stage
-from game.assessment.repertoire import long_game
-from game.assessment.results import HIDDEN, Result, judged
-from game.assessment.shrinking import shrink
-from game.assessment.subject import Subject
+from game.assessment.inputs.repertoire import long_game
+from game.assessment.inputs.shrinking import shrink
+from game.assessment.patterns import Pattern
+from game.assessment.stage import Stage
+from game.assessment.stages.examination import Subject
+from game.assessment.stages.results import HIDDEN, Result, judged
 from game.engine import squares
 from game.engine.rules import Game, Move
 from game.engine.well import EMPTY_WELL, full_rows

@@ -4,14 +4,13 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
-from game.assessment.contacts import Way
 from game.assessment.findings import Finding, scoped
-from game.assessment.hints import Pattern
-from game.assessment.inputs import Inputs
-from game.assessment.order import Stage
-from game.assessment.piles import meeting_piles, tower
-from game.assessment.repertoire import pairs_of, piles_of
-from game.assessment.results import HIDDEN, Check, Files, Judgement, Result, judged
+from game.assessment.inputs.contacts import Way
+from game.assessment.inputs.piles import meeting_piles, tower
+from game.assessment.inputs.repertoire import pairs_of, piles_of
+from game.assessment.inputs.saved import Files, Inputs
+from game.assessment.patterns import Pattern
+from game.assessment.stage import Stage
 from game.assessment.stages.alone import (
     Rotation,
     absence_of,
@@ -21,8 +20,9 @@ from game.assessment.stages.alone import (
     unturned_moves,
 )
 from game.assessment.stages.drops import first_wrong_of, wrong_drop
+from game.assessment.stages.examination import Subject, once
 from game.assessment.stages.reading import plays_several_lines
-from game.assessment.subject import Subject, once
+from game.assessment.stages.results import HIDDEN, Check, Judgement, Result, judged
 from game.engine import squares
 from game.engine.rules import Move, legal_moves
 from game.engine.searching import Searcher

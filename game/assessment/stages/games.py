@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from functools import partial
 
-from game.assessment.inputs import Inputs
-from game.assessment.order import Stage
-from game.assessment.repertoire import long_game
-from game.assessment.results import HIDDEN, Check, Files, Result
+from game.assessment.inputs.repertoire import long_game
+from game.assessment.inputs.saved import Files, Inputs
+from game.assessment.stage import Stage
 from game.assessment.stages.drops import first_wrong_of
-from game.assessment.subject import Subject
+from game.assessment.stages.examination import Subject
+from game.assessment.stages.results import HIDDEN, Check, Result
 from game.engine.rules import Game
 from game.engine.searching import Searcher
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from game.assessment.inputs import Inputs
-from game.assessment.order import Stage
-from game.assessment.results import Check, Files, Result
+from game.assessment.inputs.saved import Files, Inputs
+from game.assessment.stage import Stage
 from game.assessment.stages.alone import fault_in, is_turned, landings_of, named, result_alone
-from game.assessment.subject import Subject
+from game.assessment.stages.examination import Subject
+from game.assessment.stages.results import Check, Result
 from game.engine.rules import legal_moves
 from game.observing.landings import Landed
 from game.observing.samples import by_rotation, side_by_side

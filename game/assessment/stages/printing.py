@@ -3,15 +3,15 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from game.assessment.classify.first_move import PRINTS_NOTHING
-from game.assessment.classify.picture import format_finding
+from game.assessment.explaining.first_move import PRINTS_NOTHING
+from game.assessment.explaining.picture import format_finding
 from game.assessment.findings import Finding
-from game.assessment.inputs import Inputs
-from game.assessment.order import Stage
-from game.assessment.results import HIDDEN, Check, Files, Judgement, Result, judged
-from game.assessment.shrinking import shrink
+from game.assessment.inputs.saved import Files, Inputs
+from game.assessment.inputs.shrinking import shrink
+from game.assessment.stage import Stage
 from game.assessment.stages.alone import opening_faults, shows_one_move, unturned_moves
-from game.assessment.subject import Subject, once
+from game.assessment.stages.examination import Subject, once
+from game.assessment.stages.results import HIDDEN, Check, Judgement, Result, judged
 from game.checking.format_faults import FormatFault, Part
 from game.engine.rules import Move
 from game.observing.distortions import Distorted

@@ -5,13 +5,13 @@ from dataclasses import replace
 from functools import partial
 
 from game.assessment.findings import Finding, found
-from game.assessment.hints import Pattern
-from game.assessment.inputs import Inputs
-from game.assessment.order import Stage
-from game.assessment.results import HIDDEN, Check, Files, Result, judged
-from game.assessment.shrinking import shrink
+from game.assessment.inputs.saved import Files, Inputs
+from game.assessment.inputs.shrinking import shrink
+from game.assessment.patterns import Pattern
+from game.assessment.stage import Stage
 from game.assessment.stages.alone import opening_faults, shows_one_move, unturned_moves
-from game.assessment.subject import Subject, once
+from game.assessment.stages.examination import Subject, once
+from game.assessment.stages.results import HIDDEN, Check, Result, judged
 from game.engine.rules import legal_moves
 from game.observing.lines import times_played
 from game.observing.samples import by_rotation, middle, three_lines

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from game.assessment.inputs import Inputs
-from game.assessment.order import Stage
-from game.assessment.results import Check, Files, Judgement, Result
+from game.assessment.inputs.saved import Files, Inputs
+from game.assessment.stage import Stage
 from game.assessment.stages.alone import fault_in, first_rotation, landings_of, named, result_alone
-from game.assessment.subject import Subject, once
+from game.assessment.stages.examination import Subject, once
+from game.assessment.stages.results import Check, Judgement, Result
 from game.engine.rules import Move, legal_moves
 from game.engine.shapes import Shape
 from game.observing.landings import survey

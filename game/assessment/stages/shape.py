@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from game.assessment.findings import scoped
-from game.assessment.inputs import Inputs
-from game.assessment.order import Stage
-from game.assessment.results import Check, Files, Result, judged
+from game.assessment.inputs.saved import Files, Inputs
+from game.assessment.stage import Stage
 from game.assessment.stages.alone import fault_in, is_turned, landings_of, named, result_alone
 from game.assessment.stages.drops import wrong_drop
-from game.assessment.subject import Subject
+from game.assessment.stages.examination import Subject
+from game.assessment.stages.results import Check, Result, judged
 from game.engine.rules import Game, Move, legal_moves
 from game.observing.landings import Landed
 from game.observing.samples import by_rotation, middle, side_by_side

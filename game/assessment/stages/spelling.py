@@ -7,12 +7,12 @@ from itertools import groupby
 from random import Random
 
 from game.assessment.findings import Finding, aborted, found, scoped
-from game.assessment.hints import Pattern
-from game.assessment.inputs import Inputs
-from game.assessment.order import PIECE_STAGES, Stage
-from game.assessment.results import HIDDEN, Check, Files, Result, judged
-from game.assessment.shrinking import shrink
-from game.assessment.subject import Subject
+from game.assessment.inputs.saved import Files, Inputs
+from game.assessment.inputs.shrinking import shrink
+from game.assessment.patterns import Pattern
+from game.assessment.stage import PIECE_STAGES, Stage
+from game.assessment.stages.examination import Subject
+from game.assessment.stages.results import HIDDEN, Check, Result, judged
 from game.engine.rules import Move, make_move
 from game.engine.searching import Searcher
 from game.engine.well import EMPTY_WELL

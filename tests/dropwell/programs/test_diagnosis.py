@@ -6,7 +6,7 @@ from benchmarks import diagnosis, mutants
 from benchmarks.claims import is_true
 from benchmarks.slips import SLIPS, Slip
 from benchmarks.witness import Witness
-from game.assessment.order import Stage
+from game.assessment.stage import Stage
 
 pytestmark = pytest.mark.slow
 

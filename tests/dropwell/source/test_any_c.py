@@ -12,7 +12,7 @@ from dropwell.programs.sources import read_source
 from dropwell.source.errors import CannotFollowError
 from dropwell.source.fixing import search
 from dropwell.source.tracing import tracer
-from game.assessment.hints import Pattern
+from game.assessment.patterns import Pattern
 from tests.programs import changed_code
 from tests.programs.grading import graded, slipped, traced
 from tests.support import CASES, T_SAMPLE, needs_sandbox

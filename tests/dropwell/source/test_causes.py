@@ -11,7 +11,7 @@ from dropwell.programs.program import Settings
 from dropwell.programs.sources import read_source
 from dropwell.source.grading import grade_program
 from game.assessment.findings import Fix
-from game.assessment.hints import Pattern
+from game.assessment.patterns import Pattern
 from game.builtin import catalogue
 from tests.programs import changed
 from tests.programs.grading import graded, slipped

@@ -4,10 +4,10 @@ import zipfile
 import pytest
 
 from game.assessment import cases as making
-from game.assessment.checks import checks_of, make_checks
-from game.assessment.inputs import Inputs
+from game.assessment.inputs.saved import Inputs
 from game.assessment.known.budget import Budget
 from game.assessment.known.matcher import coverage
+from game.assessment.stages.checks import checks_of, make_checks
 from game.builtin import built_in_game
 from game.engine.rules import legal_moves
 from game.formats.gamefile import read_game

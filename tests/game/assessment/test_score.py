@@ -7,10 +7,10 @@ import pytest
 
 from dropwell.marking.rubric import WEIGHTS
 from game.assessment.cases import cases_of
-from game.assessment.checks import checks_of
 from game.assessment.following import fault_in_the_way, followed_through
-from game.assessment.results import Judgement
-from game.assessment.subject import Subject
+from game.assessment.stages.checks import checks_of
+from game.assessment.stages.examination import Subject
+from game.assessment.stages.results import Judgement
 from game.builtin import built_in_game
 from game.formats.gamefile import read_game
 from game.formats.movefile import as_written

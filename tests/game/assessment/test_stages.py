@@ -2,7 +2,7 @@
 
 import pytest
 
-from game.assessment.hints import Pattern
+from game.assessment.patterns import Pattern
 from game.engine.rules import make_move
 from game.observing.observer import Outcome, Symptom
 from tests.game.stand_ins import PENTOMINOES, StandIn, assessed, with_faults

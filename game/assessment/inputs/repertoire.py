@@ -8,9 +8,9 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
-from game.assessment.contacts import Way, contacts, drops_like
-from game.assessment.fillings import Filling
-from game.assessment.piles import meeting_piles
+from game.assessment.inputs.contacts import Way, contacts, drops_like
+from game.assessment.inputs.fillings import Filling
+from game.assessment.inputs.piles import meeting_piles
 from game.engine.rules import Game, Move
 from game.engine.searching import DropTest, Searcher
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Collection, Iterator, Sequence
 
 from game.assessment.findings import Finding, drawn, found, scoped, subject
-from game.assessment.hints import Pattern
-from game.assessment.order import Stage
+from game.assessment.patterns import Pattern
+from game.assessment.stage import Stage
 from game.engine.rules import Game, rotation_name, rotation_of
 from game.engine.shapes import Shape
 from game.observing.landings import Landed, Landing

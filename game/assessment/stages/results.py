@@ -5,12 +5,10 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from game.assessment.findings import Finding
-from game.assessment.order import Stage
-from game.assessment.subject import Subject
-from game.engine.rules import Move
+from game.assessment.inputs.saved import Files
+from game.assessment.stage import Stage
+from game.assessment.stages.examination import Subject
 from game.observing.observer import Observation
-
-Files = Sequence[Sequence[Move]]
 
 
 class Judgement(Enum):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from game.assessment.findings import Finding, found
-from game.assessment.hints import Pattern
+from game.assessment.patterns import Pattern
 from game.checking.format_faults import FormatFault
 from game.checking.verdict import Verdict
 from game.engine.rules import Move

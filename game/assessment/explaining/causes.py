@@ -3,10 +3,10 @@
 import re
 from collections.abc import Callable, Sequence
 
-from game.assessment.evidence import BadAccess, Evidence, Facts
+from game.assessment.explaining.evidence import BadAccess, Evidence, Facts
 from game.assessment.findings import PAUSES, Finding, found
-from game.assessment.hints import Pattern
-from game.assessment.order import PIECE_STAGES, Stage
+from game.assessment.patterns import Pattern
+from game.assessment.stage import PIECE_STAGES, Stage
 from game.engine.rules import Game
 from game.observing.observer import Symptom
 from game.wording import counted

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from game.assessment.findings import Finding
-from game.assessment.hints import Pattern
-from game.assessment.order import Stage
+from game.assessment.patterns import Pattern
+from game.assessment.stage import Stage
 from game.engine.rules import Move
 from game.observing.observer import Observer
 

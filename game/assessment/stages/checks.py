@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from threading import Lock
 
-from game.assessment.inputs import Inputs
-from game.assessment.results import HIDDEN, Check, Files, Result
+from game.assessment.inputs.saved import Files, Inputs
 from game.assessment.stages import (
     clearing,
     falling,
@@ -18,7 +17,8 @@ from game.assessment.stages import (
     spelling,
 )
 from game.assessment.stages.alone import piece_faults, shows_one_move
-from game.assessment.subject import Subject
+from game.assessment.stages.examination import Subject
+from game.assessment.stages.results import HIDDEN, Check, Result
 from game.engine.rules import Game
 
 Need = Callable[[Subject], object]

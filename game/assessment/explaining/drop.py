@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import combinations
 from typing import NamedTuple
 
-from game.assessment.hints import Pattern
+from game.assessment.patterns import Pattern
 from game.engine import squares
 from game.engine.rules import Game, Move
 from game.engine.well import Grid, Well, full_rows, landing_row, remove_row, to_places

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 
 from game.assessment.findings import Finding
-from game.assessment.hints import Pattern
 from game.assessment.known.budget import Budget
 from game.assessment.known.matcher import Explanation, explain
-from game.assessment.order import PIECE_STAGES, Stage
+from game.assessment.patterns import Pattern
+from game.assessment.stage import PIECE_STAGES, Stage
 from game.observing.observer import Observation, Observer
 from game.replay.playback import right_wells
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from game.assessment.classify.pieces import narrowed, piece_findings
+from game.assessment.explaining.pieces import narrowed, piece_findings
 from game.assessment.findings import Finding
 from game.assessment.known.budget import Budget
 from game.assessment.known.matcher import COST_OF_A_REPLAY

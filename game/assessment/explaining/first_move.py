@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from game.assessment.classify.picture import PRINTED_TOO_SOON, distortion_finding
+from game.assessment.explaining.picture import PRINTED_TOO_SOON, distortion_finding
 from game.assessment.findings import Finding, aborted, found
-from game.assessment.hints import Pattern
-from game.assessment.order import Stage
+from game.assessment.patterns import Pattern
+from game.assessment.stage import Stage
 from game.engine import squares
 from game.engine.rules import Move
 from game.observing.calibration import Obstacle, obstacle

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from game.assessment.classify.drop import classify_drop
-from game.assessment.classify.pieces import narrowed, piece_findings
+from game.assessment.explaining.drop import classify_drop
+from game.assessment.explaining.pieces import narrowed, piece_findings
 from game.assessment.findings import Finding, drawn, found
-from game.assessment.hints import Pattern
-from game.assessment.order import Stage
+from game.assessment.patterns import Pattern
+from game.assessment.stage import Stage
 from game.checking.verdict import Verdict
 from game.engine import squares
 from game.engine.rules import Game, Move, drop, overflows, rotation_name, rotation_of

@@ -2,13 +2,12 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from game.assessment.classify.pieces import piece_findings
+from game.assessment.explaining.pieces import piece_findings
 from game.assessment.findings import Finding, aborted, found, scoped, subject
-from game.assessment.hints import Pattern
-from game.assessment.order import Stage
-from game.assessment.subject import is_suspect
+from game.assessment.patterns import Pattern
+from game.assessment.stage import Stage
 from game.engine import squares
-from game.engine.rules import Move
+from game.engine.rules import Game, Move
 from game.engine.well import Grid, Well, landing_row, remove_row, stack_height
 from game.observing.landings import Landed, Landing
 from game.observing.observer import Observer
@@ -186,3 +185,13 @@ def _at_some_columns(
 
 def _lower(words: str) -> str:
     return words.replace("Every", "every").replace("Each of", "each of")
+
+
+def is_suspect(game: Game, move: Move, faults: Sequence[Finding]) -> bool:
+    """Whether a fault is about this move's piece or turn, so that it may go wrong later too."""
+    is_turned = move.rotation != game.notation.first_rotation
+    return any(
+        (fault.pattern in (Pattern.SHAPE, Pattern.MIXED_UP) and move.piece in fault.pieces)
+        or (fault.pattern in (Pattern.BROKEN_BY_TURN, Pattern.TURN_LINGERS) and is_turned)
+        for fault in faults
+    )

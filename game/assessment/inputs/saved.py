@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 
-from game.assessment.results import Files
 from game.builtin import BUILT_IN, built_in_game, catalogue
 from game.engine.rules import Game, Move
 from game.engine.searching import Searcher
 from game.formats.movefile import open_moves
+
+Files = Sequence[Sequence[Move]]
 
 SAVED = Path(__file__).with_name("usual_inputs.json")
 

@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 from functools import wraps
 from typing import Any, TypeVar
 
-from game.assessment.contacts import Way
+from game.assessment.explaining.survey import is_suspect
 from game.assessment.findings import Finding
-from game.assessment.hints import Pattern
-from game.assessment.order import Stage
-from game.assessment.repertoire import Moves, Repertoire, pairs_of
-from game.engine.rules import Game, Move, legal_moves
+from game.assessment.inputs.contacts import Way
+from game.assessment.inputs.repertoire import Moves, Repertoire, pairs_of
+from game.assessment.stage import Stage
+from game.engine.rules import Move, legal_moves
 from game.observing.landings import usable_moves
 from game.observing.observer import Observer, as_read
 
@@ -81,13 +81,3 @@ def once(ask: Callable[[Subject], _T]) -> Callable[[Subject], _T]:
         return found
 
     return answer
-
-
-def is_suspect(game: Game, move: Move, faults: Sequence[Finding]) -> bool:
-    """Whether a fault is about this move's piece or turn, so that it may go wrong later too."""
-    is_turned = move.rotation != game.notation.first_rotation
-    return any(
-        (fault.pattern in (Pattern.SHAPE, Pattern.MIXED_UP) and move.piece in fault.pieces)
-        or (fault.pattern in (Pattern.BROKEN_BY_TURN, Pattern.TURN_LINGERS) and is_turned)
-        for fault in faults
-    )

@@ -2,7 +2,7 @@
 
 from enum import Enum, unique
 
-from game.assessment.order import Stage
+from game.assessment.stage import Stage
 
 
 @unique

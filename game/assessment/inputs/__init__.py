@@ -1,0 +1,1 @@
+"""Making the inputs that a program is tried on."""
