@@ -3,14 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from game.assessment.explaining.every_drop import from_every_drop
-from game.assessment.explaining.last_well import from_last_well
 from game.assessment.explaining.picture import format_finding, picture_finding
 from game.assessment.findings import Finding, found, in_order
 from game.assessment.known.budget import Budget
 from game.assessment.known.matcher import Explanation, explain
 from game.assessment.patterns import Pattern
-from game.assessment.stage import PIECE_STAGES, Stage
+from game.assessment.stage import Stage
 from game.checking.verdict import Verdict, compare
 from game.engine.rules import Game, Move
 from game.observing.observer import Observation
@@ -44,12 +42,14 @@ def review_output(
         return Review(verdict, [*findings, picture])
 
     explanations = _explanations(verdict, budget, moves[:right_after])
-    if game.output.every_drop:
-        findings += _from_every_drop(verdict, explanations)
-    elif explanations:
+    wells = verdict.wells
+    if game.output.every_drop and wells[: len(moves)] == right_wells(game, moves)[: len(wells)]:
+        count = f"{len(wells):,} for {counted(len(moves), 'move')}"
+        findings.append(
+            found(Pattern.LINES, f"The boards are right, but there are {count}.", moves)
+        )
+    else:
         findings += _from_explanations(verdict, explanations)
-    elif redrawn := from_last_well(verdict, budget, right_after):
-        findings.append(redrawn)
     return Review(verdict, in_order(findings), explanations, budget.is_spent)
 
 
@@ -63,21 +63,6 @@ def _explanations(verdict: Verdict, budget: Budget, right: Sequence[Move]) -> li
     if stops_early and not explanations:
         return explain(game, [Observation(moves[: len(wells)], wells)], budget)
     return explanations
-
-
-def _from_every_drop(verdict: Verdict, explanations: Sequence[Explanation]) -> list[Finding]:
-    moves, wells = verdict.moves, verdict.wells
-    if wells[: len(moves)] == right_wells(verdict.game, moves)[: len(wells)]:
-        count = f"{len(wells):,} for {counted(len(moves), 'move')}"
-        return [found(Pattern.LINES, f"The boards are right, but there are {count}.", moves)]
-    findings = from_every_drop(verdict)
-    if len(explanations) == 1:
-        # It accounts for every board, so what else was seen is only its effect.
-        stages = {mistake.pattern.stage for mistake in explanations[0].mistakes}
-        stages |= {*PIECE_STAGES} if stages & {*PIECE_STAGES} else set()
-        findings = [finding for finding in findings if finding.stage in stages]
-    findings = [finding for finding in findings if finding.pattern is not Pattern.UNEXPLAINED]
-    return findings or _from_explanations(verdict, explanations)
 
 
 def _from_explanations(verdict: Verdict, explanations: Sequence[Explanation]) -> list[Finding]:

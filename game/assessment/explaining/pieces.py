@@ -1,6 +1,6 @@
 """From pieces as they landed to findings on shape, rotation and position, one for each fault."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from game.assessment.findings import Finding, drawn, found, scoped, subject
 from game.assessment.patterns import Pattern
@@ -90,21 +90,6 @@ def piece_findings(game: Game, landings: Sequence[Landing]) -> Iterator[Finding]
             return
     if wrong := having(Landed.FLOATS):
         yield take(Pattern.FLOOR, wrong, _how_it_floats(game, wrong))
-
-
-def narrowed(game: Game, finding: Finding, landings: Collection[Landing]) -> Finding:
-    """The finding, claiming nothing about pieces and rotations that are not among the landings."""
-    if len(landings) == sum(map(len, game.pieces.values())):
-        return finding
-    wrong = finding.drawn or [
-        drawn(game, each) for each in landings if each.kind is not Landed.RIGHT
-    ]
-    seen = finding._replace(
-        pieces=tuple(sorted({each.piece for each in wrong})) if len(game.pieces) > 1 else (),
-        rotations=tuple(sorted({each.rotation for each in wrong})),
-    )
-    what = finding.claim.removeprefix(subject(game, finding))
-    return seen._replace(claim=subject(game, seen) + what)
 
 
 def _turns(game: Game) -> bool:

@@ -252,16 +252,6 @@ def test_of_two_runs_the_last_is_judged(between):
     assert not verdict_on(T_SAMPLE, T_SAMPLE_OUTPUT + between + wrong).boards_are_right
 
 
-def test_halving_blames_no_shape_that_it_has_seen_land_rightly():
-    typo = built_in_game("pentominoes").text.replace("##\n##\n#.", "##\n##\n.#")
-    run = play_text("G r0 c0\nG r0 c4\n")
-    output, stages = expected_output(run.text, typo), []
-    for right_after in (0, 1):
-        review = review_output(run.game, run.moves, output, Budget(99_999), right_after)
-        stages.append([finding.stage for finding in review.findings])
-    assert stages == [["shape"], []]
-
-
 def test_an_empty_well_is_given_no_cause():
     review = review_of("D r0 c0", "|          |\n" * 12 + "+----------+\n")
     assert review.mistake_ids == []
@@ -270,17 +260,14 @@ def test_an_empty_well_is_given_no_cause():
     ]
 
 
-def test_a_typo_in_a_shape_is_inferred_from_the_last_well():
+def test_no_shape_is_guessed_from_one_output():
     typo = built_in_game("pentominoes").text.replace("##\n##\n#.", "##\n##\n.#")
     moves = "G r0 c0\nD r1 c3\nG r1 c7\nN r0 c2\n"
-    (finding,) = review_of(moves, expected_output(moves, typo)).findings
-    assert (finding.stage, finding.pieces) == ("shape", ("G",))
+    review = review_of(moves, expected_output(moves, typo))
+    assert (review.verdict.boards_are_right, review.findings) == (False, [])
 
-
-def test_a_piece_that_was_seen_right_is_not_said_to_be_drawn_wrongly():
-    (finding,) = review_of(T_SAMPLE, T_SAMPLE_OUTPUT.replace("XXX..XXX", "XXX..XX.")).findings
-    assert finding.stage == "position"
-    assert "is right at first, but at drop 2" in finding.summary
+    review = review_of(T_SAMPLE, T_SAMPLE_OUTPUT.replace("XXX..XXX", "XXX..XX."))
+    assert (review.verdict.first_wrong_drop, review.findings) == (2, [])
 
 
 def test_the_terminal_shows_white_space_and_spells_out_control_characters(tmp_path):
