@@ -88,8 +88,9 @@ def measure() -> Iterator[Figure]:
 
 def _input_and_line(slip: Slip, habits: Iterable[Habit]) -> tuple[Sequence[Move], int | None]:
     source, settings, added = with_habits(slip, habits)
-    first = grade_program(settings, source, find_compiler()).findings[0]
-    return first.moves, first.fix.lines[0] - added if first.fix and first.fix.lines else None
+    grade = grade_program(settings, source, find_compiler())
+    fix = grade.fix_of(grade.findings[0])
+    return grade.findings[0].moves, fix.lines[0] - added if fix and fix.lines else None
 
 
 def _wrong_line(slip: Slip, habits: Iterable[Habit], moves: Sequence[Move]) -> int | None:

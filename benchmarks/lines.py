@@ -41,7 +41,7 @@ def try_out(slip: Slip) -> Trial:
         wrong = trace(settings, source, find_compiler(), findings[0].moves).wrong
     start = time.perf_counter()
     grade = grade_program(settings._replace(finds_lines=True), source, find_compiler())
-    lines, seconds = (grade.findings[0].fix or Fix()).lines, time.perf_counter() - start
+    lines, seconds = (grade.fix_of(grade.findings[0]) or Fix()).lines, time.perf_counter() - start
     return Trial(slip, [each.stage for each in findings], bool(wrong), lines, seconds)
 
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from dropwell.programs.grader import Grade
-from game.assessment.findings import Finding
+from game.assessment.findings import Finding, Fix
 from game.assessment.review import Review
 from game.assessment.stage import Stage
 
@@ -29,12 +29,17 @@ def review_json(review: Review) -> dict[str, Any]:
 
 def grade_json(grade: Grade) -> dict[str, Any]:
     unbuilt = [each for each in grade.findings if each.stage is Stage.BUILDING]
-    failing = [each for each in grade.findings if each.moves and grade.passed < len(grade.failures)]
+    failing = [each for each in grade.findings if each.wells and grade.passed < len(grade.failures)]
     return {
         "passed": grade.passed,
         "total": len(grade.failures),
+        "steps": [
+            {"name": count.step, "right": count.right, "cases": count.cases}
+            for count in grade.steps
+        ],
+        "next_step": grade.next_step,
         "stages": grade.stages,
-        "findings": list(map(_finding_json, grade.findings)),
+        "findings": [_finding_json(each, grade.fix_of(each)) for each in grade.findings],
         "mistakes": grade.mistake_ids,
         "smallest_failing_input": min((each.input for each in failing), key=len, default=None),
         "failures": {name: cause for name, cause in grade.failures.items() if cause},
@@ -44,7 +49,7 @@ def grade_json(grade: Grade) -> dict[str, Any]:
     }
 
 
-def _finding_json(finding: Finding) -> dict[str, Any]:
+def _finding_json(finding: Finding, fix: Fix | None = None) -> dict[str, Any]:
     return {
         "stage": finding.stage,
         "symptom": finding.symptom,
@@ -57,5 +62,5 @@ def _finding_json(finding: Finding) -> dict[str, Any]:
         "hides": finding.hides,
         "input": finding.input,
         "line": finding.line,
-        "fix_lines": finding.fix.lines if finding.fix else (),
+        "fix_lines": fix.lines if fix else (),
     }

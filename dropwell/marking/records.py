@@ -1,7 +1,6 @@
 """What is kept of one program's grading, so that it need not be run again."""
 
 import hashlib
-import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -25,9 +24,9 @@ from game.builtin import game_named
 from game.checking.pairs import Pair
 from game.observing.observer import Symptom
 from game.replay.frames import clicker_stops, frame_at
+from game.wording import visible
 
 _DROPS_BEFORE = 3
-_RIGHT_LINE = re.compile(r"Line \d+ of the output should be ")
 
 
 class Task(NamedTuple):
@@ -98,21 +97,26 @@ def _brief(grade: Grade, finding: Finding) -> BriefFinding:
     is_build = finding.pattern is Pattern.DOES_NOT_BUILD
     is_told_by_words = is_build or finding.pattern is Pattern.FORMAT
     detail = finding.claim if is_told_by_words else [each.ids for each in finding.explanations]
-    advice = label_of("".join(finding.details[:1])) if is_build else ""
+    advice = label_of(grade.messages[0].text) if is_build and grade.messages else ""
     kind = f"{finding.stage} {finding.pattern.name} {finding.not_written} {detail} {advice}"
-    heading = re.sub(r"the array `[^`]*`", "an array", finding.claim)
-    line = finding.fix.lines[0] if finding.fix and finding.fix.passes_everything else 0
+    fix = grade.fix_of(finding)
+    line = fix.lines[0] if fix and fix.passes_everything else 0
     is_own = finding.not_written or finding.can_wait or finding.symptom is Symptom.MEMORY
     brief = BriefFinding(
-        kind, finding.stage, finding.summary, heading, finding.hint, "", not is_own, line
+        kind, finding.stage, finding.summary, finding.claim, finding.hint, "", not is_own, line
     )
-    if not (pair := finding.wells and finding.wells.first_wrong):
+    pair = finding.wells and finding.wells.first_wrong
+    if not (pair and finding.moves):
         # A compiler's own message, like a line of the program's output, may hold a student's name.
         if advice:
             found, _, remedy = ADVICE[advice]
             return brief._replace(messages=[f"The compiler found {found}. {remedy}"])
-        shown = [each for each in finding.details if _RIGHT_LINE.match(each)]
-        return brief._replace(messages=shown[:1] if finding.pattern is Pattern.FORMAT else ())
+        right_lines = (
+            f"Line {each.line} of the output should be `{visible(each.expected)}`"
+            for each in finding.format_faults
+            if each.expected is not None
+        )
+        return brief._replace(messages=list(right_lines)[:1])
     picture = render_part("offline/fault.html", game=grade.game, moves=finding.moves, pair=pair)
     return brief._replace(picture=picture, slides=_slides(grade, finding, pair))
 

@@ -12,8 +12,10 @@ from dropwell.programs.compiler_messages import Message, in_plain_words, machine
 from dropwell.programs.sandbox.client import Execute, Process, ProcessResult
 from dropwell.programs.sandbox.errors import MachineError
 from dropwell.programs.sources import Source
-from game.assessment.findings import Finding, found
+from game.assessment.faults import found
+from game.assessment.findings import Finding, finding_of
 from game.assessment.patterns import Pattern
+from game.assessment.steps import Step
 from game.engine.rules import Game
 from game.wording import counted, printable, quoted
 
@@ -120,7 +122,7 @@ def build(execute: Execute, compiler: Compiler, game: Game, source: Source) -> B
     if program and not source.is_utf_16:
         return Build(program, flags, None, messages)
 
-    has_only_warnings, anyway = False, "It was built anyway, to try the other stages."
+    has_only_warnings, anyway = False, "It was built anyway, to try the steps."
     if source.is_utf_16:
         summary = "The source is saved as UTF-16, which a C compiler cannot read. Save it as UTF-8."
         messages = messages if not program else []
@@ -148,8 +150,9 @@ def build(execute: Execute, compiler: Compiler, game: Game, source: Source) -> B
     details = [in_plain_words(message) for message in messages[:_MESSAGES_TOLD]]
     if others := messages[_MESSAGES_TOLD:]:
         details.append(f"The compiler has {counted(len(others), 'more message')}.")
-    finding = found(Pattern.DOES_NOT_BUILD, summary, [])._replace(
+    fault = found(Pattern.DOES_NOT_BUILD, summary, [])._replace(
+        step=Step.FINISH if program else Step.PRINT,
         details=(*details, anyway) if program else tuple(details),
         line=next((message.line for message in messages if message.line), None),
     )
-    return Build(program, flags, finding, messages, has_only_warnings)
+    return Build(program, flags, finding_of(game, fault), messages, has_only_warnings)

@@ -38,7 +38,12 @@ def messages_in(errors: str, source_name: str) -> list[Message]:
             messages.append(Message(f"undefined reference to '{undefined[1]}'"))
         elif not text.startswith(" ") and (unplaced := _UNPLACED.search(text)):
             messages.append(Message(unplaced[0]))
-    return list(dict.fromkeys(messages))
+    return list(dict.fromkeys(each._replace(text=_tidied(each.text)) for each in messages))
+
+
+def _tidied(text: str) -> str:
+    """Take off the name of a warning's flag, and use one kind of quotation mark."""
+    return re.sub(r" \[-W[^\]]*\]$", "", text).replace("`", "'")
 
 
 def machines_fault(errors: str, status: int) -> str:
@@ -52,7 +57,7 @@ def machines_fault(errors: str, status: int) -> str:
 
 
 def in_plain_words(message: Message) -> str:
-    text = re.sub(r" \[-W[^\]]*\]$", "", message.text).replace("`", "'")
+    text = message.text
     advice = ADVICE[label].remedy if (label := label_of(text)) else ""
     place = f"{message.place}: " if message.place else ""
     return printable(f"{place}{text[:_LONGEST]}. {advice}".strip())

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple
 
-from dropwell.programs.compiler import ZEROING_ENVIRONMENT, ZEROING_FLAG, Compiler, command_of
+from dropwell.programs.compiler import Compiler, command_of
+from dropwell.programs.compiler_messages import Message
 from dropwell.programs.machine import check_machine
 from dropwell.programs.memory import MemoryEvidence
 from dropwell.programs.program import Allowance, Program, Settings, runs_of
@@ -14,20 +15,23 @@ from dropwell.programs.sandbox.client import Confinement, open_sandbox
 from dropwell.programs.sanitizers import Sanitized
 from dropwell.programs.sources import Source
 from dropwell.programs.standing import Standing, erratic_input, has_fixed_well
-from game.assessment.assess import assess, failures_of
-from game.assessment.cases import cases_of
-from game.assessment.conclusions import Assessment
+from game.assessment.assess import assess
+from game.assessment.cases import Case, cases_of
+from game.assessment.conclusions import Assessment, Status
 from game.assessment.explaining.evidence import Evidence
-from game.assessment.findings import Finding, Status
-from game.assessment.leftovers import paused_cases
+from game.assessment.findings import Finding, Fix
 from game.assessment.patterns import Pattern
-from game.assessment.progress import Progress, progress_of
+from game.assessment.progress import StepCount, count_without_a_program, next_step
 from game.assessment.stage import Stage, stages_of
+from game.assessment.steps import Step, steps_of
 from game.engine.rules import Game
+from game.observing.observer import Symptom
 from game.observing.runs import Runs
+from game.observing.workarounds import Feed
 from game.wording import listed, quoted
 
-_MEMORY_FAULTS = (Pattern.MEMORY, Pattern.UNINITIALISED)
+NOT_RUN = "It was not run, since others had taken too long."
+_MEMORY_FAULTS = (Pattern.MEMORY, Pattern.UNINITIALISED, Pattern.UNENDED_STRING)
 _ZEROED = (
     "One of your variables has no value, so Dropwell looked for faults with each starting at 0. "
     "Your own runs may print other wells than those shown here."
@@ -37,6 +41,7 @@ _ZEROED = (
 class Grade(NamedTuple):
     game: Game
     failures: dict[str, str]  # by every case's name, with an empty cause if it passed
+    steps: Sequence[StepCount]  # those that were tried
     findings: list[Finding]
     stages: dict[Stage, Status]
     standing: Standing
@@ -45,6 +50,8 @@ class Grade(NamedTuple):
     compiler: str = ""
     source: Source | None = None
     row_numbers: Sequence[int] = ()  # as in its own array, from the top
+    messages: Sequence[Message] = ()  # the compiler's
+    fixes: Sequence[tuple[Finding, Fix]] = ()  # for those findings that were searched
 
     @property
     def passed(self) -> int:
@@ -55,8 +62,11 @@ class Grade(NamedTuple):
         return not self.findings
 
     @property
-    def progress(self) -> dict[Stage, Progress]:
-        return progress_of(self.stages, self.findings)
+    def next_step(self) -> Step | None:
+        return next_step(self.steps)
+
+    def fix_of(self, finding: Finding) -> Fix | None:
+        return next((fix for each, fix in self.fixes if each == finding), None)
 
     @property
     def mistake_ids(self) -> list[str]:
@@ -75,8 +85,11 @@ class Examined(NamedTuple):
     program: Program
     assessment: Assessment
     memory: MemoryEvidence
-    runs: Runs  # that the assessment is of: a build with its variables zeroed, if need be
-    failures: dict[str, str]  # of the plain build
+
+    @property
+    def was_zeroed(self) -> bool:
+        """Return whether the findings are about a build whose variables start at 0."""
+        return self.assessment.observer.run is not self.program.runs
 
 
 def require_sandbox(compiler: Compiler) -> None:
@@ -88,58 +101,41 @@ def grade_command(settings: Settings, command: Sequence[str]) -> Grade:
     with closing(open_sandbox(Confinement.NONE)) as sandbox:
         allowance = Allowance(settings)
         runs = runs_of(settings, partial(allowance.run, sandbox), command, is_c=False)
-        failures = failures_of(runs, cases_of(settings.game, settings.seed))
         assessment = assess(settings.game, settings.seed, runs, Evidence())
-        return _grade(settings, failures, assessment, runs, allowance)
+        return _grade(settings, assessment, runs, allowance)
 
 
 def examine(
-    program: Program, evidence_for: Callable[[Program, Sanitized], MemoryEvidence]
+    program: Program, evidence_for: Callable[[Program, Callable[[], Sanitized]], MemoryEvidence]
 ) -> Examined | None:
-    """None if it cannot be built. One that reads a variable with no value is judged zeroed."""
+    """Assess a program, or return None if it cannot be built."""
     settings = program.settings
-    with ThreadPoolExecutor(2) as threads:  # both builds go on while the cases are made
-        patterned = threads.submit(Sanitized, program.beside(), "pattern")
+    patterned: Callable[[], Sanitized] = cache(partial(Sanitized, program.beside(), "pattern"))
+    with ThreadPoolExecutor(2) as threads:
+        if settings.through is Step.FINISH:  # The last step always needs the sanitized build.
+            patterned = threads.submit(patterned).result
         building = threads.submit(lambda: program.built)
-        cases = cases_of(program.game, settings.seed)
+        cases_of(program.game, settings.seed)  # These are made while the compiler works.
         if not building.result().program:
             return None
-        runs = program.runs
-        failures = failures_of(runs, cases)
-    failures |= {
-        case.name: f"It pauses for more than the limit of {settings.seconds:g} s."
-        for case in paused_cases(runs, cases)
-    }
-    evidence = evidence_for(program, patterned.result())
-    flags = [*program.built.quiet_flags, ZEROING_FLAG]
-    if evidence.unset_variable() and (zeroed := program.compile(flags)[0]):
-        runs = runs_of(settings, program.execute, [zeroed], ZEROING_ENVIRONMENT)
-    names, own_moves = program.source.file_names, settings.own_moves
-    assessment = assess(program.game, settings.seed, runs, evidence, names, own_moves)
-    return Examined(program, assessment, evidence, runs, failures)
+        evidence, names = evidence_for(program, patterned), program.source.file_names
+        assessment = assess(
+            program.game, settings.seed, program.runs, evidence, names, settings.through
+        )
+    return Examined(program, assessment, evidence)
 
 
 def grade_of(program: Program, examined: Examined | None) -> Grade:
     settings, game, source, built = program.settings, program.game, program.source, program.built
     cases = cases_of(game, settings.seed)
     if examined:
-        _, assessment, memory, runs, failures = examined
-        grade = _grade(settings, failures, assessment, runs, program.allowance, source)
-        if any(each.wells and (each.line or settings.numbers_rows) for each in grade.findings):
-            grade = grade._replace(row_numbers=memory.row_numbers())
-        if runs is not program.runs:
-            grade = grade.noting([_ZEROED])._replace(
-                standing=grade.standing._replace(was_zeroed=True)
-            )
+        grade = _grade_as_built(examined)
     else:
         check_machine(program.execute, program.compiler, game)
-        grade = Grade(
-            game,
-            {},
-            [],
-            dict.fromkeys(stages_of(game), Status.NOT_REACHED),
-            Standing({}, 0, len(cases)),
-        )
+        steps = steps_of(game) if settings.through is Step.FINISH else [Step.PRINT]
+        counts = [count_without_a_program(cases, step) for step in steps]
+        stages = dict.fromkeys(stages_of(game), Status.NOT_REACHED)
+        grade = Grade(game, {}, counts, [], stages, Standing({}, 0, len(cases)))
 
     grade = grade._replace(
         stages={Stage.BUILDING: Status.FAILED if built.finding else Status.PASSED, **grade.stages},
@@ -147,36 +143,68 @@ def grade_of(program: Program, examined: Examined | None) -> Grade:
         is_confined=program.sandboxes[0].is_confined,
         compiler=program.compiler.version,
         source=source,
+        messages=built.messages,
     )
     if not built.finding:
         return grade
+    # The last step asks for the handout's own command. The others make do with a milder one.
+    unbuilt = count_without_a_program(cases, Step.FINISH)
     return grade._replace(
         failures=dict.fromkeys((case.name for case in cases), "The program does not build."),
+        steps=[unbuilt if count.step is Step.FINISH else count for count in grade.steps],
         findings=[built.finding, *grade.findings],
         standing=grade.standing._replace(builds=False, has_only_warnings=built.has_only_warnings),
     )
 
 
+def _grade_as_built(examined: Examined) -> Grade:
+    program, assessment, memory = examined
+    settings = program.settings
+    grade = _grade(settings, assessment, program.runs, program.allowance, program.source)
+    if any(each.wells and (each.line or settings.numbers_rows) for each in grade.findings):
+        grade = grade._replace(row_numbers=memory.row_numbers())
+    if not examined.was_zeroed:
+        return grade
+    # A variable with no value is known to make runs differ, and has a finding of its own.
+    standing = grade.standing._replace(was_zeroed=True, erratic_on="")
+    return grade.noting([_ZEROED])._replace(standing=standing)
+
+
 def _grade(
     settings: Settings,
-    failures: dict[str, str],
     assessment: Assessment,
     runs: Runs,
     allowance: Allowance,
     source: Source | None = None,
 ) -> Grade:
     cases, observer = cases_of(settings.game, settings.seed), assessment.observer
+    failures = {case.name: _failure_of(case, runs, settings.seconds) for case in cases}
     standing = Standing(assessment.score, sum(not each for each in failures.values()), len(cases))
     if settings.is_marked:
         standing = standing._replace(
-            memory_fault=any(f.pattern in _MEMORY_FAULTS for f in assessment.findings),
+            memory_fault=any(map(_is_of_memory, assessment.findings)),
             has_fixed_well=has_fixed_well(observer, cases),
             knows_only_the_kit=any(f.pattern is Pattern.LOOKUP for f in assessment.findings),
             erratic_on=erratic_input(runs, cases, source),
             has_paused=any(each.has_paused for each in runs.outcomes),
             met_the_clock=allowance.met_the_clock,
         )
-    return Grade(settings.game, failures, assessment.findings, assessment.stages, standing)
+    counts, findings = assessment.counts, assessment.findings
+    return Grade(settings.game, failures, counts, findings, assessment.stages, standing)
+
+
+def _is_of_memory(finding: Finding) -> bool:
+    """Return whether this is a fault of memory that no stage is charged for."""
+    return finding.symptom is Symptom.MEMORY and finding.pattern in _MEMORY_FAULTS
+
+
+def _failure_of(case: Case, runs: Runs, seconds: float) -> str:
+    """Say why a case fails, or return nothing if it passes."""
+    if not (outcome := runs.so_far(Feed(case.text))):
+        return NOT_RUN
+    if outcome.pauses_too_long:
+        return f"It pauses for more than the limit of {seconds:g} s."
+    return outcome.failure(case.answer)
 
 
 def several_files(source: Source) -> str:

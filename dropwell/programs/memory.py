@@ -1,80 +1,96 @@
 """What sanitized builds show: bad indexes with their lines, and variables with no value."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cached_property
 
-from dropwell.programs.program import Program
+from dropwell.programs.compiler import ZEROING_ENVIRONMENT, ZEROING_FLAG
+from dropwell.programs.program import Program, runs_of
 from dropwell.programs.sandbox.client import ProcessResult
 from dropwell.programs.sanitizers import Sanitized, report_in
-from game.assessment.cases import Case, cases_of
 from game.assessment.explaining.evidence import BadAccess, Evidence
-from game.assessment.findings import Finding
+from game.assessment.faults import Fault
+from game.assessment.inputs.saved import Files
 from game.assessment.inputs.shrinking import shrink
 from game.assessment.patterns import Pattern
 from game.assessment.stage import Stage
+from game.assessment.steps import Step, step_needed_for
 from game.engine.rules import Move
 from game.formats.movefile import as_written
 from game.observing.observer import Observer, OutOfTimeError, Symptom
+from game.observing.runs import Runs
 from game.observing.workarounds import Feed
 from game.wording import printable, quoted
 
 _MOST_MOVES_SHRUNK = 40
 _FAR_QUICKER = 4
+_STAGE_OF_A_STEP = {
+    Step.FALL: Stage.FALLING,
+    Step.TURN: Stage.ROTATION,
+    Step.CLEAR: Stage.CLEARING,
+}
 
 
 class MemoryEvidence(Evidence):
-    def __init__(self, program: Program, patterned: Sanitized) -> None:
+    """`patterned` gives a sanitized build, and is called only once some fault needs that."""
+
+    def __init__(self, program: Program, patterned: Callable[[], Sanitized]) -> None:
         self._program, self._patterned, self._game = program, patterned, program.game
-        self._cases = cases_of(program.game, program.settings.seed)
         self._results: dict[Feed, ProcessResult | None] = {}
 
-    def unset_variable(self) -> Finding | None:
-        return self._unset
+    def own_path(self) -> int | None:
+        return self._program.source.line_with_a_path
 
     def bad_access(self, moves: Sequence[Move]) -> BadAccess | None:
         return self._access_on(Feed(as_written(moves)))
 
-    def stray_access(self, observer: Observer) -> Finding | None:
+    def stray_access(self, observer: Observer, files: Files) -> Fault | None:
         def access_in_a_right_run(moves: Sequence[Move]) -> BadAccess | None:
             feed = observer.workaround.feed(as_written(moves))
             return self._access_on(feed) if observer.is_right(moves) else None
 
         if observer.distortion.hidden:  # Then no well is seen whole, so none is known to be right.
             return None
-        firsts = {case.stage: case for case in reversed(self._cases) if case.moves}
         with suppress(OutOfTimeError):
-            for case in (*_telling(self._cases), *firsts.values()):
-                if not access_in_a_right_run(case.moves):
-                    continue
-                start = case.moves[:_MOST_MOVES_SHRUNK]
+            for file in filter(access_in_a_right_run, files):
+                start = file[:_MOST_MOVES_SHRUNK]
                 moves = shrink(self._game, start, lambda moves: bool(access_in_a_right_run(moves)))
-                moves = moves if access_in_a_right_run(moves) else list(case.moves)
+                moves = moves if access_in_a_right_run(moves) else list(file)
                 access = access_in_a_right_run(moves)
                 assert access
                 claim = f"Line {access.line} {access.what}. The wells are right only by luck."
-                finding = Finding(Pattern.MEMORY, case.stage, claim, moves, Symptom.MEMORY)
+                fault = Fault(Pattern.MEMORY, Stage.READING, claim, moves, Symptom.MEMORY)
                 details = self._sentence(access), *access.remarks
-                return finding._replace(details=details, line=access.line)
+                return fault._replace(quote=access.quote, details=details, line=access.line)
         return None
 
-    @cached_property
-    def _unset(self) -> Finding | None:
-        """A finding, if what the program does depends on a variable that has no value."""
+    def unset_variable(self, files: Files) -> Fault | None:
         with suppress(OutOfTimeError):
-            for case in _telling(self._cases):
-                outcome = self._program.runs.so_far(Feed(case.text))
+            for moves in files:
+                feed = Feed(as_written(moves))
+                outcome = self._program.runs.so_far(feed)
                 if not outcome or outcome.symptom is Symptom.HANG:
                     continue
-                if not (patterned := self._run(Feed(case.text))):
+                if not (patterned := self._run(feed)):
                     return None
                 if (patterned.output, patterned.status) != (outcome.output, outcome.status):
-                    if self._depends_on_memory(case.moves):
-                        return self._unset_finding(case)
-                    # Meeting the limit again, for each other case, would take seconds each time.
+                    if self._depends_on_memory(moves):
+                        return self._unset_fault(moves)
+                    # Meeting the limit again, for each other file, would take seconds each time.
                     if patterned.limit_passed or report_in(patterned, self._program):
                         return None
         return None
+
+    def zeroed_runs(self) -> Runs | None:
+        return self._zeroed_runs
+
+    @cached_property
+    def _zeroed_runs(self) -> Runs | None:
+        program = self._program
+        path, _ = program.compile([*program.built.quiet_flags, ZEROING_FLAG])
+        if not path:
+            return None
+        return runs_of(program.settings, program.execute, [path], ZEROING_ENVIRONMENT)
 
     @cached_property
     def _zeroed(self) -> Sanitized:
@@ -93,19 +109,20 @@ class MemoryEvidence(Evidence):
             return False
         return self._seen(self._zeroed.run(feed)) == self._seen(zeroed)
 
-    def _unset_finding(self, case: Case) -> Finding:
-        start, depends = case.moves[:_MOST_MOVES_SHRUNK], self._depends_on_memory
-        moves = shrink(self._game, start, depends) if depends(start) else case.moves
+    def _unset_fault(self, file: Sequence[Move]) -> Fault:
+        start, depends = file[:_MOST_MOVES_SHRUNK], self._depends_on_memory
+        moves = shrink(self._game, start, depends) if depends(start) else file
+        stage = _STAGE_OF_A_STEP.get(step_needed_for(self._game, moves), Stage.READING)
         claim = "Your program reads a variable that was never given a value."
         seen = "Built twice, with different things left in memory, it does different things."
-        finding = Finding(Pattern.UNINITIALISED, case.stage, claim, moves, Symptom.MEMORY)
+        fault = Fault(Pattern.UNINITIALISED, stage, claim, moves, Symptom.MEMORY)
         if not (access := self._zeroed.unset_variable()):
-            return finding._replace(details=(seen,))
-        return finding._replace(line=access.line, details=(self._sentence(access), seen))
+            return fault._replace(details=(seen,))
+        return fault._replace(line=access.line, details=(self._sentence(access), seen))
 
     def _run(self, feed: Feed) -> ProcessResult | None:
         if feed not in self._results:
-            self._results[feed] = self._patterned.run(feed)
+            self._results[feed] = self._patterned().run(feed)
         return self._results[feed]
 
     def _access_on(self, feed: Feed) -> BadAccess | None:
@@ -123,15 +140,3 @@ class MemoryEvidence(Evidence):
     def _sentence(self, access: BadAccess) -> str:
         text = "".join(self._program.source.lines[access.line - 1 : access.line])
         return printable(f"Line {access.line} {access.what}: {quoted(text)}")
-
-
-def _telling(cases: Sequence[Case]) -> list[Case]:
-    """A few cases that between them do everything, since a sanitized run is slow to start."""
-    largest = {case.stage: case for case in sorted(cases, key=lambda case: len(case.moves))}
-    others = [case for case in cases if case.name.endswith(("the-top-row", "very-many-turns"))]
-    chosen = [next(case for case in cases if case.moves), *largest.values(), *others]
-    # Cases of reading come last, since they use everything else.
-    return sorted(
-        (case for case in cases if case.moves and case in chosen),
-        key=lambda c: c.stage is Stage.READING,
-    )

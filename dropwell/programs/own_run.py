@@ -12,7 +12,7 @@ from game.checking.output_format import OutputFormat
 from game.checking.pairs import Comparison, Pair
 from game.engine.rules import Game, Move
 from game.engine.well import EMPTY_WELL
-from game.observing.observer import Observer, Outcome, Run
+from game.observing.observer import Observer, Outcome, Runner
 from game.replay.playback import answer_to, wells_after
 
 
@@ -23,8 +23,10 @@ class OwnRun(NamedTuple):
     is_exact: bool = False
 
 
-def run_on_own_moves(settings: Settings, source: Source, compiler: Compiler) -> OwnRun:
-    game, moves = settings.game, settings.own_moves
+def run_on_own_moves(
+    settings: Settings, source: Source, compiler: Compiler, moves: Sequence[Move]
+) -> OwnRun:
+    game = settings.game
     with open_program(settings, source, compiler, sandbox_count=1) as program:
         if not program.built.program:
             return OwnRun(program.built)
@@ -38,7 +40,7 @@ def run_on_own_moves(settings: Settings, source: Source, compiler: Compiler) -> 
         return OwnRun(program.built, outcome, wells, is_exact)
 
 
-def _compared(game: Game, run: Run, moves: Sequence[Move]) -> Comparison:
+def _compared(game: Game, run: Runner, moves: Sequence[Move]) -> Comparison:
     """Drop by drop, if there is a well and it is wrong. Otherwise only after the last."""
     lines = Observer(game, run, OutputFormat.of(game)).lines(moves)
     observer = Observer(game, run, best_format(game, [(moves, lines)]))

@@ -25,7 +25,8 @@ from dropwell.programs.sandbox.client import (
     open_sandbox,
 )
 from dropwell.programs.sources import Source
-from game.engine.rules import Game, Move
+from game.assessment.steps import Step
+from game.engine.rules import Game
 from game.observing.observer import Outcome, OutOfTimeError
 from game.observing.runs import Runs
 from game.observing.workarounds import Feed
@@ -40,7 +41,7 @@ class Settings(NamedTuple):
     timeouts_in_all: float = 120  # how many times `seconds` all its builds and runs may take
     confinement: Confinement = Confinement.REQUIRED
     user: int = 0  # to run as, for root without a sandbox
-    own_moves: Sequence[Move] = ()  # to try as well
+    through: Step = Step.FINISH  # From this step on, grading ends at one that is not done.
     is_marked: bool = False  # then a fault that hides other stages is followed through
     finds_lines: bool = False  # that fix its findings
     numbers_rows: bool = False  # as the program does, even if no finding speaks of an index

@@ -120,15 +120,15 @@ def report_in(result: ProcessResult, program: Program) -> BadAccess | None:
     if "heap-buffer-overflow" in headline[1] and (block := _BLOCK.search(result.errors)):
         return _past_a_block(program, line, block, is_in_library=bool(_FRAME_0.search(library)))
     if array := _ARRAY.search(result.errors):
-        name, declared = f"`{array['global'] or array['local']}`", array["at"] or array["line"]
+        name, declared = array["global"] or array["local"], array["at"] or array["line"]
         if "WRITE of size" in library and re.search(r"scanf|gets", library):
-            remarks = (f"{name} is too short. It is declared on line {declared}.",)
-            what = f"reads more characters than there is room for in {name}"
-            return BadAccess(line, what, Pattern.SHORT_BUFFER, remarks if declared else ())
+            remarks = (f"`{name}` is too short. It is declared on line {declared}.",)
+            what = "reads more characters than its array has room for"
+            return BadAccess(line, what, Pattern.SHORT_BUFFER, remarks if declared else (), name)
         if "READ of size" in library and _READS_A_STRING.search(library):
-            what = f"reads past the end of {name}, which has no `'\\0'` to end it"
-            return BadAccess(line, what, Pattern.UNENDED_STRING)
-        what = what.replace("an array", f"the array {name}")
+            what = "reads past the end of a string that has no `'\\0'` to end it"
+            return BadAccess(line, what, Pattern.UNENDED_STRING, array=name)
+        return BadAccess(line, what, array=name) if what else None
     return BadAccess(line, what) if what else None
 
 

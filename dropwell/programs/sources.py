@@ -20,6 +20,7 @@ _STRING_OR_COMMENT = re.compile(
     r"""("(?:\\.|[^"\\\n])*+"|'(?:\\.|[^'\\\n])*+')|/\*.*?(?:\*/|\Z)|//[^\n]*""", re.S
 )
 _PAUSE = re.compile(r"\b(u|nano)?sleep\b")
+_OPENS_A_PATH = re.compile(r'fopen(?:_s)?\s*\([^";]*"(?!\./)[^"\n]*[/\\]')
 _MOST_HEADERS = 20
 
 
@@ -43,7 +44,19 @@ class Source(NamedTuple):
 
     @property
     def without_comments(self) -> str:
-        return _STRING_OR_COMMENT.sub(lambda found: found[1] or " ", self.text)
+        """Return the text with each comment blanked, and every line in its place."""
+
+        def kept(found: re.Match[str]) -> str:
+            return found[1] or " " + "\n" * found[0].count("\n")
+
+        return _STRING_OR_COMMENT.sub(kept, self.text)
+
+    @property
+    def line_with_a_path(self) -> int | None:
+        """Return the first line that opens a file in some folder."""
+        code = self.without_comments
+        opening = _OPENS_A_PATH.search(code)
+        return code.count("\n", 0, opening.start()) + 1 if opening else None
 
     @property
     def lines(self) -> list[str]:

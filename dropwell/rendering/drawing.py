@@ -16,8 +16,7 @@ from dropwell.programs.compiler_messages import in_plain_words
 from game import limits
 from game.assessment.known.examples import smallest_example
 from game.assessment.known.matcher import first_difference
-from game.assessment.progress import due_now, finished_step, what_is_next, what_works
-from game.assessment.steps import steps_of
+from game.assessment.steps import steps_of, task_of
 from game.checking.difference_boards import boards_of
 from game.engine.rules import Game, Move, rotation_name, tidy_line
 from game.formats.movefile import as_written
@@ -115,8 +114,6 @@ def prepare(jinja: Environment) -> None:
         board_drawer(jinja),
         boards_of,
         command_of,
-        due_now,
-        finished_step,
         first_difference,
         in_plain_words,
         smallest_example,
@@ -124,8 +121,7 @@ def prepare(jinja: Environment) -> None:
         run_of,
         shape_board,
         steps_of,
+        task_of,
         tidy_line,
-        what_is_next,
-        what_works,
     )
     jinja.globals.update({each.__name__: each for each in names}, hues=HUES, limits=limits)

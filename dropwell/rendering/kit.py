@@ -2,13 +2,13 @@
 
 from typing import Any
 
+from dropwell.programs.compiler import LENIENT_FLAGS
 from dropwell.programs.program import USUAL_SECONDS
 from dropwell.rendering.drawing import run_of
 from dropwell.rendering.offline import render, render_text
 from dropwell.zips import zipped
 from game.assessment.cases import case_files, cases_of
-from game.assessment.stage import stages_of
-from game.assessment.steps import step_for
+from game.assessment.progress import MOST_STOPPED_STEPS
 from game.engine.rules import Game
 from game.formats.outputs import header_line
 from game.replay.frames import settled_board
@@ -32,6 +32,11 @@ def starter(game: Game) -> bytes:
     return render_text("kit/starter.c", game=game)
 
 
+def _c_string(text: str) -> str:
+    """Write a C string with every byte in octal, so that no character can end it."""
+    return '"' + "".join(f"\\{byte:03o}" for byte in text.encode()) + '"'
+
+
 def kit(game: Game, notes: str = "") -> bytes:
     handout, cases = handout_of(game), cases_of(game)
     sample, source_file = handout["sample"], source_name(game)
@@ -43,10 +48,9 @@ def kit(game: Game, notes: str = "") -> bytes:
         flags="".join(f"{flag} " for flag in game.build.gcc_flags),
         seconds=USUAL_SECONDS,
         cases=cases,
-        stages=stages_of(game),
-        work_steps=[step_for(game, stage) for stage in (*stages_of(game), None)],
-        filled=min(ord(game.filled), 127),  # with another script's, it names each case's own stage
-        empty=min(ord(game.empty), 127),
+        mild_flags=" ".join(LENIENT_FLAGS),
+        most_stopped_steps=MOST_STOPPED_STEPS,
+        c_string=_c_string,
         lines_shown=game.grid.height + 2,
         column=max(len(header), len("Expected"), game.grid.width + 2) + _GAP,
     )

@@ -1,18 +1,18 @@
 """Verdicts and grades as text."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import zip_longest
 from textwrap import fill, indent
 
 from dropwell.programs.grader import Grade
-from game.assessment.findings import Drawn, Finding
+from game.assessment.faults import Drawn
+from game.assessment.findings import Finding, Fix
 from game.assessment.known.catalogue import Mistake
 from game.assessment.known.examples import smallest_example
 from game.assessment.known.matcher import Explanation, first_difference
 from game.assessment.patterns import Pattern
-from game.assessment.progress import Progress, due_now
+from game.assessment.progress import StepCount
 from game.assessment.review import Review
-from game.assessment.stage import Stage
 from game.checking.verdict import Difference, Verdict
 from game.engine.rules import Game, rotation_name
 from game.engine.shapes import Shape
@@ -38,19 +38,17 @@ def review_text(review: Review) -> str:
 
 
 def grade_text(grade: Grade, every_finding: bool = False) -> str:
-    """A line for each stage and then the finding to fix first, or else every finding in full."""
+    """Give the count of each step, and then the first finding, or else every finding in full."""
+    parts = ["\n".join(_step_line(count, count.step is grade.next_step) for count in grade.steps)]
     if every_finding:
-        parts = [finding_text(grade.game, finding) for finding in grade.findings]
-    else:
-        due = due_now(grade.findings)
-        parts = [
-            "\n".join(_stage_line(stage, grade.progress[stage], due) for stage in grade.stages)
-        ]
-        for first in due[:1]:
-            title = "Write this next" if first.not_written else "Fix this first"
-            parts.append(finding_text(grade.game, first, title))
-        if later := [each.claim for each in grade.findings if each not in due]:
-            parts.append(_wrapped(printable(f"For later: {' '.join(later)}"), ""))
+        parts += [finding_text(grade.game, each, grade.fix_of(each)) for each in grade.findings]
+    elif grade.findings:
+        first, *later = grade.findings
+        title = "Next" if first.not_written else "Fix this first"
+        parts.append(finding_text(grade.game, first, grade.fix_of(first), title))
+        if later:
+            claims = (_wrapped(printable(f"- {each.claim}"), "  ", "    ") for each in later)
+            parts.append("\n".join(["For later:", *claims]))
     parts += map(_safe, grade.notes)
     built = f" Built with {printable(grade.compiler)}." if grade.compiler else ""
     confined = "It ran in a sandbox." if grade.is_confined else NOT_CONFINED
@@ -59,15 +57,14 @@ def grade_text(grade: Grade, every_finding: bool = False) -> str:
     )
 
 
-def _stage_line(stage: Stage, progress: Progress, due: Sequence[Finding]) -> str:
-    summary = " ".join(finding.summary for finding in due if finding.due_at is stage)
-    word = {Progress.FAILED: "FAILED", Progress.NOT_WRITTEN: "to write"}.get(progress, progress)
-    line = f"{stage:9} {word:11} {printable(summary)}"
-    return fill(line, _WIDTH, subsequent_indent=" " * 22)
+def _step_line(count: StepCount, is_next: bool) -> str:
+    """Write a step's line, as `selfcheck` does."""
+    word = "done" if count.is_done else "next" if is_next else ""
+    return f"{count.step.heading:20} {count.right:3} of {count.cases:<3} {word}".rstrip()
 
 
-def finding_text(game: Game, finding: Finding, title: str = "") -> str:
-    said = [finding.fix.sentence] if finding.fix else []
+def finding_text(game: Game, finding: Finding, fix: Fix | None = None, title: str = "") -> str:
+    said = [fix.sentence] if fix else []
     said += filter(None, [*finding.details, finding.what_it_hides, f"Hint: {finding.hint}"])
     headline = _wrapped(printable(f"{title or finding.stage.title()}: {finding.summary}"), "", "  ")
     parts = ["\n".join([headline, *(_wrapped(printable(line)) for line in said)])]
@@ -82,6 +79,8 @@ def finding_text(game: Game, finding: Finding, title: str = "") -> str:
         last = finding.wells.pairs[-1]
         if last.theirs not in (None, last.right) and not finding.drawn:
             parts.append(_side_by_side(game, Difference(last.drop, last.right, last.theirs or 0)))
+    elif finding.wells:
+        parts.append("  The input is an empty file.")
     for index, explanation in enumerate(() if finding.not_written else finding.explanations):
         lead = "Another likely mistake" if index else "Likely mistake"
         parts += [f"{lead}: {_mistake(mistake)}" for mistake in explanation.mistakes]
@@ -176,7 +175,7 @@ def _diagnosis(review: Review) -> Iterator[str]:
 def _explanation(verdict: Verdict, explanation: Explanation) -> Iterator[str]:
     for index, (mistake, form) in enumerate(explanation.parts):
         lead = "Together with" if index else "Likely mistake"
-        lines = [f"{lead}: {_mistake(mistake)}", _wrapped(mistake.pattern.hint)]
+        lines = [f"{lead}: {_mistake(mistake)}", _wrapped(mistake.pattern.hint_for(verdict.game))]
         if moves := smallest_example(verdict.game, form):
             lines.append("  A smallest file that shows it:")
             lines += [f"    {printable(move.text)}" for move in moves]

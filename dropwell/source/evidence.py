@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from dropwell.programs.memory import MemoryEvidence
 from game.assessment.explaining.evidence import Facts
-from game.assessment.findings import Finding
+from game.assessment.faults import Fault
 from game.engine.rules import Move
 
 if TYPE_CHECKING:
@@ -14,14 +14,11 @@ if TYPE_CHECKING:
 
 
 class RecordedEvidence(MemoryEvidence):
-    def facts(self, fault: Finding) -> Facts | None:
+    def facts(self, fault: Fault) -> Facts | None:
         return self._recordings.facts(fault)
 
     def are_strays_harmless(self, moves: Sequence[Move]) -> bool:
         return self._recordings.are_strays_harmless(moves)
-
-    def has_no_code_left(self, files: Sequence[Sequence[Move]], that_prints: bool) -> bool:
-        return self._recordings.has_no_code_left(files, that_prints)
 
     def row_numbers(self) -> Sequence[int]:
         return self._recordings.row_numbers()

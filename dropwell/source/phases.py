@@ -10,7 +10,6 @@ from dropwell.source.tracing.wrong_step import waits_for_the_clock
 from game.assessment.stage import Stage
 from game.engine.well import to_places
 
-_PATH = re.compile(r'fopen(?:_s)?\s*\([^"]*"((?:[A-Za-z]:)?[~/\\][^"]*|[^"]*[/\\][^"]*)"')
 _READS = re.compile(r"(f?scanf|sscanf|fgets|fopen|f?getc|feof)\s*\(")
 _PAUSES = re.compile(r"(u?sleep|nanosleep|Sleep)\s*\(")
 _PRINTS = re.compile(r"(f?printf|f?puts|f?putc|putchar)\s*\(")
@@ -60,14 +59,6 @@ def pause(trace: Trace) -> int | None:
     if trace.recording.stop is Stop.PAUSE:
         return steps[-1].line
     return next((step.line for step in steps if any(map(_PAUSES.match, step.site.calls))), None)
-
-
-def own_path(trace: Trace) -> int | None:
-    """The line that opens a file in some folder."""
-    paths = (
-        (step.line, _PATH.match(call)) for step in trace.recording.steps for call in step.site.calls
-    )
-    return next((line for line, path in paths if path and path[1][:2] != "./"), None)
 
 
 def rise_of(trace: Trace) -> int:

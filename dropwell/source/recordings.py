@@ -10,7 +10,7 @@ from dropwell.source.tracing.memory import Stop
 from dropwell.source.tracing.tracer import Trace, Tracer
 from dropwell.source.tracing.wrong_square import WrongClear
 from game.assessment.explaining.evidence import EndlessLoop, Facts
-from game.assessment.findings import Finding
+from game.assessment.faults import Fault
 from game.assessment.patterns import Pattern
 from game.engine.rules import Move
 from game.observing.observer import OutOfTimeError, Symptom
@@ -22,7 +22,7 @@ class Recordings:
     def __init__(self, program: Program) -> None:
         self._program, self._tracer = program, Tracer(program)
 
-    def facts(self, fault: Finding) -> Facts | None:
+    def facts(self, fault: Fault) -> Facts | None:
         if not (trace := self._tracer.evidence(fault.moves)):
             return None
         loop = None
@@ -33,7 +33,7 @@ class Recordings:
             )
         step = trace.endless_loop.start if loop and trace.endless_loop else _step_of(fault, trace)
         stage = None if step is None else phases.stage_at(trace, step)
-        facts = Facts(stage, loop, phases.pause(trace), phases.own_path(trace))
+        facts = Facts(stage, loop, phases.pause(trace))
         if not trace.recording.well:
             return facts
         can_clear = trace.game.clears_rows and len(trace.rounds) == len(trace.drops)
@@ -52,20 +52,13 @@ class Recordings:
             return ()
         return well.row_numbers[well.top : well.top + well.height]
 
-    def has_no_code_left(self, files: Sequence[Sequence[Move]], that_prints: bool) -> bool:
-        with suppress(CannotFollowError):
-            return not self._tracer.unreached(
-                lambda site: site.uses_an_array and site.prints == that_prints, files
-            )
-        return False
-
     def are_strays_harmless(self, moves: Sequence[Move]) -> bool:
         with suppress(CannotFollowError, OutOfTimeError):
             return self._tracer.are_strays_harmless(moves)
         return False
 
 
-def _step_of(fault: Finding, trace: Trace) -> int | None:
+def _step_of(fault: Fault, trace: Trace) -> int | None:
     """The step at which a crash or a fault of memory shows."""
     steps = trace.recording.steps
     if fault.symptom in (Symptom.WRONG, Symptom.HANG):

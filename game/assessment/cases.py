@@ -8,9 +8,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from game.assessment.stage import Stage, scored_as, stages_of
-from game.assessment.stages.alone import is_turned
-from game.assessment.stages.checks import checks_of
+from game.assessment.stages.checks import checks_of, step_of_input
 from game.assessment.stages.results import Check
+from game.assessment.steps import Step
 from game.engine.rules import Game, Move
 from game.formats.movefile import as_written
 from game.replay.playback import answer_to, play_moves
@@ -18,24 +18,28 @@ from game.replay.playback import answer_to, play_moves
 
 class Case(NamedTuple):
     name: str
+    step: Step
     stage: Stage
     moves: Sequence[Move]
     text: str
     answer: str
-    can_wait: bool = False  # it belongs to the last step of the work
 
 
 @lru_cache(8)
 def cases_of(game: Game, seed: int = 0) -> list[Case]:
-    """Numbered so that they sort in that order. One that several checks share is the first's."""
-    inputs = [(check, moves) for check in checks_of(game, seed) for moves in check.files]
-    inputs.sort(key=lambda each: _step_of(game, *each))
-    by_text: dict[str, tuple[Check, Sequence[Move]]] = {}
-    for check, moves in inputs:
-        by_text.setdefault(as_written(moves), (check, moves))
+    """Return the cases, numbered step by step. An input that several checks share is one case."""
+    inputs = [
+        (step_of_input(game, check, moves), check, moves)
+        for check in checks_of(game, seed)
+        for moves in check.files
+    ]
+    inputs.sort(key=lambda each: (each[0].order, _is_among_others(*each)))
+    by_text: dict[str, tuple[Step, Check, Sequence[Move]]] = {}
+    for step, check, moves in inputs:
+        by_text.setdefault(as_written(moves), (step, check, moves))
 
     cases, seen, digits = [], Counter[str](), len(str(len(by_text)))
-    for number, (text, (check, moves)) in enumerate(by_text.items(), 1):
+    for number, (text, (step, check, moves)) in enumerate(by_text.items(), 1):
         clears = check.stage is Stage.FALLING and any(
             drop.cleared for drop in play_moves(game, moves)
         )
@@ -43,21 +47,13 @@ def cases_of(game: Game, seed: int = 0) -> list[Case]:
         name = re.sub(r"\W+", "-", f"{stage} {check.name}")
         seen[name] += 1
         name = f"{number:0{digits}}-{name}" + (f"-{seen[name]}" if seen[name] > 1 else "")
-        cases.append(Case(name, stage, moves, text, answer_to(game, moves), check.can_wait))
+        cases.append(Case(name, step, stage, moves, text, answer_to(game, moves)))
     return cases
 
 
-def _step_of(game: Game, check: Check, moves: Sequence[Move]) -> tuple[int, ...]:
-    """An early case needs nothing from a later one."""
-    stages = list(Stage)
-    if check.can_wait:
-        return (len(stages),)
-    step = stages.index(check.stage)
-    if step < stages.index(Stage.ROTATION) and any(is_turned(game, move) for move in moves):
-        return stages.index(Stage.ROTATION), len(moves) > 1, 1, step
-    if check.stage is Stage.READING:
-        return stages.index(Stage.POSITION), 1  # which line is played shows by the columns
-    return step, 0, 0
+def _is_among_others(step: Step, check: Check, moves: Sequence[Move]) -> bool:
+    """Return whether a turned piece is tried with others, which comes after it is tried alone."""
+    return step is Step.TURN and len(moves) > 1
 
 
 def secret_seed() -> int:

@@ -3,14 +3,20 @@
 from enum import Enum, unique
 
 from game.assessment.stage import Stage
+from game.engine.rules import Game
 
 
 @unique
 class Pattern(Enum):
     """Each has its stage, unless it can come at any, and a hint that says where to look."""
 
-    def __init__(self, stage: Stage | None, hint: str) -> None:
-        self.stage, self.hint = stage, hint
+    def __init__(self, stage: Stage | None, hint: str, on_turns: str = "") -> None:
+        self.stage, self._hint, self._on_turns = stage, hint, on_turns
+
+    def hint_for(self, game: Game) -> str:
+        """Return the hint. Its last part is only for moves such as `G r1 c3`, which count turns."""
+        counts_turns = game.notation.counts_turns and game.turns_clockwise
+        return f"{self._hint} {self._on_turns if counts_turns else ''}".strip()
 
     DOES_NOT_BUILD = (
         Stage.BUILDING,
@@ -37,6 +43,11 @@ class Pattern(Enum):
         "square's character.",
     )
     PRINTED_WRONGLY = (Stage.PRINTING, "Look at the test that picks a square's character.")
+    ZERO_BYTES = (
+        Stage.PRINTING,
+        "Look at how the well is emptied. A list in braces sets only the squares that it lists, "
+        "and the rest hold 0. A loop can set them all.",
+    )
     PAUSES = (Stage.PRINTING, "Take the pause out. Nobody watches while your program is tried.")
     PRINTS_TOO_SOON = (Stage.PRINTING, "Look at the order of the steps in your main loop.")
 
@@ -59,8 +70,8 @@ class Pattern(Enum):
     )
     SPELLING = (
         Stage.READING,
-        "Print what you read from this line. Look at your format string, and at where you "
-        "compare letters: `toupper` makes their case the same.",
+        "Print what you read from this line. Look at your format string.",
+        "Look at where you compare letters, too: `toupper` makes their case the same.",
     )
     SAME_PIECE = (
         Stage.READING,
@@ -108,7 +119,8 @@ class Pattern(Enum):
     TURN = (
         Stage.ROTATION,
         "Look at how a move's rotation picks or turns the piece, and compare each rotation with "
-        "its picture in the rules. A clockwise turn makes the top row the right-hand column.",
+        "its picture in the rules.",
+        "A clockwise turn makes the top row the right-hand column.",
     )
     BROKEN_BY_TURN = (
         Stage.ROTATION,
@@ -190,6 +202,10 @@ class Pattern(Enum):
     )
 
     CRASH = (None, "Look for an index that leaves its array, or a pointer that is null.")
+    ODD_CHARACTERS = (
+        None,
+        "Look for a square that is copied from outside its array, or from one that was never set.",
+    )
     UNENDED_STRING = (None, "Put a `'\\0'` after a string's last character, and leave room for it.")
     DIVISION = (None, "Look at what stands to the right of `/` or `%`. It must never be 0.")
     FILE_NOT_OPEN = (

@@ -1,67 +1,78 @@
-"""How far a program has come in the order of work."""
+"""A program's progress, counted: how many of each step's cases it gets right."""
 
-from collections.abc import Collection, Mapping, Sequence
-from enum import StrEnum
-from itertools import takewhile
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import NamedTuple
 
-from game.assessment.findings import Finding, Status
-from game.assessment.stage import Stage
-from game.assessment.steps import WorkStep, step_for
+from game.assessment.cases import Case
+from game.assessment.criteria import is_right_for
+from game.assessment.steps import Step, steps_of
 from game.engine.rules import Game
-from game.wording import listed
+from game.observing.observer import OutOfTimeError
+from game.observing.runs import Runs
+from game.observing.workarounds import Feed
+
+MOST_STOPPED_STEPS = 3  # After so many steps with a run that does not end, no more are run.
 
 
-class Progress(StrEnum):
-    PASSED = "passed"
-    FAILED = "failed"
-    NOT_WRITTEN = "not written yet"
-    NOT_REACHED = "not reached"
+class StepCount(NamedTuple):
+    step: Step
+    cases: int
+    wrong: Sequence[Case]  # These include the cases that there was no time to run.
+
+    @property
+    def right(self) -> int:
+        return self.cases - len(self.wrong)
+
+    @property
+    def is_done(self) -> bool:
+        return not self.wrong
 
 
-def due_now(findings: Sequence[Finding]) -> list[Finding]:
-    """Letter case, debugging lines and the like wait until nothing else is left."""
-    return [finding for finding in findings if not finding.can_wait] or list(findings)
+def cases_for(step: Step, cases: Sequence[Case]) -> list[Case]:
+    """Return a step's cases. The last step has all of them."""
+    return [case for case in cases if step in (case.step, Step.FINISH)]
 
 
-def progress_of(
-    stages: Mapping[Stage, Status], findings: Sequence[Finding]
-) -> dict[Stage, Progress]:
-    progress = {}
-    for stage, status in stages.items():
-        if due := [finding for finding in due_now(findings) if finding.due_at is stage]:
-            is_unwritten = all(finding.not_written for finding in due)
-            progress[stage] = Progress.NOT_WRITTEN if is_unwritten else Progress.FAILED
-        else:
-            is_hidden = any(stage in finding.hides for finding in findings)
-            is_tried = status is not Status.NOT_REACHED and not is_hidden
-            progress[stage] = Progress.PASSED if is_tried else Progress.NOT_REACHED
-    return progress
+def count_steps(
+    game: Game, cases: Sequence[Case], runs: Runs, through: Step = Step.FINISH
+) -> list[StepCount]:
+    """Run each step's cases, and count those that are right.
+
+    The count goes at least `through` one step, and ends there or later, once a step is not done.
+    """
+    counts: list[StepCount] = []
+    stopped_steps = 0
+    for step in steps_of(game):
+        own = [case for case in cases if case.step is step]
+        if stopped_steps < MOST_STOPPED_STEPS and _run_until_one_is_stopped(runs, own):
+            stopped_steps += 1
+        counted = cases_for(step, cases)
+        counts.append(StepCount(step, len(counted), list(_wrong_ones(game, step, counted, runs))))
+        if step.order >= through.order and next_step(counts):
+            break
+    return counts
 
 
-def what_works(now: Mapping[Stage, Progress], passed_before: Collection[str] = ()) -> str:
-    """A sentence such as: Falling passes now."""
-    passed = [stage for stage in now if now[stage] is Progress.PASSED]
-    if len(passed) == len(now):
-        return "Every stage passes."
-    broken = [stage for stage in now if stage in passed_before and now[stage] is Progress.FAILED]
-    if broken and Stage.BUILDING not in broken:
-        return f"{listed(broken).capitalize()} passed before this change."
-    new = [stage for stage in passed if passed_before and stage not in passed_before]
-    if told := [stage for stage in new or passed if stage is not Stage.BUILDING]:
-        verb = "pass" if told[1:] else "passes"
-        return f"{listed(told).capitalize()} {verb}{' now' if new else ''}."
-    return "It builds." if passed else ""
+def count_without_a_program(cases: Sequence[Case], step: Step) -> StepCount:
+    """Return a step's count for a source that does not build."""
+    counted = cases_for(step, cases)
+    return StepCount(step, len(counted), counted)
 
 
-def what_is_next(findings: Sequence[Finding]) -> str:
-    if not findings:
-        return ""
-    if step := findings[0].to_write:
-        return f"Next: {step.title.lower()}."
-    return f"Next: fix {findings[0].stage}."
+def next_step(counts: Sequence[StepCount]) -> Step | None:
+    return next((count.step for count in counts if not count.is_done), None)
 
 
-def finished_step(game: Game, now: Mapping[Stage, Progress]) -> WorkStep | None:
-    """Return the last step that is done, with all before it."""
-    passed = list(takewhile(lambda stage: now[stage] is Progress.PASSED, now))
-    return step_for(game, passed[-1]) if passed[1:] else None
+def _run_until_one_is_stopped(runs: Runs, cases: Sequence[Case]) -> bool:
+    runs.allow_stops(1)
+    with suppress(OutOfTimeError):
+        return any(runs(Feed(case.text)).was_stopped for case in cases)
+    return True
+
+
+def _wrong_ones(game: Game, step: Step, cases: Sequence[Case], runs: Runs) -> Iterator[Case]:
+    for case in cases:
+        outcome = runs.so_far(Feed(case.text))
+        if not (outcome and is_right_for(step, game, case.answer, outcome)):
+            yield case

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from game.assessment.explaining.picture import format_finding, picture_finding
-from game.assessment.findings import Finding, found, in_order
+from game.assessment.explaining.picture import fault_of_format, picture_fault
+from game.assessment.faults import Fault, found
+from game.assessment.findings import Finding, finding_of, in_order
 from game.assessment.known.budget import Budget
 from game.assessment.known.matcher import Explanation, explain
 from game.assessment.patterns import Pattern
@@ -32,25 +33,28 @@ def review_output(
 ) -> Review:
     """`right_after` is a number of these moves after which the program was seen to be right."""
     verdict = compare(game, moves, output)
-    faults = [fault for fault in verdict.faults if verdict.wells and not fault.is_of_count]
-    findings = [format_finding(faults, moves, verdict.boards_are_right)] if faults else []
-    if verdict.boards_are_right or not verdict.wells or not moves:
-        return Review(verdict, findings)
-    if not verdict.is_whole and verdict.difference:
-        return Review(verdict, findings)  # with rows or columns missing, no square can be trusted
-    if picture := picture_finding(verdict):
-        return Review(verdict, [*findings, picture])
+    of_format = [fault for fault in verdict.faults if verdict.wells and not fault.is_of_count]
+    faults = [fault_of_format(of_format, moves, verdict.boards_are_right)] if of_format else []
+    explanations: Sequence[Explanation] = ()
+    # With rows or columns missing, no square can be trusted.
+    is_readable = verdict.wells and (verdict.is_whole or not verdict.difference)
+    if moves and is_readable and not verdict.boards_are_right:
+        if picture := picture_fault(verdict):
+            faults.append(picture)
+        else:
+            explanations = _explanations(verdict, budget, moves[:right_after])
+            faults += _wrong_count(verdict) or _from_explanations(verdict, explanations)
+    findings = in_order(finding_of(game, fault) for fault in faults)
+    return Review(verdict, findings, explanations, budget.is_spent)
 
-    explanations = _explanations(verdict, budget, moves[:right_after])
-    wells = verdict.wells
-    if game.output.every_drop and wells[: len(moves)] == right_wells(game, moves)[: len(wells)]:
-        count = f"{len(wells):,} for {counted(len(moves), 'move')}"
-        findings.append(
-            found(Pattern.LINES, f"The boards are right, but there are {count}.", moves)
-        )
-    else:
-        findings += _from_explanations(verdict, explanations)
-    return Review(verdict, in_order(findings), explanations, budget.is_spent)
+
+def _wrong_count(verdict: Verdict) -> list[Fault]:
+    """Return a fault if every board is right, but there are too many or too few."""
+    game, moves, wells = verdict.game, verdict.moves, verdict.wells
+    if not game.output.every_drop or wells[: len(moves)] != right_wells(game, moves)[: len(wells)]:
+        return []
+    count = f"{len(wells):,} for {counted(len(moves), 'move')}"
+    return [found(Pattern.LINES, f"The boards are right, but there are {count}.", moves)]
 
 
 def _explanations(verdict: Verdict, budget: Budget, right: Sequence[Move]) -> list[Explanation]:
@@ -65,14 +69,14 @@ def _explanations(verdict: Verdict, budget: Budget, right: Sequence[Move]) -> li
     return explanations
 
 
-def _from_explanations(verdict: Verdict, explanations: Sequence[Explanation]) -> list[Finding]:
-    """One finding for each stage that every explanation blames."""
-    findings = []
+def _from_explanations(verdict: Verdict, explanations: Sequence[Explanation]) -> list[Fault]:
+    """Return one fault for each stage that every explanation blames."""
+    faults = []
     for stage in Stage:
         ties = [[m for m in each.mistakes if m.pattern.stage is stage] for each in explanations]
         if ties and all(ties):
             titles = dict.fromkeys(m.title[0].lower() + m.title[1:] for tie in ties for m in tie)
             either = "or if" if len(explanations) > 1 else "and"
             claim = f"Your boards are exactly what comes out if {listed(titles, either)}."
-            findings.append(Finding(Pattern.KNOWN, stage, claim, verdict.moves))
-    return findings
+            faults.append(Fault(Pattern.KNOWN, stage, claim, verdict.moves))
+    return faults

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
-from game.assessment.findings import Finding
-from game.assessment.stage import Stage, scored_as
+from game.assessment.faults import Fault
+from game.assessment.patterns import Pattern
+from game.assessment.stage import Stage
 from game.assessment.stages.results import Judgement, Result
 
 _ENOUGH_TRIED = 1 / 5  # of a stage's checks, for them to stand for the rest
@@ -45,16 +46,24 @@ Score = dict[Stage, StageScore]
 
 
 def score_of(
-    stages: Sequence[Stage], results: Sequence[tuple[Stage, Result]], faults: Sequence[Finding]
+    stages: Sequence[Stage], results: Sequence[tuple[Stage, Result]], faults: Sequence[Fault]
 ) -> Score:
     score = {}
     for stage in stages:
-        judgements = [result.judgement for its_stage, result in results if its_stage is stage]
+        own = [result for its_stage, result in results if its_stage is stage]
+        judgements = [result.judgement for result in own if not _waits_for_turning(result)]
         kept = (
             Kept.WITH_MOST_FILES_SPOILT if fault.spoils_most_files else Kept.WITH_A_FINDING
             for fault in faults
-            if scored_as(fault.stage, stages) is stage
+            if fault.stage is stage
         )
         right, hidden = (judgements.count(each) for each in (Judgement.RIGHT, Judgement.HIDDEN))
         score[stage] = StageScore(len(judgements), right, hidden, min(kept, default=Kept.ALL))
     return score
+
+
+def _waits_for_turning(result: Result) -> bool:
+    """Return whether a check is hidden because pieces do not turn. Only rotation pays for that."""
+    fault = result.fault
+    is_idle_turning = bool(fault and fault.is_idle and fault.pattern is Pattern.TURN)
+    return is_idle_turning and result.judgement is Judgement.HIDDEN

@@ -1,78 +1,104 @@
-"""The order of work, in words: for the handout, the starter, `selfcheck` and the report."""
+"""The steps in which a program is written. Pages, the terminal and the kit all show this list."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from enum import StrEnum
 
 from game.assessment.stage import Stage, stages_of
-from game.engine.rules import Game, rotation_name
+from game.engine.rules import Game, Move, rotation_name
+from game.engine.well import full_rows
+from game.observing.samples import is_turned, side_by_side, tidied, unturned_moves
+from game.replay.playback import play_moves
 
 
-class WorkStep(NamedTuple):
-    stage: Stage | None  # None for the last step, which takes all that could wait
-    title: str
-    task: str  # never code: it is homework
+class Step(StrEnum):
+    PRINT = "print"
+    PLACE = "place"
+    FALL = "fall"
+    TURN = "turn"
+    CLEAR = "clear"
+    FINISH = "finish"
+
+    @property
+    def order(self) -> int:
+        return list(Step).index(self)
+
+    @property
+    def heading(self) -> str:
+        return _HEADINGS[self]
 
 
-def steps_of(game: Game) -> list[WorkStep]:
-    stages = (*stages_of(game), None)
-    return [step for step in _every_step(game) if step.stage in stages]
+_HEADINGS = {
+    Step.PRINT: "Print an empty well",
+    Step.PLACE: "Place one piece",
+    Step.FALL: "Make pieces fall",
+    Step.TURN: "Turn pieces",
+    Step.CLEAR: "Clear full rows",
+    Step.FINISH: "Finish",
+}
 
 
-def step_for(game: Game, stage: Stage | None) -> WorkStep:
-    """Shape and position are one step."""
-    stage = Stage.SHAPE if stage is Stage.POSITION else stage
-    return next(step for step in _every_step(game) if step.stage is stage)
+def steps_of(game: Game) -> list[Step]:
+    """Return the steps that this game has: it may have no turning, or no clearing."""
+    needs = {Step.TURN: Stage.ROTATION, Step.CLEAR: Stage.CLEARING}
+    stages = stages_of(game)
+    return [step for step in Step if step not in needs or needs[step] in stages]
 
 
-def _every_step(game: Game) -> list[WorkStep]:
-    unturned = rotation_name(game, game.notation.first_rotation)
-    has_letters, has_one_piece = game.notation.counts_turns, len(game.pieces) == 1
-    return [
-        WorkStep(
-            Stage.PRINTING,
-            "Print an empty well",
-            "Keep the well in an array, with every square empty. "
-            + (
-                "Read the moves in a loop, and for each one print its header and then the well."
-                if game.output.every_drop
-                else "Print it row by row, from the top, with all that goes around it."
-            ),
-        ),
-        WorkStep(
-            Stage.READING,
-            "Show one piece",
-            "Go through the file line by line. For each move, put one piece into the array, "
-            f"on the floor and in {unturned}."
-            + ("" if has_one_piece else " Any one piece will do for now."),
-        ),
-        WorkStep(
-            Stage.SHAPE,
-            "Put it in its column" if has_one_piece else "Place every piece",
-            ("" if has_one_piece else "Store each piece's shape, and let the letter pick one. ")
-            + "Put the piece's leftmost square in the move's column.",
-        ),
-        WorkStep(
-            Stage.FALLING,
-            "Make pieces fall",
-            "Start the piece above the well, and move it down one row at a time. Stop when any of "
-            "its squares would meet the floor or a filled square.",
-        ),
-        WorkStep(
-            Stage.ROTATION,
-            "Turn pieces",
-            "Before the piece falls, turn it clockwise as many times as the move says."
-            if has_letters and game.turns_clockwise
-            else "Store the picture of each rotation, and let the move pick one.",
-        ),
-        WorkStep(
-            Stage.CLEARING,
-            "Clear full rows",
-            "After each piece has landed, find every full row. Take it out, and move the rows "
-            "above it down.",
-        ),
-        WorkStep(
-            None,
-            "Finish",
-            ("Accept small letters, any spacing and large counts of turns. " if has_letters else "")
-            + "Try a long file, and take out anything that you print for debugging.",
-        ),
-    ]
+def step_needed_for(game: Game, moves: Sequence[Move]) -> Step:
+    """Return the first step after which a program can play these moves."""
+    drops = list(play_moves(game, moves))
+    keeps_a_full_row = any(full_rows(game.grid, drop.well) for drop in drops)
+    if keeps_a_full_row or list(moves) != tidied(game, moves):
+        return Step.FINISH
+    if any(drop.cleared for drop in drops):
+        return Step.CLEAR
+    if any(is_turned(game, move) for move in moves):
+        return Step.TURN if Step.TURN in steps_of(game) else Step.FINISH
+    return Step.FALL if len(moves) > 1 else Step.PLACE
+
+
+def moves_to_print(game: Game) -> list[Move]:
+    """Return the first step's input: an empty file, or two moves where each move has a well."""
+    return side_by_side(game, unturned_moves(game), 2) if game.output.every_drop else []
+
+
+def task_of(game: Game, step: Step) -> str:
+    """Say what to write for this step. It is homework, so this never gives code."""
+    has_letters = game.notation.counts_turns
+    match step:
+        case Step.PRINT if game.output.every_drop:
+            return (
+                "Keep the well in an array, with every square empty. Read the moves in a loop, "
+                "and for each one print its header and then the well."
+            )
+        case Step.PRINT:
+            return (
+                "Keep the well in an array, with every square empty. Print it row by row, from "
+                "the top, with all that goes around it."
+            )
+        case Step.PLACE:
+            picking = "Store each piece's shape, and let the letter pick one. "
+            unturned = rotation_name(game, game.notation.first_rotation)
+            return (
+                f"{picking if len(game.pieces) > 1 else ''}Put the piece into the array in "
+                f"{unturned}, on the floor, with its leftmost square in the move's column."
+            )
+        case Step.FALL:
+            return (
+                "Play every line. Start each piece above the well, and move it down one row at a "
+                "time, until one of its squares would meet the floor or a filled square."
+            )
+        case Step.TURN if has_letters and game.turns_clockwise:
+            return "Before the piece falls, turn it clockwise as many times as the move says."
+        case Step.TURN:
+            return "Store the picture of each rotation, and let the move pick one."
+        case Step.CLEAR:
+            return (
+                "After each piece has landed, find every full row. Take it out, and move the rows "
+                "above it down."
+            )
+    spelling = "Accept small letters, any spacing and large counts of turns. "
+    return (
+        f"{spelling if has_letters else ''}Try a long file, and take out anything that you print "
+        "for debugging."
+    )

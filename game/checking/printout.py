@@ -107,7 +107,7 @@ def read_printout(
     faults += between(game, rest, end, bool(boards), None)
     faults += count_faults(len(boards), len(moves) if game.output.every_drop else 1, end)
     if joined:  # the blank line after such a board has become its newline
-        faults = [fault for fault in faults if not fault.kind.startswith("The blank line")]
+        faults = [fault for fault in faults if fault.expected != ""]
     faults.sort(key=lambda fault: fault.line)
     whole = (line.row for board in boards if len(board.rows) == height for line in board.rows)
     whole_rows = sum(len(row.marks) == game.grid.width for row in whole if row)

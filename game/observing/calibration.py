@@ -11,8 +11,8 @@ from game.engine import squares
 from game.engine.rules import Game, Move, legal_moves
 from game.observing.distortions import Distorted, Distortion, find_distortion
 from game.observing.landings import usable_moves
-from game.observing.observer import Observer, Run
-from game.observing.samples import by_rotation, middle, sample_of, three_lines
+from game.observing.observer import Observer, Runner
+from game.observing.samples import by_rotation, middle, sample_of, three_lines, unturned_moves
 from game.observing.workarounds import LINE_WORKAROUNDS, Misreading, workarounds
 from game.replay.playback import wells_after
 
@@ -36,7 +36,7 @@ class _Tally(NamedTuple):
     played: float  # there, give or take a few squares
 
 
-def calibrate(game: Game, run: Run, file_names: Sequence[str] = ()) -> Observer:
+def calibrate(game: Game, run: Runner, file_names: Sequence[str] = ()) -> Observer:
     """An observer for this program. `file_names` are those that its source mentions."""
     sample = sample_of(game)
     observer = _with_format(Observer(game, run, OutputFormat.of(game)), sample)
@@ -140,7 +140,9 @@ def _stacks_up(observer: Observer, move: Move) -> bool:
 
 def _with_every_line(observer: Observer) -> Observer:
     """Works around the lines that the program skips, or the boards that it leaves out."""
-    game, moves = observer.game, legal_moves(observer.game)
+    game, moves = observer.game, unturned_moves(observer.game)
+    if not three_lines(game, moves):
+        moves = list(legal_moves(game))
     if (three := three_lines(game, moves)) and not observer.is_right(three):
         three = three_lines(game, usable_moves(observer, moves))
     if not three or observer.is_right(three):

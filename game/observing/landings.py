@@ -56,23 +56,25 @@ def land(observer: Observer, move: Move) -> Landing:
     return Landing.of(observer.game, move, seen.well or 0)
 
 
-@lru_cache(2)
-def survey(observer: Observer) -> list[list[Landing]]:
-    """For each rotation of each piece, its landing in the middle and then in other columns.
+def survey(observer: Observer, moves: Sequence[Move]) -> list[tuple[Landing, ...]]:
+    """Return the landings of each rotation that one of these moves has."""
+    rotations = dict.fromkeys(move[:2] for move in moves)
+    return [landings_across(observer, piece, rotation) for piece, rotation in rotations]
+
+
+@lru_cache(512)
+def landings_across(observer: Observer, piece: str, rotation: int) -> tuple[Landing, ...]:
+    """Return how one rotation of a piece lands: in the middle, and then in other columns.
 
     One that is right in the middle and at both walls is tried nowhere else.
     """
-    every_move, rotations = legal_moves(observer.game), []
-    for moves in by_rotation(every_move):
-        first = land(observer, middle(moves))
-        at_walls = moves[0], moves[-1]
-        is_quick = len(every_move) <= _MOST_MOVES_TRIED_IN_FULL and first.kind is not Landed.ABORTED
-        is_right = all(
-            land(observer, move).kind is Landed.RIGHT for move in (first.move, *at_walls)
-        )
-        others = dict.fromkeys(moves if is_quick and not is_right else at_walls)
-        rotations.append([first, *(land(observer, move) for move in others if move != first.move)])
-    return rotations
+    every_move = legal_moves(observer.game)
+    moves = [move for move in every_move if move[:2] == (piece, rotation)]
+    first, at_walls = land(observer, middle(moves)), (moves[0], moves[-1])
+    is_quick = len(every_move) <= _MOST_MOVES_TRIED_IN_FULL and first.kind is not Landed.ABORTED
+    is_right = all(land(observer, move).kind is Landed.RIGHT for move in (first.move, *at_walls))
+    others = dict.fromkeys(moves if is_quick and not is_right else at_walls)
+    return first, *(land(observer, move) for move in others if move != first.move)
 
 
 def usable_moves(observer: Observer, candidates: Sequence[Move]) -> list[Move]:
@@ -81,7 +83,7 @@ def usable_moves(observer: Observer, candidates: Sequence[Move]) -> list[Move]:
     Each has the shape and the column that the program gives it.
     """
     game = observer.game
-    landings = {each.move: each for rotation in survey(observer) for each in rotation}
+    landings = {each.move: each for rotation in survey(observer, candidates) for each in rotation}
     right: list[Move] = []
     whole: list[Move] = []
     for moves in by_rotation(candidates):

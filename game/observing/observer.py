@@ -58,7 +58,7 @@ class OutOfTimeError(InputError):
         super().__init__("The program has had all the time that Dropwell can give it.")
 
 
-Run = Callable[[Feed], Outcome]
+Runner = Callable[[Feed], Outcome]
 
 
 class Observation(NamedTuple):
@@ -86,7 +86,7 @@ class Observer:
     """Sees a program's wells in spite of the faults that `calibrate` has found a way around."""
 
     game: Game
-    run: Run
+    run: Runner
     output_format: OutputFormat
     workaround: Workaround = NO_WORKAROUND
     distortion: Distortion = field(default_factory=Distortion)

@@ -1,19 +1,20 @@
-"""A program's runs: each is made once, and they stop after a few have met a limit."""
+"""A program's runs: each is made once, and only a few may be stopped at a limit."""
 
-from game.observing.observer import Outcome, OutOfTimeError, Run
+from game.observing.observer import Outcome, OutOfTimeError, Runner
 from game.observing.workarounds import Feed
-
-_MOST_STOPPED = 3  # each takes seconds
 
 
 class Runs:
-    def __init__(self, run: Run) -> None:
-        self.again = run  # a new run, whose outcome is not remembered
+    def __init__(self, run: Runner) -> None:
+        self.again = run  # This makes a new run, whose outcome is not remembered.
         self._outcomes: dict[Feed, Outcome] = {}
-        self._stops_left = _MOST_STOPPED
+        self._stops_left = 1
 
     def __call__(self, feed: Feed) -> Outcome:
-        """Raises OutOfTimeError for a new run, once too many have been stopped."""
+        """Return the outcome on this input.
+
+        Raises OutOfTimeError if that needs a new run, and too many have been stopped.
+        """
         if feed not in self._outcomes:
             if not self._stops_left:
                 raise OutOfTimeError
@@ -26,8 +27,9 @@ class Runs:
         return list(self._outcomes.values())
 
     def so_far(self, feed: Feed) -> Outcome | None:
+        """Return the outcome on this input if it has been run, without running it."""
         return self._outcomes.get(feed)
 
-    def go_on(self) -> None:
-        """Allows new runs again, until one more is stopped."""
-        self._stops_left = max(self._stops_left, 1)
+    def allow_stops(self, count: int) -> None:
+        """Allow new runs until this many more have been stopped. Each of those takes seconds."""
+        self._stops_left = count

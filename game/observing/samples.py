@@ -21,9 +21,29 @@ def middle(moves: Sequence[Move]) -> Move:
     return next((move for move in choices if move.column != move.rotation), choices[0])
 
 
+@lru_cache(256)
+def first_rotation(game: Game, piece: str) -> int:
+    """Return the piece's first rotation that fits the well."""
+    return next(move.rotation for move in legal_moves(game) if move.piece == piece)
+
+
+def is_turned(game: Game, move: Move) -> bool:
+    return move.rotation != first_rotation(game, move.piece)
+
+
+def unturned_moves(game: Game) -> list[Move]:
+    return [move for move in legal_moves(game) if not is_turned(game, move)]
+
+
+def without_its_turn(game: Game, move: Move) -> Move | None:
+    """Return the same piece in the same column, unturned, or None if that does not fit."""
+    same = (each for each in unturned_moves(game) if each.piece == move.piece)
+    return next((each for each in same if each.column == move.column), None)
+
+
 @lru_cache(4)
 def sample_of(game: Game) -> Sequence[Move]:
-    """A few moves of different pieces, rotations and columns, away from the walls."""
+    """Pick a few moves of different pieces, rotations and columns. The first is unturned."""
     rotations = by_rotation(legal_moves(game))
     stride = len(rotations) // _SAMPLE_SIZE + 1
     sample = []

@@ -66,7 +66,7 @@ def results_of(grade: Grade, rubric: Rubric, seed: int) -> dict[str, Any]:
         # Gradescope hides the total for as long as it hides a test.
         notes.insert(0, f"Mark: {mark.total:g} out of 100")
     if doubts := list(doubts_about(rubric, standing)):
-        findings = [finding_text(grade.game, each) for each in grade.findings]
+        findings = [finding_text(grade.game, each, grade.fix_of(each)) for each in grade.findings]
         notes = ["This mark waits for your lecturer.", *findings]
         tests.insert(0, _test("This mark is only a proposal", 0, 0, False, doubts))
         tests = [test | {"visibility": "after_published"} for test in tests]
@@ -127,7 +127,8 @@ def _spare_user() -> int:
 
 
 def _findings_of(grade: Grade, stage: Stage) -> list[str]:
-    return [finding_text(grade.game, each) for each in grade.findings if each.stage is stage]
+    findings = (each for each in grade.findings if each.stage is stage)
+    return [finding_text(grade.game, each, grade.fix_of(each)) for each in findings]
 
 
 def _short(paragraphs: Iterable[str]) -> str:

@@ -14,8 +14,8 @@ from dropwell.source.fixing.changes import Change, Cost
 from dropwell.source.fixing.search import Candidate, Goal, Search
 from dropwell.source.tracing.tracer import Tracer
 from game.assessment.cases import Case, cases_of
-from game.assessment.conclusions import Assessment
-from game.assessment.findings import Finding, Fix, Status
+from game.assessment.conclusions import Assessment, Status
+from game.assessment.findings import Finding, Fix
 from game.assessment.patterns import Pattern
 from game.assessment.stage import Stage
 from game.assessment.stages.results import Judgement
@@ -44,26 +44,25 @@ class Mending(NamedTuple):
 
 class LineFinder:
     def __init__(self, examined: Examined) -> None:
-        self._examined, self._program, self._game = (
-            examined,
-            examined.program,
-            examined.program.game,
-        )
+        self._program, self._game = examined.program, examined.program.game
         self._assessment, self._tracer = examined.assessment, Tracer(examined.program)
         self._all_cases = cases_of(self._game, self._program.settings.seed)
         self._cases = _spread([case for case in self._all_cases if _is_quick(case)])
         self._assessments: dict[Change, Assessment | None] = {}
 
-    def with_fixes(self, findings: Sequence[Finding]) -> list[Finding]:
-        """A finding that the change for an earlier one removes as well gets the same lines."""
-        fixes: dict[int, Fix] = {}
-        for finding in [each for each in findings if each.can_be_searched][:_MOST_FINDINGS]:
-            if id(finding) not in fixes:
-                fixes[id(finding)], first = self.fix_for(finding)
-                for other in findings:
-                    if first and id(other) not in fixes and self._removes(first, other):
-                        fixes[id(other)] = fixes[id(finding)]
-        return [each._replace(fix=fixes.get(id(each))) for each in findings]
+    def fixes_for(self, findings: Sequence[Finding]) -> list[tuple[Finding, Fix]]:
+        """Search for the first few findings. Those that one change removes get the same lines."""
+        fixes: list[tuple[Finding, Fix]] = []
+        left = [each for each in findings if each.can_be_searched]
+        for finding in left[:_MOST_FINDINGS]:
+            if finding not in left:
+                continue
+            fix, first = self.fix_for(finding)
+            others = (each for each in left if each != finding)
+            removed = [finding, *(each for each in others if first and self._removes(first, each))]
+            fixes += [(each, fix) for each in removed]
+            left = [each for each in left if each not in removed]
+        return fixes
 
     def mended(self, finding: Finding) -> Assessment | None:
         """That of a copy with the one change that removes this fault, if there is one."""
@@ -99,7 +98,10 @@ class LineFinder:
         if not (other and mending and (examined := examine(mending.copy, RecordedEvidence))):
             return None
         for same in examined.assessment.findings:
-            if (same.stage, same.can_wait) == (finding.stage, finding.can_wait) and same.moves:
+            if (same.stage, same.can_wait) == (
+                finding.stage,
+                finding.can_wait,
+            ) and same.can_be_searched:
                 second = next(LineFinder(examined)._mendings(same, _LIKELY_WAVES), None)
                 return second and Fix((second.change.line,), after=other.stage)
         return None
@@ -201,7 +203,8 @@ class LineFinder:
         return self._assessments[mending.change]
 
     def _goal(self, finding: Finding) -> Goal:
-        passing = [case.name for case in self._cases if not self._examined.failures[case.name]]
+        wrong_cases = self._assessment.counts[-1].wrong
+        passing = [case.name for case in self._cases if case not in wrong_cases]
         trace = self._tracer.evidence(finding.moves)
         is_cure = _test_of_cure(self._game, finding, trace.output if trace else b"")
         if not trace or trace.is_cut_short:
@@ -228,7 +231,7 @@ def _test_of_cure(game: Game, finding: Finding, before: bytes) -> Callable[[byte
     old = observer(before, its_format)
 
     def is_cure(output: bytes) -> bool:
-        if finding.pattern is Pattern.FORMAT:
+        if finding.format_faults:
             new = observer(output, own_format)
             return new.see(moves).wells == old.see(moves).wells and not new.format_faults(moves)
         return bool(old.format_faults(moves)) and observer(output, its_format).is_right(moves)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Iterable
 from enum import IntFlag
-from itertools import count, islice
+from itertools import count
 from typing import Any, NamedTuple
 
 from tree_sitter import Node
@@ -30,7 +30,6 @@ from dropwell.source.types import CType, TypeKind, TypeNames, measures, pointer_
 
 _ALLOCATORS = ("malloc", "calloc", "realloc", "free")
 _SIMPLE_STATEMENTS = ("expression", "return", "break", "continue", "goto", "switch")
-_PRINTS = re.compile(r"(f?printf|f?puts|f?putc|putchar|fwrite|perror)\b")
 _TEMPORARIES = ("call_expression", "conditional_expression", "compound_literal_expression")
 _NEVER_RUN = ("sizeof_expression", "array_declarator", "enumerator_list", "parameter_list")
 
@@ -50,11 +49,6 @@ class Site(NamedTuple):
     names: tuple[str, ...] = ()  # those in its test, or in its statement if it has no test
     counters: tuple[str, ...] = ()  # of its loop
     calls: tuple[str, ...] = ()  # as written, apart from those in any statement inside it
-    uses_an_array: bool = False  # it is a simple statement that does, or whose `if` does
-
-    @property
-    def prints(self) -> bool:
-        return any(_PRINTS.match(call) for call in self.calls)
 
 
 class Variable(NamedTuple):
@@ -120,7 +114,6 @@ class TracedCopy:
             self._loops,
             names=tuple(name for each in own for name in names_in(each)),
             calls=tuple(calls),
-            uses_an_array=_uses_an_array(node),
         )
         self.sites.append(site._replace(**of_a_loop))
         return len(self.sites) - 1
@@ -277,18 +270,6 @@ def _is_temporary(array: Node) -> bool:
         if (array := operands(array)[0]).type in _TEMPORARIES:
             return True
     return False
-
-
-def _uses_an_array(node: Node) -> bool:
-    if node.type not in ("expression_statement", "return_statement", "break_statement"):
-        return False
-    guards = (part(each, "condition") for each in ancestors(node) if each.type == "if_statement")
-    elements = (
-        element
-        for each in (node, *islice(guards, 1))
-        for element in descendants(each, "subscript_expression", "pointer_expression")
-    )
-    return any(not text_of(each).startswith(("argv", "&")) for each in elements)
 
 
 def _use_of(node: Node) -> Use:

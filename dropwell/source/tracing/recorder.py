@@ -33,11 +33,6 @@ class Log(NamedTuple):
     parts_at: BadAccess | None = None  # after this, the program and the copy do different things
     agreed: int = 0  # bytes of output, until then
 
-    @property
-    def sites(self) -> set[int]:
-        """Those at which a step begins."""
-        return {*map(int, re.findall(r"^step (\d{1,9})$", self.text, re.M))}
-
     def ends_with(self, *stops: Stop) -> bool:
         return self.text.endswith(tuple(f"stop {each.value}\n" for each in stops))
 

@@ -1,6 +1,6 @@
 """A program's run on some moves, as steps, with the place where it goes wrong."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
@@ -12,7 +12,6 @@ from dropwell.programs.sandbox.client import Process
 from dropwell.programs.sources import Source
 from dropwell.source.errors import CannotFollowError, owning_up
 from dropwell.source.tracing import wrong_step
-from dropwell.source.tracing.copy import Site
 from dropwell.source.tracing.drops import drops_in, endless_loop
 from dropwell.source.tracing.layout import Layout, find_layout
 from dropwell.source.tracing.memory import Stop
@@ -93,7 +92,7 @@ class Tracer:
             if not access:
                 return traced
             recording = _up_to_the_parting(recording, access.line, agreed)
-            wrong = WrongStep(len(recording.steps) - 1, f"Line {access.line} {access.what}.")
+            wrong = WrongStep(len(recording.steps) - 1, access.sentence)
             return self._analysed(moves, log, recording)._replace(wrong=wrong)
 
     def _misuse_of_a_string(self, traced: Trace, moves: Sequence[Move]) -> BadAccess | None:
@@ -120,17 +119,6 @@ class Tracer:
     def are_strays_harmless(self, moves: Sequence[Move]) -> bool:
         """Raises CannotFollowError."""
         return self._recorder.are_strays_harmless(self._process(moves))
-
-    def unreached(
-        self, is_wanted: Callable[[Site], bool], files: Sequence[Sequence[Move]]
-    ) -> list[Site]:
-        """The wanted sites that none of these files runs. Raises as `trace` does."""
-        left = {n: site for n, site in enumerate(self._recorder.copy.sites) if is_wanted(site)}
-        for moves in sorted({tuple(moves) for moves in files}, key=len, reverse=True):
-            if left:
-                reached = self._recorder.run(self._process(moves), 0, is_endless=True).sites
-                left = {n: site for n, site in left.items() if n not in reached}
-        return list(left.values())
 
     def _process(self, moves: Sequence[Move]) -> Process:
         return process_for(self._game, [], Feed(as_written(moves)), _SECONDS)

@@ -1,14 +1,13 @@
 """Putting the cause before the symptom: what the evidence shows, and which fault explains which."""
 
-import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 from game.assessment.explaining.evidence import BadAccess, Evidence, Facts
-from game.assessment.findings import PAUSES, Finding, found
+from game.assessment.faults import Fault, found, too_many_pauses
 from game.assessment.patterns import Pattern
 from game.assessment.stage import PIECE_STAGES, Stage
-from game.engine.rules import Game
-from game.observing.observer import Symptom
+from game.observing.observer import Observer, OutOfTimeError, Symptom
 from game.wording import counted
 
 # These are recorded, since the output alone may mislead.
@@ -20,70 +19,98 @@ _COULD_BE_A_CLEAR_OR_A_MISPRINT = {
     Pattern.DIRTY_WELL, Pattern.FLOOR, Pattern.OVERLAPS, Pattern.TUNNELS, Pattern.ERASES,
     Pattern.LANDS_WRONG, Pattern.NEAR_THE_TOP, Pattern.ROWS_MOVE_WRONG,
 }  # fmt: skip
-_COULD_BE_A_PATH = {Pattern.WRONG_FILE, Pattern.NO_WELL}
-_DOUBTFUL = _COULD_BE_A_FALL_OUT_OF_SIGHT | _COULD_BE_A_CLEAR_OR_A_MISPRINT | _COULD_BE_A_PATH
+_OF_STRINGS = (Pattern.SHORT_BUFFER, Pattern.UNENDED_STRING)
+_DOUBTFUL = _COULD_BE_A_FALL_OUT_OF_SIGHT | _COULD_BE_A_CLEAR_OR_A_MISPRINT
 
 
-def causes_of(
-    game: Game, faults: Sequence[Finding], evidence: Evidence, stray: Finding | None
-) -> tuple[list[Finding], list[Finding]]:
-    """Return the cause of each fault, and the `stray` access if it is none of those causes."""
-    if stray and (facts := evidence.facts(stray)):
-        stray = stray._replace(stage=facts.stage or Stage.READING)
-    accesses = [_access_in(fault, evidence) for fault in faults]
-    pairs = list(zip(faults, accesses, strict=True))
-    crash_lines = {
-        access.line for fault, access in pairs if access and fault.symptom is Symptom.CRASH
-    }
-    causes = []
-    for seen, access in pairs:
-        fault = _at_the_access(seen, access) if access else seen
-        is_stray = stray and access and access.line == stray.line and access.line not in crash_lines
-        if stray and is_stray and stray.stage is not seen.stage:
-            fault = seen if evidence.are_strays_harmless(seen.moves) else fault
-        if _is_in_doubt(fault) and (facts := evidence.facts(fault)):
-            fault = _where_it_stops(fault, facts)
-            fault = next(filter(None, (rule(game, fault, facts) for rule in _CAUSES)), fault)
-        causes.append(fault if fault.stage is seen.stage else fault._replace(seen_at=seen.stage))
+def causes_of(observer: Observer, faults: Sequence[Fault], evidence: Evidence) -> list[Fault]:
+    """Return the cause of each fault. Several faults may have the same one.
 
+    A fault is never put down to one of a later step, so that its cause does not depend on how many
+    steps were examined.
+    """
+    causes = [_cause_of(observer, fault, evidence) for fault in faults]
     for explains in _EXPLAINS:
-        for effect in causes[::-1]:
-            if cause := next(
-                (each for each in causes if each is not effect and explains(each, effect)), None
-            ):
-                causes = [cause if each is effect else each for each in causes]
-    is_apart = stray and all(cause.line != stray.line for cause in causes)
-    return causes, [stray] if stray and is_apart else []
+        for effect in reversed(causes):
+            earlier = (each for each in causes if each.step.order <= effect.step.order)
+            cause = next(
+                (each for each in earlier if each != effect and explains(each, effect)), None
+            )
+            if cause:
+                causes = [cause if each == effect else each for each in causes]
+    return causes
 
 
-def _access_in(fault: Finding, evidence: Evidence) -> BadAccess | None:
+def _cause_of(observer: Observer, seen: Fault, evidence: Evidence) -> Fault:
+    """Return what the evidence makes of one fault."""
+    cause = _own_path(observer, seen, evidence) or seen
+    if cause is seen and needs_evidence(seen):
+        if access := _access_in(seen, evidence):
+            cause = _at_the_access(seen, access)
+        if _is_in_doubt(cause) and (facts := evidence.facts(cause)):
+            cause = _where_it_stops(cause, facts)
+            cause = next(filter(None, (rule(cause, facts) for rule in _CAUSES)), cause)
+    return cause._replace(step=seen.step, seen_at=None if cause.stage is seen.stage else seen.stage)
+
+
+def misused_string(fault: Fault, evidence: Evidence) -> Fault | None:
+    """Return a string's overrun on a wrong run's input. Stepping through would end there."""
+    is_wrong = fault.symptom is Symptom.WRONG and needs_evidence(fault)
+    access = evidence.bad_access(fault.moves) if is_wrong else None
+    if not access or access.pattern not in _OF_STRINGS:
+        return None
+    claim = f"Line {access.line} {access.what}."
+    misuse = Fault(access.pattern, Stage.READING, claim, fault.moves, Symptom.MEMORY, access.quote)
+    return misuse._replace(step=fault.step, line=access.line, details=access.remarks)
+
+
+def needs_evidence(fault: Fault) -> bool:
+    """Return whether a look inside the program could change what is said of this fault."""
+    if fault.is_idle:
+        # A piece may be out of sight, and a short buffer may overwrite the column.
+        return fault.pattern in (Pattern.NOTHING_PLAYED, Pattern.SHIFTED)
+    return fault.pattern not in (Pattern.ZERO_BYTES, Pattern.WAITS, Pattern.LOOKUP)
+
+
+def _access_in(fault: Fault, evidence: Evidence) -> BadAccess | None:
+    """Return the bad access on the fault's input, unless it is seen to change nothing."""
     has_no_place = fault.symptom is Symptom.HANG or fault.pattern is Pattern.FORMAT
     is_placed = fault.pattern in (Pattern.UNINITIALISED, Pattern.MEMORY)
-    return None if has_no_place or is_placed else evidence.bad_access(fault.moves)
+    if has_no_place or is_placed or not (access := evidence.bad_access(fault.moves)):
+        return None
+    is_of_an_index = fault.symptom is Symptom.WRONG and access.pattern is Pattern.CRASH
+    return None if is_of_an_index and evidence.are_strays_harmless(fault.moves) else access
 
 
-def _at_the_access(fault: Finding, access: BadAccess) -> Finding:
-    shows = (
-        f"It shows on line {access.line}, which {access.what}. The fault may be on another line."
-    )
-    fault = fault._replace(line=access.line, details=(shows, *access.remarks, *fault.details))
+def _at_the_access(fault: Fault, access: BadAccess) -> Fault:
+    is_crash = fault.symptom is Symptom.CRASH
     is_misread = fault.stage in (Stage.READING, Stage.POSITION, Stage.ROTATION)
-    if access.pattern is Pattern.SHORT_BUFFER and (is_misread or fault.symptom is Symptom.CRASH):
-        cause = found(access.pattern, f"Line {access.line} {access.what}.", fault.moves)
+    if access.pattern is Pattern.SHORT_BUFFER and (is_misread or is_crash):
+        cause = found(
+            access.pattern, f"Line {access.line} {access.what}.", fault.moves, access.quote
+        )
         return cause._replace(line=access.line, details=access.remarks, symptom=Symptom.MEMORY)
-    if fault.pattern is Pattern.CRASH and access.pattern is not Pattern.CRASH:
-        claim = re.sub(r" \([^()]*\)\.$", f": line {access.line} {access.what}.", fault.claim)
-        return fault._replace(pattern=access.pattern, claim=claim)
-    return fault
+    if fault.pattern is Pattern.CRASH:
+        return fault._replace(
+            pattern=access.pattern,
+            claim=f"{fault.when}, your program crashes: line {access.line} {access.what}.",
+            quote=access.quote,
+            line=access.line,
+            details=(*access.remarks, *fault.details),
+        )
+    if access.pattern in _OF_STRINGS:
+        return fault  # It is told apart, by `misused_string`.
+    seen = f"On this input, line {access.line} {access.what}. {access.quote}".strip()
+    return fault._replace(line=access.line, details=(seen, *access.remarks, *fault.details))
 
 
-def _is_in_doubt(fault: Finding) -> bool:
-    if fault.pattern in (Pattern.WAITS, Pattern.TOO_SLOW, Pattern.SHORT_BUFFER):
+def _is_in_doubt(fault: Fault) -> bool:
+    if fault.pattern in (Pattern.TOO_SLOW, Pattern.SHORT_BUFFER):
         return False
     return fault.symptom is not Symptom.WRONG or bool(fault.line) or fault.pattern in _DOUBTFUL
 
 
-def _where_it_stops(fault: Finding, facts: Facts) -> Finding:
+def _where_it_stops(fault: Fault, facts: Facts) -> Fault:
     """A crash, an endless loop or a fault of memory, at the stage that the program was at."""
     if fault.symptom is Symptom.WRONG:
         return fault
@@ -95,37 +122,36 @@ def _where_it_stops(fault: Finding, facts: Facts) -> Finding:
     return fault._replace(stage=facts.stage) if facts.stage and is_open else fault
 
 
-def _instead(fault: Finding, pattern: Pattern, claim: str) -> Finding:
+def _instead(fault: Fault, pattern: Pattern, claim: str) -> Fault:
     return found(pattern, claim, fault.moves)._replace(
         line=fault.line, details=fault.details, symptom=fault.symptom
     )
 
 
-def _pause(game: Game, fault: Finding, facts: Facts) -> Finding | None:
-    """A pause after each well looks like a long game that does not end."""
+def _pause(fault: Fault, facts: Facts) -> Fault | None:
+    """Detect a pause after each well, which looks like a long game that does not end."""
     if not facts.pause or fault.symptom is not Symptom.HANG:
         return None
     details = (f"It pauses on line {facts.pause}.",)
-    return _instead(fault, Pattern.PAUSES, PAUSES)._replace(line=facts.pause, details=details)
+    return too_many_pauses(fault.moves)._replace(line=facts.pause, details=details)
 
 
-def _own_path(game: Game, fault: Finding, facts: Facts) -> Finding | None:
-    """`fopen("C:/Users/ada/moves.txt", "r")` looks like a file that is never read."""
-    if not (facts.own_path and (fault.stage is Stage.READING or fault.pattern is Pattern.NO_WELL)):
+def _own_path(observer: Observer, fault: Fault, evidence: Evidence) -> Fault | None:
+    """Detect `fopen("C:/Users/ada/moves.txt", "r")`, which looks like a file that is never read."""
+    could_be = fault.stage is Stage.READING or fault.pattern is Pattern.NO_WELL
+    if not (could_be and (line := evidence.own_path())):
         return None
-    claim, name = (
-        "The path that you give to `fopen` exists only on your own computer.",
-        game.build.input_file,
-    )
-    return _instead(fault, Pattern.OWN_PATH, claim)._replace(
-        quote=f"Open `{name}`, with no folder." if name else "Open `argv[1]`.",
-        line=facts.own_path,
-        details=(),
-        spoils_most_files=True,
-    )
+    with suppress(OutOfTimeError):
+        if observer.plain.outcome(fault.moves).read_file:
+            return None
+    name = observer.game.build.input_file
+    claim = "The path that you give to `fopen` exists only on your own computer."
+    advice = f"Open `{name}`, with no folder." if name else "Open `argv[1]`."
+    cause = found(Pattern.OWN_PATH, claim, fault.moves, advice)
+    return cause._replace(symptom=fault.symptom, line=line, spoils_most_files=True)
 
 
-def _test_that_writes(game: Game, fault: Finding, facts: Facts) -> Finding | None:
+def _test_that_writes(fault: Fault, facts: Facts) -> Fault | None:
     """`if (well[r][c] = 1)` looks like a wrong shape."""
     if not facts.writing_test or fault.symptom is Symptom.HANG:
         return None
@@ -139,7 +165,7 @@ def _test_that_writes(game: Game, fault: Finding, facts: Facts) -> Finding | Non
     )
 
 
-def _wrong_clear(game: Game, fault: Finding, facts: Facts) -> Finding | None:
+def _wrong_clear(fault: Fault, facts: Facts) -> Fault | None:
     """A row that vanishes too soon, or with a gap in it, looks like a wrong fall."""
     if fault.symptom is Symptom.WRONG and facts.is_cleared_too_soon:
         claim = "A row is cleared before the whole piece is in the well."
@@ -154,7 +180,7 @@ def _wrong_clear(game: Game, fault: Finding, facts: Facts) -> Finding | None:
     return None
 
 
-def _out_of_sight(game: Game, fault: Finding, facts: Facts) -> Finding | None:
+def _out_of_sight(fault: Fault, facts: Facts) -> Fault | None:
     """A piece above the well or in its floor looks like a wrong shape, or an unread line."""
     is_early = fault.stage in (Stage.PRINTING, Stage.READING, *PIECE_STAGES)
     if not (facts.rise and is_early and fault.symptom is Symptom.WRONG):
@@ -168,7 +194,7 @@ def _out_of_sight(game: Game, fault: Finding, facts: Facts) -> Finding | None:
     )
 
 
-def _misprint(game: Game, fault: Finding, facts: Facts) -> Finding | None:
+def _misprint(fault: Fault, facts: Facts) -> Fault | None:
     """A right array that is printed wrongly can look like any later fault."""
     if not facts.is_array_right or fault.stage in (Stage.PRINTING, Stage.READING):
         return None
@@ -176,34 +202,37 @@ def _misprint(game: Game, fault: Finding, facts: Facts) -> Finding | None:
     return found(Pattern.PRINTED_WRONGLY, claim, fault.moves)
 
 
-_CAUSES = (_pause, _own_path, _test_that_writes, _wrong_clear, _out_of_sight, _misprint)
+_CAUSES = (_pause, _test_that_writes, _wrong_clear, _out_of_sight, _misprint)
 """The first that fits gives a fault's cause."""
 
 
-def _unset_variable(cause: Finding, effect: Finding) -> bool:
+def _unset_variable(cause: Fault, effect: Fault) -> bool:
     """Another fault at its stage is most likely what the 0 in its place does."""
     return cause.pattern is Pattern.UNINITIALISED and cause.stage is effect.stage
 
 
-def _abort(cause: Finding, effect: Finding) -> bool:
+def _abort(cause: Fault, effect: Fault) -> bool:
     """What crashes or hangs on some inputs gives wrong wells at its stage on others."""
     is_general = cause.symptom is not Symptom.WRONG and not cause.pieces and not cause.can_wait
+    is_general = is_general and cause.pattern is not Pattern.MEMORY
     return is_general and effect.symptom is Symptom.WRONG and cause.stage is effect.stage
 
 
-def _one_bad_index(cause: Finding, effect: Finding) -> bool:
+def _one_bad_index(cause: Fault, effect: Fault) -> bool:
     """What gives a wrong well crashes on the same line elsewhere."""
     is_pair = (cause.symptom, effect.symptom) == (Symptom.WRONG, Symptom.CRASH)
     return is_pair and cause.line is not None and cause.line == effect.line
 
 
-def _one_line(cause: Finding, effect: Finding) -> bool:
+def _one_line(cause: Fault, effect: Fault) -> bool:
     """A short buffer or a pause spoils several stages' inputs."""
     is_named = cause.pattern in (Pattern.SHORT_BUFFER, Pattern.PAUSES)
-    return is_named and (cause.pattern, cause.line) == (effect.pattern, effect.line)
+    is_overwritten = cause.pattern is Pattern.SHORT_BUFFER and effect.pattern is Pattern.TURN
+    is_the_same = (cause.pattern, cause.line) == (effect.pattern, effect.line)
+    return is_named and (is_the_same or (is_overwritten and effect.is_idle))
 
 
-def _same_stage(cause: Finding, effect: Finding) -> bool:
+def _same_stage(cause: Fault, effect: Fault) -> bool:
     """What turns out to belong to a stage that has a fault is another view of that one."""
     return (
         effect.seen_at is not None
@@ -212,12 +241,12 @@ def _same_stage(cause: Finding, effect: Finding) -> bool:
     )
 
 
-def _wrong_fall(cause: Finding, effect: Finding) -> bool:
+def _wrong_fall(cause: Fault, effect: Fault) -> bool:
     """Pieces that fall wrongly do so after a clear too."""
     return cause.stage is Stage.FALLING and effect.pattern is Pattern.AFTER_A_CLEAR
 
 
-_EXPLAINS: tuple[Callable[[Finding, Finding], bool], ...] = (
+_EXPLAINS: tuple[Callable[[Fault, Fault], bool], ...] = (
     _unset_variable, _abort, _one_bad_index, _one_line, _same_stage, _wrong_fall,
 )  # fmt: skip
 """In this order, each says whether one fault accounts for another."""

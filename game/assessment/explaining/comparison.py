@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from game.checking.pairs import MOST_DROPS_SHOWN, Comparison, Pair, around
 from game.engine.rules import Move
+from game.engine.well import EMPTY_WELL
 from game.observing.observer import Observer, OutOfTimeError
 from game.replay.playback import wells_after
 
@@ -16,9 +17,10 @@ def compare_drops(observer: Observer, moves: Sequence[Move]) -> Comparison | Non
         replace(observer.plain, counts_boards=False),
         wells_after(observer.game, moves),
     )
-    if not moves:
-        return None
     with suppress(OutOfTimeError):
+        if not moves:
+            seen = observer.see(moves)
+            return Comparison(moves, [Pair(0, EMPTY_WELL, seen.well, seen.outcome.cause)])
         is_searched = len(moves) > MOST_DROPS_SHOWN and not observer.is_right(moves)
         wrong, pairs = observer.first_wrong_drop(moves) if is_searched else len(moves), []
         for drop in around(len(moves), wrong):

@@ -3,20 +3,30 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from game.assessment.findings import Finding
+from game.assessment.faults import Fault
 from game.assessment.patterns import Pattern
 from game.assessment.stage import Stage
 from game.engine.rules import Move
 from game.observing.observer import Observer
+from game.observing.runs import Runs
 
 
 class BadAccess(NamedTuple):
     """What a sanitizer stops at."""
 
     line: int
-    what: str  # the rest of a sentence that starts with the line
+    what: str  # the rest of a sentence that starts with the line, with no name of the student's
     pattern: Pattern = Pattern.CRASH
     remarks: tuple[str, ...] = ()  # further sentences
+    array: str = ""  # its name, if that is known
+
+    @property
+    def quote(self) -> str:
+        return f"The array is `{self.array}`." if self.array else ""
+
+    @property
+    def sentence(self) -> str:
+        return f"Line {self.line} {self.what}. {self.quote}".strip()
 
 
 class EndlessLoop(NamedTuple):
@@ -31,7 +41,6 @@ class Facts(NamedTuple):
     stage: Stage | None = None  # that it is at, where it crashes or never goes on
     endless_loop: EndlessLoop | None = None
     pause: int | None = None  # its line
-    own_path: int | None = None  # the line that opens a file in a folder
     writing_test: int | None = None  # the line of a test that fills a square
     rise: int = 0  # rows above its place that the last piece is put, whole but out of sight
     is_cleared_too_soon: bool = False
@@ -40,13 +49,22 @@ class Facts(NamedTuple):
 
 
 class Evidence:
-    """None, as for a program whose source is not at hand."""
+    """This class has no evidence, as for a program whose source is not at hand."""
 
-    def unset_variable(self) -> Finding | None:
+    def unset_variable(self, files: Sequence[Sequence[Move]]) -> Fault | None:
+        """Find a variable with no value, on which the output for one of these files depends."""
         return None
 
-    def stray_access(self, observer: Observer) -> Finding | None:
-        """Find a bad index on an input whose wells are right."""
+    def zeroed_runs(self) -> Runs | None:
+        """Return the runs of a build in which every variable starts at 0."""
+        return None
+
+    def own_path(self) -> int | None:
+        """Return the line on which the source opens a file in some folder."""
+        return None
+
+    def stray_access(self, observer: Observer, files: Sequence[Sequence[Move]]) -> Fault | None:
+        """Find a bad index on one of these files whose wells are right."""
         return None
 
     def bad_access(self, moves: Sequence[Move]) -> BadAccess | None:
@@ -56,12 +74,8 @@ class Evidence:
         """Return whether the output is the same whatever a bad index reads."""
         return False
 
-    def facts(self, fault: Finding) -> Facts | None:
+    def facts(self, fault: Fault) -> Facts | None:
         return None
-
-    def has_no_code_left(self, files: Sequence[Sequence[Move]], that_prints: bool) -> bool:
-        """Whether these files between them run every statement that works on an array."""
-        return False
 
     def row_numbers(self) -> Sequence[int]:
         """The program's own indexes for the well's rows, from the top. Empty if not known."""

@@ -1,8 +1,8 @@
-"""Giving findings the names of the known mistakes that agree with all that was seen."""
+"""Giving faults the names of the known mistakes that agree with all that was seen."""
 
 from collections.abc import Iterable, Sequence
 
-from game.assessment.findings import Finding
+from game.assessment.faults import Fault
 from game.assessment.known.budget import Budget
 from game.assessment.known.matcher import Explanation, explain
 from game.assessment.patterns import Pattern
@@ -13,12 +13,12 @@ from game.replay.playback import right_wells
 _DROPS_SEARCHED = 400_000  # about a second
 
 
-def with_known_mistakes(
+def known_mistakes_behind(
     observer: Observer,
-    faults: Sequence[Finding],
+    faults: Sequence[Fault],
     seen: Iterable[tuple[Stage, Sequence[Observation]]],
-) -> list[Finding]:
-    """`seen` has what each check saw, with the check's stage."""
+) -> list[list[Explanation]]:
+    """Return the known mistakes that explain each fault. `seen` has what each check saw."""
     evidence: dict[tuple[Stage, ...], dict[object, Observation]] = {}
     for stage, observations in seen:
         group = evidence.setdefault(PIECE_STAGES if stage in PIECE_STAGES else (stage,), {})
@@ -36,7 +36,7 @@ def with_known_mistakes(
         together = explain(game, observer.record(), budget, every_stage, most=len(groups) + 1)
         by_group = dict.fromkeys(groups, together)
 
-    def share_of(fault: Finding) -> list[Explanation]:
+    def share_of(fault: Fault) -> list[Explanation]:
         group = next((stages for stages in groups if fault.stage in stages), ())
         # A flipped T is just another rotation of it, so a mistake can show at a nearby stage.
         own = {*group} - failed | {fault.stage}
@@ -52,4 +52,4 @@ def with_known_mistakes(
         )
         return list({share.ids: share for share in shares if share.ids}.values())
 
-    return [fault._replace(explanations=share_of(fault)) for fault in faults]
+    return list(map(share_of, faults))

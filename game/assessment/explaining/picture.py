@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from game.assessment.findings import Finding, found
+from game.assessment.faults import Fault, found
 from game.assessment.patterns import Pattern
 from game.checking.format_faults import FormatFault
 from game.checking.verdict import Verdict
@@ -17,14 +17,15 @@ _KINDS_TOLD = 3
 _CHARACTERS_SHOWN = 100
 
 
-def format_finding(
-    faults: Sequence[FormatFault], moves: Sequence[Move], boards_are_right: bool
-) -> Finding:
+def fault_of_format(
+    faults: Sequence[FormatFault], moves: Sequence[Move], boards_are_right: bool = False
+) -> Fault:
     firsts = list({fault.kind: fault for fault in reversed(faults)}.values())[::-1][:_KINDS_TOLD]
     firsts.sort(key=lambda fault: fault.line)
     kinds = " ".join(fault.kind for fault in firsts)
-    finding = found(Pattern.FORMAT, f"{kinds}{' The boards are right.' * boards_are_right}", moves)
-    return finding._replace(details=tuple(line for fault in firsts for line in _shown(fault)))
+    fault = found(Pattern.FORMAT, f"{kinds}{' The boards are right.' * boards_are_right}", moves)
+    details = tuple(line for each in firsts for line in _shown(each))
+    return fault._replace(details=details, format_faults=tuple(firsts))
 
 
 def _shown(fault: FormatFault) -> Iterator[str]:
@@ -33,13 +34,13 @@ def _shown(fault: FormatFault) -> Iterator[str]:
             yield f"Line {fault.line} of the output {label} `{visible(text[:_CHARACTERS_SHOWN])}`"
 
 
-def distortion_finding(distortion: Distortion, moves: Sequence[Move]) -> Finding:
+def distortion_fault(distortion: Distortion, moves: Sequence[Move]) -> Fault:
     assert distortion.part
     patterns = {Distorted.SQUARES: Pattern.DIRTY_WELL, Distorted.FLOOR: Pattern.FLOOR}
     return found(patterns.get(distortion.part, Pattern.PICTURE), distortion.claim, moves)
 
 
-def picture_finding(verdict: Verdict) -> Finding | None:
+def picture_fault(verdict: Verdict) -> Fault | None:
     """What is wrong with every well of one output, if they are all wrong in the same way."""
     grid, moves, wells = verdict.game.grid, verdict.moves, verdict.wells
     right = right_wells(verdict.game, moves)[: len(wells)]
@@ -57,4 +58,4 @@ def picture_finding(verdict: Verdict) -> Finding | None:
 
     is_wrong = wells[: len(right)] != right
     distortion = is_wrong and find_distortion(grid, (grid.width, grid.height), wells, fits)
-    return distortion_finding(distortion, moves) if distortion else None
+    return distortion_fault(distortion, moves) if distortion else None

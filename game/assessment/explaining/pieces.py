@@ -1,8 +1,8 @@
-"""From pieces as they landed to findings on shape, rotation and position, one for each fault."""
+"""From pieces as they landed to faults on shape, rotation and position, one for each fault."""
 
 from collections.abc import Callable, Iterator, Sequence
 
-from game.assessment.findings import Finding, drawn, found, scoped, subject
+from game.assessment.faults import Fault, drawn, found, scope_of
 from game.assessment.patterns import Pattern
 from game.assessment.stage import Stage
 from game.engine.rules import Game, rotation_name, rotation_of
@@ -16,18 +16,18 @@ _PIECES_BEYOND_A_TYPO = 3  # so many wrong shapes have one cause
 _TURNS_LISTED = 4
 
 
-def piece_findings(game: Game, landings: Sequence[Landing]) -> Iterator[Finding]:
-    """The findings that account for these landings, of which each rotation has at most one."""
+def piece_faults(game: Game, landings: Sequence[Landing]) -> Iterator[Fault]:
+    """The faults that account for these landings, of which each rotation has at most one."""
     left = list(landings)
 
-    def take(pattern: Pattern, wrong: list[Landing], what: str) -> Finding:
-        """Makes one finding of these landings, and takes them out of those that are left."""
-        finding = found(pattern, "", [wrong[0].move])
-        finding = scoped(game, finding, (each.move for each in wrong), (each.move for each in left))
+    def take(pattern: Pattern, wrong: list[Landing], what: str) -> Fault:
+        """Make one fault of these landings, and take them out of those that are left."""
+        scope = scope_of(game, (each.move for each in wrong), (each.move for each in landings))
         left[:] = [each for each in left if each not in wrong]
-        return finding._replace(
-            claim=f"{subject(game, finding)} {what}.",
+        fault = scope.given_to(found(pattern, f"{scope.subject} {what}.", [wrong[0].move]))
+        return fault._replace(
             drawn=tuple(drawn(game, each) for each in wrong if each.kind in _WRONG_SHAPES),
+            is_idle=pattern is Pattern.PIECE_MISSING,
         )
 
     def having(*kinds: Landed, piece: str = "") -> list[Landing]:
@@ -42,8 +42,8 @@ def piece_findings(game: Game, landings: Sequence[Landing]) -> Iterator[Finding]
     landing = {each.move.piece for each in left if each.kind is not Landed.MISSING}
     absent = [each for each in left if each.move.piece not in landing]
     if landing and len(pieces := tuple(sorted({each.move.piece for each in absent}))) > 1:
-        finding = take(Pattern.PIECE_MISSING, absent, "")._replace(pieces=pieces)
-        yield finding._replace(claim=f"{subject(game, finding)} never lands.")
+        claim = f"{listed(pieces)} do not show in your well yet."
+        yield take(Pattern.PIECE_MISSING, absent, "")._replace(pieces=pieces, claim=claim)
 
     broken = having(Landed.MISSING, Landed.MISSHAPEN)
     stored_wrong = {each.move.piece for each in broken if _is_unturned(game, each)}
@@ -51,21 +51,22 @@ def piece_findings(game: Game, landings: Sequence[Landing]) -> Iterator[Finding]
     turned_wrong = [each for each in broken if each.move.piece not in stored_wrong]
     if len(stored_wrong) + _is_broken_by_turning(game, turned_wrong) >= _PIECES_BEYOND_A_TYPO:
         wrong = sorted(having(*_WRONG_SHAPES), key=lambda each: each.kind is Landed.TURNED)
-        pattern = Pattern.SAME_PIECE if _is_one_piece(game, wrong) else Pattern.EVERY_SHAPE
-        yield take(pattern, wrong, _what_is_wrong(game, wrong))
+        if _is_one_piece(game, wrong):
+            claim = "So far, every letter gives the same piece."
+            yield take(Pattern.SAME_PIECE, wrong, "")._replace(claim=claim, is_idle=True)
+        else:
+            yield take(Pattern.EVERY_SHAPE, wrong, _what_is_wrong(game, wrong))
     elif _is_broken_by_turning(game, turned_wrong):
         wrong = turned_wrong + [
             e for e in having(Landed.TURNED) if e.move.piece not in stored_wrong
         ]
-        finding = take(Pattern.BROKEN_BY_TURN, wrong, _what_is_wrong(game, wrong))
+        fault = take(Pattern.BROKEN_BY_TURN, wrong, _what_is_wrong(game, wrong))
         left[:] = [
             e
             for e in left
             if e.kind is Landed.RIGHT or _is_unturned(game, e) or e.move.piece in stored_wrong
         ]
-        if right_unturned >= {each.move.piece for each in wrong}:
-            finding = finding._replace(claim=f"{finding.claim} Unturned, they are right.")
-        yield finding
+        yield fault
     for piece in dict.fromkeys(
         each.move.piece for each in having(Landed.MISSING, Landed.MISSHAPEN)
     ):
@@ -75,10 +76,10 @@ def piece_findings(game: Game, landings: Sequence[Landing]) -> Iterator[Finding]
         )
         is_missing = all(each.kind is Landed.MISSING for each in wrong)
         pattern = Pattern.PIECE_MISSING if is_missing else Pattern.SHAPE
-        finding = take(pattern, wrong, _what_is_wrong(game, wrong))
+        fault = take(pattern, wrong, _what_is_wrong(game, wrong))
         # The marks charge rotation for a piece that is right until it is turned.
         is_of_turning = _turns(game) and piece in right_unturned
-        yield finding._replace(stage=Stage.ROTATION) if is_of_turning else finding
+        yield fault._replace(stage=Stage.ROTATION) if is_of_turning else fault
 
     if wrong := having(Landed.TURNED):
         yield take(Pattern.TURN, wrong, _how_turned(game, wrong))
@@ -89,7 +90,10 @@ def piece_findings(game: Game, landings: Sequence[Landing]) -> Iterator[Finding]
         if not any(_is_unturned(game, each) for each in floating):
             return
     if wrong := having(Landed.FLOATS):
-        yield take(Pattern.FLOOR, wrong, _how_it_floats(game, wrong))
+        fault = take(Pattern.FLOOR, wrong, _how_it_floats(game, wrong))
+        if len(wrong) == len(landings) and _stay_at_the_top(game, wrong):
+            fault = fault._replace(claim="Pieces do not go down to the floor yet.", is_idle=True)
+        yield fault
 
 
 def _turns(game: Game) -> bool:
@@ -127,7 +131,9 @@ def _is_broken_by_turning(game: Game, wrong: Sequence[Landing]) -> bool:
 
 def _what_is_wrong(game: Game, wrong: Sequence[Landing]) -> str:
     def describe(each: Landing) -> str:
-        return difference(game, each.move, each.shape) if each.shape else "never lands"
+        return (
+            difference(game, each.move, each.shape) if each.shape else "does not show in your well"
+        )
 
     first, ways = wrong[0], {describe(each) for each in wrong if each.kind is not Landed.TURNED}
     if len(ways) == 1:
@@ -169,8 +175,12 @@ def _how_shifted(wrong: Sequence[Landing]) -> str:
     )
 
 
+def _stay_at_the_top(game: Game, landings: Sequence[Landing]) -> bool:
+    return all(each.row + each.move.shape.height >= game.grid.height - 1 for each in landings)
+
+
 def _how_it_floats(game: Game, wrong: Sequence[Landing]) -> str:
-    if all(each.row + each.move.shape.height >= game.grid.height - 1 for each in wrong):
+    if _stay_at_the_top(game, wrong):
         return "stays at the top of the well, and does not fall"
     rows = {each.row for each in wrong}
     return f"stops {counted(min(rows), 'row') + ' ' if len(rows) == 1 else ''}above the floor"

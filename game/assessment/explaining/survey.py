@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from game.assessment.explaining.pieces import piece_findings
-from game.assessment.findings import Finding, aborted, found, scoped, subject
+from game.assessment.explaining.pieces import piece_faults
+from game.assessment.faults import Fault, aborted, found, idle, scope_of
 from game.assessment.patterns import Pattern
 from game.assessment.stage import Stage
 from game.engine import squares
-from game.engine.rules import Game, Move
+from game.engine.rules import Game, Move, legal_moves
 from game.engine.well import Grid, Well, landing_row, remove_row, stack_height
 from game.observing.landings import Landed, Landing
-from game.observing.observer import Observer
+from game.observing.observer import Observer, Symptom
+from game.observing.samples import by_rotation, middle
 from game.observing.shapes import sideways
 from game.wording import counted, numbered
 
@@ -20,28 +21,41 @@ _COLUMNS_LISTED = 3
 _FALSE_FULL_COUNTS = range(2, 6)  # one piece puts no more squares than these in a row
 
 
-def survey_faults(observer: Observer, rotations: Sequence[Sequence[Landing]]) -> list[Finding]:
+def survey_faults(observer: Observer, rotations: Sequence[Sequence[Landing]]) -> list[Fault]:
     game = observer.game
-    findings, explained = _of_later_stages(
+    faults, explained = _of_later_stages(
         observer, [each for across in rotations for each in across]
     )
-    if any(finding.stage is Stage.FALLING for finding in findings):
-        return findings  # whatever else these landings show may come from the same fall
+    if any(fault.stage is Stage.FALLING for fault in faults):
+        return faults  # whatever else these landings show may come from the same fall
     seen = [[each for each in across if each not in explained] for across in rotations]
     seen = list(filter(None, seen))
     typical = list(map(_typical, seen))
-    findings += _aborted(observer, typical)
-    findings += piece_findings(game, [each for each in typical if each.kind is not Landed.ABORTED])
+    faults += _aborted(observer, typical)
+    faults += piece_faults(game, [each for each in typical if each.kind is not Landed.ABORTED])
     odd = [
         each
         for across, usual in zip(seen, typical, strict=True)
         for each in across
         if usual.kind is Landed.RIGHT and each.kind is not Landed.RIGHT
-        if not is_suspect(game, each.move, findings)
+        if not is_suspect(game, each.move, faults)
     ]
-    if odd and not any(finding.stage is Stage.POSITION for finding in findings):
-        findings.append(_at_some_columns(observer, odd, typical))
-    return findings
+    if _ignores_the_column(rotations):
+        wrong = [each.move for across in rotations for each in across]
+        shown = next(move for move in wrong if not observer.is_right([move]))
+        fault = idle(Pattern.SHIFTED, "Pieces do not go to their columns yet.", [shown])
+        others = [each for each in faults if each.stage is not Stage.POSITION]
+        return [*others, fault._replace(hit=tuple(wrong))]
+    if odd and not any(fault.stage is Stage.POSITION for fault in faults):
+        faults.append(_at_some_columns(observer, odd, typical))
+    return faults
+
+
+def _ignores_the_column(rotations: Sequence[Sequence[Landing]]) -> bool:
+    """Return whether each piece that shows fills the same squares, whatever its column."""
+    showing = [across for across in rotations if across[0].squares and len(across) > 1]
+    wells = ({each.squares for each in across} for across in showing)
+    return bool(showing) and all(len(different) == 1 for different in wells)
 
 
 def _typical(across: Sequence[Landing]) -> Landing:
@@ -55,23 +69,20 @@ def _typical(across: Sequence[Landing]) -> Landing:
 
 def _of_later_stages(
     observer: Observer, every: Sequence[Landing]
-) -> tuple[list[Finding], set[Landing]]:
+) -> tuple[list[Fault], set[Landing]]:
     """A trail, a sunk piece or a false clear, which look like wrong shapes, and its landings."""
     game, grid = observer.game, observer.game.grid
     wrong = [each for each in every if each.kind not in (Landed.RIGHT, Landed.ABORTED)]
 
-    def finding(
-        pattern: Pattern, claim: str, hit: list[Landing]
-    ) -> tuple[list[Finding], set[Landing]]:
+    def fault(pattern: Pattern, claim: str, hit: list[Landing]) -> tuple[list[Fault], set[Landing]]:
         first = next((each for each in hit if each.squares), hit[0])
         return [found(pattern, claim, [first.move])._replace(hit=tuple(e.move for e in hit))], set(
             hit
         )
 
     def is_common(hit: list[Landing]) -> bool:
-        return len({each.move[:2] for each in hit}) > max(
-            _MOST_TYPOS, len({e.move[:2] for e in every}) // 3
-        )
+        tried = len({each.move[:2] for each in every})
+        return len({each.move[:2] for each in hit}) > max(_MOST_TYPOS, tried // 3)
 
     trails = [
         each
@@ -79,15 +90,13 @@ def _of_later_stages(
         if stack_height(grid, each.squares) > grid.height - _NEAR > each.move.shape.height
         and squares.count(each.squares) > 2 * len(each.move.shape.squares)
     ]
-    if is_common(trails):
-        return finding(
-            Pattern.ERASES, "A falling piece leaves a trail of squares behind it.", trails
-        )
+    if is_common(trails) or len(trails) == len(every):
+        return fault(Pattern.ERASES, "A falling piece leaves a trail of squares behind it.", trails)
     for words, is_full in _false_tests_for_full(grid) if game.clears_rows else ():
         hit = [e for e in every if _cleared(grid, e.move.bits, is_full) != e.move.bits]
         is_exact = all(e.squares == _cleared(grid, e.move.bits, is_full) for e in hit)
         if is_exact and len({e.move[:2] for e in hit if e.squares}) > 1:
-            return finding(Pattern.CLEARS_TOO_MUCH, f"A row vanishes when {words}.", hit)
+            return fault(Pattern.CLEARS_TOO_MUCH, f"A row vanishes when {words}.", hit)
     sunk = [
         each
         for each in wrong
@@ -96,11 +105,11 @@ def _of_later_stages(
     ]
     if is_common(sunk):
         claim = "Some pieces lose their lowest squares, as if they had sunk through the floor."
-        return finding(Pattern.FLOOR, claim, sunk)
+        return fault(Pattern.FLOOR, claim, sunk)
     bases = [each.move for each in every if each.kind is Landed.RIGHT]
     if sunk and _is_whole_on_another(observer, sunk[0].move, bases):
         claim = "A piece loses its lowest squares, as if it had sunk through the floor."
-        return finding(Pattern.FLOOR, f"{claim} Higher up, it is whole.", sunk)
+        return fault(Pattern.FLOOR, f"{claim} Higher up, it is whole.", sunk)
     return [], set()
 
 
@@ -136,21 +145,23 @@ def _cleared(grid: Grid, well: Well, is_full: Callable[[Well], bool]) -> Well:
     return well
 
 
-def _aborted(observer: Observer, typical: Sequence[Landing]) -> Iterator[Finding]:
-    game = observer.game
+def _aborted(observer: Observer, typical: Sequence[Landing]) -> Iterator[Fault]:
     if wrong := [each.move for each in typical if each.kind is Landed.ABORTED]:
-        finding = aborted(Stage.SHAPE, "", observer.see(wrong[:1]))
-        finding = scoped(game, finding, wrong, (each.move for each in typical))
-        is_of_turning = finding.rotations and len({move.piece for move in wrong}) > 1
-        yield finding._replace(
-            stage=Stage.ROTATION if is_of_turning else Stage.SHAPE,
-            claim=f"With {_lower(subject(game, finding))}{finding.claim}",
-        )
+        game, tried = observer.game, [each.move for each in typical]
+        # If a piece does not crash once it is turned, the count of turns has a part in the fault.
+        own = [move for move in legal_moves(game) if move.piece == wrong[0].piece]
+        other = middle(by_rotation(own)[-1])
+        if observer.outcome(wrong[:1]).symptom is Symptom.CRASH and observer.see([other]).wells:
+            tried.append(other)
+        scope = scope_of(game, wrong, tried)
+        is_of_turning = scope.rotations and len({move.piece for move in wrong}) > 1
+        stage = Stage.ROTATION if is_of_turning else Stage.SHAPE
+        yield scope.given_to(aborted(stage, f"With {scope.words}", observer.see(wrong[:1])))
 
 
 def _at_some_columns(
     observer: Observer, odd: Sequence[Landing], typical: Sequence[Landing]
-) -> Finding:
+) -> Fault:
     game, first = observer.game, odd[0]
     moves = [each.move for each in odd]
     if all(move.column + move.shape.width == game.grid.width for move in moves):
@@ -159,35 +170,27 @@ def _at_some_columns(
         where = "against the left wall" if columns == [0] else f"in {numbered('column', columns)}"
     else:
         where = "in some columns"
-    finding = found(Pattern.AT_SOME_COLUMNS, "", moves[:1])
-    finding = scoped(game, finding, moves, (e.move for e in typical if e.kind is Landed.RIGHT))
+    scope = scope_of(game, moves, (each.move for each in typical if each.kind is Landed.RIGHT))
     seen = observer.see(moves[:1])
     if first.kind is Landed.ABORTED:
-        when = f"With {_lower(subject(game, finding))} {where}"
-        crash = aborted(Stage.POSITION, when, seen)
-        return crash._replace(pieces=finding.pieces, rotations=finding.rotations, hit=finding.hit)
+        return scope.given_to(aborted(Stage.POSITION, f"With {scope.words} {where}", seen))
     what = {
-        Landed.MISSING: "never lands",
+        Landed.MISSING: "does not show",
         Landed.SHIFTED: f"lands {sideways(first.column - first.move.column)}",
         Landed.FLOATS: "stops above the floor",
     }.get(first.kind, "does not keep its shape")
-    claim = (
-        f"{subject(game, finding)} is right elsewhere, but not {where}: `{first.move.text}` {what}."
-    )
+    pattern = Pattern.AT_SOME_COLUMNS
+    claim = f"{scope.subject} is right elsewhere, but not {where}: `{first.move.text}` {what}."
     is_stuck = {(each.kind, each.column) for each in odd} == {(Landed.SHIFTED, first.column)}
     if is_stuck and len({move.column for move in moves}) > _COLUMNS_LISTED:
-        claim = f"{subject(game, finding)} lands in column {first.column}, whatever its move says."
-        finding = finding._replace(pattern=Pattern.SHIFTED)
-    if all(each.kind is Landed.FLOATS for each in odd):
-        finding = finding._replace(pattern=Pattern.FLOOR, stage=Stage.FALLING)
-    return finding._replace(claim=claim, quote=seen.quote)
+        pattern = Pattern.SHIFTED
+        claim = f"{scope.subject} lands in column {first.column}, whatever its move says."
+    elif all(each.kind is Landed.FLOATS for each in odd):
+        pattern = Pattern.FLOOR
+    return scope.given_to(found(pattern, claim, moves[:1], seen.quote))
 
 
-def _lower(words: str) -> str:
-    return words.replace("Every", "every").replace("Each of", "each of")
-
-
-def is_suspect(game: Game, move: Move, faults: Sequence[Finding]) -> bool:
+def is_suspect(game: Game, move: Move, faults: Sequence[Fault]) -> bool:
     """Whether a fault is about this move's piece or turn, so that it may go wrong later too."""
     is_turned = move.rotation != game.notation.first_rotation
     return any(

@@ -5,84 +5,86 @@ from functools import lru_cache
 
 from game.assessment.explaining.first_move import first_move_faults
 from game.assessment.explaining.survey import survey_faults
-from game.assessment.findings import Finding
+from game.assessment.faults import Fault
 from game.assessment.patterns import Pattern
 from game.assessment.stage import Stage
-from game.assessment.stages.examination import Subject, once
+from game.assessment.stages.examination import Examination
 from game.assessment.stages.results import Judgement, Result
-from game.engine.rules import Game, Move, legal_moves, rotation_name
+from game.engine.rules import Game, Move, rotation_name
 from game.observing.calibration import obstacle
-from game.observing.landings import Landed, Landing, survey
+from game.observing.landings import Landed, Landing, landings_across, survey
+from game.observing.samples import is_turned
 
 Rotation = tuple[str, int]
 """A piece's letter, and one of its rotations."""
 
 
-@once
-def opening_faults(subject: Subject) -> list[Finding]:
-    """Those between the file and the picture, which every move meets."""
-    return subject.note_all(first_move_faults(subject.observer))
+@lru_cache(1)
+def opening_faults(exam: Examination) -> list[Fault]:
+    """Return the faults between the file and the picture, which every move meets."""
+    return exam.all_confirmed(first_move_faults(exam.observer))
 
 
-@once
-def shows_one_move(subject: Subject) -> bool:
-    return not obstacle(subject.observer)
+@lru_cache(1)
+def shows_one_move(exam: Examination) -> bool:
+    return not obstacle(exam.observer)
 
 
-@once
-def piece_faults(subject: Subject) -> list[Finding]:
-    return subject.note_all(survey_faults(subject.observer, survey(subject.observer)))
+def piece_faults(exam: Examination) -> list[Fault]:
+    """Return the faults that single pieces show."""
+    return [fault for fault, _ in _faults_with_their_moves(exam)]
 
 
-def landings_of(subject: Subject, move: Move) -> list[Landing]:
-    """Those of this move's rotation: in the middle first, and then in other columns."""
-    return next(across for across in survey(subject.observer) if across[0].move[:2] == move[:2])
+@lru_cache(1)
+def _faults_with_their_moves(exam: Examination) -> list[tuple[Fault, Sequence[Move]]]:
+    """Pair each fault with the moves that it spoils. An earlier step's fault may now spoil more."""
+    pairs: list[tuple[Fault, Sequence[Move]]] = []
+    for seen in survey_faults(exam.observer, survey(exam.observer, exam.moves)):
+        unturned = {move for move in seen.hit if not is_turned(exam.game, move)}
+        earlier = [each for each in exam.faults if each.step is not exam.step]
+        same = [each for each in earlier if unturned & {*each.hit}]
+        same.sort(key=lambda each: each.stage is not seen.stage)
+        if fault := same[0] if same else exam.confirmed(seen):
+            pairs.append((fault, seen.hit))
+    return pairs
 
 
-def fault_in(subject: Subject, stage: Stage, rotations: Sequence[Rotation]) -> Finding | None:
-    own = (fault for fault in piece_faults(subject) if fault.stage is stage)
-    return next((fault for fault in own if any(move[:2] in rotations for move in fault.hit)), None)
+def faults_of(exam: Examination, rotations: Sequence[Rotation]) -> list[Fault]:
+    """Return the faults that spoil one of these rotations."""
+    pairs = _faults_with_their_moves(exam)
+    return [fault for fault, moves in pairs if any(move[:2] in rotations for move in moves)]
 
 
-def absence_of(subject: Subject, piece: str) -> Result | None:
-    """The result of any check that needs this piece, if it never lands."""
-    its = (
-        each for across in survey(subject.observer) for each in across if each.move.piece == piece
-    )
-    if all(each.kind is Landed.MISSING for each in its):
-        for fault in piece_faults(subject):
-            if fault.pattern is Pattern.PIECE_MISSING and piece in (
-                move.piece for move in fault.hit
-            ):
-                return Result(Judgement.NOT_WRITTEN, fault)
+def fault_in(exam: Examination, stage: Stage, rotations: Sequence[Rotation]) -> Fault | None:
+    return next((fault for fault in faults_of(exam, rotations) if fault.stage is stage), None)
+
+
+def landings_of(exam: Examination, move: Move) -> Sequence[Landing]:
+    """Return how this move's rotation lands: in the middle first, and then in other columns."""
+    return landings_across(exam.observer, move.piece, move.rotation)
+
+
+def absence_of(exam: Examination, piece: str) -> Result | None:
+    """Return the result of any check that needs this piece, if it never lands."""
+    its_moves = [move for move in exam.moves if move.piece == piece]
+    landings = (each for across in survey(exam.observer, its_moves) for each in across)
+    if all(each.kind is Landed.MISSING for each in landings):
+        for fault in faults_of(exam, [move[:2] for move in its_moves]):
+            if fault.pattern is Pattern.PIECE_MISSING:
+                return Result(Judgement.WRONG, fault)
     return None
 
 
-def result_alone(subject: Subject, move: Move, fault: Finding | None, is_right: bool) -> Result:
-    """For a check of this move's rotation. `fault` is one at the check's own stage."""
-    seen = [subject.observer.see([each.move]) for each in landings_of(subject, move)]
-    if absent := absence_of(subject, move.piece):
+def result_alone(exam: Examination, move: Move, fault: Fault | None, is_right: bool) -> Result:
+    """Return the result of a check of this move's rotation. `fault` is at the check's own stage."""
+    seen = [exam.observer.see([each.move]) for each in landings_of(exam, move)]
+    if absent := absence_of(exam, move.piece):
         return absent._replace(seen=seen)
     if fault:
         return Result(Judgement.WRONG, fault, seen)
     if is_right:
         return Result(Judgement.RIGHT, None, seen)
-    hiding = (each for each in piece_faults(subject) if move[:2] in (hit[:2] for hit in each.hit))
-    return Result(Judgement.HIDDEN, next(hiding, None), seen)
-
-
-def is_turned(game: Game, move: Move) -> bool:
-    return move.rotation != first_rotation(game, move.piece)
-
-
-@lru_cache(256)
-def first_rotation(game: Game, piece: str) -> int:
-    """A piece may fit the well only once it is turned."""
-    return next(move.rotation for move in legal_moves(game) if move.piece == piece)
-
-
-def unturned_moves(game: Game) -> list[Move]:
-    return [move for move in legal_moves(game) if not is_turned(game, move)]
+    return Result(Judgement.HIDDEN, next(iter(faults_of(exam, [move[:2]])), None), seen)
 
 
 def named(game: Game, move: Move) -> str:

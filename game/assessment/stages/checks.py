@@ -1,10 +1,13 @@
-"""Every check, in the order in which they are made, with what each needs of a program."""
+"""Every check and every search for faults, each with what it needs of a program."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from threading import Lock
+from typing import NamedTuple
 
+from game.assessment.faults import Fault
 from game.assessment.inputs.saved import Files, Inputs
+from game.assessment.stage import Stage
 from game.assessment.stages import (
     clearing,
     falling,
@@ -16,32 +19,27 @@ from game.assessment.stages import (
     shape,
     spelling,
 )
-from game.assessment.stages.alone import piece_faults, shows_one_move
-from game.assessment.stages.examination import Subject
+from game.assessment.stages.alone import opening_faults, piece_faults, shows_one_move
+from game.assessment.stages.examination import Examination
 from game.assessment.stages.results import HIDDEN, Check, Result
-from game.engine.rules import Game
+from game.assessment.steps import Step, step_needed_for
+from game.engine.rules import Game, Move
 
-Need = Callable[[Subject], object]
+Need = Callable[[Examination], object]
 
 _MAKING = Lock()
 
-
-def _whole_pieces(subject: Subject) -> bool:
-    piece_faults(subject)  # which decide what is usable
-    return bool(subject.usable)
-
-
 _ONE_MOVE: tuple[Need, ...] = (shows_one_move,)
-_WHOLE_PIECES = (*_ONE_MOVE, _whole_pieces)
-_SEVERAL_LINES = (*_WHOLE_PIECES, reading.plays_several_lines)
-STACKS = (*_SEVERAL_LINES, falling.stacks_as_seen)
+_WHOLE_PIECES: tuple[Need, ...] = (*_ONE_MOVE, lambda exam: exam.usable)
+_SEVERAL_LINES: tuple[Need, ...] = (*_WHOLE_PIECES, reading.plays_several_lines)
+STACKS: tuple[Need, ...] = (*_SEVERAL_LINES, falling.stacks_as_seen)
 
-_TABLE: tuple[tuple[Callable[[Inputs], Iterator[Check]], tuple[Need, ...]], ...] = (
+_CHECKS: tuple[tuple[Callable[[Inputs], Iterator[Check]], tuple[Need, ...]], ...] = (
     (printing.checks, ()),
-    (reading.checks, ()),
     (shape.checks, _ONE_MOVE),
-    (position.checks, _ONE_MOVE),
+    (reading.checks, ()),
     (rotation.checks, _ONE_MOVE),
+    (position.checks, _ONE_MOVE),
     (reading.checks_of_lines, _WHOLE_PIECES),
     (shape.checks_of_repeats, _SEVERAL_LINES),
     (falling.checks, _ONE_MOVE),
@@ -52,8 +50,30 @@ _TABLE: tuple[tuple[Callable[[Inputs], Iterator[Check]], tuple[Need, ...]], ...]
 )
 
 
+class Search(NamedTuple):
+    """A search for faults that many checks would meet. It comes before a step's checks."""
+
+    steps: Sequence[Step]
+    needs: tuple[Need, ...]
+    find: Callable[[Examination], Iterable[Fault | None]]
+
+
+_FROM_PLACE, _FROM_FALL, _FROM_TURN = (list(Step)[first:] for first in (1, 2, 3))
+SEARCHES = (
+    Search([Step.PRINT], (), printing.faults_in_the_first_case),
+    Search(_FROM_PLACE, (), opening_faults),
+    Search(_FROM_PLACE, (), printing.faults_of_format),
+    Search(_FROM_TURN, _ONE_MOVE, rotation.idle_turning),
+    Search(_FROM_PLACE, _ONE_MOVE, piece_faults),
+    Search(_FROM_PLACE, _WHOLE_PIECES, reading.faults_of_lines),
+    Search(_FROM_FALL, _SEVERAL_LINES, shape.faults_of_repeats),
+    Search([Step.FALL, Step.TURN], STACKS, falling.faults_of_pairs),
+    Search([Step.CLEAR], STACKS, clearing.idle_clearing),
+)
+
+
 def checks_of(game: Game, seed: int = 0) -> list[Check]:
-    """They are made once, however many threads ask."""
+    """Return the game's checks. They are made once, however many threads ask."""
     with _MAKING:
         return _remembered(game, seed)
 
@@ -64,15 +84,30 @@ def _remembered(game: Game, seed: int) -> list[Check]:
 
 
 def make_checks(inputs: Inputs) -> list[Check]:
-    return [
-        needing(needs, check) for make, needs in _TABLE for check in make(inputs) if check.files
-    ]
+    checks = [needing(needs, check) for make, needs in _CHECKS for check in make(inputs)]
+    return [_at_its_step(inputs.game, check) for check in checks if check.files]
+
+
+def step_of_input(game: Game, check: Check, moves: Sequence[Move]) -> Step:
+    """Return the step that has this input of a check among its cases."""
+    if check.stage is Stage.PRINTING:
+        return Step.PRINT
+    return _latest([check.earliest_step, step_needed_for(game, moves)])
+
+
+def _at_its_step(game: Game, check: Check) -> Check:
+    steps = [step_of_input(game, check, moves) for moves in check.files]
+    return check._replace(step=_latest([check.earliest_step, *steps]))
+
+
+def _latest(steps: Iterable[Step]) -> Step:
+    return max(steps, key=lambda step: step.order)
 
 
 def needing(needs: tuple[Need, ...], check: Check) -> Check:
-    """The check, hidden in a program that lacks one of these."""
+    """Return the check, made to be hidden in a program that lacks one of these."""
 
-    def examine(subject: Subject, files: Files) -> Result:
-        return check.examine(subject, files) if all(need(subject) for need in needs) else HIDDEN
+    def examine(exam: Examination, files: Files) -> Result:
+        return check.examine(exam, files) if all(need(exam) for need in needs) else HIDDEN
 
     return check._replace(examine=examine)

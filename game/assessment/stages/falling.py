@@ -2,9 +2,9 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from functools import lru_cache, partial
 
-from game.assessment.findings import Finding, scoped
+from game.assessment.faults import Fault, idle, scope_of
 from game.assessment.inputs.contacts import Way
 from game.assessment.inputs.piles import meeting_piles, tower
 from game.assessment.inputs.repertoire import pairs_of, piles_of
@@ -17,18 +17,18 @@ from game.assessment.stages.alone import (
     fault_in,
     named,
     opening_faults,
-    unturned_moves,
 )
 from game.assessment.stages.drops import first_wrong_of, wrong_drop
-from game.assessment.stages.examination import Subject, once
+from game.assessment.stages.examination import Examination
 from game.assessment.stages.reading import plays_several_lines
-from game.assessment.stages.results import HIDDEN, Check, Judgement, Result, judged
+from game.assessment.stages.results import HIDDEN, Check, Result, result_of
+from game.assessment.steps import Step
 from game.engine import squares
 from game.engine.rules import Move, legal_moves
 from game.engine.searching import Searcher
 from game.engine.well import landing_row
 from game.observing.observer import Observation, as_read
-from game.observing.samples import by_rotation, middle
+from game.observing.samples import by_rotation, middle, unturned_moves
 
 _RESTING = "rests-on"
 _WAYS = {
@@ -53,6 +53,7 @@ def checks(inputs: Inputs) -> Iterator[Check]:
             f"{name} reaches the floor",
             [[middle(first)]],
             partial(_floor, rotations),
+            Step.FALL,
         )
         for way, words in _WAYS.items():
             if files := inputs.files(f"{name} {words}", partial(_a_pair, way, first, rotations)):
@@ -71,20 +72,20 @@ def checks_of_piles(inputs: Inputs) -> Iterator[Check]:
             yield Check(Stage.FALLING, name, files, _piles)
 
 
-@once
-def stacks_as_seen(subject: Subject) -> bool:
+@lru_cache(1)
+def stacks_as_seen(exam: Examination) -> bool:
     """False if a fault that has been found would pass for a wrong fall, too."""
-    if not (subject.usable and plays_several_lines(subject)):
+    if not (exam.usable and plays_several_lines(exam)):
         return False
-    lingers = any(fault.pattern is Pattern.SQUARES_LINGER for fault in subject.faults)
-    return not lingers and not _is_tested_elsewhere(subject)
+    lingers = any(fault.pattern is Pattern.SQUARES_LINGER for fault in exam.faults)
+    return not lingers and not _is_tested_elsewhere(exam)
 
 
-def _is_tested_elsewhere(subject: Subject) -> bool:
+def _is_tested_elsewhere(exam: Examination) -> bool:
     """Whether pieces fall as their moves say, and only then are put in other squares."""
-    observer, grid, is_seen = subject.observer, subject.game.grid, False
-    for base, move in subject.pairs.values():
-        meant = as_read(subject.game, [move])
+    observer, grid, is_seen = exam.observer, exam.game.grid, False
+    for base, move in exam.pairs.values():
+        meant = as_read(exam.game, [move])
         if meant and meant[0].bits != move.bits and not observer.is_right([base, move]):
             put = squares.raised(grid, move.bits, landing_row(grid, base.bits, meant[0].bits))
             if observer.see([base, move]).well != base.bits | put:
@@ -110,47 +111,43 @@ def _a_tower(lasts: Sequence[Move], searcher: Searcher) -> Files:
     ]
 
 
-def _floor(rotations: Rotations, subject: Subject, files: Files) -> Result:
-    of_all = (fault for fault in opening_faults(subject) if fault.stage is Stage.FALLING)
-    if fault := next(of_all, None) or fault_in(subject, Stage.FALLING, rotations):
-        return judged(fault)
-    return _if_it_rests(rotations, lambda *_: judged(None), subject, files)
+def _floor(rotations: Rotations, exam: Examination, files: Files) -> Result:
+    of_all = (fault for fault in opening_faults(exam) if fault.stage is Stage.FALLING)
+    if fault := next(of_all, None) or fault_in(exam, Stage.FALLING, rotations):
+        return result_of(fault)
+    return _if_it_rests(rotations, lambda *_: result_of(None), exam, files)
 
 
 def _if_it_rests(
     rotations: Rotations,
-    examine: Callable[[Rotations, Subject], Result],
-    subject: Subject,
+    examine: Callable[[Rotations, Examination], Result],
+    exam: Examination,
     files: Files,
 ) -> Result:
     """A piece that is only ever put on the floor has no falling to earn marks for."""
-    if absent := absence_of(subject, rotations[0][0]):
+    if absent := absence_of(exam, rotations[0][0]):
         return absent
-    if not (stacks_as_seen(subject) and any(move[:2] in rotations for move in subject.usable)):
+    if not (stacks_as_seen(exam) and any(move[:2] in rotations for move in exam.usable)):
         return HIDDEN
-    fault, falls_right = _pairs_tried(subject)
+    fault, falls_right = _pairs_tried(exam)
     resting = {
         way: is_right for way, is_right in falls_right.items() if way[2].startswith(_RESTING)
     }
     own = [is_right for way, is_right in resting.items() if way[:2] in rotations]
     if fault and own and not any(own):
-        return Result(
-            Judgement.WRONG if any(resting.values()) else Judgement.NOT_WRITTEN,
-            fault,
-            _seen(subject),
-        )
-    return examine(rotations, subject)
+        return result_of(fault, _seen(exam))
+    return examine(rotations, exam)
 
 
-def _pairs(way: str, rotations: Rotations, subject: Subject) -> Result:
+def _pairs(way: str, rotations: Rotations, exam: Examination) -> Result:
     """If the program's own pieces cannot meet in this way, the plainest way stands in."""
-    fault, falls_right = _pairs_tried(subject)
+    fault, falls_right = _pairs_tried(exam)
     for wanted in (way, _RESTING):
         tried = [key for key in falls_right if key[:2] in rotations and _way_of(key) == wanted]
         if tried:
             is_right = all(falls_right[key] for key in tried)
             return (
-                judged(None if is_right else fault, _seen(subject)) if is_right or fault else HIDDEN
+                result_of(None if is_right else fault, _seen(exam)) if is_right or fault else HIDDEN
             )
     return HIDDEN
 
@@ -160,36 +157,51 @@ def _way_of(key: Way) -> str:
     return next((way for way in _WAYS if key[2].startswith(way)), "nested")
 
 
-@once
-def _pairs_tried(subject: Subject) -> tuple[Finding | None, dict[Way, bool]]:
+def faults_of_pairs(exam: Examination) -> list[Fault | None]:
+    return [_pairs_tried(exam)[0]]
+
+
+@lru_cache(1)
+def _pairs_tried(exam: Examination) -> tuple[Fault | None, dict[Way, bool]]:
     """The fault in falling, and whether each pair falls right. Other faults may hide some pairs."""
-    drops = {way: wrong_drop(subject.observer, pair) for way, pair in subject.pairs.items()}
+    drops = {way: wrong_drop(exam.observer, pair) for way, pair in exam.pairs.items()}
     drops = {way: drop for way, drop in drops.items() if not drop or drop.stage is Stage.FALLING}
-    wrong, fault = list(filter(None, drops.values())), subject.fault_at(Stage.FALLING)
+    wrong, fault = list(filter(None, drops.values())), exam.fault_at(Stage.FALLING)
     if wrong and not fault:
         ((commonest, _),) = Counter(drop.pattern for drop in wrong).most_common(1)
         usual = next(drop for drop in wrong if drop.pattern is commonest)
-        hit, tried = (
-            (drop.moves[-1] for drop in wrong),
-            (pair[-1] for pair in subject.pairs.values()),
-        )
-        fault = subject.note(scoped(subject.game, usual, hit, tried))
+        lasts = (pair[-1] for pair in exam.pairs.values())
+        scope = scope_of(exam.game, (drop.moves[-1] for drop in wrong), lasts)
+        if 2 * len(scope.pieces) > len(exam.game.pieces):
+            scope = scope._replace(pieces=())  # The others may only lack the shape to show it.
+        fault = exam.confirmed(_idle_falling(exam) or scope.given_to(usual))
     return fault, {way: not drop for way, drop in drops.items()}
 
 
-@once
-def _seen(subject: Subject) -> list[Observation]:
-    return [subject.observer.see(subject.pairs[way]) for way in _pairs_tried(subject)[1]]
+def _idle_falling(exam: Examination) -> Fault | None:
+    """Return a fault if every piece that should rest on another goes to the floor instead."""
+    resting = [pair for way, pair in exam.pairs.items() if way[2].startswith(_RESTING)]
+    for base, move in resting:
+        well = exam.observer.see([base, move]).well or 0
+        if squares.without(move.bits, well) or squares.without(well, base.bits | move.bits):
+            return None
+    claim = "Pieces do not rest on each other yet."
+    return idle(Pattern.OVERLAPS, claim, resting[0]) if resting else None
 
 
-def _top(rotations: Rotations, subject: Subject) -> Result:
-    searcher = Searcher(subject.game, 0, subject.usable)
-    lasts = [move for move in subject.usable if move[:2] in rotations]
-    return first_wrong_of(subject, filter(None, [tower(searcher, lasts, searcher.moves)]))
+@lru_cache(1)
+def _seen(exam: Examination) -> list[Observation]:
+    return [exam.observer.see(exam.pairs[way]) for way in _pairs_tried(exam)[1]]
 
 
-def _piles(subject: Subject, files: Files) -> Result:
-    playable = list(filter(subject.can_play, files))
+def _top(rotations: Rotations, exam: Examination) -> Result:
+    searcher = Searcher(exam.game, 0, exam.usable)
+    lasts = [move for move in exam.usable if move[:2] in rotations]
+    return first_wrong_of(exam, filter(None, [tower(searcher, lasts, searcher.moves)]))
+
+
+def _piles(exam: Examination, files: Files) -> Result:
+    playable = list(filter(exam.can_play, files))
     if len(playable) < len(files):
-        playable += piles_of(subject.repertoire)
-    return first_wrong_of(subject, playable)
+        playable += piles_of(exam.repertoire)
+    return first_wrong_of(exam, playable)

@@ -7,8 +7,9 @@ from game.assessment.inputs.repertoire import long_game
 from game.assessment.inputs.saved import Files, Inputs
 from game.assessment.stage import Stage
 from game.assessment.stages.drops import first_wrong_of
-from game.assessment.stages.examination import Subject
+from game.assessment.stages.examination import Examination
 from game.assessment.stages.results import HIDDEN, Check, Result
+from game.assessment.steps import Step
 from game.engine.rules import Game
 from game.engine.searching import Searcher
 
@@ -22,17 +23,20 @@ _HEADER_BYTES = 50
 
 def checks(inputs: Inputs) -> Iterator[Check]:
     game = inputs.game
-    yield Check(Stage.FALLING, RANDOM_GAMES, inputs.files(RANDOM_GAMES, _at_random), _games, True)
+    yield Check(
+        Stage.FALLING, RANDOM_GAMES, inputs.files(RANDOM_GAMES, _at_random), _games, Step.FINISH
+    )
     if game.clears_rows:
         files = inputs.files("short games", partial(_tidy_games, _SHORT_GAMES, _SHORT_LENGTH))
-        yield Check(Stage.CLEARING, "as a game goes on", files, _games, True)
+        yield Check(Stage.CLEARING, "as a game goes on", files, _games, Step.FINISH)
     found = (inputs.files(f"game of {n}", partial(_tidy_games, 1, n)) for n in _long_lengths(game))
     for length, files in {len(files[0]): files for files in found if files}.items():
-        yield Check(Stage.READING, f"long game of {length} moves", files, _long_game, True)
+        yield Check(Stage.READING, f"long game of {length} moves", files, _long_game, Step.FINISH)
 
 
-def own_check(files: Files) -> Check:
-    return Check(Stage.FALLING, "your own moves", files, _games, True)
+def check_of_files(files: Files) -> Check:
+    """Make a check that plays these files, and finds the first wrong drop."""
+    return Check(Stage.FALLING, "other files", files, _games)
 
 
 def _at_random(searcher: Searcher) -> Files:
@@ -49,14 +53,14 @@ def _long_lengths(game: Game) -> list[int]:
     return [min(n, boards_that_fit) if game.output.every_drop else n for n in _LONG_LENGTHS]
 
 
-def _games(subject: Subject, files: Files) -> Result:
-    return first_wrong_of(subject, (moves for moves in files if subject.can_play(moves)))
+def _games(exam: Examination, files: Files) -> Result:
+    return first_wrong_of(exam, (moves for moves in files if exam.can_play(moves)))
 
 
-def _long_game(subject: Subject, files: Files) -> Result:
-    if subject.fault_at(Stage.FALLING, Stage.CLEARING):
+def _long_game(exam: Examination, files: Files) -> Result:
+    if exam.fault_at(Stage.FALLING, Stage.CLEARING):
         return HIDDEN
-    if subject.can_play(files[0]):
-        return first_wrong_of(subject, files)
+    if exam.can_play(files[0]):
+        return first_wrong_of(exam, files)
     length = min(len(files[0]), _LONG_LENGTHS[0])
-    return first_wrong_of(subject, filter(None, [long_game(subject.repertoire, length, 0)]))
+    return first_wrong_of(exam, filter(None, [long_game(exam.repertoire, length, 0)]))

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from game.assessment.inputs.saved import Files, Inputs
 from game.assessment.stage import Stage
-from game.assessment.stages.alone import fault_in, is_turned, landings_of, named, result_alone
-from game.assessment.stages.examination import Subject
+from game.assessment.stages.alone import fault_in, landings_of, named, result_alone
+from game.assessment.stages.examination import Examination
 from game.assessment.stages.results import Check, Result
 from game.engine.rules import legal_moves
 from game.observing.landings import Landed
-from game.observing.samples import by_rotation, side_by_side
+from game.observing.samples import by_rotation, is_turned, side_by_side
 
 
 def checks(inputs: Inputs) -> Iterator[Check]:
@@ -21,11 +21,13 @@ def checks(inputs: Inputs) -> Iterator[Check]:
         yield Check(Stage.POSITION, f"of {named(game, moves[0])}", files, _position)
 
 
-def _position(subject: Subject, files: Files) -> Result:
+def _position(exam: Examination, files: Files) -> Result:
     move = files[0][0]
-    first, *_ = across = landings_of(subject, move)
+    first, *_ = across = landings_of(exam, move)
     if first.shape and first.shape != move.shape:  # which is another stage's fault
-        is_right = first.column == first.move.column
+        is_right = all(
+            each.column == each.move.column for each in across if each.shape == first.shape
+        )
     else:
         is_right = all(each.kind in (Landed.RIGHT, Landed.FLOATS) for each in across)
-    return result_alone(subject, move, fault_in(subject, Stage.POSITION, [move[:2]]), is_right)
+    return result_alone(exam, move, fault_in(exam, Stage.POSITION, [move[:2]]), is_right)

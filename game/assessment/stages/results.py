@@ -4,23 +4,23 @@ from collections.abc import Callable, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
-from game.assessment.findings import Finding
+from game.assessment.faults import Fault
 from game.assessment.inputs.saved import Files
 from game.assessment.stage import Stage
-from game.assessment.stages.examination import Subject
+from game.assessment.stages.examination import Examination
+from game.assessment.steps import Step
 from game.observing.observer import Observation
 
 
 class Judgement(Enum):
     RIGHT = auto()
     WRONG = auto()
-    NOT_WRITTEN = auto()
     HIDDEN = auto()  # by another fault
 
 
 class Result(NamedTuple):
     judgement: Judgement
-    fault: Finding | None = None  # the same one for all the results that it accounts for
+    fault: Fault | None = None  # the same one for all the results that it accounts for
     seen: Sequence[Observation] = ()  # inputs that tried this stage alone, and their wells
 
 
@@ -31,9 +31,10 @@ class Check(NamedTuple):
     stage: Stage
     name: str
     files: Files  # its inputs, each of which is a test case
-    examine: Callable[[Subject, Files], Result]  # a program that has failed some case
-    can_wait: bool = False  # it belongs to the last step of the work
+    examine: Callable[[Examination, Files], Result]  # a program that has failed some case
+    earliest_step: Step = Step.PLACE  # even if an earlier one could play its inputs
+    step: Step = Step.FINISH  # at which it is made
 
 
-def judged(fault: Finding | None, seen: Sequence[Observation] = ()) -> Result:
+def result_of(fault: Fault | None, seen: Sequence[Observation] = ()) -> Result:
     return Result(Judgement.WRONG if fault else Judgement.RIGHT, fault, seen)

@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator
 
+from game.assessment.faults import Fault, idle
 from game.assessment.inputs.saved import Files, Inputs
+from game.assessment.patterns import Pattern
 from game.assessment.stage import Stage
-from game.assessment.stages.alone import fault_in, first_rotation, landings_of, named, result_alone
-from game.assessment.stages.examination import Subject, once
-from game.assessment.stages.results import Check, Judgement, Result
+from game.assessment.stages.alone import fault_in, landings_of, named, result_alone
+from game.assessment.stages.examination import Examination
+from game.assessment.stages.results import Check, Result
 from game.engine.rules import Move, legal_moves
 from game.engine.shapes import Shape
-from game.observing.landings import survey
-from game.observing.samples import by_rotation, middle
+from game.observing.samples import by_rotation, first_rotation, middle, without_its_turn
 
 
 def checks(inputs: Inputs) -> Iterator[Check]:
@@ -20,25 +21,33 @@ def checks(inputs: Inputs) -> Iterator[Check]:
             yield Check(Stage.ROTATION, f"of {named(game, move)}", [[move]], _rotation)
 
 
-def _rotation(subject: Subject, files: Files) -> Result:
+def _rotation(exam: Examination, files: Files) -> Result:
     ((move,),), accepted = files, [files[0][0].shape]
     # A wrong shape only has to be turned rightly. A mirror image turns the other way.
-    if subject.game.turns_clockwise and (own := _unturned(subject, move)):
-        turns = move.rotation - first_rotation(subject.game, move.piece)
+    if exam.game.turns_clockwise and (own := _unturned(exam, move)):
+        turns = move.rotation - first_rotation(exam.game, move.piece)
         accepted += [own.turned(turns), own.turned(-turns)]
-    is_right = any(each.shape in accepted for each in landings_of(subject, move))
-    result = result_alone(subject, move, fault_in(subject, Stage.ROTATION, [move[:2]]), is_right)
-    if result.judgement is Judgement.WRONG and _never_turns(subject):
-        return result._replace(judgement=Judgement.NOT_WRITTEN)
-    return result
+    is_right = any(each.shape in accepted for each in landings_of(exam, move))
+    return result_alone(exam, move, fault_in(exam, Stage.ROTATION, [move[:2]]), is_right)
 
 
-@once
-def _never_turns(subject: Subject) -> bool:
-    usual = (across[0] for across in survey(subject.observer))
-    return all(each.shape == _unturned(subject, each.move) for each in usual)
+def idle_turning(exam: Examination) -> list[Fault]:
+    """Return a fault if every turned piece gives the same well as it does unturned."""
+    game, see, showing = exam.game, exam.observer.see, []
+    for moves in by_rotation(legal_moves(game)):
+        move = middle(moves)
+        unturned = without_its_turn(game, move)
+        if not unturned or unturned.shape == move.shape:
+            continue
+        if see([move]).well != see([unturned]).well:
+            return []
+        if see([move]).well:
+            showing.append(move)
+    return exam.all_confirmed(
+        idle(Pattern.TURN, "Pieces do not turn yet.", [move]) for move in showing[:1]
+    )
 
 
-def _unturned(subject: Subject, move: Move) -> Shape | None:
-    unturned = move._replace(rotation=first_rotation(subject.game, move.piece))
-    return landings_of(subject, unturned)[0].shape
+def _unturned(exam: Examination, move: Move) -> Shape | None:
+    unturned = move._replace(rotation=first_rotation(exam.game, move.piece))
+    return landings_of(exam, unturned)[0].shape

@@ -1,18 +1,19 @@
 """The checks of shape: each piece alone, and then beside itself."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
-from game.assessment.findings import scoped
+from game.assessment.faults import Fault, scope_of
 from game.assessment.inputs.saved import Files, Inputs
+from game.assessment.patterns import Pattern
 from game.assessment.stage import Stage
-from game.assessment.stages.alone import fault_in, is_turned, landings_of, named, result_alone
+from game.assessment.stages.alone import fault_in, landings_of, named, result_alone
 from game.assessment.stages.drops import wrong_drop
-from game.assessment.stages.examination import Subject
-from game.assessment.stages.results import Check, Result, judged
+from game.assessment.stages.examination import Examination
+from game.assessment.stages.results import Check, Result, result_of
 from game.engine.rules import Game, Move, legal_moves
 from game.observing.landings import Landed
-from game.observing.samples import by_rotation, middle, side_by_side
+from game.observing.samples import by_rotation, is_turned, middle, side_by_side
 
 _WHOLE = (Landed.RIGHT, Landed.TURNED, Landed.SHIFTED, Landed.FLOATS)
 
@@ -33,12 +34,14 @@ def checks_of_repeats(inputs: Inputs) -> Iterator[Check]:
         yield Check(Stage.SHAPE, "of a piece that comes again", pairs[:1], _again)
 
 
-def _shape(subject: Subject, files: Files) -> Result:
-    ((move,),), game = files, subject.game
+def _shape(exam: Examination, files: Files) -> Result:
+    ((move,),), game = files, exam.game
     own = [each[:2] for each in legal_moves(game) if each.piece == move.piece]
-    fault = fault_in(subject, Stage.SHAPE, own if game.turns_clockwise else [move[:2]])
-    is_whole = any(each.kind in _WHOLE for each in landings_of(subject, move))
-    return result_alone(subject, move, fault, is_whole)
+    fault = fault_in(exam, Stage.SHAPE, own if game.turns_clockwise else [move[:2]])
+    # A program that ignores the letter has one piece right only by chance.
+    fault = next((each for each in exam.faults if each.pattern is Pattern.SAME_PIECE), fault)
+    is_whole = any(each.kind in _WHOLE for each in landings_of(exam, move))
+    return result_alone(exam, move, fault, is_whole)
 
 
 def _repeats(game: Game, moves: Sequence[Move]) -> list[list[Move]]:
@@ -50,12 +53,20 @@ def _repeats(game: Game, moves: Sequence[Move]) -> list[list[Move]]:
     return [pair for pair in pairs if pair]
 
 
-def _again(subject: Subject, files: Files) -> Result:
-    pairs = _repeats(subject.game, subject.usable)
-    faults = filter(None, (wrong_drop(subject.observer, pair) for pair in pairs))
+def _again(exam: Examination, files: Files) -> Result:
+    return result_of(next(iter(faults_of_repeats(exam)), None))
+
+
+def faults_of_repeats(exam: Examination) -> list[Fault | None]:
+    """Return a fault if a piece that is right alone goes wrong beside another."""
+    pairs = _repeats(exam.game, exam.usable)
+    unturned = [move for move in exam.usable if not is_turned(exam.game, move)]
+    for one, other in pairwise(by_rotation(unturned)):
+        pairs.append(side_by_side(exam.game, [one[0], other[-1]], 2))
+    faults = filter(None, (wrong_drop(exam.observer, pair) for pair in pairs))
     wrong = [fault for fault in faults if fault.stage is not Stage.FALLING]
     if not wrong:
-        return judged(None)
-    hit, tried = (fault.moves[-1] for fault in wrong), (pair[-1] for pair in pairs)
-    fault = scoped(subject.game, wrong[0], hit, tried)._replace(rotations=())
-    return judged(subject.fault_at(fault.stage) or subject.note(fault))
+        return []
+    scope = scope_of(exam.game, (each.moves[-1] for each in wrong), (pair[-1] for pair in pairs))
+    fault = scope.given_to(wrong[0])._replace(rotations=())
+    return [exam.fault_at(fault.stage) or exam.confirmed(fault)]

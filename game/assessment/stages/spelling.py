@@ -6,13 +6,14 @@ from functools import partial
 from itertools import groupby
 from random import Random
 
-from game.assessment.findings import Finding, aborted, found, scoped
+from game.assessment.faults import Fault, aborted, found, scope_of
 from game.assessment.inputs.saved import Files, Inputs
 from game.assessment.inputs.shrinking import shrink
 from game.assessment.patterns import Pattern
 from game.assessment.stage import PIECE_STAGES, Stage
-from game.assessment.stages.examination import Subject
-from game.assessment.stages.results import HIDDEN, Check, Result, judged
+from game.assessment.stages.examination import Examination
+from game.assessment.stages.results import HIDDEN, Check, Result, result_of
+from game.assessment.steps import Step
 from game.engine.rules import Move, make_move
 from game.engine.searching import Searcher
 from game.engine.well import EMPTY_WELL
@@ -43,10 +44,10 @@ def checks(inputs: Inputs) -> Iterator[Check]:
         return
     for name, restyle in _STYLES.items():
         files = inputs.files(name, partial(_restyled, restyle))
-        yield Check(Stage.READING, name, files, partial(_spelling, False), can_wait=True)
+        yield Check(Stage.READING, name, files, partial(_spelling, False), Step.FINISH)
     for name, counts in _TURN_COUNTS.items():
         files = inputs.files(name, partial(_turned, counts))
-        yield Check(Stage.READING, name, files, partial(_spelling, True), can_wait=True)
+        yield Check(Stage.READING, name, files, partial(_spelling, True), Step.FINISH)
 
 
 def _restyled(restyle: Callable[[str, Random], str], searcher: Searcher) -> Files:
@@ -71,9 +72,9 @@ def _turned(counts: Sequence[int], searcher: Searcher) -> Files:
     return searcher.in_view(turned)
 
 
-def _spelling(is_large: bool, subject: Subject, files: Files) -> Result:
+def _spelling(is_large: bool, exam: Examination, files: Files) -> Result:
     """Compares the well for each file with the program's own well for its tidy spelling."""
-    observer, game = subject.observer, subject.game
+    observer, game = exam.observer, exam.game
 
     def differs(moves: Sequence[Move]) -> bool:
         tidy = observer.see(tidied(game, moves))
@@ -82,23 +83,33 @@ def _spelling(is_large: bool, subject: Subject, files: Files) -> Result:
     if observer.workaround.misreading is Misreading.SPELLING:
         return HIDDEN
     if not (failing := next(filter(differs, files), None)):
-        return judged(None)
-    if is_large and subject.fault_at(*PIECE_STAGES):
+        return result_of(None)
+    if is_large and exam.fault_at(*PIECE_STAGES):
         return HIDDEN
-    key = _spelling, is_large  # one fault for all the styles, and one for all the counts
-    if key not in subject.answers:
-        wrong: list[Move] = []
-        with suppress(OutOfTimeError):
-            wrong += (move for move in failing if differs([move]))
-        fault = _spelling_finding(observer, wrong[:1] or shrink(game, failing, differs), is_large)
-        if wrong and not is_large and fault.symptom is not Symptom.HANG:
-            fault = scoped(game, fault, wrong, failing)._replace(rotations=())
-        subject.answers[key] = subject.note(fault._replace(can_wait=True))
-    noted: Finding | None = subject.answers[key]
-    return judged(noted, [observer.plain.see(noted.moves)]) if noted else HIDDEN
+    if known := _known_fault(exam, is_large):
+        return result_of(known, [observer.plain.see(known.moves)])
+    wrong: list[Move] = []
+    with suppress(OutOfTimeError):
+        wrong += (move for move in failing if differs([move]))
+    fault = _spelling_fault(observer, wrong[:1] or shrink(game, failing, differs), is_large)
+    fault = fault._replace(can_wait=True)
+    if wrong and not is_large and fault.symptom is not Symptom.HANG:
+        fault = scope_of(game, wrong, failing).given_to(fault)._replace(rotations=())
+    kept = exam.confirmed(fault)
+    return result_of(kept, [observer.plain.see(kept.moves)]) if kept else HIDDEN
 
 
-def _spelling_finding(observer: Observer, moves: Sequence[Move], is_large: bool) -> Finding:
+def _known_fault(exam: Examination, is_large: bool) -> Fault | None:
+    """Return the one fault that stands for all the styles, or the one for all the large counts."""
+    for fault in exam.faults:
+        tidy = tidied(exam.game, fault.moves)
+        has_large_count = [m.rotation for m in fault.moves] != [m.rotation for m in tidy]
+        if list(fault.moves) != tidy and has_large_count == is_large:
+            return fault
+    return None
+
+
+def _spelling_fault(observer: Observer, moves: Sequence[Move], is_large: bool) -> Fault:
     move, seen = moves[-1], observer.see(moves)
     tidy = tidied(observer.game, [move])[0].text
     if is_large:
