@@ -6,6 +6,7 @@
 #include <time.h>
 
 #define BUILD "gcc {{ flags }}{{ source_file }} -o my-program"
+#define MILDER_BUILD "gcc {{ source_file }} {{ mild_flags }} -o my-program"
 #define INPUT "{{ game.build.input_file or 'my-moves-73.txt' }}"
 #define ARGUMENT "{{ '' if game.build.input_file else ' my-moves-73.txt' }}"
 #define OUTPUT "cases/my-output.txt"
@@ -14,38 +15,40 @@
 #ifdef _WIN32
 #define RUN "cd cases && ..\\my-program.exe" ARGUMENT " <NUL >my-output.txt 2>NUL"
 #define HAS_CRASHED(status) ((unsigned) (status) >> 28 == 0xC) /* as in 0xC0000005, but not -1 */
+#define NO_MESSAGES " 2>NUL"
 #define IS_WINDOWS 1
 #else
 #define RUN "exec 2>/dev/null; cd cases; ulimit -t {{ seconds }}; ulimit -f 4096; " \
             "../my-program" ARGUMENT " </dev/null >my-output.txt"
 #define HAS_CRASHED(status) ((status) % 128 || ((status) / 256 > 128 && (status) / 256 < 160))
+#define NO_MESSAGES " 2>/dev/null"
 #define IS_WINDOWS 0
 #endif
 
 #define COUNT(array) ((int)(sizeof array / sizeof array[0]))
 enum { SECONDS = {{ seconds }}, LONGEST_FILE = 1100000, LINES_SHOWN = {{ lines_shown }}, COLUMN = {{ column }} };
-enum { ROWS = {{ game.grid.height }}, COLUMNS = {{ game.grid.width }}, WALL = {{ game.output.wall|length }}, FILLED = {{ filled }}, EMPTY = {{ empty }} };
-enum { {% for stage in stages %}{{ stage|upper }}, {% endfor %}STAGES };
-enum result { RIGHT, MORE_LINES, WRONG, CRASH, ENDLESS };
+enum { ROWS = {{ game.grid.height }}, COLUMNS = {{ game.grid.width }}, PRINTS_EVERY_DROP = {{ game.output.every_drop|int }} };
+enum { MOST_STOPPED_STEPS = {{ most_stopped_steps }} };
+enum { {% for step in steps_of(game) %}{{ step|upper }}, {% endfor %}STEPS };
+enum result { NOT_RUN, EXACT, RIGHT_SO_FAR, WRONG, CRASH, ENDLESS };
 
-static const char *stages[] = { {%- for stage in stages %}"{{ stage }}"{{ ", " if not loop.last }}{% endfor -%} };
+static const char wall[] = {{ c_string(game.output.wall) }}, filled[] = {{ c_string(game.filled) }}, empty[] = {{ c_string(game.empty) }};
 
-/* The handout's step for each stage, and last the one for all that can wait. */
-static const char *steps[] = {
-{% for step in work_steps %}
-    "step {{ steps_of(game).index(step) + 1 }}: {{ step.title }}.\n{{ step.task|wordwrap(76, wrapstring='\\n') }}",
+static const struct { const char *heading, *task; } steps[] = {
+{% for step in steps_of(game) %}
+    {"{{ step.heading }}",
+     "{{ task_of(game, step)|wordwrap(76, wrapstring='\\n') }}"},
 {% endfor %}
 };
 
-/* In the order of work. */
-static const struct { const char *name; int stage, can_wait, moves, first_piece; } cases[] = {
+static const struct { const char *name; int step; } cases[] = {
 {% for case in cases %}
-    {"{{ case.name }}", {{ case.stage|upper }}, {{ case.can_wait|int }}, {{ case.moves|length }}, {{ (game.pieces|list).index(case.moves[0].piece) if case.moves else -1 }}},
+    {"{{ case.name }}", {{ case.step|upper }}},
 {% endfor %}
 };
 
+static enum result results[COUNT(cases)];
 static char moves[LONGEST_FILE], expected[LONGEST_FILE], printed[LONGEST_FILE];
-static int status; /* of the last run */
 
 /* Reads a file, and gives its length. Windows ends lines in \r\n, which counts as \n. */
 static long read_file(const char *path, char *text, int drops_returns)
@@ -82,21 +85,64 @@ static int same_line(const char *one, const char *other)
     return strncmp(one, other, line_length(one) + 1) == 0;
 }
 
-/* Whether the right output is all there, with other lines among its own. */
-static int has_every_line(void)
+static int skip(const char **text, const char *start)
+{
+    if (strncmp(*text, start, strlen(start)) != 0)
+        return 0;
+    *text += strlen(start);
+    return 1;
+}
+
+/* Tells whether a line has the form of a row of the well. */
+static int is_row(const char *line)
+{
+    int column;
+
+    if (!skip(&line, wall))
+        return 0;
+    for (column = 0; column < COLUMNS; column++)
+        if (!skip(&line, filled) && !skip(&line, empty))
+            return 0;
+    return skip(&line, wall) && *line == '\n';
+}
+
+static int count_rows(const char *text)
+{
+    int rows = 0;
+
+    for (; *text; text = next_line(text))
+        rows += is_row(text);
+    return rows;
+}
+
+/* Until the last step, other lines may stand among the right ones, and whole wells before them.
+   Where every drop is printed, the first step asks only for the form of a row. */
+static int is_right_so_far(int step)
 {
     const char *right = expected, *yours = printed;
+    int spare_rows = count_rows(printed) - count_rows(expected);
 
-    for (; *right && *yours; yours = next_line(yours))
-        if (same_line(right, yours))
+    if (step == FINISH || spare_rows < 0 || spare_rows % ROWS != 0)
+        return 0;
+    for (; *yours; yours = next_line(yours)) {
+        if (is_row(yours) && spare_rows > 0)
+            spare_rows--;
+        else if (*right && same_line(right, yours))
             right = next_line(right);
+        else if (is_row(yours) && step == PRINT && PRINTS_EVERY_DROP && is_row(right))
+            right = next_line(right);
+        else if (is_row(yours))
+            return 0;
+    }
     return !*right;
 }
 
-/* Leaves the case's texts in moves, expected and printed. */
-static enum result run_case(const char *name)
+/* Runs one case, and leaves its texts in moves, expected and printed. */
+static enum result run_case(int number)
 {
+    const char *name = cases[number].name;
     char path[200];
+    int status;
     FILE *input;
     time_t start;
 
@@ -117,101 +163,31 @@ static enum result run_case(const char *name)
         return ENDLESS;
     if (HAS_CRASHED(status))
         return difftime(time(NULL), start) >= SECONDS - 1 && !IS_WINDOWS ? ENDLESS : CRASH;
-    return strcmp(printed, expected) == 0 ? RIGHT : has_every_line() ? MORE_LINES : WRONG;
+    if (strcmp(printed, expected) == 0)
+        return EXACT;
+    return is_right_so_far(cases[number].step) ? RIGHT_SO_FAR : WRONG;
 }
 
-/* Copies the last well of an output. Gives the number of wells, or 0 if one is not whole. */
-static int read_well(const char *text, char well[ROWS][COLUMNS])
-{
-    int rows = 0, i;
-
-    for (; *text; text = next_line(text)) {
-        for (i = 0; i < COLUMNS && line_length(text) == COLUMNS + 2 * WALL; i++)
-            if (text[WALL + i] != FILLED && text[WALL + i] != EMPTY)
-                break;
-        if (i == COLUMNS)
-            memcpy(well[rows++ % ROWS], text + WALL, COLUMNS);
-    }
-    return rows % ROWS ? 0 : rows / ROWS;
-}
-
-static int count_squares(char well[ROWS][COLUMNS])
-{
-    int count = 0, i;
-
-    for (i = 0; i < ROWS * COLUMNS; i++)
-        count += well[i / COLUMNS][i % COLUMNS] == FILLED;
-    return count;
-}
-
-/* Whether your well is the right one, moved that far. A step of -1 turns it upside down. */
-static int is_moved(char right[ROWS][COLUMNS], char yours[ROWS][COLUMNS], int down, int across, int step)
+/* Runs a step's own cases, until one does not end. Tells whether one did not. */
+static int run_step(int step)
 {
     int i;
 
-    for (i = 0; i < ROWS * COLUMNS; i++) {
-        int y = step * (i / COLUMNS - down), x = i % COLUMNS - across;
-        int is_inside = y >= 0 && y < ROWS && x >= 0 && x < COLUMNS;
-        if (yours[i / COLUMNS][i % COLUMNS] != (is_inside ? right[y][x] : EMPTY))
-            return 0;
-    }
-    return 1;
-}
-
-/* One piece, alone in the well, can show a fault of any of these stages. */
-static int stage_of_one_piece(int number, char right[ROWS][COLUMNS], char yours[ROWS][COLUMNS])
-{
-    char path[200];
-    int i, by;
-
-    if (is_moved(right, yours, ROWS - 1, 0, -1))
-        return PRINTING;
-    for (by = 1 - COLUMNS; by < COLUMNS; by++)
-        if (is_moved(right, yours, 0, by, 1))
-            return POSITION;
-    for (by = 1 - ROWS; by < ROWS; by++)
-        if (is_moved(right, yours, by, 0, 1))
-            return FALLING;
     for (i = 0; i < COUNT(cases); i++)
-        if (cases[i].moves == 1 && cases[i].first_piece == cases[number].first_piece) {
-            sprintf(path, "cases/%s.ans", cases[i].name);
-            read_file(path, moves, 1);
-            read_well(moves, right);
-            for (by = 1 - COLUMNS; by < COLUMNS; by++)
-                if (is_moved(right, yours, 0, by, 1) && count_squares(right) == count_squares(yours))
-                    return {{ "ROTATION" if "rotation" in stages else "SHAPE" }};
-        }
-    return {{ "cases[number].stage == ROTATION ? ROTATION : " if game.turns_clockwise and "rotation" in stages }}cases[number].stage == POSITION ? POSITION : SHAPE;
+        if (cases[i].step == step && (results[i] = run_case(i)) == ENDLESS)
+            return 1;
+    return 0;
 }
 
-/* The stage at fault in a case that fails. An earlier stage's case can show a later one's fault. */
-static int stage_at_fault(int number, int shows_some_piece)
+/* The last step has every case, and wants each output to be exact. */
+static int is_in_step(int number, int step)
 {
-    static char right[ROWS][COLUMNS], yours[ROWS][COLUMNS];
-    enum result result = run_case(cases[number].name);
-    int stage = cases[number].stage, wanted = read_well(expected, right), wells = read_well(printed, yours);
+    return step == FINISH || cases[number].step == step;
+}
 
-    if (result == ENDLESS && strlen(printed) == LONGEST_FILE - 1)
-        return PRINTING;
-    if (result > WRONG)
-        return stage == PRINTING ? READING : shows_some_piece ? stage : FALLING;
-    if (!wanted)
-        return stage;
-    if (wells > wanted && {{ game.output.every_drop|int }})
-        return READING;
-    if (!wells)
-        return !status && (*printed || stage == PRINTING) ? PRINTING : shows_some_piece ? stage : READING;
-    if (is_moved(right, yours, 0, 0, 1) || count_squares(yours) > ROWS * COLUMNS - COLUMNS)
-        return PRINTING;
-    if (!shows_some_piece || !cases[number].moves)
-        return READING;
-    if (cases[number].moves == 1 && stage != READING && count_squares(yours))
-        return stage_of_one_piece(number, right, yours);
-{% if game.clears_rows %}
-    if (stage == FALLING && count_squares(yours) < count_squares(right) - COLUMNS / 2)
-        return CLEARING;
-{% endif %}
-    return stage;
+static int is_right(int number, int step)
+{
+    return results[number] == EXACT || (results[number] == RIGHT_SO_FAR && step != FINISH);
 }
 
 /* Prints the two outputs side by side, around the first line that differs. */
@@ -262,42 +238,46 @@ static void show_failure(const char *name, enum result result)
 
 int main(void)
 {
-    static char well[ROWS][COLUMNS];
-    int is_tried[STAGES] = {0}, passed = 0, first_failure = -1, first_with_more = -1;
-    int shows_some_piece = 0, is_last_step, failing, i;
-    enum result result = RIGHT;
+    int builds, step, next_step = STEPS, first_wrong = -1, stopped_steps = 0, i;
 
     printf("%s\n", BUILD);
     fflush(stdout);
-    if (system(BUILD) != 0) {
-        printf("\nbuilding  FAILED. Fix the first message above, and run selfcheck again.\n");
+    builds = system(BUILD) == 0;
+    if (!builds && system(MILDER_BUILD NO_MESSAGES) != 0) {
+        printf("\nIt does not build. Fix the first message above, and run selfcheck again.\n");
         return 1;
     }
-    for (i = 0; i < COUNT(cases) && result != ENDLESS; i++) {
-        result = run_case(cases[i].name);
-        passed += result == RIGHT;
-        shows_some_piece |= cases[i].moves == 1 && read_well(printed, well) && count_squares(well);
-        if (result == MORE_LINES && first_with_more < 0)
-            first_with_more = i;
-        if (result > MORE_LINES && first_failure < 0)
-            first_failure = i;
-        if (first_failure < 0)
-            is_tried[cases[i].stage] = 1;
+    for (step = 0; step < STEPS && stopped_steps < MOST_STOPPED_STEPS; step++)
+        stopped_steps += run_step(step);
+
+    printf("\r%70s\r\n", "");
+    for (step = 0; step < STEPS; step++) {
+        int count = 0, right = 0;
+
+        for (i = 0; i < COUNT(cases); i++) {
+            if (!is_in_step(i, step))
+                continue;
+            count++;
+            if (is_right(i, step) && (builds || step != FINISH))
+                right++;
+            else if (first_wrong < 0)
+                first_wrong = i;
+        }
+        if (right < count && next_step == STEPS)
+            next_step = step;
+        printf("%-20s %3d of %-3d %s\n", steps[step].heading, right, count,
+               right == count ? "done" : step == next_step ? "next" : "");
     }
-    if (first_failure < 0) /* lines for debugging can wait until the rest works */
-        first_failure = first_with_more;
-    failing = first_failure < 0 ? STAGES : stage_at_fault(first_failure, shows_some_piece);
-    printf("\r%70s\rbuilding  passed\n", "");
-    for (i = 0; i < STAGES; i++)
-        printf("%-9s %s\n", stages[i], i == failing ? "FAILED"
-            : is_tried[i] && (first_failure < 0 || i != cases[first_failure].stage) ? "passed" : "not reached");
-    printf("\n%d of %d cases are right.\n", passed, COUNT(cases));
-    if (first_failure < 0) {
-        printf("Every case passes.\n");
+
+    if (!builds) {
+        printf("\nThe handout's command does not build it. Fix the first message above.\n");
+        return 1;
+    }
+    if (next_step == STEPS) {
+        printf("\nEvery case passes.\n");
         return 0;
     }
-    is_last_step = first_failure == first_with_more || (cases[first_failure].can_wait && failing == READING);
-    printf("\nWork on %s\n", steps[is_last_step ? STAGES : failing]);
-    show_failure(cases[first_failure].name, run_case(cases[first_failure].name));
+    printf("\nWork on step %d: %s.\n%s\n", next_step + 1, steps[next_step].heading, steps[next_step].task);
+    show_failure(cases[first_wrong].name, run_case(first_wrong));
     return 1;
 }

@@ -29,7 +29,7 @@ int main(int argc, char *argv[])
     /* Your code goes here. Run it after each step.
 {% for step in steps_of(game) %}
 
-       {{ ("%d. %s. %s" % (loop.index, step.title, step.task))|wordwrap(48)|indent(10) }}
+       {{ ("%d. %s. %s" % (loop.index, step.heading, task_of(game, step)))|wordwrap(48)|indent(10) }}
 {% endfor %}
     */
 
