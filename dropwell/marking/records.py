@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from dropwell.programs.compiler import Compiler
-from dropwell.programs.compiler_advice import ADVICE, label_of
 from dropwell.programs.grader import Grade, several_files
 from dropwell.programs.program import Settings
 from dropwell.programs.sandbox.client import Confinement
@@ -97,8 +96,9 @@ def _brief(grade: Grade, finding: Finding) -> BriefFinding:
     is_build = finding.pattern is Pattern.DOES_NOT_BUILD
     is_told_by_words = is_build or finding.pattern is Pattern.FORMAT
     detail = finding.claim if is_told_by_words else [each.ids for each in finding.explanations]
-    advice = label_of(grade.messages[0].text) if is_build and grade.messages else ""
-    kind = f"{finding.stage} {finding.pattern.name} {finding.not_written} {detail} {advice}"
+    advice = grade.messages[0].advice if is_build and grade.messages else None
+    label = advice.label if advice else ""
+    kind = f"{finding.stage} {finding.pattern.name} {finding.not_written} {detail} {label}"
     fix = grade.fix_of(finding)
     line = fix.lines[0] if fix and fix.passes_everything else 0
     is_own = finding.not_written or finding.can_wait or finding.symptom is Symptom.MEMORY
@@ -109,8 +109,7 @@ def _brief(grade: Grade, finding: Finding) -> BriefFinding:
     if not (pair and finding.moves):
         # A compiler's own message, like a line of the program's output, may hold a student's name.
         if advice:
-            found, _, remedy = ADVICE[advice]
-            return brief._replace(messages=[f"The compiler found {found}. {remedy}"])
+            return brief._replace(messages=[f"The compiler found {advice.found}. {advice.remedy}"])
         right_lines = (
             f"Line {each.line} of the output should be `{visible(each.expected)}`"
             for each in finding.format_faults

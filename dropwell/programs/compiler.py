@@ -9,6 +9,7 @@ from functools import cache
 from typing import NamedTuple
 
 from dropwell.programs.compiler_messages import Message, in_plain_words, machines_fault, messages_in
+from dropwell.programs.pasted_code import signs_of_pasting
 from dropwell.programs.sandbox.client import Execute, Process, ProcessResult
 from dropwell.programs.sandbox.errors import MachineError
 from dropwell.programs.sources import Source
@@ -74,6 +75,11 @@ def find_compiler(name: str = "gcc") -> Compiler:
 
 def command_of(game: Game) -> str:
     return " ".join(["gcc", *game.build.gcc_flags, game.build.source_file or "program.c"])
+
+
+def is_old_c(game: Game) -> bool:
+    """Return whether the game's command asks for the C of 1989, which has no `//` comments."""
+    return any(flag in _OLD_C for flag in game.build.gcc_flags)
 
 
 def compile_source(
@@ -146,6 +152,8 @@ def build(execute: Execute, compiler: Compiler, game: Game, source: Source) -> B
         # What no flag excuses comes first.
         errors = [each for each in messages_in(lenient.errors, SOURCE_NAME) if not program]
         messages = errors or messages
+    # Once something pasted has confused the compiler, its other messages only mislead.
+    messages = signs_of_pasting(source) or messages
 
     details = [in_plain_words(message) for message in messages[:_MESSAGES_TOLD]]
     if others := messages[_MESSAGES_TOLD:]:

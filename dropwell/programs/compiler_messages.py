@@ -1,10 +1,11 @@
 """A compiler's messages, in a beginner's words where they are common."""
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from dropwell.programs.compiler_advice import ADVICE, label_of
-from game.wording import printable
+from dropwell.programs.compiler_advice import Advice, advice_for
+from game.wording import first_few, listed, printable
 
 _MESSAGE = re.compile(r"^(.+?):(\d+):(?:\d+:)? (?:fatal )?(?:error|warning): (.*)$")
 _UNPLACED = re.compile(r"undefined reference to .*|(?<=error: )(?!ld returned|linker command).*")
@@ -16,12 +17,26 @@ _OF_THE_MACHINE = re.compile(
     "|Read-only file system|internal compiler error|unable to execute command"
 )
 _LONGEST = 160
+_LINES_LISTED = 4
 
 
 class Message(NamedTuple):
     text: str
     line: int | None = None  # in the source itself
     place: str = ""
+    other_lines: tuple[int, ...] = ()  # on which the compiler says the same
+
+    @property
+    def advice(self) -> Advice | None:
+        return advice_for(self.text)
+
+    @property
+    def sentence(self) -> str:
+        """Return the compiler's own words, with the lines that they are about."""
+        place = f"{self.place}: " if self.place else ""
+        others = first_few([str(line) for line in self.other_lines], _LINES_LISTED)
+        also = f" (also on line{'s' * (len(others) > 1)} {listed(others)})" if others else ""
+        return printable(f"{place}{self.text[:_LONGEST].rstrip('.')}{also}.")
 
 
 def messages_in(errors: str, source_name: str) -> list[Message]:
@@ -38,12 +53,22 @@ def messages_in(errors: str, source_name: str) -> list[Message]:
             messages.append(Message(f"undefined reference to '{undefined[1]}'"))
         elif not text.startswith(" ") and (unplaced := _UNPLACED.search(text)):
             messages.append(Message(unplaced[0]))
-    return list(dict.fromkeys(each._replace(text=_tidied(each.text)) for each in messages))
+    return each_once(each._replace(text=_tidied(each.text)) for each in messages)
+
+
+def each_once(messages: Iterable[Message]) -> list[Message]:
+    """Merge messages that have the same words, and keep the lines of the later ones."""
+    firsts: dict[str, Message] = {}
+    for message in messages:
+        first = firsts.setdefault(message.text, message)
+        if message.line and message.line not in (first.line, *first.other_lines):
+            firsts[message.text] = first._replace(other_lines=(*first.other_lines, message.line))
+    return list(firsts.values())
 
 
 def _tidied(text: str) -> str:
     """Take off the name of a warning's flag, and use one kind of quotation mark."""
-    return re.sub(r" \[-W[^\]]*\]$", "", text).replace("`", "'")
+    return re.sub(r" \[-[Wf][^\]]*\]$", "", text).replace("`", "'")
 
 
 def machines_fault(errors: str, status: int) -> str:
@@ -57,7 +82,4 @@ def machines_fault(errors: str, status: int) -> str:
 
 
 def in_plain_words(message: Message) -> str:
-    text = message.text
-    advice = ADVICE[label].remedy if (label := label_of(text)) else ""
-    place = f"{message.place}: " if message.place else ""
-    return printable(f"{place}{text[:_LONGEST]}. {advice}".strip())
+    return f"{message.sentence} {message.advice.remedy if message.advice else ''}".strip()
