@@ -49,6 +49,9 @@ def choose_source(contents: Contents, games: Sequence[Game]) -> Choice:
         flags.append(
             f"There are several programs. {_named([chosen])} was tried, and not {_named(rivals)}."
         )
+    folder = posixpath.dirname(chosen)
+    if apart := [p for p in in_c if p not in with_main and posixpath.dirname(p) != folder]:
+        flags.append(f"Only the program's own folder is built, so not {_named(apart)}.")
     if chosen not in in_c:
         flags.append(f"There is no `.c` file, so {quoted(name)} was tried as one.")
     return Choice(source_in(contents.files, chosen), flags)
@@ -66,7 +69,10 @@ def source_in(files: Mapping[str, bytes], path: str) -> Source:
     }
 
     def read(header: str) -> bytes | None:
-        return files.get(posixpath.join(folder, header))
+        """Find a header by its path, or else in whichever one folder has it, as `-I` would."""
+        elsewhere = {files[each] for each in files if f"/{each}".endswith(f"/{header}")}
+        only_other = elsewhere.pop() if len(elsewhere) == 1 else None
+        return files.get(posixpath.join(folder, header), only_other)
 
     return with_headers(name, files[path], read, companions)
 

@@ -112,11 +112,17 @@ class Fix(NamedTuple):
     passes_everything: bool = False
     obstacle: str = ""  # why the search was not made, or not finished
     after: Stage | None = None  # that of another fault, which had to be mended first
+    only_in: str = ""  # the one file that was searched, if the program has several
 
     @property
     def sentence(self) -> str:
         if self.obstacle:
             return self.obstacle
+        if not self.lines and self.only_in:
+            return (
+                f"Only `{self.only_in}` was searched, and no single small change there fixes this. "
+                "The fault may be in one of your other files."
+            )
         if not self.lines:
             return (
                 "Dropwell found no single small change that fixes this. It may take a larger one, "

@@ -85,7 +85,8 @@ class LineFinder:
             if not mendings:
                 return Fix(obstacle="The time for the search ran out before it found a line."), None
         if not mendings:
-            return Fix(), None
+            source = self._program.source
+            return Fix(only_in=source.name if source.companions or source.headers else ""), None
         mendings.sort(key=lambda each: bool(each.copy.built.finding))
         first, lines = mendings[0], tuple(dict.fromkeys(each.change.line for each in mendings))
         return Fix(lines[:_MOST_LINES], first.passes_everything and self._builds(first)), first
