@@ -51,11 +51,9 @@ def examine_steps(
                 results[number] = result_of(None)
             continue
 
-        runs.allow_stops(0 if _never_ends(exam) else 1)
         if not is_calibrated:
-            with suppress(OutOfTimeError):
-                exam = Examination(calibrate(game, runs, exercise.file_names))
-            is_calibrated = True
+            exam, is_calibrated = _calibrated(exam, exercise, runs, count), True
+        runs.allow_stops(0 if _has_an_endless_run(exam) else _stops_allowed(runs))
         exam = _after_searches(_at_step(exam, exercise, runs, count))
         for number, check in own.items():
             results[number] = _result(exam, runs, check)
@@ -70,9 +68,24 @@ def examine_steps(
     return exam, results
 
 
-def _never_ends(exam: Examination) -> bool:
-    """Return whether most files are known not to end, so that more runs would only take time."""
-    return any(each.symptom is Symptom.HANG and each.spoils_most_files for each in exam.faults)
+def _calibrated(exam: Examination, exercise: Exercise, runs: Runs, count: StepCount) -> Examination:
+    """Find ways around the faults of a program whose first step that is not done is this one."""
+    runs.allow_stops(1 + _stops_allowed(runs))
+    places_one_piece = count.step.order > Step.PLACE.order
+    with suppress(OutOfTimeError):
+        return Examination(calibrate(exam.game, runs, exercise.file_names, places_one_piece))
+    return exam
+
+
+def _stops_allowed(runs: Runs) -> int:
+    """Allow one more run to be stopped, unless no run of this program has ever ended."""
+    return 0 if all(each.was_stopped for each in runs.outcomes) else 1
+
+
+def _has_an_endless_run(exam: Examination) -> bool:
+    """Return whether some moves are known not to end, so that more runs would only take time."""
+    hangs = (each for each in exam.faults if each.symptom is Symptom.HANG)
+    return any(each.moves or each.spoils_most_files for each in hangs)
 
 
 def _at_step(exam: Examination, exercise: Exercise, runs: Runs, count: StepCount) -> Examination:

@@ -36,10 +36,17 @@ class _Tally(NamedTuple):
     played: float  # there, give or take a few squares
 
 
-def calibrate(game: Game, run: Runner, file_names: Sequence[str] = ()) -> Observer:
-    """An observer for this program. `file_names` are those that its source mentions."""
+def calibrate(
+    game: Game, run: Runner, file_names: Sequence[str] = (), places_one_piece: bool = False
+) -> Observer:
+    """Make an observer for this program. `file_names` are those that its source mentions.
+
+    A program that `places_one_piece` rightly needs no way around its file or its picture.
+    """
     sample = sample_of(game)
     observer = _with_format(Observer(game, run, OutputFormat.of(game)), sample)
+    if places_one_piece:
+        return _with_every_line(observer)
     if _tally(observer, sample).right < 1:
         observer = _with_workaround(observer, sample, file_names)
     observer = _with_distortion(observer, sample)

@@ -101,3 +101,9 @@ def _is_stop(moment: Moment, after: Action, is_full: bool) -> bool:
     if moment.line in _ONE_PRESS_FOR_ALL:
         return after is not moment.line
     return moment.line not in (Action.LOWER, Action.TEST) or moment.fails
+
+
+def moment_of(run: Run, step: int, action: Action) -> int:
+    """Return the number of the next drop's first moment with this action, or else 0."""
+    numbers = (n for n, each in enumerate(trace(run, step)) if n and each.moment.line is action)
+    return next(numbers, 0)

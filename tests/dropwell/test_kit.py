@@ -2,7 +2,6 @@
 
 import html
 import io
-import json
 import re
 import shutil
 import subprocess
@@ -10,13 +9,17 @@ import zipfile
 
 import pytest
 
+from dropwell.cli.json_reports import grade_json
+from dropwell.programs.sources import read_source
 from dropwell.rendering.kit import kit
+from dropwell.rendering.text import grade_text
 from game.assessment.known.budget import Budget
 from game.assessment.known.matcher import coverage
 from game.builtin import game_named
 from game.replay.playback import play_moves
 from game.teaching.samples import has_overhang, sample_moves
 from tests.programs import changed_code
+from tests.programs.grading import graded
 from tests.support import CASES, T_SAMPLE, dropwell
 
 pytestmark = pytest.mark.slow
@@ -135,6 +138,10 @@ def unpacked(tmp_path):
     return unpack
 
 
+def counts_in(said):
+    return re.findall(r"^([A-Z][a-z ]+?) +(\d+) of (\d+) *(\w*)$", said.replace("\r", "\n"), re.M)
+
+
 def selfcheck(folder, *change):
     if change:
         name, code = changed_code(*change)
@@ -149,33 +156,34 @@ def test_the_starter_builds_and_solves_nothing_and_a_right_program_passes(unpack
     assert "Due &lt;Friday&gt;, 5 o\u2019clock" in (folder / "handout.html").read_text()
     (folder / "tetris1.txt").write_text("my own")
     status, said = selfcheck(folder)
-    assert (status, "building  passed" in said, "warning" in said) == (1, True, False)
+    assert (status, "Work on step 1: Print" in said, "warning" in said) == (1, True, False)
     assert not re.search(r"[1-9]\d* of", said)
     assert selfcheck(folder, style)[0] == 0
     assert (folder / "tetris1.txt").read_text() == "my own"
 
 
-def test_the_handout_the_starter_and_selfcheck_give_the_same_steps(unpacked):
+def test_the_handout_and_selfcheck_give_the_same_steps(unpacked):
     folder = unpacked("pentominoes")
     titles = re.findall(r"<li><strong>(.*?)\.</strong>", (folder / "handout.html").read_text())
-    assert titles == re.findall(r"\d\. ([\w ]+)\.", (folder / "pentominoes.c").read_text())
+    assert titles == [name for name, *_ in counts_in(selfcheck(folder)[1])]
     assert not min((folder / "cases").glob("*.in")).read_text()
-    for number, version in ((1, "1-starter"), (3, "4-one-piece"), (6, "7-turns")):
+    for number, version in ((2, "4-one-piece"), (5, "7-turns")):
         shutil.copy(CASES / f"growing/{version}.c", folder / "pentominoes.c")
         assert f"Work on step {number}: {titles[number - 1]}." in selfcheck(folder)[1]
     debugging = "boxes", "    print_well();", '    puts("done");\n    print_well();'
-    assert "Work on step 7: Finish." in selfcheck(folder, *debugging)[1]
+    assert "Work on step 6: Finish." in selfcheck(folder, *debugging)[1]
 
 
 @pytest.mark.parametrize(
     ("old", "new", "words"),
     [
         ("int n;", "int n, spare;", "unused variable"),
-        ("count == 10", "count == 11", "clearing  FAILED"),
-        ("count == 10", "count == 11", "reading   passed"),
         ("count == 10", "count == 11", "|##########|"),
-        ("row++;", "row += 0;", "does not end"),
-        ("fopen(argv[1],", 'fopen(argv[1] ? "moves.txt" : "",', "reading   FAILED"),
+        (
+            "    while (fscanf",
+            "    while (fgetc(in) == EOF) {}\n rewind(in); while (fscanf",
+            "does not end",
+        ),
         ("print_well();\n", "print_well(); fflush(stdout); *(volatile char *) 0 = 1;\n", "crashes"),
         ('-+\\n"', '-+"', "no newline at its end"),
     ],
@@ -186,27 +194,26 @@ def test_selfcheck_says_what_is_wrong(unpacked, old, new, words):
 
 
 @pytest.mark.parametrize(
-    ("name", "first", "falling"),
+    "name",
     [
-        ("growing/1-starter", "printing", "not reached"),
-        ("growing/2-empty-well", "reading", "not reached"),
-        ("growing/3-echoes-moves", "reading", "not reached"),
-        ("growing/4-one-piece", "shape", None),
-        ("growing/5-falls", "rotation", "passed"),
-        ("growing/6-turns-wrongly", "rotation", "passed"),
-        ("growing/7-turns", "clearing", "passed"),
-        ("programs/p-clears-only-at-the-end", "clearing", "passed"),
-        ("programs/p-no-newlines", "printing", None),
-        ("programs/t-misses-an-arm", "falling", "failed"),
+        "growing/3-echoes-moves",
+        "growing/6-turns-wrongly",
+        "week/04-comma-in-an-index",
+        "week/38-reads-above-the-top",
+        "week/t-falls",
+        "programs/t-two-slips",
     ],
 )
-def test_selfcheck_and_the_report_name_the_same_stage_first(unpacked, name, first, falling):
+def test_selfcheck_and_the_report_count_the_same(unpacked, name):
     game, source = ("t-blocks", "tetris.c") if "/t-" in name else ("pentominoes", "pentominoes.c")
     folder = unpacked(game)
     shutil.copy(CASES / f"{name}.c", folder / source)
-    report = json.loads(dropwell("grade", "--json", folder / source).stdout)
-    stages = dict(re.findall(r"^(\w+) +(passed|FAILED|not reached)$", selfcheck(folder)[1], re.M))
-    assert [stage for stage in stages if stages[stage] == "FAILED"] == [first]
-    assert report["findings"][0]["stage"] == first
-    if falling:
-        assert report["stages"]["falling"] == stages["falling"].lower() == falling
+    grade = graded(read_source(folder / source), flags=None)
+    counts, report = counts_in(selfcheck(folder)[1]), grade_json(grade)
+    assert counts == counts_in(grade_text(grade))
+    assert [(int(right), int(cases)) for _, right, cases, _ in counts] == [
+        (step["right"], step["cases"]) for step in report["steps"]
+    ]
+    assert (
+        report["steps"][[word for *_, word in counts].index("next")]["name"] == report["next_step"]
+    )

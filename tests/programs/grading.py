@@ -34,6 +34,16 @@ def report_on(path):
     return grade_json(graded(read_source(path), flags=None))
 
 
+def first_fix(source, **settings):
+    grade = graded(source, finds_lines=True, **settings)
+    return grade.fix_of(grade.findings[0])
+
+
+def fixes_in(source, **settings):
+    grade = graded(source, finds_lines=True, **settings)
+    return [grade.fix_of(finding) for finding in grade.findings]
+
+
 def slipped(style, *changes):
     name, code = changed_code(style, *changes)
     return Source(name, code.encode())

@@ -29,7 +29,7 @@ def causes_of(observer: Observer, faults: Sequence[Fault], evidence: Evidence) -
     A fault is never put down to one of a later step, so that its cause does not depend on how many
     steps were examined.
     """
-    causes = [_cause_of(observer, fault, evidence) for fault in faults]
+    causes = [_cause_of(observer, fault, faults, evidence) for fault in faults]
     for explains in _EXPLAINS:
         for effect in reversed(causes):
             earlier = (each for each in causes if each.step.order <= effect.step.order)
@@ -41,11 +41,13 @@ def causes_of(observer: Observer, faults: Sequence[Fault], evidence: Evidence) -
     return causes
 
 
-def _cause_of(observer: Observer, seen: Fault, evidence: Evidence) -> Fault:
+def _cause_of(
+    observer: Observer, seen: Fault, faults: Sequence[Fault], evidence: Evidence
+) -> Fault:
     """Return what the evidence makes of one fault."""
     cause = _own_path(observer, seen, evidence) or seen
     if cause is seen and needs_evidence(seen):
-        if access := _access_in(seen, evidence):
+        if access := _access_in(seen, faults, evidence):
             cause = _at_the_access(seen, access)
         if _is_in_doubt(cause) and (facts := evidence.facts(cause)):
             cause = _where_it_stops(cause, facts)
@@ -67,19 +69,24 @@ def misused_string(fault: Fault, evidence: Evidence) -> Fault | None:
 def needs_evidence(fault: Fault) -> bool:
     """Return whether a look inside the program could change what is said of this fault."""
     if fault.is_idle:
-        # A piece may be out of sight, and a short buffer may overwrite the column.
-        return fault.pattern in (Pattern.NOTHING_PLAYED, Pattern.SHIFTED)
+        # A piece may be out of sight, and an overrun may spoil the column or the count of moves.
+        return fault.pattern in (Pattern.NOTHING_PLAYED, Pattern.SHIFTED, Pattern.LINES)
     return fault.pattern not in (Pattern.ZERO_BYTES, Pattern.WAITS, Pattern.LOOKUP)
 
 
-def _access_in(fault: Fault, evidence: Evidence) -> BadAccess | None:
+def _access_in(fault: Fault, faults: Sequence[Fault], evidence: Evidence) -> BadAccess | None:
     """Return the bad access on the fault's input, unless it is seen to change nothing."""
     has_no_place = fault.symptom is Symptom.HANG or fault.pattern is Pattern.FORMAT
     is_placed = fault.pattern in (Pattern.UNINITIALISED, Pattern.MEMORY)
     if has_no_place or is_placed or not (access := evidence.bad_access(fault.moves)):
         return None
-    is_of_an_index = fault.symptom is Symptom.WRONG and access.pattern is Pattern.CRASH
-    return None if is_of_an_index and evidence.are_strays_harmless(fault.moves) else access
+    if fault.symptom is not Symptom.WRONG or access.pattern is not Pattern.CRASH:
+        return access
+    for other in faults:
+        is_a_crash = other.symptom is Symptom.CRASH and other.step is fault.step
+        if is_a_crash and (crash := evidence.bad_access(other.moves)) and crash.line == access.line:
+            return access
+    return None if evidence.are_strays_harmless(fault.moves) else access
 
 
 def _at_the_access(fault: Fault, access: BadAccess) -> Fault:
@@ -212,10 +219,12 @@ def _unset_variable(cause: Fault, effect: Fault) -> bool:
 
 
 def _abort(cause: Fault, effect: Fault) -> bool:
-    """What crashes or hangs on some inputs gives wrong wells at its stage on others."""
-    is_general = cause.symptom is not Symptom.WRONG and not cause.pieces and not cause.can_wait
-    is_general = is_general and cause.pattern is not Pattern.MEMORY
-    return is_general and effect.symptom is Symptom.WRONG and cause.stage is effect.stage
+    """Blame a crash or an endless run on most inputs for the wrong wells at its stage too."""
+    is_of_the_empty_file = not (cause.moves or cause.spoils_most_files)
+    is_narrow = cause.pieces or cause.can_wait or cause.pattern is Pattern.MEMORY
+    if cause.symptom is Symptom.WRONG or is_narrow or is_of_the_empty_file:
+        return False
+    return effect.symptom is Symptom.WRONG and cause.stage is effect.stage
 
 
 def _one_bad_index(cause: Fault, effect: Fault) -> bool:

@@ -17,6 +17,7 @@ from game.assessment.stages.drops import fills_a_row, is_in_view, result_for, wr
 from game.assessment.stages.examination import Examination
 from game.assessment.stages.results import HIDDEN, Check, Judgement, Result, result_of
 from game.assessment.steps import Step
+from game.engine import squares
 from game.engine.rules import Game, Move
 from game.engine.searching import Searcher
 from game.engine.well import EMPTY_WELL
@@ -123,6 +124,11 @@ def _is_sure(exam: Examination, drop: Fault) -> bool:
     if not is_legal(exam.game, unfilled) or not exam.observer.is_right(unfilled):
         return False  # The drop goes wrong even where it fills no row.
     before = [EMPTY_WELL, *wells_after(exam.game, earlier)][-1]
+    after = exam.observer.see(drop.moves).well
+    if after is not None and fills_a_row(exam.game, drop.moves):
+        lost = squares.count(before) + len(last.shape.squares) - squares.count(after)
+        if 2 * lost <= exam.game.grid.width:
+            return False  # No row has gone, so there may be no clearing to blame.
     if falls_right := reliable_drops(_repertoire(exam)):
         return falls_right(before, last)
     return contact_of(exam.game.grid, before, last).is_clear

@@ -172,7 +172,7 @@ def _fault_of_format(
         claim = (
             f"Some squares are printed as the number 0, which does not show, and not as {empty}."
         )
-        fault = found(Pattern.ZERO_BYTES, claim, moves)._replace(details=fault.details)
+        fault = fault._replace(pattern=Pattern.ZERO_BYTES, claim=claim)
     return exam.confirmed(fault)
 
 

@@ -11,6 +11,7 @@ from game.assessment.stages.examination import Examination
 from game.assessment.stages.results import Check, Result
 from game.engine.rules import Move, legal_moves
 from game.engine.shapes import Shape
+from game.observing.landings import land
 from game.observing.samples import by_rotation, first_rotation, middle, without_its_turn
 
 
@@ -41,7 +42,9 @@ def idle_turning(exam: Examination) -> list[Fault]:
             continue
         if see([move]).well != see([unturned]).well:
             return []
-        if see([move]).well:
+        # A piece that the program makes symmetrical would look the same if it did turn.
+        own = land(exam.observer, move).shape
+        if own and own.turned() != own:
             showing.append(move)
     return exam.all_confirmed(
         idle(Pattern.TURN, "Pieces do not turn yet.", [move]) for move in showing[:1]

@@ -38,10 +38,14 @@ def _shape(exam: Examination, files: Files) -> Result:
     ((move,),), game = files, exam.game
     own = [each[:2] for each in legal_moves(game) if each.piece == move.piece]
     fault = fault_in(exam, Stage.SHAPE, own if game.turns_clockwise else [move[:2]])
-    # A program that ignores the letter has one piece right only by chance.
-    fault = next((each for each in exam.faults if each.pattern is Pattern.SAME_PIECE), fault)
+    fault = _ignoring_the_letter(exam) or fault
     is_whole = any(each.kind in _WHOLE for each in landings_of(exam, move))
     return result_alone(exam, move, fault, is_whole)
+
+
+def _ignoring_the_letter(exam: Examination) -> Fault | None:
+    """Return that fault, if it is known. Then one piece is right, but only by chance."""
+    return next((each for each in exam.faults if each.pattern is Pattern.SAME_PIECE), None)
 
 
 def _repeats(game: Game, moves: Sequence[Move]) -> list[list[Move]]:
@@ -54,7 +58,7 @@ def _repeats(game: Game, moves: Sequence[Move]) -> list[list[Move]]:
 
 
 def _again(exam: Examination, files: Files) -> Result:
-    return result_of(next(iter(faults_of_repeats(exam)), None))
+    return result_of(_ignoring_the_letter(exam) or next(iter(faults_of_repeats(exam)), None))
 
 
 def faults_of_repeats(exam: Examination) -> list[Fault | None]:

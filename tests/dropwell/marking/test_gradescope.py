@@ -54,7 +54,7 @@ def test_one_short_test_for_each_stage(autograde):
     results = autograde({"pentominoes.c": boxes("        clear_rows();", "")})
     assert results["score"] == 85
     assert [test["score"] for test in shown(results)] == [10, 15, 15, 15, 10, 20, 0]
-    assert "A full row stays" in shown(results)[-1]["output"]
+    assert "Full rows do not clear yet" in shown(results)[-1]["output"]
     assert shown(results)[-1]["output"].count("\n") <= 40
 
 
@@ -62,7 +62,10 @@ def test_until_marks_are_published_each_finding_shows_one_input(autograde):
     faults = "        clear_rows();", "", "turned[j][3 - i]", "turned[3 - j][i]"
     results = autograde({"pentominoes.c": boxes(*faults)})
     said = results["output"] + "".join(test["output"] for test in shown(results))
-    assert (said.count("input that shows it"), said.count("Input:")) == (2, 0)
+    assert (
+        said.count("input that shows it") + said.count("on this input"),
+        said.count("Input:"),
+    ) == (2, 0)
     assert results["output"].startswith("Mark: 73.3 out of 100")
     assert results["tests"][-1]["visibility"] == "after_published"
     assert results["tests"][-1]["output"].count("Input:") > 10

@@ -263,7 +263,9 @@ def test_printing_the_files_name_is_not_taken_for_a_variable_with_no_value(tmp_p
 
 def test_a_line_that_is_played_twice_is_not_blamed_on_its_spelling(tmp_path):
     report = report_on(programs.write_source(tmp_path, "pentominoes", "last-line-twice"))
-    assert [each["summary"] for each in report["findings"]] == [
+    on_an_empty_file, *others = report["findings"]
+    assert (on_an_empty_file["input"], on_an_empty_file["symptom"]) == ("", "crash")
+    assert [each["summary"] for each in others] == [
         "A file with one line puts two pieces into the well."
     ]
 

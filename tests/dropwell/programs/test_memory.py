@@ -8,8 +8,11 @@ from dropwell.programs.memory import MemoryEvidence
 from dropwell.programs.program import Settings
 from dropwell.programs.sandbox.client import ProcessResult
 from dropwell.programs.sources import Source
+from game.assessment.cases import cases_of
 from game.builtin import built_in_game
 from game.observing.observer import Outcome, Symptom
+
+FILES = [case.moves for case in cases_of(built_in_game("t-blocks"))[:3]]
 
 
 def evidence_of(plain, patterned, zeroed):
@@ -25,7 +28,7 @@ def evidence_of(plain, patterned, zeroed):
     program = SimpleNamespace(
         game=game, settings=Settings(game), runs=runs, source=Source("a.c", b"")
     )
-    evidence = MemoryEvidence(program, build(patterned))
+    evidence = MemoryEvidence(program, lambda: build(patterned))
     evidence._zeroed = build(zeroed)
     return evidence, texts
 
@@ -33,7 +36,7 @@ def evidence_of(plain, patterned, zeroed):
 def test_a_program_that_fills_the_memory_is_tried_on_one_case_only():
     full = ProcessResult(b"", "", -9, "memory")
     evidence, texts = evidence_of(Outcome(b"", "", Symptom.CRASH, "crashes", -11), full, full)
-    assert (evidence.unset_variable(), len(texts)) == (None, 1)
+    assert (evidence.unset_variable(FILES), len(texts)) == (None, 1)
 
 
 @pytest.mark.parametrize(
@@ -46,4 +49,4 @@ def test_whether_a_stopped_run_shows_an_unset_variable(met_the_clock, other_seco
     evidence, _ = evidence_of(
         Outcome(b"ok"), stopped, ProcessResult(b"ok", "", 0, "", other_seconds)
     )
-    assert bool(evidence.unset_variable()) == is_found
+    assert bool(evidence.unset_variable(FILES)) == is_found

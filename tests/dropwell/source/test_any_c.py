@@ -8,14 +8,20 @@ import pytest
 
 from benchmarks.habits import HABITS, with_habits
 from benchmarks.slips import Slip
+from dropwell.programs.archives import entries_at, read_contents
+from dropwell.programs.compiler import find_compiler
+from dropwell.programs.program import Settings
 from dropwell.programs.sources import read_source
+from dropwell.programs.submission import choose_source
 from dropwell.source.errors import CannotFollowError
 from dropwell.source.fixing import search
+from dropwell.source.grading import grade_program
 from dropwell.source.tracing import tracer
 from game.assessment.patterns import Pattern
+from game.builtin import built_in_game
 from tests.programs import changed_code
-from tests.programs.grading import graded, slipped, traced
-from tests.support import CASES, T_SAMPLE, needs_sandbox
+from tests.programs.grading import first_fix, fixes_in, graded, slipped, traced
+from tests.support import CASES, CONFINEMENT, T_SAMPLE, needs_sandbox
 
 pytestmark = pytest.mark.slow
 
@@ -37,7 +43,7 @@ def test_no_habit_changes_the_wrong_step_or_the_line():
     (finding,) = graded(source, flags=("-w", "-fpermissive"), finds_lines=True).findings
     result = traced(source.code, finding.input)
     assert result.recording.steps[result.wrong.step].line == 62 + added
-    assert finding.fix.lines == (47 + added,)
+    assert first_fix(source, flags=("-w", "-fpermissive")).lines == (47 + added,)
 
 
 @pytest.mark.parametrize(
@@ -45,7 +51,7 @@ def test_no_habit_changes_the_wrong_step_or_the_line():
     [
         ("t-sleeps", "printing", "It pauses on line 51."),
         ("t-small-malloc", "reading", "The block from `malloc` on line 40 is too small."),
-        ("p-stray-blamed", "falling reading", "Line 15 "),
+        ("p-stray-blamed", "reading falling", "Line 15 "),
         ("p-short-buffer", "reading", "It is declared on line 92."),
     ],
 )
@@ -57,8 +63,8 @@ def test_the_report_on_an_ordinary_program(name, stages, words):
 
 
 def test_a_stray_read_does_not_get_another_faults_line():
-    falling, stray = graded(ordinary("p-stray-blamed"), finds_lines=True).findings
-    assert (falling.line, falling.fix.lines, 56 in stray.fix.lines) == (None, (56,), False)
+    stray, falling = graded(ordinary("p-stray-blamed"), seconds=2).findings
+    assert (stray.line, "The array is `" in stray.summary, falling.line) == (15, True, None)
 
 
 @pytest.mark.parametrize(
@@ -78,7 +84,7 @@ def test_any_pause_is_called_one(pause):
 def test_a_table_that_a_change_makes_too_large_loses_no_report():
     source = read_source(CASES / "programs/p-clears-only-at-the-end.c")
     (finding,) = graded(source, finds_lines=True).findings
-    assert (finding.stage, finding.fix.obstacle) == ("clearing", "")
+    assert (finding.stage, first_fix(source).obstacle) == ("clearing", "")
 
 
 def test_a_large_table_does_not_use_up_the_search():
@@ -90,19 +96,20 @@ def test_a_large_table_does_not_use_up_the_search():
         "\n",
         f" int spare[400][25] = {{{table}}};\n",
     )
-    assert graded(source, finds_lines=True).findings[0].fix.lines == (106,)
+    assert first_fix(source).lines == (106,)
 
 
 def test_no_search_is_claimed_where_none_can_run(monkeypatch):
     monkeypatch.setattr(search, "sys", type("sys", (), {"platform": "win32"}))
-    fix = graded(slipped("table", "rotation - 1", "rotation % 4"), finds_lines=True).findings[0].fix
+    fix = first_fix(slipped("table", "rotation - 1", "rotation % 4"))
     assert fix.sentence == "The search could not be made. It does not run on Windows."
 
 
 def test_a_line_does_not_promise_a_pass_while_a_comment_stops_the_build():
     source = slipped("boxes", FLOATS.old, FLOATS.new, "int n;", "int n; // a comment")
-    building, falling = graded(source, flags=None, finds_lines=True).findings
-    assert (building.stage, falling.fix.lines, falling.fix.passes_everything) == (
+    building, _ = graded(source, flags=None, finds_lines=True).findings
+    _, falling = fixes_in(source, flags=None)
+    assert (building.stage, falling.lines, falling.passes_everything) == (
         "building",
         (47,),
         False,
@@ -185,8 +192,8 @@ def test_a_log_that_the_program_writes_itself_is_bounded(tmp_path, forged):
 
 def test_a_slip_is_found_although_a_second_one_spoils_its_input():
     source = slipped("boxes", FLOATS.old, FLOATS.new, "turns % 4", "turns % 3")
-    falling, rotation = graded(source, finds_lines=True).findings
-    assert (falling.fix.lines, rotation.fix.lines, rotation.fix.after) == ((47,), (106,), "falling")
+    falling, rotation = fixes_in(source)
+    assert (falling.lines, rotation.lines, rotation.after) == ((47,), (106,), "falling")
 
 
 def test_a_line_that_cannot_be_recorded_costs_no_other_its_variables():
@@ -201,3 +208,31 @@ def test_a_line_that_cannot_be_recorded_costs_no_other_its_variables():
 def test_only_the_students_file_decides_whether_it_builds(ending):
     source = slipped("table", "int main", f"{ending}\nint main")
     assert graded(source, flags=("-Wconversion", "-Werror")).is_right
+
+
+def test_a_piece_that_is_drawn_as_it_falls_is_not_blamed_for_a_right_drop():
+    steps = CASES / "steps/p-moving-piece-blamed"
+    result = traced(steps.with_suffix(".c").read_text(), steps.with_suffix(".txt").read_text())
+    assert result.wrong.step not in result.rounds[0]
+    assert "`well[0][10]`" in result.wrong.sentence
+
+
+def test_an_array_of_zeros_is_not_drawn_as_its_opposite():
+    result = traced((CASES / "week/08-one-space-only.c").read_text(), "G r0 c0")
+    assert result.recording.steps[-1].picture[:3] == " ∅∅"
+    assert set("".join(result.last_well)) == {"."}
+
+
+def test_a_header_in_another_folder_is_found_and_a_search_says_what_it_left_out():
+    game = built_in_game("t-blocks")
+
+    def source_in(name):
+        return choose_source(read_contents(entries_at(CASES / "several-files" / name)), [game])[0]
+
+    def grade(source, **settings):
+        settings = Settings(game, confinement=CONFINEMENT, **settings)
+        return grade_program(settings, source, find_compiler())
+
+    assert grade(source_in("include-folder.zip")).is_right
+    ((_, fix),) = grade(source_in("slip-in-second-file.zip"), finds_lines=True).fixes
+    assert fix.sentence.startswith("Only `tetris.c` was searched")

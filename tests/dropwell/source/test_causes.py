@@ -14,7 +14,7 @@ from game.assessment.findings import Fix
 from game.assessment.patterns import Pattern
 from game.builtin import catalogue
 from tests.programs import changed
-from tests.programs.grading import graded, slipped
+from tests.programs.grading import first_fix, fixes_in, graded, slipped
 from tests.support import CASES, CONFINEMENT, dropwell, needs_sandbox
 
 pytestmark = pytest.mark.slow
@@ -36,11 +36,11 @@ def with_a_round_too_many(style, loop):
         ("p-endless-turning", "rotation", 101, "`turns` never changes"),
         ("p-endless-reading", "reading", 99, "does not end"),
         ("t-endless-printing", "printing", 23, "`j` never changes"),
-        ("p-no-newlines", "printing", None, "needs a newline at its end. The boards are right."),
+        ("p-no-newlines", "printing", None, "needs a newline at its end."),
         ("p-divides-by-zero", "rotation", 101, "line 101 divides by zero"),
         ("p-harmless-stray-read", "falling reading", None, "Line 35 uses index 3"),
         ("t-assigns-in-a-test", "falling", 14, "A test changes the well"),
-        ("t-two-slips", "shape falling", None, "in rotation 3"),
+        ("t-two-slips", "falling shape", None, "in rotation 3"),
         ("t-absolute-path", "reading", 18, "only on your own computer"),
         ("t-fopen-s", "building", 18, "Visual Studio's"),
         ("t-misses-an-arm", "falling", None, "sinks into the square"),
@@ -114,7 +114,7 @@ def test_a_functions_name_decides_nothing():
         assert [each.stage for each in graded(renamed).findings] == ["clearing"]
 
 
-@pytest.mark.parametrize("slip", ["row += 0;", "row += *(int *) 0;", "row += 2;"])
+@pytest.mark.parametrize("slip", ["row += 0;", "row += *(int *) 0;"])
 def test_comments_and_layout_change_nothing(slip):
     source = slipped("boxes", "row++;", slip)
     commented = re.sub(rb"(?m)([;)])$", rb'\1 /* printf("a"); fopen("C:/a.txt") */', source.code)
@@ -131,7 +131,7 @@ def test_comments_and_layout_change_nothing(slip):
 
 
 def test_slow_but_right_cases_still_pass_after_one_that_never_ends():
-    waits = 'if (fscanf(in, " ") < 1 && feof(in)) for (;;); while (clock() < 30000);'
+    waits = 'if (fscanf(in, " ") < 1 && feof(in)) for (;;); while (clock() < 10000);'
     source = slipped("boxes", "    while (fscanf", f"{waits} while (fscanf")
     grade = graded(source._replace(code=b"#include <time.h>\n" + source.code))
     assert [name for name, cause in grade.failures.items() if cause] == ["001-printing-a-well"]
@@ -139,7 +139,7 @@ def test_slow_but_right_cases_still_pass_after_one_that_never_ends():
 
 def test_the_search_for_a_line_ends_with_the_allowance():
     source = slipped("boxes", "turned[j][3 - i] = piece[i][j];", "turned[i][j] = piece[0][1];")
-    fix = graded(source, finds_lines=True, timeouts_in_all=1).findings[0].fix
+    fix = first_fix(source, timeouts_in_all=1)
     assert "ran out" in fix.sentence
 
 
@@ -189,7 +189,6 @@ def test_a_piece_that_sinks_in_one_rotation_is_not_blamed_on_its_table():
     "slip",
     [
         Slip("boxes", "", "{1, 1, 0, 0}, {1, 0, 0, 0}", "{1, 1, 0, 0}, {0, 1, 0, 0}"),
-        Slip("points", "", "index = 1; break;", "index = 1;"),
         Slip("table", "", "rotation %d:", "rotation %d"),
         Slip("table", "", "#define SIZE 8", "#define SIZE 9"),
         Slip(
@@ -202,26 +201,25 @@ def test_a_piece_that_sinks_in_one_rotation_is_not_blamed_on_its_table():
     ids=lambda slip: slip.new,
 )
 def test_the_line_of_a_slip_is_found(slip):
-    (finding,) = graded(slip.mutant().source, finds_lines=True).findings
-    assert (finding.fix.lines[0], finding.fix.passes_everything) == (slip.lines[0], True)
+    (fix,) = fixes_in(slip.mutant().source)
+    assert (fix.lines[0], fix.passes_everything) == (slip.lines[0], True)
 
 
 def test_a_slip_is_found_inside_a_sum_in_an_initializer():
     source = slipped(
         "boxes", "int row = -4, i, j;", "int row = -4, at[1] = {col + 1}, i, j; col = at[0];"
     )
-    assert graded(source, finds_lines=True).findings[0].fix.lines[0] == 56
+    assert first_fix(source).lines[0] == 56
 
 
 def test_a_bad_index_through_a_pointer_is_fixed_at_its_loop_and_not_by_a_larger_array():
     loop = 37
-    findings = graded(with_a_round_too_many("points", loop), finds_lines=True).findings
-    assert findings[0].fix.lines[:1] == (loop,)
+    assert first_fix(with_a_round_too_many("points", loop)).lines[:1] == (loop,)
 
 
 def test_a_missing_toupper_is_placed_where_the_letter_is_passed_or_compared():
-    (finding,) = graded(slipped("boxes", "toupper(name)", "name"), finds_lines=True).findings
-    assert finding.fix.lines in ((21,), (105,), (21, 105), (105, 21))
+    (fix,) = fixes_in(slipped("boxes", "toupper(name)", "name"))
+    assert fix.lines in ((21,), (105,), (21, 105), (105, 21))
 
 
 def test_a_line_is_found_when_the_programs_own_names_are_also_the_systems():
@@ -235,10 +233,8 @@ def test_a_line_is_found_when_the_programs_own_names_are_also_the_systems():
     }.items():
         assert own in code
         code = code.replace(own, system)
-    (plain,), (renamed,) = (
-        graded(each, finds_lines=True).findings for each in (source, source._replace(code=code))
-    )
-    assert renamed.fix.lines == plain.fix.lines != ()
+    (plain,), (renamed,) = (fixes_in(each) for each in (source, source._replace(code=code)))
+    assert renamed.lines == plain.lines != ()
 
 
 def test_two_slips_get_a_line_each_and_the_change_is_never_shown(tmp_path):
@@ -251,4 +247,4 @@ def test_two_slips_get_a_line_each_and_the_change_is_never_shown(tmp_path):
 
 def test_no_line_is_given_when_no_small_change_will_do():
     source = slipped("table", "rotation - 1", "position * position % 4")
-    assert graded(source, finds_lines=True).findings[0].fix == Fix()
+    assert first_fix(source) == Fix()

@@ -7,10 +7,11 @@ import pytest
 
 from dropwell.marking.rubric import WEIGHTS
 from game.assessment.cases import cases_of
-from game.assessment.following import fault_in_the_way, followed_through
+from game.assessment.following import fault_in_the_way, followed_through, note_on_following
 from game.assessment.stages.checks import checks_of
-from game.assessment.stages.examination import Subject
+from game.assessment.stages.examination import Examination
 from game.assessment.stages.results import Judgement
+from game.assessment.steps import Step
 from game.builtin import built_in_game
 from game.formats.gamefile import read_game
 from game.formats.movefile import as_written
@@ -55,8 +56,8 @@ def without_d(self, name, turns):
 
 @pytest.mark.parametrize("game", [PENTOMINOES, built_in_game("tetrominoes"), read_game(DOMINOES)])
 def test_a_right_program_passes_every_check_even_when_it_is_examined(game):
-    subject, checks = Subject(calibrate(game, Runs(StandIn(game)))), checks_of(game)
-    assert {check.examine(subject, check.files).judgement for check in checks} == {Judgement.RIGHT}
+    exam, checks = Examination(calibrate(game, Runs(StandIn(game))), Step.FINISH), checks_of(game)
+    assert {check.examine(exam, check.files).judgement for check in checks} == {Judgement.RIGHT}
     assert len({check[:2] for check in checks}) == len(checks)
     inputs = {as_written(moves) for check in checks for moves in check.files}
     assert inputs == {case.text for case in cases_of(game)}
@@ -81,7 +82,7 @@ def test_a_piece_that_never_lands_earns_nothing_at_any_stage_and_is_said_to_hide
     assessment = assessed(StandIn(shape=without_d))
     of_d = {each for (_, name), each in assessment.results.items() if "D" in name.split()[:2]}
     (finding,) = assessment.findings
-    assert of_d == {Judgement.NOT_WRITTEN}
+    assert of_d == {Judgement.WRONG}
     assert (
         {"shape", "rotation", "position", "falling"}
         <= lost(assessment)
@@ -97,9 +98,7 @@ def test_a_stage_with_no_code_earns_nothing():
     steps = {"fall": fall, **FAULTS["no clearing"]}
     program = StandIn(shape=lambda self, name, _: StandIn.shape(self, name, 0), **steps)
     assessment = assessed(program)
-    unwritten = {
-        stage for (stage, _), each in assessment.results.items() if each is Judgement.NOT_WRITTEN
-    }
+    unwritten = {each.stage for each in assessment.findings if each.not_written}
     assert {stage for stage, each in assessment.score.items() if not each.share} == unwritten
     assert unwritten == {"falling", "rotation", "clearing"}
 
@@ -134,4 +133,4 @@ def test_what_one_fault_hides_is_judged_on_the_mended_copy():
     followed = followed_through(assessment, fault, with_these("one row at a time"))
     assert total(followed) == pytest.approx(total(with_these("one row at a time")) - 15)
     assert [each.stage for each in followed.findings] == ["reading", "clearing"]
-    assert "reading earns nothing" in followed.findings[0].details[-1]
+    assert "reading earns nothing" in note_on_following(fault)

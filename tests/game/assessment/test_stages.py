@@ -3,9 +3,9 @@
 import pytest
 
 from game.assessment.patterns import Pattern
-from game.engine.rules import make_move
+from game.assessment.steps import Step
 from game.observing.observer import Outcome, Symptom
-from tests.game.stand_ins import PENTOMINOES, StandIn, assessed, with_faults
+from tests.game.stand_ins import StandIn, assessed, with_faults
 
 
 @pytest.mark.parametrize(
@@ -20,11 +20,11 @@ from tests.game.stand_ins import PENTOMINOES, StandIn, assessed, with_faults
             "reading",
             "in lower case, your program crashes",
         ),
-        ("G lacks a square", "shape", "G at r0 has 1 square missing."),
+        ("G lacks a square", "shape", "G has 1 square missing."),
         ("anticlockwise", "rotation", "r1 and r3 is turned anticlockwise."),
         ("columns from 1", "position", "Every piece lands 1 column too far left."),
         ("one square stops it", "falling", "sinks into the square under"),
-        ("no clearing", "clearing", "A full row stays"),
+        ("no clearing", "clearing", "Full rows do not clear yet."),
         ("one row at a time", "clearing", "only 1 of them goes"),
         ("holds 100 lines", "reading", "right for 100 lines"),
     ],
@@ -52,6 +52,7 @@ def test_a_turn_that_stays_for_the_next_move():
 def test_every_letter_giving_one_piece_is_a_fault_of_reading():
     program = StandIn(shape=lambda self, name, turns: StandIn.shape(self, "N", turns))
     assert [each.pattern for each in assessed(program).findings] == [Pattern.SAME_PIECE]
+    assert assessed(program).score["shape"].share == 0
 
 
 @pytest.mark.parametrize(
@@ -84,7 +85,8 @@ def test_a_typo_in_one_rotation_is_found_at_the_stage_that_loses_the_mark(turns,
 def test_a_column_that_is_never_used():
     program = StandIn(place=lambda self, piece, column: StandIn.place(self, piece, 0))
     summary = assessed(program).findings[0].summary
-    assert summary == "Every piece lands in column 0, whatever its move says."
+    assert summary == "Pieces do not go to their columns yet."
+    assert assessed(program).score["position"].share == 0
 
 
 @pytest.mark.parametrize("shift", [-1, 2])
@@ -136,9 +138,9 @@ def test_a_stage_whose_needs_are_not_met_is_not_reached():
     [
         (
             "GMN",
-            ["Each of B, D and H never lands.", "Each of G and M at r1, r2 and r3 lands as r0."],
+            ["B, D and H do not show in your well yet.", "Pieces do not turn yet."],
         ),
-        ("N", ["Each of B, D, G, H and M never lands."]),
+        ("N", ["B, D, G, H and M do not show in your well yet."]),
     ],
 )
 def test_only_the_pieces_that_are_not_written_yet_never_land(written, claims):
@@ -162,16 +164,28 @@ def test_what_can_wait_comes_last():
     assert [each.stage for each in findings] == ["rotation", "clearing", "reading"]
 
 
-def test_a_program_that_fails_only_on_the_students_own_moves_gets_a_finding():
-    own = [make_move(PENTOMINOES, "N", 2, column) for column in (6, 5, 6, 5)]
+def test_every_piece_is_not_said_while_one_is_right():
+    def shape(self, name, turns):
+        return StandIn.shape(self, name, turns if name == "D" else -turns)
 
-    def lines(self, feed):
-        lines = feed.text.splitlines()
-        return lines[:-1] if lines == [move.text for move in own] else lines
+    def place(self, piece, column):
+        is_n = piece == StandIn.shape(self, "N", 0)
+        return StandIn.place(self, piece, column if is_n else column - 1)
 
-    assert assessed(StandIn(lines=lines)).findings == []
-    (finding,) = assessed(StandIn(lines=lines), own_moves=own).findings
-    assert list(finding.moves) == own
+    (turned,), (shifted,) = (
+        assessed(p).findings for p in (StandIn(shape=shape), StandIn(place=place))
+    )
+    assert turned.claim == "Each of B, G, H and M at r1 and r3 is turned anticlockwise."
+    assert shifted.claim == "Each of B, D, G, H and M lands 1 column too far left."
+
+
+def test_the_next_step_alone_is_examined_unless_more_is_asked_for():
+    program = with_faults("one square stops it", "no clearing")
+    first, whole = assessed(program, through=Step.PRINT), assessed(program)
+    assert [each.step for each in first.counts] == ["print", "place", "fall"]
+    assert [each.stage for each in first.findings] == ["falling"]
+    assert whole.findings[0].summary == first.findings[0].summary
+    assert assessed(program, through=Step.CLEAR).findings[-1].step == "clear"
 
 
 @pytest.mark.parametrize(
@@ -203,4 +217,4 @@ def test_only_a_few_runs_that_never_end_are_waited_for(never_ends, stage, words)
 def test_a_fault_that_only_the_empty_file_shows():
     program = StandIn(lines=lambda self, feed: feed.text.splitlines() or ["N r0 c0"])
     (finding,) = assessed(program).findings
-    assert (finding.stage, "An empty file" in finding.summary) == ("reading", True)
+    assert (finding.stage, "With no moves" in finding.summary) == ("reading", True)
