@@ -5,6 +5,7 @@ from typing import Any
 
 from dropwell.source.tracing.board import EMPTY, OwnWell
 from dropwell.source.tracing.drops import unchanging
+from dropwell.source.tracing.steps import Step
 from dropwell.source.tracing.tracer import Trace
 from game.engine.rules import Drop
 
@@ -40,6 +41,7 @@ def _data(trace: Trace) -> dict[str, Any]:
         "test": [-1 if step.test is None else int(step.test) for step in steps],
         "printed": [step.printed for step in steps],
         "calls": [once(step.calls[-_CALLS_SHOWN:]) for step in steps],
+        "scan": [once(_scan_in(step)) for step in steps],
         "marks": [once("".join(step.picture[each] for each in step.writes)) for step in steps],
         **{
             name: [once(getattr(step, name)) for step in steps]
@@ -63,6 +65,11 @@ def _data(trace: Trace) -> dict[str, Any]:
         "test": trace.wrong and trace.wrong.test,
         "unchanging": unchanging(recording, trace.endless_loop) if trace.endless_loop else [],
     }
+
+
+def _scan_in(step: Step) -> tuple[str, int] | None:
+    """Return the function with which a step reads values, and what that returned."""
+    return None if step.scanned is None else (step.site.scanner, step.scanned)
 
 
 def _padded(trace: Trace) -> list[Drop | None]:

@@ -36,7 +36,7 @@ def stage_at(trace: Trace, number: int) -> Stage | None:
     if any(each.reads or each.writes for each in (*steps[start:number], *span)):
         return Stage.FALLING
     values = [trace.recording.values[n] for n in {n for each in span for n in each.values}]
-    grids = [name for name, value, _ in values if not isinstance(value, str)]
+    grids = [name for name, value, *_ in values if not isinstance(value, str)]
     is_turning = game.notation.counts_turns and len(grids) > len({*grids}) and len(inner) == 1
     return Stage.ROTATION if is_turning and trace.endless_loop else None
 

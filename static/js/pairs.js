@@ -26,7 +26,7 @@ function perform(pairs, command) {
 }
 
 function pairsInUse() {
-  const open = [...document.querySelectorAll(".pairs:has(template)")].filter((pairs) => !pairs.closest("details:not([open]), [hidden]"));
+  const open = [...document.querySelectorAll(".pairs:has(template)")].filter((pairs) => pairs.offsetParent && !pairs.closest("details:not([open])"));
   return open.find((pairs) => touched?.contains(pairs)) ?? open[0];
 }
 
@@ -39,7 +39,7 @@ document.addEventListener("click", ({ target, detail }) => {
 
 document.addEventListener("keydown", (event) => {
   const { key, target } = event;
-  const isTaken = event.ctrlKey || event.metaKey || event.altKey || target.matches("textarea, [contenteditable=true], select");
+  const isTaken = event.ctrlKey || event.metaKey || event.altKey || target.matches("textarea, [contenteditable=true], select, input[type=radio], .cm-textfield");
   const pairs = KEYS[key] && !isTaken && pairsInUse();
   if (!pairs || (key === " " && target.matches("button, summary, input"))) return;
   event.preventDefault();

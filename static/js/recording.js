@@ -44,6 +44,27 @@ export class Recording {
     return this.search(number, -1, (each) => this.shared[this.steps.writes[each]].includes(square));
   }
 
+  /** Finds the step at which a value, or one element of it, became what it is at `number`. */
+  lastChangeOf(value, element, number) {
+    const [name, , , owner] = this.values[value];
+    const textOf = (shown) => String(element ? shown?.[element[0]]?.[element[1]] : shown);
+    const textAt = (step) => {
+      const same = this.shared[this.steps.values[step]].map((each) => this.values[each]).find((each) => each[0] === name && each[3] === owner);
+      return same && textOf(same[1]);
+    };
+    const isOwnStep = (step) => this.shared[this.steps.calls[step]].at(-1) === owner;
+    const now = textOf(this.values[value][1]);
+    let change = number;
+    for (let step = number - 1; step >= 0; step--) {
+      const text = textAt(step);
+      if (text === undefined && !isOwnStep(step)) continue; // Another function cannot see it.
+      if (text !== now) break;
+      change = step;
+      if (this.shared[this.steps.start[step]] === "enter" && isOwnStep(step)) break;
+    }
+    return change;
+  }
+
   nextOnLine(line, number) {
     const isOnLine = (each) => this.steps.line[each] === line;
     return this.search(number + 1, 1, isOnLine) ?? this.search(0, 1, isOnLine);

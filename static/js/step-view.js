@@ -1,6 +1,7 @@
 // Shows one recorded step. The program's own text only ever becomes text.
 import { find } from "./page.js";
 
+const ZERO = "∅"; // as in board.py
 const NAMES_TOLD = 3;
 const SMALLEST_TYPE = 0.55; // of the usual size
 const OUTPUT_SHOWN = 2000; // bytes
@@ -22,6 +23,7 @@ function grid(rows, labels) {
   rows.forEach((cells, index) => {
     const label = labels.length ? [element("th", "", labels[index])] : [];
     const squares = cells.map((text) => element("td", isPicture && marks.has(text) ? "on" : "", text));
+    squares.forEach((square, column) => (square.dataset.element = `${index} ${column}`));
     table.append(element("tr", "", ...label, ...squares));
   });
   return table;
@@ -42,7 +44,7 @@ export class StepView {
     const drop = recording.drops[dropIndex];
     const isWrong = number === recording.wrong;
     this.editor.showLine(step.line); // first, since it reads the layout
-    this.editor.mark("step", [[step.line, { "aria-current": "step", class: isWrong ? "fails" : "" }]]);
+    this.editor.mark("step", [[step.line, { "aria-current": "step" }]]);
     this.drawBoard(step, drop?.landing ?? []);
     this.listVariables(step, number);
     setText("#step-drop", drop?.move ? `Drop ${dropIndex + 1} of ${recording.moves}: ${drop.move}` : "");
@@ -64,7 +66,7 @@ export class StepView {
     Object.assign(find("#step-sentence"), { hidden: false, textContent: text });
   }
 
-  sentence({ line, start, calls, reads, writes, test }) {
+  sentence({ line, start, calls, reads, writes, test, scan }) {
     if (start === "enter") return [element("code", "", calls.at(-1)), " begins."];
     const parts = [`Line ${line}`];
     for (const [verb, squares] of [["reads", reads], ["writes", writes]]) {
@@ -75,6 +77,7 @@ export class StepView {
     }
     if (test >= 0) parts.push(`${parts.length > 1 ? ". Its" : ": its"} test is `, element("strong", "", test ? "true" : "false"));
     else if (start === "leave" && parts.length === 1) parts.push(": the call has returned");
+    if (scan) parts.push(". ", element("code", "", scan[0]), " returned ", element("strong", "", scan[1] < 0 ? "EOF" : String(scan[1])));
     return [...parts, "."];
   }
 
@@ -88,9 +91,10 @@ export class StepView {
   drawBoard({ picture, reads, writes }, landing) {
     this.squares.forEach((cell, square) => {
       const mark = (picture[square] ?? "").trim();
-      const states = { filled: mark !== "" && mark !== "?", read: reads.includes(square), written: writes.includes(square), ghost: landing.includes(square) };
+      const states = { filled: !["", "?", ZERO].includes(mark), read: reads.includes(square), written: writes.includes(square), ghost: landing.includes(square) };
       for (const [state, isOn] of Object.entries(states)) cell.classList.toggle(state, isOn);
-      if (cell.textContent !== mark) cell.textContent = mark;
+      const text = mark === ZERO ? "\\0" : mark;
+      if (cell.textContent !== text) cell.textContent = text;
     });
   }
 
@@ -110,6 +114,7 @@ export class StepView {
       const isGrid = Array.isArray(value);
       const kind = `${isGrid ? "grid" : ""} ${this.recording.unchanging.includes(name) ? "unchanging" : ""}`;
       this.made.set(number, element("div", kind, element("dt", "", name), element("dd", "", isGrid ? grid(value, labels) : value)));
+      this.made.get(number).dataset.value = number;
     }
     return this.made.get(number);
   }

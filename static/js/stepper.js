@@ -40,6 +40,12 @@ function goToLastWrite(square) {
   else goTo(step);
 }
 
+function goToLastChange(value, element) {
+  const step = recording.lastChangeOf(value, element, shown);
+  if (step === shown) view.tell(`${recording.values[value][0]} got this value here, on line ${recording.at(step).line}.`);
+  else goTo(step);
+}
+
 onKey((key) => {
   if (!isOpen()) return false;
   if (key in KEYS) goTo(recording.after(KEYS[key], shown));
@@ -50,9 +56,10 @@ onKey((key) => {
 });
 
 document.addEventListener("click", ({ target }) => {
-  const [command, square] = ["go", "square"].map((name) => target.closest(`#stepper-view [data-${name}]`)?.dataset[name]);
+  const [command, square, value, element] = ["go", "square", "value", "element"].map((name) => target.closest(`#stepper-view [data-${name}]`)?.dataset[name]);
   if (command) goTo(recording.after(command, shown));
   else if (square) goToLastWrite(Number(square));
+  else if (value) goToLastChange(Number(value), element?.split(" "));
 });
 document.addEventListener("line-number", (event) => {
   if (!isOpen()) return;

@@ -14,7 +14,8 @@ from game.engine.shapes import Place
 from game.engine.well import Grid
 
 EMPTY = " "
-_BLANK = EMPTY + UNSET
+ZERO = "∅"  # a square that holds 0, in an array whose empty squares are characters
+_BLANK = EMPTY + UNSET + ZERO
 _FILLED = re.compile(f"[^{_BLANK}]")
 _WORK_FOR_A_SQUARE = 20
 
@@ -124,6 +125,8 @@ class WellWatcher:
         )
 
     def _mark(self, value: float | None) -> str:
+        if value == 0 and value in self._layout.blanks and len(self._layout.blanks) > 1:
+            return ZERO
         if value is None or value in self._layout.blanks:
             return UNSET if value is None else EMPTY
         if value in range(10):

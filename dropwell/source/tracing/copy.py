@@ -29,6 +29,7 @@ from dropwell.source.tracing.counters import counters_of
 from dropwell.source.types import CType, TypeKind, TypeNames, measures, pointer_to
 
 _ALLOCATORS = ("malloc", "calloc", "realloc", "free")
+_SCANNERS = ("fscanf", "sscanf", "scanf")
 _SIMPLE_STATEMENTS = ("expression", "return", "break", "continue", "goto", "switch")
 _TEMPORARIES = ("call_expression", "conditional_expression", "compound_literal_expression")
 _NEVER_RUN = ("sizeof_expression", "array_declarator", "enumerator_list", "parameter_list")
@@ -49,6 +50,12 @@ class Site(NamedTuple):
     names: tuple[str, ...] = ()  # those in its test, or in its statement if it has no test
     counters: tuple[str, ...] = ()  # of its loop
     calls: tuple[str, ...] = ()  # as written, apart from those in any statement inside it
+
+    @property
+    def scanner(self) -> str:
+        """Return the name of the function with which it reads values, if it calls one."""
+        names = (call.partition("(")[0].strip() for call in self.calls)
+        return next((name for name in reversed(list(names)) if name in _SCANNERS), "")
 
 
 class Variable(NamedTuple):
@@ -221,6 +228,8 @@ class TracedCopy:
 
     def _call(self, node: Node) -> str:
         name = text_of(part(node, "function"))
+        if name in _SCANNERS and name not in self._defined:
+            return f"dropwell_scanned({self._children(node)})"
         is_watched = name in _ALLOCATORS and name not in self._defined
         return ("dropwell_" if is_watched else "") + self._children(node)
 

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 
 from dropwell.source.tracing.arrays import Array, arrays_in
 from dropwell.source.tracing.copy import TracedCopy, Variable
-from dropwell.source.tracing.memory import Block, Memory, Object
+from dropwell.source.tracing.memory import Block, Memory, Object, Stop
 from dropwell.source.tracing.recorder import printed_in
 from game.engine.well import Grid, Well, row_pictures
 
@@ -51,6 +51,10 @@ class Layout(NamedTuple):
     is_certain: bool = True  # or no whole well was ever seen in it
 
 
+_EMPTY_CHARACTERS = {ord(" "), ord(".")}
+_HAS_A_FLOOR = 2  # This is its place among the reasons to prefer a layout.
+
+
 def find_layout(
     grid: Grid, copy: TracedCopy, log: str, right: Sequence[Well], printed: Sequence[Well]
 ) -> Layout | None:
@@ -62,7 +66,11 @@ def find_layout(
             uses[touch.block] += 1
         if printed_at and memory.printed == printed_at and not has_looked:
             has_looked, found = True, list(_matches(grid, memory, uses, right, printed))
-    found = found or list(_matches(grid, memory, uses, right, printed))
+    if not found:
+        found = list(_matches(grid, memory, uses, right, printed))
+        if memory.stop is not Stop.END:
+            # The recording may end while a piece is falling, so the array must show a floor.
+            found = [each for each in found if each[0][_HAS_A_FLOOR]]
     return max(found, key=lambda each: each[0])[1] if found else _guess(grid, memory, uses)
 
 
@@ -113,7 +121,11 @@ def _likely_blanks(values: Values) -> Iterator[frozenset[float]]:
     del counts[None]
     for value, _ in counts.most_common(2):
         assert value is not None
-        yield frozenset((value, 0) if value >= ord(" ") else (value,))
+        others = {each for each in counts if each is not None and each != value}
+        if not value and others <= _EMPTY_CHARACTERS:  # Only some squares have been emptied.
+            yield frozenset({value, *others})
+        else:
+            yield frozenset((value, 0) if value >= ord(" ") else (value,))
 
 
 def _places_of(picture: list[str], rows: list[str]) -> Iterator[tuple[int, int]]:

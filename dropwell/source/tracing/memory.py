@@ -123,6 +123,7 @@ class LoggedStep:
     changes: list[tuple[Block, int, int]] = field(default_factory=list)  # offsets, from and to
     test: bool | None = None  # how its condition came out
     stray: Stray | None = None
+    scanned: int | None = None  # what its last `fscanf` or the like returned
 
 
 def number_in(data: bytearray, offset: int, ctype: CType) -> float | None:
@@ -234,6 +235,8 @@ class Memory:
             moment.touches.append(Touch(block, offset, size, Use(use)))
         elif event == "test":
             moment.test = words[0] == "1"
+        elif event == "scanned":
+            moment.scanned = int(words[0])
         elif event == "block":
             number, address, size, filling = map(int, words)
             if len(self.blocks) >= _MOST_BLOCKS:

@@ -203,6 +203,13 @@ int dropwell_test(int is_true) {
     return is_true;
 }
 
+/* Logs what `fscanf`, `sscanf` or `scanf` has returned. */
+int dropwell_scanned(int count) {
+    if (state.is_on)
+        LOG("scanned %d\n", count);
+    return count;
+}
+
 /* A variable that lasts for the whole run has -1 as its last site. */
 void dropwell_declare(int number, int first_site, int last_site, int is_unset,
                       const volatile void *address, int count, const long *measures) {

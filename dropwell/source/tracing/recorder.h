@@ -5,6 +5,7 @@ int dropwell_enter(int site);
 void dropwell_leave(int *unused);
 void dropwell_step(int site, int is_repeat, int calls_out);
 int dropwell_test(int is_true);
+int dropwell_scanned(int count);
 void dropwell_declare(int number, int first_site, int last_site, int is_unset,
                       const volatile void *address, int count, const long *measures);
 void dropwell_touch(int how, const volatile void *address, long size);

@@ -40,6 +40,7 @@ class Step(NamedTuple):
     test: bool | None
     printed: int
     stray: Stray | None
+    scanned: int | None
 
     @property
     def line(self) -> int:
@@ -121,7 +122,7 @@ def read_recording(grid: Grid, copy: TracedCopy, log: str, layout: Layout | None
         memory.work += 8 * len(around)
         steps.append(
             Step(copy.sites[moment.site], moment.start, level, calls, around, scope.now(), picture,
-                 filled, reads, writes, moment.test, memory.printed, stray)
+                 filled, reads, writes, moment.test, memory.printed, stray, moment.scanned)
         )  # fmt: skip
     return Recording(steps, list(scope.values), watcher.well if watcher else None, memory.stop)
 

@@ -157,6 +157,9 @@ class Tracer:
         sample = sample_of(game)[:_MOVES_TO_FIND_THE_WELL]
         sample = sample[: len(wells_after(game, sample))]
         sample_log = self._recorder.run(self._process(sample), is_endless=True)
+        if sample_log.ends_with(Stop.STEPS):  # One drop may still be recorded to its end.
+            sample = sample[:1]
+            sample_log = self._recorder.run(self._process(sample), is_endless=True)
         for its_moves, its_log in ((sample, sample_log), (moves, log)):
             right, printed = wells_after(game, its_moves), _wells_in(game, its_moves, its_log)
             layout = find_layout(game.grid, self._recorder.copy, its_log.text, right, printed)

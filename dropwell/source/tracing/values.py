@@ -19,6 +19,7 @@ class Shown(NamedTuple):
     name: str
     value: str | tuple[tuple[str, ...], ...]  # the rows of a grid
     labels: tuple[str, ...] = ()  # of the rows, if they are a struct's fields
+    owner: str = ""  # the function whose variable it is; empty for a global
 
 
 class _Remembered(NamedTuple):
@@ -79,7 +80,9 @@ class Scope:
 
     def _look_at(self, variable: Object) -> _Remembered:
         self._versions, self._foci = {variable.block: variable.block.version}, {}
-        shown = tuple(self.values.setdefault(s, len(self.values)) for s in self._show(variable, 0))
+        owner = variable.block.variable.function if variable.block.variable else ""
+        values = (each._replace(owner=owner) for each in self._show(variable, 0))
+        shown = tuple(self.values.setdefault(each, len(self.values)) for each in values)
         self._memory.work += _WORK_FOR_A_VALUE * len(shown)
         return _Remembered(shown, self._versions, self._foci)
 

@@ -70,7 +70,7 @@ def stray_words(stray: Stray, noun: str = "indexes", verb: str = "") -> str:
 def _unset_in(recording: Recording) -> str:
     """A sentence about a variable of the last step that has no value, if there is one."""
     step = recording.steps[-1]
-    for name, value, _ in (recording.values[number] for number in step.values):
+    for name, value, *_ in (recording.values[number] for number in step.values):
         is_set_here = any(re.search(rf"& ?{re.escape(name)}\b", call) for call in step.site.calls)
         is_passed = any(name in re.findall(r"\w+", call) for call in step.site.calls)
         if value == UNSET and is_passed and not is_set_here:
@@ -96,7 +96,7 @@ def endless(recording: Recording, loop: Loop) -> WrongStep:
         sentence += f" In its test, {listed(stuck)} never change{'' if stuck[1:] else 's'}."
     for name in [name for name in loop.site.names if name not in same][:1]:
         shown = (recording.values[n] for s in loop.tests[:3] for n in recording.steps[s].values)
-        values = [v for own, v, _ in shown if own == name and isinstance(v, str)]
+        values = [v for own, v, *_ in shown if own == name and isinstance(v, str)]
         if len(set(values)) > 1:
             sentence += f" `{name}` goes {', '.join(values)}, …"
     return WrongStep(loop.tests[1], sentence, loop.start)
