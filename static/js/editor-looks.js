@@ -19,7 +19,10 @@ const theme = EditorView.theme({
   ".cm-line:is(.to-fix, .error)": { background: "var(--bad-soft)", boxShadow: "inset 3px 0 var(--bad)" },
   ".cm-line.cm-line[aria-current]": { background: "var(--accent)", color: "var(--on-accent)" },
   ".cm-line[aria-current] span": { color: "inherit" },
-  ".cm-line.cm-line.fails": { background: "var(--bad)" },
+  ".cm-specialChar": { borderRadius: "2px", outline: "1px solid var(--bad)", background: "var(--bad-soft)", color: "var(--bad) !important" },
+  ".cm-panels": { borderColor: "var(--line) !important", background: "var(--sunken) !important", color: "inherit !important" },
+  ".cm-panels :is(.cm-button, .cm-textfield)": { border: "1px solid var(--line-strong)", borderRadius: "4px", background: "var(--card)", color: "inherit", fontSize: "0.85em" },
+  ".cm-panels [name=close]": { color: "inherit" },
 });
 
 export const looks = [theme, syntaxHighlighting(syntax)];

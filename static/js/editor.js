@@ -14,8 +14,34 @@ const marks = cm.StateField.define({
   provide: (field) => cm.EditorView.decorations.from(field),
 });
 
+const INDENT = 4;
+// These look like C's own spaces and signs, and come with code that is copied from a PDF or a chat.
+const LOOK_ALIKES = /[\u00a0\u2000-\u2015\u2018\u2019\u201c\u201d\u202f\u2060\u2212\u3000-\u3002\uff01-\uff5e]/;
+// Many keyboards type a backslash with AltGr, which browsers report as Ctrl and Alt.
+const usualKeys = cm.defaultKeymap.filter(({ key }) => key !== "Mod-Alt-\\");
+const onlyBlockComments = cm.Prec.high(cm.EditorState.languageData.of(() => [{ commentTokens: { block: { open: "/*", close: "*/" } } }]));
+
+/** Types spaces, since gcc counts a tab as eight and may then call the indentation misleading. */
+function tabAtCursor(view) {
+  const { state } = view;
+  const { empty, head } = state.selection.main;
+  if (!empty) return cm.indentMore(view);
+  const line = state.doc.lineAt(head);
+  const column = cm.countColumn(line.text, state.tabSize, head - line.from);
+  view.dispatch(state.replaceSelection(" ".repeat(INDENT - (column % INDENT))), { scrollIntoView: true, userEvent: "input" });
+  return true;
+}
+
+function drawLookAlike(code) {
+  const [character, title] = [String.fromCodePoint(code), `U+${code.toString(16).toUpperCase().padStart(4, "0")}, which is not C`];
+  return Object.assign(document.createElement("span"), { className: "cm-specialChar", title, textContent: /[\s\p{C}]/u.test(character) ? "•" : character });
+}
+
 const forC = [
-  cm.EditorView.lineWrapping, cm.cpp(), cm.indentUnit.of("    "), cm.indentOnInput(), cm.bracketMatching(), cm.keymap.of([cm.indentWithTab]),
+  cm.EditorView.lineWrapping, cm.cpp(), cm.indentUnit.of(" ".repeat(INDENT)), cm.indentOnInput(), cm.bracketMatching(),
+  cm.highlightSpecialChars({ addSpecialChars: LOOK_ALIKES, render: drawLookAlike }),
+  cm.search({ top: true }),
+  cm.keymap.of([{ key: "Tab", run: tabAtCursor, shift: cm.indentLess }, ...cm.searchKeymap]),
   // Tab goes on through the page until the user has clicked or typed here. Later, Escape and Tab does.
   cm.EditorView.domEventObservers({
     focus: (event, view) => view.setTabFocusMode(UNTIL_ANOTHER_KEY),
@@ -42,10 +68,10 @@ export class Editor {
     this.box = box;
     const [label] = box.labels;
     const extensions = [
-      looks, marks, cm.history(), "c" in box.dataset ? forC : [],
+      looks, marks, cm.history(), "c" in box.dataset ? forC : [], box.dataset.c === "old" ? onlyBlockComments : [],
       box.placeholder ? cm.placeholder(box.placeholder) : [],
       cm.lineNumbers({ domEventHandlers: { mousedown: (view, { from }) => this.tellOfClick(from) } }),
-      cm.keymap.of([{ key: "Mod-Enter", run: () => true }, ...cm.defaultKeymap, ...cm.historyKeymap]), // the page sends the form
+      cm.keymap.of([{ key: "Mod-Enter", run: () => true }, ...usualKeys, ...cm.historyKeymap]), // the page sends the form
       cm.EditorView.editable.of(!box.readOnly),
       cm.EditorView.cspNonce.of(box.dataset.nonce ?? ""),
       cm.EditorView.contentAttributes.of({ "aria-label": label.textContent, tabindex: 0 }),
