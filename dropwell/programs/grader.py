@@ -6,7 +6,7 @@ from contextlib import closing
 from functools import cache, partial
 from typing import NamedTuple
 
-from dropwell.programs.compiler import Compiler, command_of
+from dropwell.programs.compiler import Build, Compiler, command_of
 from dropwell.programs.compiler_messages import Message
 from dropwell.programs.machine import check_machine
 from dropwell.programs.memory import MemoryEvidence
@@ -112,7 +112,7 @@ def examine(
     settings = program.settings
     patterned: Callable[[], Sanitized] = cache(partial(Sanitized, program.beside(), "pattern"))
     with ThreadPoolExecutor(2) as threads:
-        if settings.through is Step.FINISH:  # The last step always needs the sanitized build.
+        if len(program.sandboxes) > 1:  # A whole grading always needs the sanitized build.
             patterned = threads.submit(patterned).result
         building = threads.submit(lambda: program.built)
         cases_of(program.game, settings.seed)  # These are made while the compiler works.
@@ -129,7 +129,7 @@ def grade_of(program: Program, examined: Examined | None) -> Grade:
     settings, game, source, built = program.settings, program.game, program.source, program.built
     cases = cases_of(game, settings.seed)
     if examined:
-        grade = _grade_as_built(examined)
+        grade = _grade_of_examined(examined)
     else:
         check_machine(program.execute, program.compiler, game)
         steps = steps_of(game) if settings.through is Step.FINISH else [Step.PRINT]
@@ -147,17 +147,21 @@ def grade_of(program: Program, examined: Examined | None) -> Grade:
     )
     if not built.finding:
         return grade
-    # The last step asks for the handout's own command. The others make do with a milder one.
-    unbuilt = count_without_a_program(cases, Step.FINISH)
     return grade._replace(
         failures=dict.fromkeys((case.name for case in cases), "The program does not build."),
-        steps=[unbuilt if count.step is Step.FINISH else count for count in grade.steps],
+        steps=as_built(grade.steps, built, cases),
         findings=[built.finding, *grade.findings],
         standing=grade.standing._replace(builds=False, has_only_warnings=built.has_only_warnings),
     )
 
 
-def _grade_as_built(examined: Examined) -> Grade:
+def as_built(counts: Sequence[StepCount], built: Build, cases: Sequence[Case]) -> list[StepCount]:
+    """Count nothing for the last step unless the handout's own command builds the program."""
+    unbuilt = count_without_a_program(cases, Step.FINISH)
+    return [unbuilt if built.finding and each.step is Step.FINISH else each for each in counts]
+
+
+def _grade_of_examined(examined: Examined) -> Grade:
     program, assessment, memory = examined
     settings = program.settings
     grade = _grade(settings, assessment, program.runs, program.allowance, program.source)

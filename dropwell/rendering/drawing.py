@@ -11,8 +11,7 @@ from itertools import repeat
 from jinja2 import Environment
 from markupsafe import Markup, escape
 
-from dropwell.programs.compiler import command_of
-from dropwell.programs.compiler_messages import in_plain_words
+from dropwell.programs.compiler import command_of, is_old_c
 from game import limits
 from game.assessment.known.examples import smallest_example
 from game.assessment.known.matcher import first_difference
@@ -22,7 +21,7 @@ from game.engine.rules import Game, Move, rotation_name, tidy_line
 from game.formats.movefile import as_written
 from game.replay.boards import Board, Row, shape_board
 from game.replay.runs import Run, play_text
-from game.wording import counted, visible
+from game.wording import counted, printable, visible
 
 _REMEMBERED_PARTS = 2_048
 
@@ -33,6 +32,16 @@ HUES = [round(215 + 137.5 * colour) % 360 for colour in range(limits.PIECES)]
 def with_code(message: object) -> Markup:
     """Escape a message, and set what stands between backticks as code."""
     return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(str(message)))))
+
+
+def marked_lines(text: str, answer: str) -> Markup:
+    """Show an output with its spaces and newlines, and mark each line that the answer lacks."""
+    right, html = set(answer.split("\n")), Markup()
+    *lines, unended = text.replace("\0", "\\0").split("\n")
+    for line in lines:
+        template = Markup("{}\n" if line in right else "<mark>{}</mark>\n")
+        html += template.format(visible(line))
+    return html + Markup("<mark>{}</mark>").format(printable(unended)) if unended else html
 
 
 def hex_colour(colour: int, lightness: float) -> str:
@@ -106,6 +115,7 @@ def prepare(jinja: Environment) -> None:
         data_address=data_address,
         dedented=dedented,
         hex_colour=hex_colour,
+        marked_lines=marked_lines,
         size_classes=size_classes,
         visible=visible,
     )
@@ -115,7 +125,7 @@ def prepare(jinja: Environment) -> None:
         boards_of,
         command_of,
         first_difference,
-        in_plain_words,
+        is_old_c,
         smallest_example,
         rotation_name,
         run_of,

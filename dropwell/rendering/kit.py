@@ -17,7 +17,7 @@ from game.teaching.samples import sample_moves
 _GAP = 6  # characters between the two outputs that selfcheck shows
 
 
-def handout_of(game: Game, from_top: bool = False) -> dict[str, Any]:
+def handout_of(game: Game, from_top: bool = True) -> dict[str, Any]:
     """The handout template's names."""
     sample = run_of(game, sample_moves(game)).counted(from_top)
     well = settled_board(sample, len(sample.drops))

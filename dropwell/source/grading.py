@@ -12,8 +12,7 @@ from game.errors import InputError
 
 
 def grade_program(settings: Settings, source: Source, compiler: Compiler) -> Grade:
-    sandbox_count = 2 if settings.through is Step.FINISH else 1
-    with open_program(settings, source, compiler, sandbox_count) as program:
+    with open_program(settings, source, compiler) as program:
         if not (examined := examine(program, RecordedEvidence)):
             return grade_of(program, None)
         # Each changed copy of a program that pauses would pause too.

@@ -46,8 +46,7 @@ class Size(NamedTuple):
 class Queue(Enum):
     CHECKS = Size(min(CORES, 4), 48, 10)
     CASES = Size(1, 12, 10)  # one worker, so that a game's cases are made once
-    OWN_RUNS = Size(min(CORES + 2, 8), 80, 3)  # more than the cores, since some never end
-    ASSESSMENTS = Size(min(CORES, 8), 80, 17)
+    ROUNDS = Size(CORES + 2, 160, 3)  # more than the cores, since some never end
     SEARCHES = Size(min(max(CORES // 2, 1), 4), 20, 19)
 
 

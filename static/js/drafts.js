@@ -121,4 +121,5 @@ if (box) {
     });
   }
   addEventListener("DOMContentLoaded", restore);
+  addEventListener("pageshow", ({ persisted }) => persisted && keptDraft()?.text === null && setText(box.defaultValue)); // Its edits have been run.
 }

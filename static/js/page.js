@@ -39,9 +39,10 @@ export function onKey(handle) {
 
 function belongsToFocus({ key, target }) {
   if (target.closest("dialog")) return false; // it has closed, and the focus has yet to leave
-  if (target.matches("textarea, [contenteditable=true], input[type=text], .upload select")) return true;
+  if (target.matches("textarea, [contenteditable=true], input[type=text], .cm-textfield, .upload select")) return true;
   if (target.matches("input[type=number]")) return target.value !== "" || !/^(Arrow|Page| )/.test(key);
   if (target.matches("button, summary, input[type=file]")) return key === " " || key === "Enter";
+  if (target.matches("input[type=radio]")) return key.startsWith("Arrow");
   if (target.matches("select")) return ["Enter", "ArrowUp", "ArrowDown"].includes(key);
   return target.matches("a") && key === "Enter";
 }

@@ -45,10 +45,11 @@ async function open(file, fields = { likely: game }) {
     find("#notes").innerHTML = answer.notes ?? "";
     form.requestSubmit();
   }, { once: true });
-  request("POST", opening.dataset.action, { source: opening, target: "#output", values: { file, ...fields, ...(isMoves && { is_moves: 1 }) } });
+  request("POST", opening.dataset.action, { source: opening, target: "#result", values: { file, ...fields, ...(isMoves && { is_moves: 1 }) } });
 }
 
-export function setMoves(text) {
+function setMoves(text) {
+  form.input.value = "own";
   form.moves.value = text;
   for (const name of ["input", "change"]) form.moves.dispatchEvent(new Event(name));
 }
@@ -62,9 +63,12 @@ box.addEventListener("input", save);
 box.addEventListener("input", () => navigator.storage?.persist?.(), { once: true });
 box.addEventListener("replacing", () => kept.own?.source !== starter && kept.setAside());
 form.addEventListener("program", ({ detail: file }) => open(file));
-find("#download").addEventListener("click", download);
+document.addEventListener("click", ({ target }) => target.matches("[data-download]") && download());
 find("#undo").addEventListener("click", () => editor.undo());
-find("#start-again").addEventListener("click", () => editor.replace(starter));
+find("#start-again").addEventListener("click", () => {
+  find("#versions").close();
+  editor.replace(starter);
+});
 document.addEventListener("click", ({ target }) => target.dataset.toSource && selectLine(box, Number(target.dataset.toSource)));
 find("#show-versions").addEventListener("click", () => listVersions(kept.others, take));
 document.addEventListener("keydown", (event) => {

@@ -90,5 +90,5 @@ document.addEventListener("drop", (event) => {
 
 document.addEventListener("keydown", (event) => {
   const form = event.target.closest(".field")?.closest("form") ?? find("#program");
-  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form?.requestSubmit();
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey) && !event.repeat) form?.requestSubmit();
 });

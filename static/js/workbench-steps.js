@@ -12,7 +12,7 @@ function close() {
   isWanted = false;
   clearTimeout(addressTimer);
   htmx.trigger(holder, "htmx:abort");
-  if (holder.contains(document.activeElement)) queueMicrotask(() => find("[data-steps]").focus());
+  if (holder.contains(document.activeElement)) queueMicrotask(() => find("[data-steps]")?.focus());
   holder.replaceChildren();
   holder.hidden = true;
   bench.classList.remove("stepping", "recording");
@@ -47,7 +47,7 @@ export function leaveSteps() {
 document.addEventListener("click", ({ target }) => {
   if (target.closest("#leave-steps")) leaveSteps();
   if (!target.matches("[data-steps]") || isWanted) return;
-  const fix = bench.matches(".edited") ? null : target.closest(".seen")?.querySelector("[data-mark=to-fix]");
+  const fix = bench.matches(".edited") ? null : find("#result [data-mark=to-fix]");
   history.pushState({ isFromWorkbench: true }, "", "#steps");
   open(NaN, fix?.dataset.sourceLine);
 });

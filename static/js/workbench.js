@@ -1,95 +1,96 @@
-// A round on the workbench: first the output for the own moves, and then the report.
+// A round on the workbench: Run sends the program, and the result takes the place of the last one.
 import { find, request } from "./page.js";
 import { cancelSearch } from "./search.js";
 import { editor, kept } from "./source-pane.js";
-import { inThisTab } from "./storage.js";
+import { inThisTab, keep, recall } from "./storage.js";
 import { leaveSteps } from "./workbench-steps.js";
 
-const [bench, form, output, report] = ["#workbench", "#program", "#output", "#report"].map(find);
-const keptName = `last-run:${location.pathname}:${form.game.value}`;
-const rowNumbers = () => form.rows?.value ?? "";
+const [bench, form, pane, result] = ["#workbench", "#program", ".result-pane", "#result"].map(find);
+const keptName = `last-result:${location.pathname}:${form.game.value}`;
+const isOwnInput = () => form.input.value === "own";
+const whatIsSent = () => JSON.stringify([editor.text, isOwnInput() && form.moves.value]);
 let rounds = 0;
-let borrowedMoves = null; // a finding's input, which is run in place of the student's own moves
-let sourceRun; // the text that the results are about
+let wasSent; // what the result is about
+let rowsAskedAt; // the number of steps that were done when the rows were last asked for
 
-const ask = (pane) => request("POST", pane.dataset.action, { source: pane, target: pane });
-
-async function run() {
+async function run(step) {
   const round = ++rounds;
-  const [source, rows] = [editor.text, rowNumbers()];
+  if (step) form.input.value = "case";
+  const [sent, version] = [whatIsSent(), { source: editor.text, others: form.others.value }];
+  const before = result.firstElementChild;
   leaveSteps();
   cancelSearch();
-  htmx.trigger(report, "htmx:abort");
-  if (!(await succeeds(output)) || round !== rounds) return;
-  report.hidden = !output.querySelector("#own-output");
-  if (!report.hidden) {
-    if (!(await succeeds(report)) || round !== rounds) return;
-    if (rowNumbers() !== rows && source === editor.text) await ask(output);
+  pane.classList.add("running");
+  await request("POST", pane.dataset.action, { source: result, target: result, values: step ? { step } : {} });
+  if (round !== rounds) return;
+  pane.classList.remove("running");
+  if (result.firstElementChild === before) return;
+
+  wasSent = sent;
+  if (form.done?.dataset.finished) kept.noteFinished(form.done.dataset.finished, version);
+  if (step) find(`#work-steps [value=${step}]`)?.focus();
+  showResult();
+  find("#announcement").textContent = find("#verdict")?.textContent ?? "";
+  sayOnceHowRowsCount();
+  if (getComputedStyle(pane).overflowY === "visible") pane.scrollIntoView(); // It is below the source.
+  if (await rowsHaveChanged(round)) run(step);
+}
+
+/** Finding the program's own row numbers is slow, so it is done after the result, once for each step. */
+async function rowsHaveChanged(round) {
+  if (!form.rows?.matches("[data-may-differ]") || rowsAskedAt === form.done.value) return false;
+  rowsAskedAt = form.done.value;
+  const rows = await fetch(pane.dataset.rows, { method: "POST", body: new FormData(form) }).then((answer) => answer.json()).catch(() => []);
+  const isStillWanted = round === rounds && wasSent === whatIsSent() && !bench.matches(".stepping, .recording");
+  if (!isStillWanted || !rows.length || rows.join(" ") === form.rows.value) return false;
+  form.rows.value = rows.join(" ");
+  return true;
+}
+
+function sayOnceHowRowsCount() {
+  const [note, name] = [find("#rows-note"), `told-of-rows:${form.game.value}`];
+  if (!note || recall(name)) return;
+  note.hidden = false;
+  keep(name, "yes");
+}
+
+function showWhetherEdited() {
+  bench.classList.toggle("edited", wasSent !== whatIsSent());
+}
+
+function showResult() {
+  showWhetherEdited();
+  if (wasSent === whatIsSent()) {
+    const marks = [...result.querySelectorAll("[data-mark]")];
+    editor.mark("result", marks.map(({ dataset, textContent }) => [Number(dataset.sourceLine), { class: dataset.mark, title: textContent }]));
   }
-  const step = !report.hidden && report.querySelector("[data-finished]")?.dataset.finished;
-  if (step) kept.noteFinished(step, { source, others: form.others.value });
-  sourceRun = source;
-  showResults();
-}
-
-function borrow(moves) {
-  borrowedMoves = moves;
-  find("#borrowed").hidden = moves === null;
-}
-
-async function succeeds(pane) {
-  const before = pane.firstElementChild;
-  await ask(pane);
-  return pane.firstElementChild !== before;
-}
-
-function markSource(pane) {
-  const marks = pane.hidden ? [] : [...pane.querySelectorAll("[data-mark]")];
-  editor.mark(pane.id, marks.map(({ dataset, textContent }) => [Number(dataset.sourceLine), { class: dataset.mark, title: textContent }]));
-}
-
-function showResults() {
-  const isCurrent = sourceRun === editor.text;
-  bench.classList.toggle("edited", !isCurrent);
-  if (isCurrent) [output, report].forEach(markSource);
-  inThisTab(keptName, JSON.stringify([sourceRun, borrowedMoves, output.innerHTML, report.hidden ? null : report.innerHTML]));
+  // A search that is going on ends with this page, so what is kept has its button.
+  if (!find("#result .searching")) inThisTab(keptName, JSON.stringify([wasSent, form.input.value, result.innerHTML]));
 }
 
 /** The server keeps no results, so this tab does, for Back and reloads. */
 function restore() {
-  const [source, moves, ...panes] = JSON.parse(inThisTab(keptName)) ?? [];
-  if (source === undefined || find("#refused")) return;
-  sourceRun = source;
-  borrow(moves);
-  [output.innerHTML, report.innerHTML, report.hidden] = [...panes, panes[1] === null];
-  showResults();
+  const [sent, input, html] = JSON.parse(inThisTab(keptName)) ?? [];
+  if (sent === undefined || find("#refused")) return;
+  [wasSent, form.input.value, result.innerHTML] = [sent, input, html];
 }
 
 form.addEventListener("submit", (event) => {
   event.preventDefault();
-  run();
+  run(event.submitter?.name === "step" ? event.submitter.value : undefined);
 });
-form.source.addEventListener("input", () => bench.classList.toggle("edited", sourceRun !== editor.text));
-report.addEventListener("searched", showResults);
-report.addEventListener("click", ({ target }) => {
-  if (!target.dataset.useMoves) return;
-  borrow(JSON.parse(target.dataset.useMoves));
-  find(".result-pane").scrollTo(0, 0);
-  ask(output).then(showResults);
-});
-form.moves.addEventListener("input", () => borrow(null));
-find("#borrowed button").addEventListener("click", () => {
-  borrow(null);
-  run();
-});
+for (const box of [form.source, form.moves]) box.addEventListener("input", showWhetherEdited);
+form.addEventListener("change", ({ target }) => target.name === "input" && find("#run") && run());
+result.addEventListener("searched", showResult);
 bench.addEventListener("htmx:configRequest", ({ detail: { elt, parameters } }) => {
-  if (borrowedMoves !== null && ["output", "steps"].includes(elt.id)) parameters.moves = borrowedMoves;
+  if (elt.id === "steps" && !isOwnInput() && find("#case-input")) parameters.moves = JSON.parse(find("#case-input").dataset.moves);
 });
 bench.addEventListener("htmx:afterRequest", ({ detail }) => detail.elt.id === "agree" && detail.successful && setTimeout(run)); // once htmx has let go of the pane
 // A refusal, a question and a full queue are shown where the answer would have been.
 bench.addEventListener("htmx:beforeSwap", ({ detail }) => {
   if (detail.xhr.status === 200 || !detail.xhr.responseText.includes("refusal-card")) return;
   Object.assign(detail, { shouldSwap: true, isError: false, swapOverride: "innerHTML" });
-  if (detail.target.id === "steps") detail.target = output;
+  if (detail.target.id === "steps") detail.target = result;
 });
 restore();
+addEventListener("DOMContentLoaded", () => wasSent && showResult()); // By then, the own moves have been brought back.

@@ -26,12 +26,7 @@ int main(int argc, char *argv[])
         return 1;
     }
 
-    /* Your code goes here. Run it after each step.
-{% for step in steps_of(game) %}
-
-       {{ ("%d. %s. %s" % (loop.index, step.heading, task_of(game, step)))|wordwrap(48)|indent(10) }}
-{% endfor %}
-    */
+    /* Your code goes here. */
 
     fclose(moves);
     return 0;

@@ -121,4 +121,4 @@ def test_a_program_is_diagnosed(firefox, served, tmp_path):
     firefox.driver.navigate(served[1].own_address)
     source = changed(tmp_path, "boxes", "        clear_rows();", "")
     firefox.find("input[type=file]").send_keys(str(source))
-    firefox.expect_text("[data-stage=clearing]", "A full row stays")
+    firefox.expect_text("[data-stage=clearing]", "Full rows do not clear yet")

@@ -56,7 +56,7 @@ def test_two_tabs_keep_both_versions(owner):
 @pytest.mark.parametrize(
     "replace",
     [
-        lambda page: page.get_by_role("button", name="Starter").click(),
+        lambda page: (page.click("#show-versions"), page.click("#start-again")),
         lambda page: type_in(page, "pasted over it"),
         lambda page: send(page, "table"),
         lambda page: (page.goto("/"), send(page, "table", by=drop_file)),

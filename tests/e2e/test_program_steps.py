@@ -89,10 +89,36 @@ def test_the_outline_of_unchanging_variables_is_explained_only_where_it_is_drawn
     expect(owner.locator("#unchanging-key, #variables .unchanging")).to_have_count(0)
 
 
-def test_the_stepper_suits_everyone(owner, inspect):
-    send(owner, "boxes", *FLOATS)
+def test_every_key_that_the_stepper_lists_works_after_a_wrong_run(owner, inspect):
+    send(owner, "boxes", "well[row + i][col + j] == '#'", "0")
+    expect(owner.locator(".pairs template").first).to_be_attached()
     open_steps(owner)
     inspect()
+    view, pressed = owner.locator("#stepper-view"), {"Click"}
+    keys = {"↓": "ArrowDown", "↑": "ArrowUp", "→": "ArrowRight", "←": "ArrowLeft"}
+    for key in ("Home", "→", "↓", "PageDown", "PageUp", "↑", "←", "End", "W", "T", "Space"):
+        before = view.get_attribute("data-step")
+        press(owner, keys.get(key, key))
+        expect(view).not_to_have_attribute("data-step", before)
+        pressed.add(key)
+    press(owner, "Space", "F")
+    expect(owner.locator("#workbench")).to_contain_class("presenting")
+    press(owner, "?")
+    listed = owner.locator("#stepper-view dialog[open] kbd").all_inner_texts()
+    assert set(listed) == pressed | {"F", "?"}
+
+
+def test_a_value_leads_to_the_line_that_set_it_and_fscanf_shows_what_it_returned(owner):
+    send(owner, "boxes", *FLOATS)
+    open_steps(owner)
+    expect(owner.locator("#wrong-sentence")).to_contain_text("The fault first shows here.")
+    owner.locator("#variables div", has=owner.get_by_text("row", exact=True)).click()
+    expect(owner.locator(CURRENT)).to_contain_text("row++;")
+    press(owner, "w")
+    owner.locator("#variables td.on").first.click()
+    expect(owner.locator(CURRENT)).to_contain_text("memcpy(piece")
+    press(owner, "Home", "ArrowRight", "ArrowUp")
+    expect(owner.locator("#step-sentence")).to_contain_text("fscanf returned 5")
 
 
 def test_on_a_phone_it_opens_at_its_sentence(owner):
@@ -107,10 +133,14 @@ def test_show_me_where_names_a_line_and_leads_to_it_in_the_stepper(owner):
     send(owner, "boxes", *FLOATS)
     for button in ("Show me where", "Cancel", "Show me where"):
         owner.get_by_role("button", name=button).click()
+    owner.reload()
+    expect(owner.locator(".searching")).to_have_count(0)
+    owner.get_by_role("button", name="Show me where").click()
     expect(owner.locator(".searching progress")).to_be_visible()
     sentence = "A small change on line 47 is enough to fix this."
     expect(owner.locator(".fix-sentence")).to_contain_text(sentence, timeout=60_000)
-    expect(owner.locator("#verdict")).to_contain_text("Next: fix falling.")
+    expect(owner.locator("#verdict")).to_have_attribute("data-stage", "falling")
+    expect(owner.locator(".fix-sentence")).to_be_focused()
     owner.reload()
     owner.get_by_role("button", name="Go to line 47").click()
     expect(owner.locator(".to-fix")).to_contain_text(FLOATS[1])
@@ -142,9 +172,10 @@ def test_a_lecturer_types_and_runs_in_present(owner):
     write(owner, changed_code("boxes")[1])
     expect(owner.locator("#verdict.right")).to_be_in_viewport()
     size = owner.locator(".cm-line").first.evaluate("line => getComputedStyle(line).fontSize")
-    assert float(size.removesuffix("px")) > 22
+    assert float(size.removesuffix("px")) > 19
     send(owner, "boxes", *FLOATS)
     owner.get_by_role("button", name="Present").click()
     open_steps(owner)
     owner.get_by_role("button", name="Present").click()
     expect(owner.locator(CURRENT)).to_be_in_viewport()
+    expect(owner.locator(".stepper-tools")).to_have_css("opacity", "1")

@@ -1,5 +1,7 @@
 """What a user does on the workbench."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.e2e.pages import choose
@@ -7,14 +9,18 @@ from tests.programs import changed_code
 
 
 def settle(page):
-    """Waits for the output and the report."""
-    expect(page.locator("#workbench:not(.edited) #own-verdict")).to_be_attached(timeout=60_000)
-    expect(page.locator(".htmx-request")).to_have_count(0, timeout=60_000)
+    """Waits for the result."""
+    expect(page.locator("#workbench:not(.edited) #verdict")).to_be_attached(timeout=60_000)
+    expect(page.locator(".running")).to_have_count(0, timeout=60_000)
+
+
+def a_round(page):
+    return page.expect_response(re.compile(r"/programs?$"), timeout=60_000)
 
 
 def send(page, style, *changes, by=choose):
     name, code = changed_code(style, *changes)
-    with page.expect_response("**/programs/output"):
+    with a_round(page):
         by(page, code, name)
     settle(page)
 
@@ -27,6 +33,6 @@ def type_in(page, code):
 
 def write(page, code):
     type_in(page, code)
-    with page.expect_response("**/programs/output"):
+    with a_round(page):
         page.keyboard.press("Control+Enter")
     settle(page)

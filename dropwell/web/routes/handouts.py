@@ -1,9 +1,9 @@
 """A game's handout, and its figures."""
 
-from flask import Blueprint, Response, abort, render_template
+from flask import Blueprint, Response, abort, render_template, request
 
 from dropwell.rendering.kit import handout_of
-from dropwell.web.loading import counts_from_top, load_game
+from dropwell.web.loading import load_game
 from dropwell.web.responses import download
 from game.replay.boards import shape_board
 from game.replay.links import make_link
@@ -13,7 +13,7 @@ blueprint = Blueprint("handouts", __name__, url_prefix="/games/<key>")
 
 @blueprint.get("/handout")
 def show(key: str) -> str:
-    handout = handout_of(load_game(key), counts_from_top())
+    handout = handout_of(load_game(key), from_top=request.args.get("rows") != "bottom")
     link = make_link(handout["sample"])
     return render_template("handout.html", **handout, key=key, sample_link=link)
 

@@ -4,35 +4,59 @@ import re
 from contextlib import suppress
 from typing import Any
 
-from flask import Blueprint, jsonify, make_response, redirect, render_template, request, url_for
+from flask import (
+    Blueprint,
+    current_app,
+    jsonify,
+    make_response,
+    redirect,
+    render_template,
+    request,
+    url_for,
+)
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import ServiceUnavailable
 
 from dropwell.programs.compiler import find_compiler
-from dropwell.programs.own_run import run_on_own_moves
 from dropwell.programs.program import Settings
 from dropwell.programs.sandbox.errors import NoSandboxError
+from dropwell.rendering.drawing import run_of
 from dropwell.rendering.kit import source_name, starter
 from dropwell.rendering.stepper import stepper_of
-from dropwell.source.grading import grade_program, search_for_line
+from dropwell.source.grading import search_for_line
+from dropwell.source.rounds import round_on_a_step, round_on_own_moves, row_numbers_of
 from dropwell.source.tracing.tracer import trace
 from dropwell.web import permission
 from dropwell.web.fields import sent_game, sent_text
-from dropwell.web.loading import class_game, game_key, load_game, load_run
-from dropwell.web.positions import render_for_run
+from dropwell.web.loading import class_game, game_key, likely_games, load_game, load_run
+from dropwell.web.positions import Position, render_for_run
 from dropwell.web.responses import bad_input, wants_fragment
 from dropwell.web.sent_program import SentProgram, other_files, sent_program
 from dropwell.web.workers import Queue, in_worker, progress_of, tell_progress
-from game.assessment.stages.alone import unturned_moves
+from game.assessment.findings import Finding
+from game.assessment.stage import Stage
+from game.assessment.steps import Step, steps_of
 from game.builtin import built_in_game
 from game.engine.rules import Game
 from game.errors import InputError
 from game.formats.movefile import as_written
-from game.observing.samples import three_lines
+from game.observing.samples import three_lines, unturned_moves
+from game.replay.links import make_link
 from game.replay.runs import Run
+from game.teaching.algorithm import Action
+from game.teaching.tracing import moment_of
 from game.wording import quoted
 
 _TIMEOUTS_IN_ALL = 20  # others are waiting
+_EXERCISES = ("t-blocks", "pentominoes")
+_ACTIONS_OF_A_STAGE = {
+    Stage.READING: [Action.READ],
+    Stage.SHAPE: [Action.PICK],
+    Stage.ROTATION: [Action.TURN, Action.PICK],
+    Stage.POSITION: [Action.SHIFT, Action.COPY],
+    Stage.FALLING: [Action.ABOVE],
+    Stage.CLEARING: [Action.COUNT],
+}
 
 blueprint = Blueprint("programs", __name__)
 
@@ -69,28 +93,33 @@ def form(link: str = "") -> str:
 
 @blueprint.post("/programs")
 @blueprint.post("/runs/<link>/program")
-@in_worker(Queue.ASSESSMENTS)
+@in_worker(Queue.ROUNDS)
 def create(link: str = "") -> ResponseReturnValue:
-    """The report. Without a script, it comes in the whole page, with the own moves' output."""
+    """Run the program, and answer with the result. Without a script, that is the whole page."""
     sent = sent_program(_run_of_the_page())
-    grade = grade_program(_settings(sent), sent.source, find_compiler()).noting(sent.notes)
-    context = {"grade": grade, "sent": sent, "rows": grade.row_numbers or _sent_rows(sent.game)}
+    clicked = _step_in("step", sent.game)
+    is_own = request.form.get("input") == "own" and not clicked
+    if is_own:
+        result = round_on_own_moves(_settings(sent), sent.source, find_compiler(), sent.moves)
+    else:
+        chosen = clicked or _step_in("chosen", sent.game)
+        result = round_on_a_step(_settings(sent), sent.source, find_compiler(), chosen)
+    rows = result.row_numbers or _sent_rows(sent.game)
+    context = {"result": result, "sent": sent, "is_own": is_own, "rows": rows}
     if wants_fragment():
-        return render_template("workbench/report.html", **context)
-    own = run_on_own_moves(_settings(sent), sent.source, find_compiler())
-    return _workbench(sent.game, own=own, **context)
+        return render_template("workbench/result.html", game=sent.game, **context)
+    return _workbench(sent.game, **context)
 
 
-@blueprint.post("/programs/output")
-@in_worker(Queue.OWN_RUNS)
-def output() -> ResponseReturnValue:
+@blueprint.post("/programs/rows")
+@in_worker(Queue.ROUNDS)
+def rows() -> ResponseReturnValue:
     sent = sent_program()
-    own = run_on_own_moves(_settings(sent), sent.source, find_compiler())
-    return render_template("workbench/output.html", own=own, sent=sent, rows=_sent_rows(sent.game))
+    return jsonify(row_numbers_of(_settings(sent), sent.source, find_compiler()))
 
 
 @blueprint.post("/programs/steps")
-@in_worker(Queue.OWN_RUNS)
+@in_worker(Queue.ROUNDS)
 def steps() -> ResponseReturnValue:
     sent = sent_program()
     traced = trace(_settings(sent), sent.source, find_compiler(), sent.moves)
@@ -103,7 +132,8 @@ def steps() -> ResponseReturnValue:
 def search() -> ResponseReturnValue:
     sent = sent_program()
     settings = _settings(sent)._replace(on_search=tell_progress)
-    fix = search_for_line(settings, sent.source, find_compiler(), request.form.get("claim", ""))
+    step = _step_in("step", sent.game) or Step.PRINT
+    fix = search_for_line(settings, sent.source, find_compiler(), step)
     return render_template("workbench/fix.html", fix=fix)
 
 
@@ -113,7 +143,7 @@ def search_progress() -> ResponseReturnValue:
 
 
 @blueprint.post("/programs/file")
-@in_worker(Queue.OWN_RUNS)
+@in_worker(Queue.ROUNDS)
 def open_file() -> ResponseReturnValue:
     """A file's text, for the editor of the source or that of the moves."""
     if "is_moves" in request.form:
@@ -143,20 +173,43 @@ def agree() -> ResponseReturnValue:
     return response
 
 
+@blueprint.app_template_global()
+def algorithm_address(game: Game, finding: Finding) -> str:
+    """Return the address of the Algorithm view at a finding's part of its input, if it is on."""
+    if not (current_app.config["ALGORITHM"] and finding.moves):
+        return ""
+    run, wrong = run_of(game, finding.moves), finding.wells and finding.wells.first_wrong
+    drop = wrong.drop if wrong else len(finding.moves)
+    actions = _ACTIONS_OF_A_STAGE.get(finding.stage, ())
+    moments = (moment_of(run, drop - 1, action) for action in actions)
+    moment = next(filter(None, moments), 0)
+    place = Position(url_for("runs.show", link=make_link(run)), drop, 0, from_top=True)
+    return (place.at(drop - 1, moment) if moment else place).view("algorithm")
+
+
+@blueprint.app_template_global()
+def exercise_games(current: Game) -> list[Game]:
+    """Return the games that a student may be set: the class's own, or else the two exercises."""
+    games = likely_games(None) or map(built_in_game, _EXERCISES)
+    return list(dict.fromkeys([*games, current]))
+
+
 def _settings(sent: SentProgram) -> Settings:
     return Settings(
         sent.game,
         timeouts_in_all=_TIMEOUTS_IN_ALL,
         confinement=permission.confinement(),
-        own_moves=sent.moves,
-        numbers_rows=True,
     )
 
 
+def _step_in(field: str, game: Game) -> Step | None:
+    return next((step for step in steps_of(game) if step == request.form.get(field)), None)
+
+
 def _sent_rows(game: Game) -> list[int]:
-    """The row numbers that the last report found."""
+    """Return the row numbers that were found before, or else those of a well with row 0 on top."""
     rows = [int(row) for row in re.findall(r"-?[0-9]{1,9}", request.form.get("rows", ""))]
-    return rows if len(rows) == game.grid.height else []
+    return rows if len(rows) == game.grid.height else list(range(game.grid.height))
 
 
 def _run_of_the_page() -> Run | None:

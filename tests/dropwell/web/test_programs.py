@@ -102,7 +102,7 @@ def test_with_no_compiler_the_page_says_what_to_install(monkeypatch):
 @pytest.mark.slow
 @needs_sandbox
 def test_a_full_queue_answers_at_once(monkeypatch):
-    monkeypatch.setattr(Queue.ASSESSMENTS, "_value_", Size(1, 2, 0))
+    monkeypatch.setattr(Queue.ROUNDS, "_value_", Size(1, 2, 0))
     app = create_app(run_programs=True)
     with ThreadPoolExecutor(4) as pool:
         answers = list(pool.map(lambda _: send(app.test_client()), range(4)))
@@ -125,7 +125,7 @@ def test_on_a_class_server_nobody_can_agree_to_go_without_the_sandbox():
     visitor = create_app(run_programs=True).test_client()
     visitor.post("/programs/no-sandbox")
     said = words_in(send(visitor))
-    assert ("Every stage passes" in said, "not confined" in said) == (True, False)
+    assert ("Every step is done" in said, "not confined" in said) == (True, False)
 
 
 @pytest.mark.slow

@@ -124,7 +124,7 @@ def test_programs_whose_browsers_have_left_keep_nobody_waiting():
     headers = {"Content-Type": f"multipart/form-data; boundary={boundary}"}
     with serving([DROPWELL, "serve", "--port", "0", "--run-programs"]) as (port, pid):
         connections = [
-            HTTPConnection("127.0.0.1", port) for _ in range(2 * Queue.ASSESSMENTS.value.workers)
+            HTTPConnection("127.0.0.1", port) for _ in range(2 * Queue.ROUNDS.value.workers)
         ]
         for connection in connections:
             connection.request("POST", "/programs", body, headers)
@@ -134,6 +134,6 @@ def test_programs_whose_browsers_have_left_keep_nobody_waiting():
             connection.close()
         assert len(working) > 2
         wait_until(lambda: sum(map(is_running, working)) <= 2, 6)  # the pools' trackers stay
-        assert b"Every stage passes" in send_program(
+        assert b"Every step is done" in send_program(
             port, Source("tetris.c", changed_code("table")[1].encode())
         )

@@ -126,7 +126,11 @@ def test_a_classs_programs_are_tried_on_its_game():
     client = app.test_client()
     client.get(f"/?key={give_key(app)}")
     source = io.BytesIO(b"int main(int argc, char **argv) { return argc + !argv; }"), "mine.c"
-    assert "cases of Dominoes" in words_in(client.post("/programs", data={"file": source}))
+    page = client.post("/programs", data={"file": source})
+    assert ('aria-current="page">Dominoes' in page.text, 'id="verdict"' in page.text) == (
+        True,
+        True,
+    )
 
 
 def test_a_corrected_game_that_keeps_its_name_takes_over_the_names_addresses():
