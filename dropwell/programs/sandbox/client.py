@@ -23,7 +23,8 @@ _log = logging.getLogger(__name__)
 MEMORY_BYTES = 512 * 1024 * 1024
 FILE_BYTES = 16 * limits.UPLOAD_BYTES
 _LIMITS = {"RLIMIT_CORE": 0, "RLIMIT_FSIZE": FILE_BYTES}
-_STRICT_LIMITS = {**_LIMITS, "RLIMIT_NPROC": 16, "RLIMIT_NOFILE": 64}
+PROCESSES = 16
+_STRICT_LIMITS = {**_LIMITS, "RLIMIT_NPROC": PROCESSES, "RLIMIT_NOFILE": 64}
 _NEARLY = 0.9  # on macOS even an endless loop is stopped by the clock, just short of its limit
 _LONGEST_ANSWER = 64 * limits.UPLOAD_BYTES
 
@@ -45,7 +46,7 @@ class ProcessResult(NamedTuple):
     output: bytes
     errors: str
     status: int  # negative for a signal
-    limit_passed: str = ""  # "time", "output", "memory", "file size" or "disk"
+    limit_passed: str = ""  # "time", "output", "memory", "processes", "file size" or "disk"
     seconds: float = 0  # on a core or asleep, but not waiting for a core
     files_read: Sequence[bool] | None = None
     read_keyboard: bool = False
@@ -65,11 +66,14 @@ class Sandbox:
         self.is_confined, self._user = bool(launcher), user
         self._sleepers: set[str] = set()  # programs that the clock has stopped twice running
         source = Path(__file__).with_name("supervisor.py").read_text("utf-8")
-        folder = "/tmp" if launcher else tempfile.gettempdir()
         guards = ["no-userns"] if launcher and "--disable-userns" not in launcher else []
         # The limit on processes does not hold for root.
         drops_root = launcher and os.geteuid() == 0
-        self._errors = tempfile.TemporaryFile()  # noqa: SIM115 (`close` closes it)
+        try:
+            folder = "/tmp" if launcher else tempfile.gettempdir()
+            self._errors = tempfile.TemporaryFile()  # noqa: SIM115 (`close` closes it)
+        except OSError as error:
+            raise MachineError(f"The temporary folder cannot be used: {error.strerror}.") from None
         self._supervisor = subprocess.Popen(
             [*(launcher or [sys.executable]), "-I", "-S", "-c", source, folder, *guards],
             stdin=subprocess.PIPE,
@@ -90,6 +94,7 @@ class Sandbox:
                 raise NoSandboxError(f"{said} {bubblewrap.remedy(cause)}".strip())
             raise MachineError(f"No program can be run in {folder}: {printable(cause)}")
         self._sees_reads = greeting["sees_reads"]
+        _OPEN_SANDBOXES.add(self)
 
     def run(self, process: Process) -> ProcessResult:
         """Tries once more what only the clock has stopped, since the machine may have stalled.
@@ -150,11 +155,16 @@ class Sandbox:
             answer["passed"] == "time" and answer["worked"] < _NEARLY * process.seconds,
         )
 
-    def close(self) -> None:
+    def stop(self) -> None:
+        """End whatever is running. Any thread may call this, and each run then fails."""
         assert self._supervisor.stdin
-        assert self._supervisor.stdout
         with suppress(BrokenPipeError):
             self._supervisor.stdin.close()
+
+    def close(self) -> None:
+        assert self._supervisor.stdout
+        _OPEN_SANDBOXES.discard(self)
+        self.stop()
         self._supervisor.wait()
         self._supervisor.stdout.close()
         self._errors.close()
@@ -172,6 +182,14 @@ class Sandbox:
             return dict(json.loads(self._supervisor.stdout.readline(_LONGEST_ANSWER)))
         except ValueError:
             return {}
+
+
+_OPEN_SANDBOXES: set[Sandbox] = set()
+
+
+def stop_every_sandbox() -> None:
+    for sandbox in _OPEN_SANDBOXES.copy():
+        sandbox.stop()
 
 
 class TimerOnly(Sandbox):

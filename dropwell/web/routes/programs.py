@@ -32,7 +32,8 @@ from dropwell.web.loading import class_game, game_key, likely_games, load_game, 
 from dropwell.web.positions import Position, render_for_run
 from dropwell.web.responses import bad_input, wants_fragment
 from dropwell.web.sent_program import SentProgram, other_files, sent_program
-from dropwell.web.workers import Queue, in_worker, progress_of, tell_progress
+from dropwell.web.worker_process import tell_progress
+from dropwell.web.workers import Queue, in_worker, name_the_browser, progress_of
 from game.assessment.findings import Finding
 from game.assessment.stage import Stage
 from game.assessment.steps import Step, steps_of
@@ -59,6 +60,7 @@ _ACTIONS_OF_A_STAGE = {
 }
 
 blueprint = Blueprint("programs", __name__)
+blueprint.after_request(name_the_browser)
 
 
 @blueprint.before_request
