@@ -69,7 +69,7 @@ class MemoryEvidence(Evidence):
             for moves in files:
                 feed = Feed(as_written(moves))
                 outcome = self._program.runs.so_far(feed)
-                if not outcome or outcome.symptom is Symptom.HANG:
+                if not outcome or outcome.symptom is Symptom.HANG or outcome.met_a_limit:
                     continue
                 if not (patterned := self._run(feed)):
                     return None

@@ -8,7 +8,13 @@ import zlib
 from collections.abc import Sequence
 
 from dropwell.programs.sandbox.bubblewrap import DISK_BYTES
-from dropwell.programs.sandbox.client import FILE_BYTES, MEMORY_BYTES, Process, ProcessResult
+from dropwell.programs.sandbox.client import (
+    FILE_BYTES,
+    MEMORY_BYTES,
+    PROCESSES,
+    Process,
+    ProcessResult,
+)
 from dropwell.programs.sandbox.errors import MachineError
 from game.engine.rules import Game
 from game.errors import InputError
@@ -52,6 +58,7 @@ def outcome_of(result: ProcessResult, seconds: float, is_c: bool = True) -> Outc
         None if result.files_read is None else any(result.files_read),
         result.read_keyboard,
         was_stopped=result.limit_passed in ("time", "memory"),
+        met_a_limit=result.limit_passed in ("processes", "disk", "file size"),
         has_paused=bool(paused and float(paused[1])),
         pauses_too_long=bool(paused and float(paused[1]) > seconds),
     )
@@ -68,6 +75,7 @@ def _ending(result: ProcessResult, seconds: float, is_c: bool) -> tuple[Symptom 
                 Symptom.MEMORY,
                 f"uses more than the limit of {MEMORY_BYTES >> 20} MB of memory",
             ),
+            "processes": (Symptom.CRASH, f"reaches the limit of {PROCESSES} processes"),
             "disk": (Symptom.CRASH, f"writes more than the limit of {DISK_BYTES >> 20} MB to disk"),
             "file size": (
                 Symptom.CRASH,

@@ -30,7 +30,9 @@ def stage_at(trace: Trace, number: int) -> Stage | None:
     if drop is None:
         return Stage.PRINTING if trace.rounds and number >= trace.rounds[-1].stop else None
     if well and drop < len(trace.drops):
-        pictures = {each.picture for each in steps[start:number]}
+        # The loops that put the piece in may go on after its last square.
+        before_its_loops = inner[-2:][0].start if inner else number
+        pictures = {each.picture for each in steps[start:before_its_loops]}
         if any(well.filled(picture) >= {*trace.drops[drop].places} for picture in pictures):
             return Stage.CLEARING if game.clears_rows else Stage.PRINTING
     if any(each.reads or each.writes for each in (*steps[start:number], *span)):

@@ -16,6 +16,7 @@ from dropwell.programs.sources import Source
 from dropwell.source.errors import OUR_FAULT, CannotFollowError
 from dropwell.source.syntax import check_depth, parse
 
+MOST_CHARACTERS = 250_000  # Each takes about 400 bytes while the program is copied.
 _HIDDEN = "dropwell_hidden_"
 _LITERAL = r""""(?:\\.|[^"\\\n])*+"|'(?:\\.|[^'\\\n])*+'"""
 _REST_OF_LINE = rf"(?:{_LITERAL}|/\*.*?\*/|\\\n|[^\n])*+"
@@ -87,6 +88,12 @@ def _preprocessed(program: Program, text: str) -> str:
         number += 1
     if result.status or not any(lines):
         raise CannotFollowError(f"Dropwell could not expand this program's macros. {OUR_FAULT}")
+    length = sum(map(len, lines)) + sum(map(len, program.source.headers.values()))
+    if length > MOST_CHARACTERS:
+        raise CannotFollowError(
+            f"With its macros expanded, this program is longer than the limit of "
+            f"{MOST_CHARACTERS:,} characters."
+        )
     expanded = re.sub(_LITERAL, _escaped, "\n".join(lines).replace(_HIDDEN, ""))
     return expanded.encode("latin-1").decode(errors="replace") + "\n"
 

@@ -68,7 +68,7 @@ def aborted(stage: Stage, when: str, seen: Observation) -> Fault:
     symptom, cause = seen.outcome.symptom, seen.outcome.cause
     assert symptom
     patterns = {Symptom.HANG: Pattern.HANG, Symptom.MEMORY: Pattern.ENDLESS_MEMORY}
-    pattern = patterns.get(symptom, Pattern.CRASH)
+    pattern = Pattern.LIMIT if seen.outcome.met_a_limit else patterns.get(symptom, Pattern.CRASH)
     return Fault(pattern, stage, f"{when}, your program {cause}.", seen.moves, symptom, when=when)
 
 

@@ -220,8 +220,9 @@ class Pattern(Enum):
     RECURSION = (None, "Look for a function that calls itself without end, or a huge local array.")
     ENDLESS_MEMORY = (
         None,
-        "Look for a loop that asks for memory in every round, and never frees it.",
+        "Look for a huge array, or a loop that asks for memory in every round and never frees it.",
     )
+    LIMIT = (None, "The exercise needs no other process, and writes no file. Take those calls out.")
     HANG = (None, "Look for a loop whose condition never changes on this input.")
     TOO_SLOW = (None, "Look for a pause, or a loop with far more rounds than it needs.")
     MEMORY = (

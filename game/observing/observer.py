@@ -43,6 +43,7 @@ class Outcome(NamedTuple):
     read_file: bool | None = None  # None where the system cannot tell
     read_standard_input: bool = False
     was_stopped: bool = False  # at its limit of time or memory
+    met_a_limit: bool = False  # of the sandbox's others: on processes, or on files
     has_paused: bool = False  # or would have, since pauses are skipped
     pauses_too_long: bool = False  # its pauses add up to more than the limit
 

@@ -17,7 +17,11 @@ HOW_TO_GET_ONE = (
 _IF_FORBIDDEN = (
     "It needs user namespaces. On Ubuntu 24.04 and later AppArmor forbids them: give `bwrap` a "
     "profile, or run `sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`. "
-    "Most containers forbid them too."
+    "A container needs the options in Dropwell's `compose.yaml`."
+)
+_IF_CONTAINED = (
+    "A container needs the options in Dropwell's `compose.yaml`, or with Podman "
+    "`--security-opt 'unmask=/proc/*'`."
 )
 _SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64")
 _SETTINGS = ("/etc/alternatives", "/etc/ld.so.cache")
@@ -58,6 +62,8 @@ def confining(compiler: str) -> list[str]:
 
 def remedy(error: str) -> str:
     """What to do about the last words of a bubblewrap that did not start."""
+    if re.search("mount proc|make / slave|pivot_root", error):
+        return _IF_CONTAINED
     return _IF_FORBIDDEN if re.search("uid map|RTM_NEWADDR|namespace", error) else ""
 
 

@@ -13,6 +13,7 @@ import os
 import resource
 import select
 import signal
+import struct
 import subprocess
 import sys
 import time
@@ -31,6 +32,8 @@ MOST_WRITTEN_BYTES = 6 * 1024 * 1024  # of a file that is read after a run
 KEPT_ERROR_BYTES = 16 * 1024  # of the start, and as many of the end
 MOST_SLOWDOWN = 30  # however busy the machine is, a run ends after this many times its limit,
 LEAST_PATIENCE_SECONDS = 10  # or after this long if that is more
+NEARLY_ALL = 0.95
+ELF_64_BIT = b"\x7fELF\x02\x01"
 NEARLY_FULL_BYTES = 64 * 1024
 ADDR_NO_RANDOMIZE, PR_SET_DUMPABLE, PR_SET_CHILD_SUBREAPER = 0x40000, 4, 36
 PR_SET_SECCOMP, SECCOMP_MODE_FILTER, CLONE_NEWUSER = 22, 2, 0x10000000
@@ -76,7 +79,6 @@ def main() -> None:
 def forbid_user_namespaces(libc: Any) -> None:
     """A seccomp filter that does what `--disable-userns` does. In one, any cap could be lifted."""
     import ctypes
-    import struct
 
     processor, clone, unshare, clone3 = SYSTEM_CALLS[os.uname().machine]
     load, if_equal, if_at_least, if_any_bit, answer = 0x20, 0x15, 0x35, 0x45, 0x06
@@ -257,6 +259,8 @@ def watch(pid: int, request: dict[str, Any], output: int, errors: int, wake: int
                 passed = "time"
             elif memory > request["memory"] > 0:
                 passed = "memory"
+            elif has_all_its_processes(request):
+                passed = "processes"
             elif is_disk_full(request):
                 passed = "disk"
         if passed and status is None:
@@ -277,7 +281,30 @@ def limit_met(request: dict[str, Any], status: int, memory: int) -> str:
     """Which limit, if any, a process that has ended by itself ran into."""
     if os.WIFSIGNALED(status) and os.WTERMSIG(status) == signal.SIGXFSZ:
         return "file size"
-    return "memory" if memory > request["memory"] > 0 else "disk" if is_disk_full(request) else ""
+    if os.WIFSIGNALED(status):  # A program whose arrays do not fit crashes as it is loaded.
+        memory = max(memory, size_when_loaded(request))
+    if memory > request["memory"] > 0:
+        return "memory"
+    if has_all_its_processes(request, ended=1):
+        return "processes"
+    return "disk" if is_disk_full(request) else ""
+
+
+def size_when_loaded(request: dict[str, Any]) -> int:
+    """Return the size of the program's largest part, if that is too large for it to be loaded."""
+    code, size = programs.get(request["command"][0], b""), 0
+    if code.startswith(ELF_64_BIT) and "RLIMIT_AS" in request["limits"]:
+        start, length, count = struct.unpack_from("<Q14xHH", code, 32)
+        size = max(struct.unpack_from("<Q", code, start + n * length + 40)[0] for n in range(count))
+    return size if size > request["limits"].get("RLIMIT_AS", 0) * NEARLY_ALL else 0
+
+
+def has_all_its_processes(request: dict[str, Any], ended: int = 0) -> bool:
+    """Return whether the sandbox holds as many processes as it may, this one among them."""
+    if not IS_CONFINED:
+        return False
+    count = sum(name.isdigit() for name in os.listdir("/proc"))
+    return bool(count + ended >= request["limits"]["RLIMIT_NPROC"] - 1)
 
 
 def is_disk_full(request: dict[str, Any]) -> bool:

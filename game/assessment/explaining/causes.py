@@ -71,7 +71,7 @@ def needs_evidence(fault: Fault) -> bool:
     if fault.is_idle:
         # A piece may be out of sight, and an overrun may spoil the column or the count of moves.
         return fault.pattern in (Pattern.NOTHING_PLAYED, Pattern.SHIFTED, Pattern.LINES)
-    return fault.pattern not in (Pattern.ZERO_BYTES, Pattern.WAITS, Pattern.LOOKUP)
+    return fault.pattern not in (Pattern.ZERO_BYTES, Pattern.WAITS, Pattern.LOOKUP, Pattern.LIMIT)
 
 
 def _access_in(fault: Fault, faults: Sequence[Fault], evidence: Evidence) -> BadAccess | None:
