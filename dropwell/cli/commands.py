@@ -39,6 +39,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except InputError as error:
         report("dropwell", [error.problem])
         return BAD_INPUT
+    except MemoryError:
+        report("dropwell", [Problem("There is not enough memory for this. See `ulimit -v`.")])
+        return BAD_INPUT
     except BlockingIOError:
         report("dropwell", [Problem("No more processes can be started. See `ulimit -u`.")])
         return BAD_INPUT
@@ -86,6 +89,9 @@ def make_parser() -> argparse.ArgumentParser:
     command.add_argument("--port", type=int, default=8000, help="default: %(default)s")
     command.add_argument(
         "--run-programs", action="store_true", help="let everyone try C programs, in the sandbox"
+    )
+    command.add_argument(
+        "--class-key", metavar="KEY", help="the same, for those who have opened /?key=KEY"
     )
     command.add_argument("--no-algorithm", action="store_true", help="hide the algorithm view")
 

@@ -1,5 +1,6 @@
 """The `serve` command."""
 
+import os
 from argparse import Namespace
 
 from dropwell.app import create_app
@@ -13,6 +14,7 @@ def serve(options: Namespace) -> int:
         run_programs=options.run_programs,
         game=game.slug or game.text if game else "",
         algorithm=not options.no_algorithm,
+        class_key=options.class_key or os.environ.get("DROPWELL_CLASS_KEY", ""),
     )
     serve_forever(app, options.host, options.port, opens_browser=options.is_plain)
     return GOOD

@@ -1,14 +1,17 @@
-"""Who may have a program run: the holder of the server's key, or everyone on a class's server."""
+"""Who may have a program run: the server's owner, those with the class's key, or everyone."""
 
 import hashlib
 import secrets
-from urllib.parse import urlencode, urlsplit
+from datetime import timedelta
+from urllib.parse import quote, urlencode
 
 from flask import Flask, current_app, redirect, request
 from flask.typing import ResponseReturnValue
 from werkzeug import Response
 
 from dropwell.programs.sandbox.client import Confinement
+
+_CLASS_KEY_LASTS = timedelta(days=365)
 
 
 def init_app(app: Flask) -> None:
@@ -17,6 +20,7 @@ def init_app(app: Flask) -> None:
 
 
 def give_key(app: Flask) -> str:
+    """Make the owner's key, which lasts until the server stops."""
     key = app.config["KEY"] = secrets.token_urlsafe(18)
     return key
 
@@ -28,8 +32,8 @@ def confinement() -> Confinement:
 
 
 def may_agree() -> bool:
-    """Of someone who may run programs."""
-    return not current_app.config["RUN_PROGRAMS"]
+    """Return whether going without a sandbox can be agreed to. On a class's server it cannot."""
+    return not (current_app.config["RUN_PROGRAMS"] or current_app.config["CLASS_KEY"])
 
 
 def note_agreement(response: Response) -> None:
@@ -38,7 +42,9 @@ def note_agreement(response: Response) -> None:
 
 def may_run_programs() -> bool:
     """The peer's address is never asked, since behind nginx every visitor comes from loopback."""
-    return current_app.config["RUN_PROGRAMS"] or _is_key(request.cookies.get(_cookie_name(), ""))
+    if current_app.config["RUN_PROGRAMS"]:
+        return True
+    return _is_digest_of_the_key(request.cookies.get(_cookie_name(), ""))
 
 
 def is_from_another_site() -> bool:
@@ -46,7 +52,7 @@ def is_from_another_site() -> bool:
     if site := request.headers.get("Sec-Fetch-Site"):
         return site not in ("same-origin", "none")
     origin = request.headers.get("Origin")
-    return origin is not None and urlsplit(origin).netloc != request.host
+    return origin is not None and origin.partition("://")[2] != request.host
 
 
 def _take_key() -> ResponseReturnValue | None:
@@ -54,20 +60,27 @@ def _take_key() -> ResponseReturnValue | None:
     if b"key=" not in request.query_string or "key" not in request.args or request.method != "GET":
         return None
     rest = urlencode([pair for pair in request.args.items(multi=True) if pair[0] != "key"])
-    response = redirect(f"{request.base_url}?{rest}".removesuffix("?"), 303)
-    if _is_key(request.args["key"]):
-        response.set_cookie(_cookie_name(), request.args["key"], httponly=True, samesite="Lax")
+    response = redirect(f"{quote(request.root_path + request.path)}?{rest}".removesuffix("?"), 303)
+    if _is_digest_of_the_key(digest := _digest(request.args["key"])):
+        lasts = _CLASS_KEY_LASTS if current_app.config["CLASS_KEY"] else None
+        response.set_cookie(
+            _cookie_name(), digest, lasts, httponly=True, samesite="Lax", secure=request.is_secure
+        )
     return response
 
 
-def _is_key(text: str) -> bool:
-    key: str = current_app.config.get("KEY", "")
-    return bool(key) and secrets.compare_digest(text.encode(), key.encode())
+def _is_digest_of_the_key(text: str) -> bool:
+    key: str = current_app.config["CLASS_KEY"] or current_app.config.get("KEY", "")
+    return bool(key) and secrets.compare_digest(text.encode(), _digest(key).encode())
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()
 
 
 def _cookie_name() -> str:
     """Cookies ignore ports, and one machine may run several Dropwells."""
-    return f"dropwell-{hashlib.sha256(request.host.encode()).hexdigest()[:8]}"
+    return f"dropwell-{_digest(request.host)[:8]}"
 
 
 def _agreement_cookie_name() -> str:
@@ -75,4 +88,4 @@ def _agreement_cookie_name() -> str:
 
 
 def _agreement() -> str:
-    return hashlib.sha256(request.cookies.get(_cookie_name(), "").encode()).hexdigest()
+    return _digest(request.cookies.get(_cookie_name(), ""))

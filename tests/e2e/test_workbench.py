@@ -196,7 +196,8 @@ def test_row_0_is_the_top_unless_the_programs_array_runs_the_other_way(owner):
 
 def test_a_stranger_is_told_before_typing_and_led_to_pasting(page):
     page.goto("/")
-    follow(page, "Write your program")
+    expect(page.locator("main")).not_to_contain_text("Run it here")
+    page.goto("/programs")
     expect(page.get_by_role("button", name="Run")).to_have_count(0)
     follow(page, "Paste its output instead")
     page.get_by_role("textbox").fill(T_SAMPLE)

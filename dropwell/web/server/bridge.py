@@ -7,6 +7,7 @@ client reads it. a2wsgi's middleware holds a thread for both, and misses a clien
 import asyncio
 import io
 import sys
+import time
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -23,7 +24,8 @@ from game import limits
 
 _DRAWING_THREADS = 2  # more would only fight over the interpreter
 _PART_BYTES = 256 * 1024
-_MOST_BODY_BYTES = 4 * limits.REQUEST_BYTES  # past the app's own limit, which has the message
+_SILENT_SECONDS, _UPLOAD_SECONDS = 20, 120
+_MOST_BYTES_READ = 4 * limits.REQUEST_BYTES  # A browser reads no refusal until it has sent all.
 
 
 class Bridge:
@@ -33,17 +35,20 @@ class Bridge:
         self._waiting = ThreadPoolExecutor(MOST_WAITING + 4)  # the spare ones say "busy"
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        body, message = bytearray(), {"type": "http.request", "more_body": True}
-        while message.get("more_body") and len(body) <= _MOST_BODY_BYTES:
-            message = await receive()
-            body += message.get("body", b"")
-        if message["type"] == "http.disconnect":
+        try:
+            body, length = await _body_from(receive)
+        except ConnectionError:
+            return
+        except TimeoutError:
+            headers = [(b"connection", b"close")]
+            await send({"type": "http.response.start", "status": 408, "headers": headers})
+            await send({"type": "http.response.body", "body": b"The upload took too long."})
             return
         leaving = asyncio.ensure_future(receive())  # nothing else can come now
         stream: Any = io.BytesIO(body)
         environ: Any = build_environ(scope, stream)
         environ.pop("HTTP_TRANSFER_ENCODING", None)
-        environ |= {"CONTENT_LENGTH": str(len(body)), "wsgi.errors": sys.stderr}
+        environ |= {"CONTENT_LENGTH": str(length), "wsgi.errors": sys.stderr}
         environ[HAS_LEFT] = leaving.done
 
         threads = self._waiting if self._is_for_a_worker(scope) else self._drawing
@@ -74,6 +79,26 @@ class Bridge:
         start = {"type": "http.response.start", "status": int(status[:3]), "headers": fields}
         rest = iter(answer)
         return start, answer, rest, _next_part(rest)
+
+
+async def _body_from(receive: Any) -> tuple[bytes, int]:
+    """Return a request's body and its length. One that the app will refuse is not kept.
+
+    Raises TimeoutError if the client falls silent, and ConnectionError if it leaves.
+    """
+    body, length = bytearray(), 0
+    message: dict[str, Any] = {"more_body": True}
+    deadline = time.monotonic() + _UPLOAD_SECONDS
+    while message.get("more_body") and length <= _MOST_BYTES_READ:
+        async with asyncio.timeout(min(_SILENT_SECONDS, deadline - time.monotonic())):
+            message = await receive()
+        if message["type"] == "http.disconnect":
+            raise ConnectionError
+        length += len(part := message.get("body", b""))
+        body += part
+        if length > limits.REQUEST_BYTES:
+            body.clear()
+    return bytes(body), length
 
 
 def _next_part(chunks: Iterator[bytes]) -> bytes:

@@ -3,6 +3,7 @@
 import errno
 import ipaddress
 import os
+import re
 import socket
 import sys
 import threading
@@ -12,6 +13,7 @@ from contextlib import suppress
 import ifaddr
 import uvicorn
 from flask import Flask
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from dropwell.web import workers
 from dropwell.web.permission import give_key
@@ -21,8 +23,26 @@ from game.errors import InputError
 from game.wording import printable
 
 _OPEN_FILES = 20_000  # each connection is one, and a browser keeps up to six
+_OFFER_OF_HTTP_2 = re.compile(rb"\A([A-Z]+ /.*\n(?:.+\r\n)*?)(?i:upgrade): h2c\r\n")
 _IDLE_SECONDS = 120
 _STALLED_MILLISECONDS = 60_000
+
+
+class _Http1Only(HttpToolsProtocol):
+    def data_received(self, data: bytes) -> None:
+        """Ignore an offer of HTTP/2, as curl makes. The parser would drop the request's body."""
+        super().data_received(_OFFER_OF_HTTP_2.sub(rb"\1", data, 1) if b"h2c" in data else data)
+
+
+class _Server(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config, app: Flask) -> None:
+        super().__init__(config)
+        self._app = app
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        """Let go of the requests that wait for a worker, before uvicorn waits for them."""
+        workers.stop(self._app)
+        await super().shutdown(sockets)
 
 
 def serve_forever(app: Flask, host: str, port: int, opens_browser: bool = False) -> None:
@@ -39,7 +59,7 @@ def serve_forever(app: Flask, host: str, port: int, opens_browser: bool = False)
     config = uvicorn.Config(
         Bridge(app),
         interface="asgi3",
-        http="httptools",  # the other parser refuses a long link
+        http=_Http1Only,  # The other parser, h11, refuses a long link.
         ws="none",
         lifespan="off",
         proxy_headers=False,
@@ -50,22 +70,24 @@ def serve_forever(app: Flask, host: str, port: int, opens_browser: bool = False)
     )
     local = ("::1" if ":" in address else "127.0.0.1") if everywhere else address
     print(f"Dropwell is at {_url(local, port)}/ (Ctrl-C stops it)", flush=True)
-    own_url = f"{_url(local, port)}/?key={give_key(app)}"
-    print(f"To try your own C programs there, open {own_url}", flush=True)
+    own_url = f"{_url(local, port)}/"
+    if app.config["CLASS_KEY"]:  # What is printed may end up in a log.
+        print(f"To run C programs there, open {own_url}?key= with the class key added", flush=True)
+    else:
+        own_url += f"?key={give_key(app)}"
+        print(f"To try your own C programs there, open {own_url}", flush=True)
     if opens_browser and _is_at_a_desktop():
         threading.Thread(target=webbrowser.open, args=[own_url], daemon=True).start()
     for url, adapter in class_urls.items():
         print(f"Other machines can use {url}/ ({printable(adapter)})", flush=True)
     with suppress(KeyboardInterrupt):
-        uvicorn.Server(config).run([listener])
-    workers.stop(app)
+        _Server(config, app).run([listener])
 
 
 def _is_at_a_desktop() -> bool:
-    has_screen = sys.platform in ("win32", "darwin") or {"DISPLAY", "WAYLAND_DISPLAY"} & {
-        *os.environ
-    }
-    return bool(has_screen) and sys.stdout.isatty() and "SSH_CONNECTION" not in os.environ
+    has_display = "DISPLAY" in os.environ or "WAYLAND_DISPLAY" in os.environ
+    has_screen = has_display or sys.platform in ("win32", "darwin")
+    return has_screen and sys.stdout.isatty() and "SSH_CONNECTION" not in os.environ
 
 
 def _listen(host: str, port: int) -> socket.socket:
@@ -73,7 +95,8 @@ def _listen(host: str, port: int) -> socket.socket:
         raise InputError(f"there is no port {port}; it can be 0 to 65535.")
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        return socket.create_server((host, port), family=family)
+        takes_both = host == "::" and socket.has_dualstack_ipv6()
+        return socket.create_server((host, port), family=family, dualstack_ipv6=takes_both)
     except (OSError, TypeError) as error:
         if isinstance(error, OSError) and error.errno == errno.EADDRINUSE:
             raise InputError(

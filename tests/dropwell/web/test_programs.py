@@ -1,10 +1,12 @@
 import io
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from dropwell.app import create_app
 from dropwell.programs.sandbox import bubblewrap
+from dropwell.programs.sandbox.client import Confinement, open_sandbox
 from dropwell.web.permission import give_key
 from dropwell.web.workers import Queue, Size
 from game import InputError
@@ -21,7 +23,7 @@ def send(client, program=RIGHT, address="/programs", **options):
 
 def owner_of(app):
     client = app.test_client()
-    assert client.get(f"/?key={give_key(app)}").location == "http://localhost/"
+    assert client.get(f"/?key={give_key(app)}").location == "/"
     if not HAS_SANDBOX:
         client.post("/programs/no-sandbox")
     return client
@@ -49,6 +51,7 @@ def test_without_the_key_nothing_is_run(client, owner, link_to):
         {"Sec-Fetch-Site": "same-site"},
         {"Origin": "http://localhost:81"},
         {"Origin": "null"},
+        {"Origin": "http://["},
     ],
     ids=str,
 )
@@ -134,3 +137,39 @@ def test_source_and_moves_can_be_text(owner):
     response = owner.post("/programs", data={"source": code, "moves": "3 2\r\n"})
     assert 'data-stage="rotation"' in response.text
     assert "T block dropped at position 3, rotation 2" in response.text
+
+
+@pytest.mark.slow
+@needs_sandbox
+def test_a_class_key_outlasts_a_restart_and_is_in_no_page(link_to):
+    student, stranger = (create_app(class_key="week 1").test_client() for _ in range(2))
+    stranger.get("/?key=week+2")
+    assert "Run it here" not in stranger.get("/").text
+    assert send(stranger).status_code == 403
+
+    cookie = student.get("/?key=week+1").headers["Set-Cookie"]
+    assert ("Max-Age" in cookie, "week" in cookie) == (True, False)
+    student.application = create_app(class_key="week 1")
+    student.post("/programs/no-sandbox")
+    said = words_in(send(student))
+    assert ("Every step is done" in said, "not confined" in said) == (True, False)
+    for page in ("/share", "/qr"):
+        assert "week" not in student.get(link_to(T_SAMPLE) + page).text
+
+
+def test_behind_an_https_proxy_no_address_falls_back_to_http(link_to):
+    app, headers = create_app(), {"Host": "c.example.edu", "X-Forwarded-Proto": "https"}
+    keyed = app.test_client().get(f"/teach?key={give_key(app)}", headers=headers)
+    assert (keyed.location, "Secure" in keyed.headers["Set-Cookie"]) == ("/teach", True)
+    shared = app.test_client().get(f"{link_to(T_SAMPLE)}/share", headers=headers).text
+    assert ("https://c.example.edu/" in shared, "http://c.example" in shared) == (True, False)
+
+
+def test_with_no_temporary_folder_an_upload_works_and_a_run_says_why_not(client, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", "/no/such/folder")
+    body = b'--b\r\nContent-Disposition: form-data; name="file"; filename="a.txt"\r\n\r\n'
+    body += b"0 1\n" + (b"#" * 99 + b"\n") * 6_000 + b"\r\n--b--\r\n"
+    response = client.post("/runs", data=body, content_type="multipart/form-data; boundary=b")
+    assert response.status_code == 303
+    with pytest.raises(InputError, match="The temporary folder cannot be used"):
+        open_sandbox(Confinement.NONE)

@@ -1,19 +1,18 @@
 """The real server, with clients that are slow or many."""
 
-import io
 import os
+import re
 import signal
 import socket
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from http.client import HTTPConnection, HTTPResponse
 from urllib.error import HTTPError
+from urllib.parse import urlencode
 
 import pytest
-from werkzeug.datastructures import FileStorage
-from werkzeug.test import encode_multipart
 
 from benchmarks.subjects import (
     PENTOMINOES,
@@ -26,7 +25,8 @@ from benchmarks.subjects import (
     verdict_on,
 )
 from dropwell.programs.sources import Source
-from dropwell.web.workers import Queue
+from dropwell.web.server.serving import _listen
+from dropwell.web.workers import BROWSER_COOKIE
 from game.formats.outputs import well_text
 from game.replay.playback import answer_to
 from tests.programs import changed_code
@@ -115,25 +115,66 @@ def test_a_worker_that_dies_is_replaced_and_none_outlives_the_server():
     wait_until(lambda: not any(map(is_running, children)))
 
 
+SLEEPER = "#include <poll.h>\nint main(void) { return poll(0, 0, 9000); }\n"
+CLASS_SERVER = [DROPWELL, "serve", "--port", "0", "--run-programs"]
+
+
+def start_a_round(port, browser):
+    headers = {"Content-Type": "application/x-www-form-urlencoded"}
+    headers["Cookie"] = f"{BROWSER_COOKIE}={browser}"
+    connection = HTTPConnection("127.0.0.1", port)
+    connection.request("POST", "/programs", urlencode({"source": SLEEPER}), headers)
+    return closing(connection)
+
+
+def workers_of(pid):
+    return subprocess.check_output(["pgrep", "-P", str(pid), "-f", "LokyProcess"]).split()
+
+
 @needs_sandbox
-def test_programs_whose_browsers_have_left_keep_nobody_waiting():
-    sleeper = changed_code("table", "int position,", "int slept = poll(0, 0, 9000), position,")[1]
-    boundary, body = encode_multipart(
-        {"file": FileStorage(io.BytesIO(sleeper.encode()), "tetris.c")}
-    )
-    headers = {"Content-Type": f"multipart/form-data; boundary={boundary}"}
-    with serving([DROPWELL, "serve", "--port", "0", "--run-programs"]) as (port, pid):
-        connections = [
-            HTTPConnection("127.0.0.1", port) for _ in range(2 * Queue.ROUNDS.value.workers)
-        ]
-        for connection in connections:
-            connection.request("POST", "/programs", body, headers)
-        wait_until(lambda: is_below(pid, r"^\S+/program-0"))
-        working = set(descendants(pid))
-        for connection in connections:
-            connection.close()
-        assert len(working) > 2
-        wait_until(lambda: sum(map(is_running, working)) <= 2, 6)  # the pools' trackers stay
-        assert b"Every step is done" in send_program(
-            port, Source("tetris.c", changed_code("table")[1].encode())
-        )
+def test_a_browser_has_one_worker_which_outlives_the_programs_that_it_gives_up():
+    right = Source("tetris.c", changed_code("table")[1].encode())
+    with serving(CLASS_SERVER) as (port, pid):
+        with ExitStack() as rounds:
+            for _ in range(5):
+                rounds.enter_context(start_a_round(port, "impatient"))
+            wait_until(lambda: is_below(pid, r"^\S+/program-0"))
+            (worker,) = workers_of(pid)
+        wait_until(lambda: not is_below(pid, "bwrap"), 3)
+        assert b"Every step is done" in send_program(port, right)
+        assert worker in workers_of(pid)
+
+
+@needs_sandbox
+def test_ctrl_c_during_a_run_prints_nothing():
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen(CLASS_SERVER, **pipes) as server:
+        port = int(re.search(r":(\d+)/", server.stdout.readline())[1])
+        with start_a_round(port, "one"):
+            wait_until(lambda: is_below(server.pid, r"^\S+/program-0"))
+            server.send_signal(signal.SIGINT)
+            assert server.communicate(timeout=20)[1] == ""
+
+
+def test_an_upload_that_stalls_is_dropped():
+    impatient = ONE_THREAD.replace("_DRAWING_THREADS = 1", "_SILENT_SECONDS = 0.2")
+    with serving([sys.executable, "-c", impatient]) as (port, _):
+        client = socket.create_connection(("127.0.0.1", port), 10)
+        with client, client.makefile("rb") as answer:
+            client.sendall(b"POST /runs HTTP/1.1\r\nContent-Length: 99\r\n\r\nmoves=")
+            assert answer.read().startswith(b"HTTP/1.1 408")
+
+
+def test_an_offer_of_http_2_loses_no_body():
+    headers = {"Connection": "Upgrade, HTTP2-Settings", "Upgrade": "h2c", "HTTP2-Settings": ""}
+    headers["Content-Type"] = "application/x-www-form-urlencoded"
+    with serving() as (port, _), closing(HTTPConnection("127.0.0.1", port)) as connection:
+        connection.request("POST", "/runs", b"moves=0+1", headers)
+        assert connection.getresponse().status == 303
+
+
+@pytest.mark.skipif(not socket.has_dualstack_ipv6(), reason="This machine has no IPv6.")
+def test_every_ipv6_address_means_every_ipv4_address_too():
+    with _listen("::", 0) as listener:
+        socket.create_connection(("127.0.0.1", listener.getsockname()[1])).close()
+        assert not listener.getsockopt(socket.IPPROTO_IPV6, socket.IPV6_V6ONLY)
