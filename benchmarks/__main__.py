@@ -15,6 +15,7 @@ from benchmarks import (
     marking,
     memory,
     pages,
+    rounds,
     stepper,
     workbench,
 )
@@ -29,6 +30,7 @@ GROUPS = {
     "grading": grading.measure,
     "diagnosis": diagnosis.measure,
     "workbench": workbench.measure,
+    "rounds": rounds.measure,
     "stepper": stepper.measure,
     "lines": lines.measure,
     "habits": habits.measure,

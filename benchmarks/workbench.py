@@ -18,7 +18,7 @@ ROUNDS = 9
 _WATCH_NEXT_ROUND = """() => { window.shown = new Promise((resolve) => {
   let start;
   addEventListener("submit", () => (start = performance.now()), { once: true, capture: true });
-  output.addEventListener("htmx:afterSwap", () => resolve(performance.now() - start));
+  result.addEventListener("htmx:afterSwap", () => resolve(performance.now() - start));
 }) }"""
 
 
@@ -27,9 +27,11 @@ def measure() -> Iterator[Figure]:
     with serving(command) as (port, _), chromium() as browser:
         page = browser.new_page()
         page.goto(f"http://127.0.0.1:{port}/programs")
+        page.get_by_label("Mine").check()
+        page.wait_for_selector("#verdict")
         on_the_page = min(_round(page, number) for number in range(ROUNDS))
-        name = "From Ctrl-Enter to the own output, against building and running in a shell"
-        yield ratio(name, on_the_page, _in_a_shell(page.input_value("#box-moves")), 1.5)
+        name = "From Ctrl-Enter to a right program's result on the own moves, against a shell"
+        yield ratio(name, on_the_page, _in_a_shell(page.input_value("#box-moves")), 10)
 
         _type(page, "\n".join((RIGHT_PROGRAM.lines * 10)[:1_000]))
         yield within_a_frame("Typing, in 1,000 lines", mean_press(page, "x", "input"))
