@@ -11,11 +11,13 @@ from werkzeug import Response
 
 from dropwell.programs.sandbox.client import Confinement
 
+_HOLDS_THE_KEY = "dropwell.holds_the_key"
 _CLASS_KEY_LASTS = timedelta(days=365)
 
 
 def init_app(app: Flask) -> None:
     app.before_request(_take_key)
+    app.before_request(_look_at_the_cookie)
     app.add_template_global(may_run_programs)
 
 
@@ -42,9 +44,7 @@ def note_agreement(response: Response) -> None:
 
 def may_run_programs() -> bool:
     """The peer's address is never asked, since behind nginx every visitor comes from loopback."""
-    if current_app.config["RUN_PROGRAMS"]:
-        return True
-    return _is_digest_of_the_key(request.cookies.get(_cookie_name(), ""))
+    return bool(current_app.config["RUN_PROGRAMS"] or request.environ.get(_HOLDS_THE_KEY))
 
 
 def is_from_another_site() -> bool:
@@ -53,6 +53,12 @@ def is_from_another_site() -> bool:
         return site not in ("same-origin", "none")
     origin = request.headers.get("Origin")
     return origin is not None and origin.partition("://")[2] != request.host
+
+
+def _look_at_the_cookie() -> None:
+    """Note in the request whether it has the key, so that a worker can draw its page rightly."""
+    if _is_digest_of_the_key(request.cookies.get(_cookie_name(), "")):
+        request.environ[_HOLDS_THE_KEY] = "yes"
 
 
 def _take_key() -> ResponseReturnValue | None:

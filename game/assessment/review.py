@@ -38,7 +38,10 @@ def review_output(
     explanations: Sequence[Explanation] = ()
     # With rows or columns missing, no square can be trusted.
     is_readable = verdict.wells and (verdict.is_whole or not verdict.difference)
-    if moves and is_readable and not verdict.boards_are_right:
+    if verdict.has_too_many_wells:
+        # Several runs would not give exactly what one known mistake gives, well for well.
+        explanations = _explanations(verdict, budget, ()) if game.output.every_drop else ()
+    elif moves and is_readable and not verdict.boards_are_right:
         if picture := picture_fault(verdict):
             faults.append(picture)
         else:
@@ -49,7 +52,7 @@ def review_output(
 
 
 def _wrong_count(verdict: Verdict) -> list[Fault]:
-    """Return a fault if every board is right, but there are too many or too few."""
+    """Return a fault if every board is right, but there are too few."""
     game, moves, wells = verdict.game, verdict.moves, verdict.wells
     if not game.output.every_drop or wells[: len(moves)] != right_wells(game, moves)[: len(wells)]:
         return []

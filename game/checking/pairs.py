@@ -36,7 +36,7 @@ def around(length: int, drop: int) -> range:
 def pasted(verdict: Verdict) -> Comparison:
     """Every board of a pasted output, or its last well if the game prints no other."""
     moves, right = verdict.moves, wells_after(verdict.game, verdict.moves)
-    if not verdict.game.output.every_drop:
+    if verdict.has_too_many_wells or not verdict.game.output.every_drop:
         return Comparison(moves, [Pair(*verdict.difference)] if verdict.difference else [])
     wells = dict(enumerate(verdict.wells, 1))
     drops = around(min(len(moves), len(wells) + 1), verdict.first_wrong_drop or len(moves))

@@ -1,6 +1,7 @@
-"""Finding the last run's wells in a pasted window, by their form alone.
+"""Finding the wells in a pasted window, by their form alone.
 
-Whose the other lines are cannot be known, so they are neither blamed nor excused.
+Where a run starts is never guessed. Whose the other lines are cannot be known, so they are neither
+blamed nor excused.
 """
 
 import re
@@ -9,10 +10,11 @@ from itertools import groupby
 from typing import NamedTuple
 
 from game.checking.format_faults import FLOOR, HEADER, FormatFault, Part
+from game.checking.format_search import best_format
 from game.checking.output_format import OutputFormat, uncoloured
 from game.checking.printout import NumberedLine
-from game.engine.rules import Game, Move
-from game.formats.outputs import floor_line, header_line
+from game.engine.rules import Game
+from game.formats.outputs import floor_line
 
 _CRASH = re.compile(
     r"Segmentation fault|core dumped|Floating point exception|Bus error|Aborted|Abort trap"
@@ -23,29 +25,61 @@ _FEWEST_ROWS = 3  # in a row; fewer look like a well by chance
 
 
 class Paste(NamedTuple):
-    lines: list[NumberedLine]  # from the first well of the last run to its last
+    lines: list[NumberedLine]  # from the first well to the last
     others: list[NumberedLine]  # before and after those, without blank ones
-    faults: list[FormatFault]  # in how the last well ends
-
-    @property
-    def crash(self) -> NumberedLine | None:
-        return next((line for line in reversed(self.others) if _CRASH.search(line[1])), None)
+    faults: list[FormatFault]  # in how the wells start and end
+    crash: NumberedLine | None = None  # a line among the others that may be about this run
 
 
-def last_run(
-    game: Game, moves: Sequence[Move], lines: list[NumberedLine], output_format: OutputFormat
-) -> Paste:
+def ending_in_the_answer(game: Game, lines: list[NumberedLine], answer: str) -> Paste | None:
+    """Return the paste if its last wells are the right output, line for line.
+
+    What stands before that is only shown, since it may come from an earlier attempt.
+    """
+    texts = [text for _, text in lines]
+    *wanted, last = answer.rstrip("\n").split("\n")
+    for end in reversed(range(len(wanted), len(texts))):
+        start = end - len(wanted)
+        if texts[start : start + 1] != wanted[:1] or texts[start:end] != wanted:
+            continue
+        has_a_row_above = start > 0 and re.fullmatch(_whole_row(game), texts[start - 1])
+        is_too_tall = has_a_row_above and not game.output.every_drop
+        if is_too_tall or not texts[end].startswith(last):
+            return None
+        is_whole = texts[end] == last and not game.output.wall
+        rows = game.grid.height - (not is_whole and not game.output.wall)
+        own, after, faults = _with_its_ending(
+            game, lines[start : end + is_whole], lines[end + is_whole :], rows
+        )
+        if _has_more_output(game, after) or _is_only_rows(game, lines[:start]):
+            return None
+        others = _written(lines[:start] + after)
+        return Paste(own, others, _blank_start(lines[:start]) + faults, _crash_among(after))
+    return None
+
+
+def _has_more_output(game: Game, lines: list[NumberedLine]) -> bool:
+    """Return whether the lines hold rows of a well, in the game's own form or in another."""
+    texts = [uncoloured(text) for _, text in lines]
+    if texts and re.fullmatch(_whole_row(game), texts[0]):
+        return True
+    return bool(texts and _wells(game, texts, best_format(game, [([], lines)])))
+
+
+def _is_only_rows(game: Game, lines: list[NumberedLine]) -> bool:
+    """Return whether the lines are a well with no header and no command: no run of its own."""
+    rows = [OutputFormat.of(game).read(game, text) for _, text in _written(lines)]
+    return bool(rows) and all(rows)
+
+
+def around_its_wells(game: Game, lines: list[NumberedLine], output_format: OutputFormat) -> Paste:
+    """Part the lines from the first well to the last from those before and after."""
     texts = [uncoloured(text) for _, text in lines]
     if not (wells := _wells(game, texts, output_format)):
-        return Paste([], _written(lines), [])
-    gaps = [
-        texts[a:b]
-        for a, b in zip([0, *(w.stop for w in wells)], (w.start for w in wells), strict=False)
-    ]
-    first = _start_of_last_run(game, moves, gaps)
-    start, end = wells[first].start, wells[-1].stop
+        return Paste([], _written(lines), [], _crash_among(lines))
+    start, end = wells[0].start, wells[-1].stop
     if game.output.every_drop:
-        headers = [n for n in range(start - len(gaps[first]), start) if HEADER.search(texts[n])]
+        headers = [n for n in range(start) if HEADER.search(texts[n])]
         start = max(reversed(headers), key=lambda n: len(HEADER.findall(texts[n])), default=start)
 
     # A prompt straight after the last row can pass for more squares.
@@ -53,7 +87,19 @@ def last_run(
     if rows > 1 and re.fullmatch(rf"{row}\n{row}.*\S.*", "\n".join(texts[end - 2 : end])):
         end, rows = end - 1, rows - 1
     own, after, faults = _with_its_ending(game, lines[start:end], lines[end:], rows)
-    return Paste(own, _written(lines[:start] + after), faults)
+    others = _written(lines[:start] + after)
+    return Paste(own, others, _blank_start(lines[:start]) + faults, _crash_among(others))
+
+
+def _blank_start(before: list[NumberedLine]) -> list[FormatFault]:
+    """Return a fault if nothing but blank lines comes before the wells."""
+    if not before or _written(before):
+        return []
+    return [FormatFault(Part.STRAY, "The output starts with a blank line.", 1, None, before[0][1])]
+
+
+def _crash_among(lines: list[NumberedLine]) -> NumberedLine | None:
+    return next((line for line in reversed(lines) if _CRASH.search(line[1])), None)
 
 
 def _with_its_ending(
@@ -96,21 +142,9 @@ def _wells(game: Game, texts: Sequence[str], output_format: OutputFormat) -> lis
     return tall
 
 
-def _start_of_last_run(game: Game, moves: Sequence[Move], gaps: Sequence[list[str]]) -> int:
-    """The number of its first well. `gaps` has the lines before each well."""
-    words = [[text for text in gap if text.strip() and not FLOOR.match(text)] for gap in gaps]
-    if not (game.output.every_drop and moves):
-        has_floor = [n for n, gap in enumerate(gaps) if not n or any(map(FLOOR.match, gap))]
-        return max(n for n in has_floor if words[n] or not n)
-    wanted, first = [header_line(move) for move in moves], 0
-    for number in range(1, len(gaps)):
-        header = words[number][-1:]
-        is_opening = header and header in (wanted[:1], words[first][-1:])
-        is_next = wanted[number - first :][:1] == wanted[:1]
-        is_apart = words[number][1:] or (words[first] and len(gaps) - number >= len(moves) > 1)
-        if is_opening and is_apart and not is_next:
-            first = number
-    return first
+def _whole_row(game: Game) -> str:
+    wall = re.escape(game.output.wall)
+    return f"{wall}[{re.escape(game.filled + game.empty)}]{{{game.grid.width}}}{wall}"
 
 
 def _plain_row(game: Game) -> str:

@@ -23,6 +23,7 @@ from game.engine.rules import Game, Move
 from game.engine.well import Well, to_bits
 from game.errors import InputError
 from game.formats.decoding import split_lines
+from game.formats.outputs import floor_line
 
 NumberedLine = tuple[int, str]
 
@@ -58,7 +59,10 @@ def lines_of(game: Game, moves: Sequence[Move], text: str) -> list[NumberedLine]
 
 
 def _rows_apart(game: Game, line: str) -> list[str]:
-    """A line, or if it holds a whole well that lacks its newlines, each part of it."""
+    """Split a line that holds a whole well, or the last row and the floor, into its parts."""
+    floor = floor_line(game)
+    if game.output.wall and len(line) == 2 * len(floor) and line.endswith(game.output.wall + floor):
+        return [line.removesuffix(floor), floor]
     if len(line) < game.grid.width * game.grid.height or game.grid.height < 3:
         return [line]
     wall, marks = re.escape(game.output.wall), re.escape(game.filled + game.empty)

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
-from game.checking.format_faults import FormatFault
+from game.checking.format_faults import FormatFault, Part
 from game.checking.format_search import best_format
 from game.checking.output_format import OutputFormat
-from game.checking.paste import Paste, last_run
+from game.checking.paste import Paste, around_its_wells, ending_in_the_answer
 from game.checking.printout import NumberedLine, lines_of, read_printout
 from game.engine.rules import Game, Move
 from game.engine.well import EMPTY_WELL, Well, full_rows, stack_height, to_places
@@ -17,6 +17,10 @@ from game.replay.playback import answer_to, right_wells
 from game.wording import counted, numbered, quoted
 
 _C_SOURCE = re.compile(r'^\s*#\s*include\s*[<"]|^\s*(?:int|void)\s+main\s*\(', re.M)
+_ASK_FOR_ONE_RUN = (
+    "If the window holds more than one run, clear it, run your program once, and give that alone. "
+    "If this is one run, your program prints a well too often."
+)
 
 
 class Difference(NamedTuple):
@@ -38,8 +42,9 @@ class Verdict(NamedTuple):
     difference: Difference | None
     notes: list[str]
     is_whole: bool  # whether the boards have as many rows and columns as the well
-    other_lines: list[NumberedLine]  # before and after the last run's wells
+    other_lines: list[NumberedLine]  # before and after the wells
     crash: NumberedLine | None  # one of those that looks like a crash's message
+    has_too_many_wells: bool = False  # Then it may hold several runs, so no fault is named.
 
     @property
     def on_other_lines(self) -> str:
@@ -62,8 +67,8 @@ class Verdict(NamedTuple):
     def headline(self) -> str:
         if self.matches:
             return "Your output is right."
-        if self.first_wrong_drop and self.first_wrong_drop > len(self.moves):
-            return "Your output goes on after the last drop."
+        if self.has_too_many_wells:
+            return "There are more wells here than these moves give."
         if self.first_wrong_drop:
             wrong = "is wrong" if self.difference else "is missing"
             return f"The board after drop {self.first_wrong_drop} {wrong}."
@@ -92,14 +97,23 @@ def compare(game: Game, moves: Sequence[Move], output: str) -> Verdict:
     lines = lines_of(game, moves, output)
     paste, output_format = Paste(lines, [], []), own_format
     if output.rstrip("\n") != answer.rstrip("\n"):
-        paste = last_run(game, moves, lines, best_format(game, [(moves, lines)]))
-        output_format = best_format(game, [(moves, paste.lines)])
+        if answer and (right_ending := ending_in_the_answer(game, lines, answer)):
+            paste = right_ending
+        else:
+            paste = around_its_wells(game, lines, best_format(game, [(moves, lines)]))
+            output_format = best_format(game, [(moves, paste.lines)])
     wells, faults, whole_rows, size = read_printout(game, moves, paste.lines, output_format)
     if _C_SOURCE.search(output) and not (whole_rows and output_format == own_format):
         raise InputError("This is C source. Run the program, and give what it prints.")
     if wells and not paste.others and (ending := wrong_ending(output, answer)):
         notes.append(f"{ending} Copying can change that, so look at what your program prints last.")
     right, is_whole = right_wells(game, moves), size == (game.grid.width, game.grid.height)
+    has_a_well_too_many = any(each.part is Part.WELLS and not each.is_of_count for each in faults)
+    if len(wells) > len(right) or (has_a_well_too_many and not game.output.every_drop):
+        return Verdict(
+            game, moves, wells, [], False, False, None, None, [*notes, _ASK_FOR_ONE_RUN], is_whole,
+            [], None, has_too_many_wells=True,
+        )  # fmt: skip
     first_wrong_drop = difference = None
     for number, (expected, actual) in enumerate(zip_longest(right, wells), 1):
         if expected != actual:

@@ -72,8 +72,8 @@ def verdict(link: str) -> ResponseReturnValue:
         elsewhere := uploads.open_if_moves(text, name, run.game) or uploads.open_if_game(text)
     ):
         return elsewhere
-    if found.crash and found.wells:
-        pass  # which run those are from cannot be known
+    if found.has_too_many_wells or (found.crash and found.wells):
+        pass  # Which run the wells are from cannot be known.
     elif halving:
         following = halving.after(found)
         if following.is_done:

@@ -164,7 +164,6 @@ def test_a_format_fault_in_t_blocks_is_no_board_fault(spoil, kind, line):
         (lambda text: text.replace("+", "-"), "The floor is wrong"),
         (lambda text: text.replace("+----------+", ""), "The floor is missing"),
         (lambda text: "File: " + text, "stray text on the same line"),
-        (lambda text: "|##########|\n" * 12 + "+----------+\n" + text, "There are 2 wells"),
         (lambda text: "|          |\n" * 4 + text, "has 16 rows, not 12"),
         (lambda text: text[13:], "has 11 rows, not 12"),
     ],

@@ -4,6 +4,8 @@ import pytest
 
 from benchmarks.mutants import RIGHT_PROGRAMS
 from game import expected_output
+from game.assessment.known.budget import Budget
+from game.assessment.review import review_output
 from game.checking.verdict import compare
 from game.errors import InputError
 from game.replay.runs import play_text
@@ -47,12 +49,34 @@ def test_the_lines_around_right_boards_are_shown_and_not_blamed(prompt, moves, c
 
 
 @each_window
-def test_of_several_runs_the_last_counts(prompt, moves):
+def test_a_window_that_ends_right_is_not_blamed_for_an_earlier_attempt(prompt, moves):
     right, short = expected_output(moves), expected_output(moves.partition("\n")[0])
-    for first, last in ((short, right), (right, short), (right.replace("X", "O"), right)):
-        found = verdict(moves, f"{prompt}./a\n{first}{prompt}./a\n{last}{prompt}")
-        assert found.boards_are_right == (last is right)
-        assert not (found.boards_are_right and found.faults)
+    no_floor, no_blank_lines = right.replace("+----------+\n", ""), right.replace("\n\n", "\n")
+    crash = f"{short}Segmentation fault\n"
+    for first in (short, right.replace("X", "O"), no_floor, no_blank_lines, crash):
+        found = verdict(moves, f"{prompt}./a\n{first}{prompt}./a\n{right}{prompt}")
+        assert (found.headline, found.faults) == ("Every board is right.", [])
+
+
+@each_window
+def test_more_wells_than_the_moves_give_name_no_fault(prompt, moves):
+    right, short = expected_output(moves), expected_output(moves.partition("\n")[0])
+    run, window = play_text(moves), f"{prompt}./a\n{right}{prompt}./a\n{short}{prompt}"
+    review = review_output(run.game, run.moves, window, Budget(9_999))
+    assert review.verdict.headline == "There are more wells here than these moves give."
+    assert (review.findings, review.mistake_ids, review.verdict.faults) == ([], [], [])
+    assert "run your program once" in review.verdict.notes[-1]
+
+
+@pytest.mark.parametrize("moves", [T_SAMPLE, TWO_ROWS])
+def test_a_blank_first_line_is_a_fault(moves):
+    found = verdict(moves, f"\n{expected_output(moves)}")
+    assert list(found.faults_by_kind) == ["The output starts with a blank line."]
+
+
+def test_a_row_too_many_above_a_right_well_is_not_taken_for_another_line():
+    found = verdict(TWO_ROWS, f"$ ./a\n|          |\n{expected_output(TWO_ROWS)}")
+    assert list(found.faults_by_kind) == ["A board has 13 rows, not 12."]
 
 
 @each_window
