@@ -13,7 +13,7 @@ export function carry(file, fields, go = () => location.assign(find("#anywhere")
     try {
       sessionStorage.setItem(WAITING, JSON.stringify({ name: file.name, data: reader.result.split(",")[1] ?? "", fields }));
     } catch {
-      return warn("This browser cannot store the file. Choose “Write your program” on the start page, and open it there.");
+      return warn("This browser cannot store the file. Open it on the page for writing your program.");
     }
     go();
   };

@@ -56,7 +56,14 @@ function restore() {
     box.closest("details")?.setAttribute("open", "");
   }
   const checked = "resend" in form.dataset ? recall(`checked:${key}`) : null;
-  if (checked !== null) request("POST", form.action, { source: form, values: { [box.name]: checked } });
+  if (checked === box.value) request("POST", form.action, { source: form, values: { [box.name]: checked } });
+}
+
+/** A verdict goes when a later text is refused, or leads to another page. */
+function dropOldVerdict({ detail: { xhr } }) {
+  if (!("resend" in form.dataset) || !xhr.status || xhr.status === 503) return;
+  if (xhr.status !== 200 || xhr.getResponseHeader("HX-Redirect")) forget(`checked:${key}`);
+  if (xhr.status === 422) find(":has(> #verdict)")?.replaceChildren();
 }
 
 function takeAnswer({ detail: { xhr, requestConfig, target } }) {
@@ -113,6 +120,7 @@ if (box) {
   if (gameMenu) form.addEventListener("htmx:configRequest", dropAnOldChoice);
   form.addEventListener("htmx:configRequest", leaveOutAnEarlierFile);
   form.addEventListener("htmx:beforeRequest", () => (wasSentAsFile = form.file.files.length > 0));
+  form.addEventListener("htmx:beforeOnLoad", dropOldVerdict);
   document.addEventListener("htmx:afterSwap", takeAnswer);
   for (const [button, text] of [["[data-discard]", () => box.defaultValue], ["[data-bring-back]", () => keptDraft().text]]) {
     form.querySelector(button).addEventListener("click", () => {

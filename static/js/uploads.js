@@ -40,7 +40,8 @@ document.addEventListener("change", ({ target }) => {
 document.addEventListener("htmx:confirm", (event) => {
   const form = event.target;
   const text = form.matches(".upload") && !form.file.files.length ? form.querySelector("textarea").value : "";
-  if (!/^\s*#\s*include\b[^]*\bmain\s*\(/m.test(text) || !event.detail.triggeringEvent) return;
+  const endsAsC = /(}|\*\/|\/\/.*)\s*$/.test(text.slice(-500)); // A window that shows the source goes on after it.
+  if (!endsAsC || !/^\s*#\s*include\b[^]*\bmain\s*\(/m.test(text) || !event.detail.triggeringEvent) return;
   event.preventDefault();
   carryProgram(new File([text], "pasted.c"), form);
 });

@@ -82,6 +82,13 @@ form.addEventListener("submit", (event) => {
 for (const box of [form.source, form.moves]) box.addEventListener("input", showWhetherEdited);
 form.addEventListener("change", ({ target }) => target.name === "input" && find("#run") && run());
 result.addEventListener("searched", showResult);
+result.addEventListener("click", (event) => {
+  const address = event.target.dataset.pasteInstead;
+  const hasOwnMoves = isOwnInput() || form.moves.value !== form.moves.defaultValue;
+  if (!address || !hasOwnMoves) return;
+  event.preventDefault();
+  request("POST", address, { source: "#anywhere", values: { moves: form.moves.value, game: form.game.value, then: "check" } });
+});
 bench.addEventListener("htmx:configRequest", ({ detail: { elt, parameters } }) => {
   if (elt.id === "steps" && !isOwnInput() && find("#case-input")) parameters.moves = JSON.parse(find("#case-input").dataset.moves);
 });

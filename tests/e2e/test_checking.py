@@ -7,6 +7,7 @@ from game import expected_output
 from tests import naive, programs
 from tests.e2e.pages import (
     box,
+    choose,
     follow,
     prepare_for_routes,
     press,
@@ -173,3 +174,30 @@ def test_what_is_no_output_gets_a_plain_word(page, link_to, text, words):
     page.goto(link_to(CYCLE) + "/check")
     check(page, text)
     expect(page.locator("#problems")).to_contain_text(words)
+
+
+def test_a_verdict_does_not_outlive_a_refusal(page, link_to):
+    page.goto(link_to(T_SAMPLE) + "/check")
+    paste(page, T_SAMPLE_OUTPUT)
+    expect(page.locator("#verdict.right")).to_be_visible()
+    paste(page, " ")
+    expect(page.locator(".upload .refusal")).to_contain_text("There is no output here")
+    expect(page.locator("#verdict")).to_have_count(0)
+    page.reload(wait_until="networkidle")
+    expect(page.locator("#verdict")).to_have_count(0)
+
+
+def test_a_window_that_shows_the_source_is_an_output(page, link_to):
+    page.goto(link_to(T_SAMPLE) + "/check")
+    paste(page, (CASES / "outputs/t-right-after-its-source.txt").read_text())
+    expect(page.locator("#verdict")).to_have_text("Every board is right.")
+
+
+def test_a_visitor_whose_program_is_not_run_keeps_the_moves(page, link_to):
+    page.goto(link_to(T_SAMPLE) + "/check")
+    choose(page, "#include <stdio.h>\nint main(void) { }\n", "tetris.c")
+    expect(page.locator("#refused")).to_be_visible()
+    page.wait_for_load_state("networkidle")
+    follow(page, "Paste its output instead")
+    paste(page, T_SAMPLE_OUTPUT)
+    expect(page.locator("#verdict.right")).to_be_visible()
