@@ -9,9 +9,19 @@ function count() {
   const tally = find("#tally");
   // For each step, whether its first answer was right. Another tab may have changed what is stored.
   const answers = { ...JSON.parse(tally.dataset.answers), ...unstored, ...JSON.parse(recall(key) ?? "{}") };
+  if (Object.keys(answers).length && !keep(key, JSON.stringify(answers))) unstored = answers;
+  show(answers);
+}
+
+function show(answers) {
   const marks = Object.values(answers);
-  if (marks.length && !keep(key, JSON.stringify(answers))) unstored = answers;
-  tally.querySelector("strong").textContent = `${marks.filter(Boolean).length} of ${marks.length}`;
+  find("#tally strong").textContent = `${marks.filter(Boolean).length} of ${marks.length}`;
+}
+
+/** Another tab, or a later page of this one, may have added answers or started again. */
+function catchUp() {
+  find("#tally").dataset.answers = "{}";
+  show({ ...unstored, ...JSON.parse(recall(key) ?? "{}") });
 }
 
 if (key) {
@@ -21,5 +31,7 @@ if (key) {
     forget(key);
   });
   onFrame(count);
+  addEventListener("storage", catchUp);
+  addEventListener("pageshow", ({ persisted }) => persisted && catchUp());
   count();
 }

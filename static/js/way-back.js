@@ -8,11 +8,11 @@ const viewOf = (address) => address.searchParams.get("view");
 const positionIn = (address) => ["step", "frame"].map((name) => address.searchParams.get(name)).join();
 const here = () => new URL(location.href);
 
-document.addEventListener("click", ({ target }) => {
-  const link = target.closest("a[href]");
+document.addEventListener("click", (event) => {
+  const link = event.target.closest("a[href]");
   const to = link && new URL(link.href);
   if (!to || !runIn(to)) return;
-  if (link.id === "leave") return leaveForOrigin(link);
+  if (link.id === "leave") return leaveForOrigin(event, link);
   const wayBack = find("#exits .way-back");
   if (wayBack) wayBack.href = inThisTab(`built-from:${runIn(here())}`) || wayBack.href;
   if (isPresenting(to)) inThisTab(`presenting:${runIn(to)}`, JSON.stringify([location.href, positionIn(to)]));
@@ -21,13 +21,15 @@ document.addEventListener("click", ({ target }) => {
 });
 
 /** A view comes back as it was left, or at the frame on show if that has changed. What if? always does. */
-function leaveForOrigin(link) {
+function leaveForOrigin(event, link) {
   const [origin, position] = JSON.parse(inThisTab(`presenting:${runIn(here())}`)) ?? [];
   if (!position || viewOf(here()) !== "present") return;
   const [from, to] = [new URL(origin), new URL(link.href)];
   to.pathname = from.pathname;
   if (viewOf(from) === "predict") to.searchParams.set("view", "predict");
-  link.href = viewOf(from) === "build" || (viewOf(from) === "predict" && positionIn(to) === position) ? from : to;
+  // The link itself stays as it is, since Back may show this page again.
+  event.preventDefault();
+  location.assign(viewOf(from) === "build" || (viewOf(from) === "predict" && positionIn(to) === position) ? from : to);
 }
 
 const kept = runIn(here()) && inThisTab(`way-back:${runIn(here())}`);

@@ -7,6 +7,7 @@ from tests.e2e.pages import (
     expect_address,
     expect_well,
     follow,
+    go_back,
     press,
     square,
 )
@@ -113,3 +114,29 @@ def test_predict_records_only_guesses_and_keeps_them_across_tabs(page, link_to):
     expect(page.locator("#tally")).to_contain_text("1 of 1")
     page.get_by_role("button", name="Start again").click()
     expect(page.locator("#tally")).to_contain_text("0 of 0")
+
+
+def test_back_and_a_second_tab_show_the_tally_as_it_is_now(page, link_to):
+    address = link_to(OVERHANG) + "?view=predict"
+    page.goto(address)
+    second = page.context.new_page()
+    second.goto(address)
+    page.goto(address + "&step=1")
+    press(page, "ArrowDown", "Enter")
+    expect(second.locator("#tally")).to_contain_text("0 of 1")
+    go_back(page)
+    expect(page.locator("#tally")).to_contain_text("0 of 1")
+
+
+def test_escape_from_present_never_brings_an_old_guess_to_a_new_question(page, link_to):
+    page.goto(link_to(OVERHANG) + "?view=predict")
+    press(page, "ArrowDown", "Enter")
+    expect(page.locator("#sentence")).to_contain_text("Not row")
+    follow(page, "Present")
+    press(page, "Escape")
+    expect(page.locator("#sentence")).to_contain_text("Not row")
+    go_back(page)
+    press(page, "ArrowRight")
+    expect_address(page, "?step=1&view=present")
+    press(page, "Escape")
+    expect(page.locator("#sentence")).to_contain_text("Where does T land?")
