@@ -1,13 +1,13 @@
 """A lecture that is ready to give: scenes of the other views, one press after another."""
 
 import tomllib
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from game.engine.rules import Game, Move, legal_moves, tidy_line
 from game.engine.searching import Searcher
-from game.engine.well import full_rows
+from game.engine.well import Well, full_rows
 from game.replay import narration
 from game.replay.boards import Board
 from game.replay.frames import Frame, clicker_stops, draw, frame_at, landing_position
@@ -20,7 +20,7 @@ from game.teaching.tracing import Traced, trace
 from game.wording import numbered
 
 _WRITTEN = Path(__file__).with_suffix(".toml")
-_DROPS_WATCHED = 6
+_MOVES_TO_ASK_FROM, _SEEDS_TO_ASK_FROM = 12, 20
 _ROWS_ABOVE = 2
 
 
@@ -61,12 +61,7 @@ def scenes_for(game: Game) -> Iterator[Scene]:
     once = [move for move in once if len({*game.pieces[move.piece]}) > 1]
     turned = sorted(once, key=lambda move: -len({*game.pieces[move.piece]}))[:1]
     unturned = [move for move in legal_moves(game) if move.rotation == first][:2][-1:]
-    unseen = Searcher(game, 1).long_game(2 * _DROPS_WATCHED)
-    shown = {drop.well for _, drop in drops}
-    new = [
-        (n, drop) for n, drop in enumerate(play_moves(game, unseen), 1) if drop.well not in shown
-    ]
-    asked = [n for n, drop in new if drop.row][:2] or [n for n, _ in new][-1:]
+    unseen, asked = _questions(game, {drop.well for _, drop in drops})
     models = {
         scene["title"]: scene
         for scenes in tomllib.loads(_WRITTEN.read_text("utf-8")).values()
@@ -82,7 +77,7 @@ def scenes_for(game: Game) -> Iterator[Scene]:
 
     when = "after each" if game.output.every_drop else "at the end"
     task = f"Read the moves, drop each piece, and print the well {when}."
-    yield from like("The task", sample, [n for n, _ in drops[:_DROPS_WATCHED]], point=task)
+    yield from like("The task", sample, [n for n, _ in drops], point=task)
     yield from like("The well is an array", sample[:1])
     yield from like("One drop", unturned)
     if turns_its_pieces(game):
@@ -92,6 +87,16 @@ def scenes_for(game: Game) -> Iterator[Scene]:
     yield from like("The collision test", sample, stacked[:1])
     yield from like("Clearing" if game.clears_rows else "No clearing", sample, full)
     yield from like("Your turn", unseen, asked)
+
+
+def _questions(game: Game, shown: Collection[Well]) -> tuple[Sequence[Move], list[int]]:
+    """Find moves, and two of their drops that land on other pieces and make no well yet shown."""
+    for seed in range(1, _SEEDS_TO_ASK_FROM):
+        moves = Searcher(game, seed).at_random(_MOVES_TO_ASK_FROM)
+        drops = enumerate(play_moves(game, moves), 1)
+        if asked := [number for number, drop in drops if drop.row and drop.well not in shown][:2]:
+            return moves[: asked[-1]], asked
+    return [], []
 
 
 def slides_of(game: Game, scenes: Sequence[Scene]) -> list[Slide]:
@@ -137,7 +142,7 @@ def frame_of(slide: Slide) -> Frame:
         drop = run.drops[step]
         frame = frame_at(run, *landing_position(run, step + 1) if tick else (step, 1))
         question = f"In which row does the lowest square of {drop.move.piece} land?"
-        answer = f"Row {run.row_number(drop.row)}. {_reason(run, frame)}"
+        answer = f"Row {run.row_number(drop.row)}. {_reason(run, frame)}{_on_filling(run, step)}"
         return frame._replace(sentence=answer if tick else question)
     frame = frame_at(run, step, tick)
     grid = run.game.grid
@@ -150,6 +155,16 @@ def frame_of(slide: Slide) -> Frame:
         sentence = f"{rows} {'are full, and stay' if len(full) > 1 else 'is full, and stays'}."
         return frame._replace(board=draw(run, run.stacks[step], step, marks), sentence=sentence)
     return frame if tick == 1 else frame._replace(sentence=_reason(run, frame))
+
+
+def _on_filling(run: Run, step: int) -> str:
+    """Say which rows the next drop fills, if it fills any."""
+    grid, drop = run.game.grid, run.drops[step]
+    full = drop.cleared or {*full_rows(grid, drop.well)} - {*full_rows(grid, run.well_after(step))}
+    if not full:
+        return ""
+    rows = numbered("row", sorted(map(run.row_number, full)))
+    return f" That fills {rows}, which will {'vanish' if drop.cleared else 'stay'}."
 
 
 def _reason(run: Run, frame: Frame) -> str:
@@ -177,6 +192,5 @@ def _positions(scene: Scene, run: Run) -> Iterator[tuple[int, int]]:
 
 
 def _is_worth_a_slide(traced: Traced) -> bool:
-    """Of the rows that are copied down, those that hold something."""
-    moment = traced.moment
-    return any(traced.well[moment.row]) if moment.line is Action.COPY_DOWN else traced.is_stop
+    """Keep each copy of a row, down to that of the empty row above the stack."""
+    return traced.is_stop or traced.moment.line is Action.COPY_DOWN

@@ -10,6 +10,7 @@ from dropwell.web.permission import give_key
 from game import expected_output
 from game.builtin import built_in_game
 from game.replay.links import link_to_moves
+from game.teaching.lectures import slides_of, written_scenes
 from tests import naive
 from tests.support import DOMINOES, L_BLOCKS, TWO_ROWS, well_in, words_in
 
@@ -113,7 +114,9 @@ def test_the_choice_of_rows_is_kept_by_every_view_and_link(client, link_to):
 
 
 def test_open_in_watch_shows_what_the_slide_does(client):
-    for step in range(48, 52):
+    game = built_in_game("pentominoes")
+    slides = enumerate(slides_of(game, written_scenes(game)))
+    for step in (number for number, each in slides if each.scene.view == "predict"):
         slide = client.get(f"/lectures/pentominoes?step={step}")
         watch = client.get(next(each for each in links_in(slide) if "/runs/" in each))
         tables = [re.search("<table.*</table>", each.text, re.S)[0] for each in (slide, watch)]

@@ -14,7 +14,7 @@ from game.replay.frames import check_position
 from game.replay.runs import play_text
 from game.teaching.algorithm import Action, filled, play
 from game.teaching.arrays import explain
-from game.teaching.lectures import scenes_for, slides_of, written_scenes
+from game.teaching.lectures import frame_of, scenes_for, slides_of, written_scenes
 from game.teaching.pseudocode import pseudocode
 from game.teaching.tracing import array_of, trace, well_after
 from tests.support import CASES, CYCLE, DOMINOES, L_BLOCKS, T_SAMPLE
@@ -131,7 +131,7 @@ def test_a_lectures_scenes_all_have_slides_and_legal_moves(slug):
 
 
 @pytest.mark.parametrize("game", GAMES, ids=lambda game: game.name)
-def test_any_game_gets_a_lecture_that_copies_only_rows_with_squares(game):
+def test_any_game_gets_a_lecture_that_skips_no_step_and_asks_nothing_trivial(game):
     slides = slides_of(game, list(scenes_for(game)))
     assert {slide.scene.view for slide in slides} == {"watch", "algorithm", "predict"}
     assert not any(slide.run.problems for slide in slides)
@@ -139,4 +139,15 @@ def test_any_game_gets_a_lecture_that_copies_only_rows_with_squares(game):
     copied = [
         each.well[each.moment.row] for each in moments if each.moment.line is Action.COPY_DOWN
     ]
-    assert all(map(any, copied))
+    assert bool(copied) == any(not any(row) for row in copied)  # The top row is seen to empty.
+    assert all(run.drops[step].row for scene, run, step, _ in slides if scene.view == "predict")
+    _, run, step, _ = [slide for slide in slides if slide.scene.title == "The task"][-1]
+    assert step == len(run.drops)
+
+
+def test_a_question_whose_drop_fills_a_row_says_so():
+    game = built_in_game("pentominoes")
+    questions = [
+        each for each in slides_of(game, written_scenes(game)) if each.scene.view == "predict"
+    ]
+    assert frame_of(questions[-1]).sentence.endswith("which will vanish.")
