@@ -168,11 +168,13 @@ def test_a_lines_number_goes_to_its_next_run_and_an_edit_ends_the_steps(owner):
 
 def test_a_lecturer_types_and_runs_in_present(owner):
     send(owner, "boxes", *FLOATS)
+    usual = owner.locator("#wells table").first.bounding_box()["height"]
     owner.get_by_role("button", name="Present").click()
+    assert owner.locator("#wells table").first.bounding_box()["height"] > 1.2 * usual
     write(owner, changed_code("boxes")[1])
     expect(owner.locator("#verdict.right")).to_be_in_viewport()
     size = owner.locator(".cm-line").first.evaluate("line => getComputedStyle(line).fontSize")
-    assert float(size.removesuffix("px")) > 19
+    assert float(size.removesuffix("px")) > 22
     send(owner, "boxes", *FLOATS)
     owner.get_by_role("button", name="Present").click()
     open_steps(owner)
