@@ -31,13 +31,23 @@ function followText() {
   lines = now;
 }
 
+/** Returns the numbers of the lines that it has marked. The marks then follow the text by themselves. */
+function markBadLines() {
+  const numbers = [...document.querySelectorAll("button[data-line]")].map((link) => Number(link.dataset.line)).filter(Boolean);
+  editor.mark("problems", numbers.map((number) => [number, { class: "error" }]));
+  return numbers;
+}
+
 function startAfresh() {
   // A refusal is about the text as it was sent. The run's own problems stay about the run's.
   if (!find(".fix > .problems") || box.value === box.defaultValue) reported = box.value;
   lines = box.value.split("\n");
 }
 
-new Editor(box);
+const editor = new Editor(box);
 followText();
+const [firstBadLine] = markBadLines();
+if (firstBadLine) editor.showLine(firstBadLine);
 box.addEventListener("loaded", startAfresh);
 for (const name of ["input", "change"]) box.addEventListener(name, followText);
+box.addEventListener("loaded", () => markBadLines().slice(0, 1).forEach((line) => editor.showLine(line)));

@@ -85,7 +85,7 @@ document.addEventListener("click", (event) => {
 });
 
 onKey((key) => {
-  const help = key === "?" && find("#help");
+  const help = key === "?" && (find("#help") ?? find("#page-help"));
   if (help) help.showModal();
   return Boolean(help);
 });

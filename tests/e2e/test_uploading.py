@@ -158,3 +158,18 @@ def test_a_pasted_link_opens_here(page, link_to):
     page.get_by_role("textbox").fill(f"https://cs.example/dropwell{link_to(T_SAMPLE)}?step=2")
     page.get_by_role("button", name="Run").click()
     expect_well(page, [".#....#.", "###..###"])
+
+
+def test_the_editor_opens_at_the_bad_line_and_marks_it(page):
+    moves = CYCLE * 9 + "D r1 c9\n"
+    page.goto("/")
+    choose(page, moves)
+    expect(page.locator(".cm-line.error")).to_have_text("D r1 c9")
+    expect(page.locator(".cm-line.error")).to_be_in_viewport()
+
+
+def test_a_question_mark_lists_the_keys_on_pages_without_a_board(page, link_to):
+    for address in ("/", "/teach", "/programs", "/check", f"{link_to(CYCLE)}/share"):
+        page.goto(address)
+        page.keyboard.press("?")
+        expect(page.get_by_role("dialog", name="Keys")).to_be_visible()
