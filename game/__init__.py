@@ -11,9 +11,10 @@ __version__ = "1.0.0"
 
 
 def expected_output(moves: str | bytes, game: str | None = None) -> str:
-    """What a right program prints for a moves file. Raises InputError at the first bad line.
+    """Return what a right program prints for a moves file.
 
     `game` is a built-in game's name or a game file's text. Without it, the game is recognised.
+    Raise InputError at the first bad line.
     """
     rules = None if game is None else game_named(game)
     text = decode(moves.encode() if isinstance(moves, str) else moves)

@@ -16,12 +16,15 @@ def printable(text: str) -> str:
 
 
 def fits_in_name(character: str) -> bool:
-    """Any script's letters, spaces and joiners do, and whatever could steer a display does not."""
+    """Return whether a character may stand in a name.
+
+    Any script's letters, spaces and joiners may, and whatever could steer a display may not.
+    """
     return character.isprintable() or character in _SPACES_AND_JOINERS
 
 
 def visible(line: str) -> str:
-    """A line with its white space and its end shown."""
+    """Return a line with its white space and its end shown."""
     return (
         printable(line.replace(" ", "\N{MIDDLE DOT}").replace("\t", "\N{RIGHTWARDS ARROW}")) + "¶"
     )
@@ -43,16 +46,16 @@ def counted(count: int, noun: str) -> str:
 
 
 def numbered(noun: str, numbers: Iterable[int]) -> str:
-    """For example "row 3" or "rows 3 and 4"."""
+    """Return a noun with its numbers, such as "row 3" or "rows 3 and 4"."""
     numbers = list(numbers)
     return f"{noun}{'' if len(numbers) == 1 else 's'} {listed(numbers)}"
 
 
 def as_clause(sentence: str) -> str:
-    """A sentence without its capital and its full stop."""
+    """Return a sentence without its capital and its full stop."""
     return sentence[:1].lower() + sentence[1:].removesuffix(".")
 
 
 def first_few(items: Sequence[str], most: int) -> list[str]:
-    """For example `Ada`, `Bo` and `3 more`."""
+    """Return the first few items, and a count of the rest, such as `Ada`, `Bo` and `3 more`."""
     return [*items[:most], f"{len(items) - most:,} more"] if items[most:] else list(items)

@@ -51,7 +51,10 @@ def lookup_of_the_kit(
 def unaccounted_for(
     exam: Examination, runs: Runs, cases: Sequence[Case], failed: Sequence[Case]
 ) -> Fault | None:
-    """A fault for the failed cases, if the checks have none, or none for a run that was stopped."""
+    """Return a fault for failed cases that the checks do not explain, or None.
+
+    That is so if the checks found no fault at all, or none for a run that was stopped.
+    """
     observer, outcomes = exam.observer.plain, {c.name: runs.so_far(Feed(c.text)) for c in cases}
     ran = [case for case in cases if outcomes[case.name]]
     stopped = [case for case in ran if observer.outcome(case.moves).was_stopped]
@@ -86,7 +89,7 @@ def _stage_of(case: Case) -> Stage:
 
 
 def _stop(observer: Observer, ran: Sequence[Case], stopped: Sequence[Case]) -> Fault:
-    """A run that does not end, from the little that there was time to try."""
+    """Describe a run that does not end, from the little that there was time to try."""
     case = next((case for case in stopped if case.moves), stopped[0])
     moves, ended = case.moves, [each for each in ran if each not in stopped]
     with suppress(OutOfTimeError):

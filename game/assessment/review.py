@@ -31,7 +31,10 @@ class Review(NamedTuple):
 def review_output(
     game: Game, moves: Sequence[Move], output: str, budget: Budget, right_after: int = 0
 ) -> Review:
-    """`right_after` is a number of these moves after which the program was seen to be right."""
+    """Compare a pasted output with the answer, and name the faults that it shows.
+
+    `right_after` is a number of these moves after which the program was seen to be right.
+    """
     verdict = compare(game, moves, output)
     of_format = [fault for fault in verdict.faults if verdict.wells and not fault.is_of_count]
     faults = [fault_of_format(of_format, moves, verdict.boards_are_right)] if of_format else []

@@ -33,12 +33,15 @@ class StageScore(NamedTuple):
 
     @property
     def counted(self) -> int:
-        """A fault is charged once, so checks that it hides cost nothing while enough are left."""
+        """Return the number of checks that the stage's share is taken of.
+
+        A fault is charged once, so the checks that it hides cost nothing while enough are left.
+        """
         return self.checks if self.is_hidden else self.checks - self.hidden
 
     @property
     def share(self) -> float:
-        """Of the stage's weight."""
+        """Return the share of the stage's weight that is earned."""
         return self.kept / Kept.ALL * (self.right / self.counted if self.counted else 1)
 
 

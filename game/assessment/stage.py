@@ -24,7 +24,7 @@ PIECE_STAGES = (Stage.SHAPE, Stage.ROTATION, Stage.POSITION)
 
 
 def stages_of(game: Game) -> list[Stage]:
-    """The stages that a program for this game has to get through, once it is built."""
+    """Return the stages that a program for this game has to get through, once it is built."""
     stages = list(Stage)[1:]
     if all(len(set(shapes)) == 1 for shapes in game.pieces.values()):
         stages.remove(Stage.ROTATION)
@@ -32,6 +32,6 @@ def stages_of(game: Game) -> list[Stage]:
 
 
 def scored_as(stage: Stage, stages: Collection[Stage]) -> Stage:
-    """The stage itself, or its neighbour if the game has no rotation or no clearing."""
+    """Return the stage itself, or its neighbour if the game has no rotation or no clearing."""
     stand_ins = {Stage.ROTATION: Stage.SHAPE, Stage.CLEARING: Stage.FALLING}
     return stage if stage in stages else stand_ins.get(stage, stage)

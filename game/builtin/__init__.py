@@ -28,7 +28,7 @@ def catalogue() -> Catalogue:
 
 @lru_cache(8)
 def game_named(name_or_text: str) -> Game:
-    """A built-in game by its name, or the game that a game file's text describes.
+    """Return a built-in game by its name, or the game that a game file's text describes.
 
     It is the same object each time, so what is cached for it is found without comparing pieces.
     """

@@ -17,9 +17,9 @@ _MISSING = Square("\N{MINUS SIGN}", states=("missing",))
 def boards_of(
     run: Run, pair: Pair | Difference, numbers: Sequence[int] = ()
 ) -> tuple[Board, Board]:
-    """The right board with its pieces, and the student's with its wrong squares marked.
+    """Return the right board with its pieces, and the student's with its wrong squares marked.
 
-    The first of those is the leftmost in the lowest row. `numbers` are for the rows, from the top.
+    The first wrong square is the leftmost in the lowest row. `numbers` are the rows', from the top.
     """
     grid, (drop, expected, actual) = run.game.grid, pair[:3]
     rows = [[Square()] * grid.width for _ in range(grid.height)]

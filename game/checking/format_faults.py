@@ -86,7 +86,7 @@ def strays(lines: list[PrintedLine]) -> Iterator[FormatFault]:
 
 
 def _padding_kind(actual: str, wanted: str) -> str:
-    """What is wrong with a line that is right but for something at its ends."""
+    """Return what is wrong with a line that is right but for something at its ends."""
     if wanted not in actual:
         return ""
     before, _, after = actual.partition(wanted) if wanted else ("", "", actual)

@@ -16,7 +16,7 @@ Sample = tuple[Sequence[Move], Sequence[NumberedLine]]
 
 
 def best_format(game: Game, samples: Sequence[Sample]) -> OutputFormat:
-    """The format in which these outputs hold the most whole and right boards.
+    """Return the format in which these outputs hold the most whole and right boards.
 
     If the game's own format fits, no other is tried, since one could explain a wrong square away.
     """
@@ -48,7 +48,7 @@ def best_format(game: Game, samples: Sequence[Sample]) -> OutputFormat:
 
 
 def _start_of(game: Game, moves: Sequence[Move], lines: Sequence[NumberedLine]) -> Sample:
-    """Enough of an output to tell its format by."""
+    """Return enough of an output to tell its format by."""
     most = _LINES_JUDGED + 2 * game.grid.height
     if game.output.every_drop:
         return moves[:_BOARDS_JUDGED], lines[: max(most, _BOARDS_JUDGED * game.grid.height)]
@@ -63,7 +63,7 @@ def _has_right_format(game: Game, moves: Sequence[Move], lines: Sequence[Numbere
 
 
 def _has_plain_rows(game: Game, lines: Sequence[NumberedLine]) -> bool:
-    """Enough rows for a well, exactly as they should be, whatever else is among them."""
+    """Return whether the lines hold enough rows for a well, each exactly as it should be."""
     wall, marks = re.escape(game.output.wall), re.escape(game.filled + game.empty)
     row = f"{wall}[{marks}]{{{game.grid.width}}}{wall}"
     plain = [text for _, text in lines if wall and re.fullmatch(row, text)]

@@ -42,6 +42,6 @@ class Halving(NamedTuple):
 
 
 def tidy_moves(run: Run, count: int | None = None) -> list[Move]:
-    """The first moves as a C program can read them."""
+    """Return a run's first moves, spelt as a C program can read them."""
     moves = (drop.move for drop in run.legal_drops[:count])
     return [move._replace(text=tidy_line(run.game, move)) for move in moves]

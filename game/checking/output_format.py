@@ -36,7 +36,7 @@ class OutputFormat(NamedTuple):
         return cls(game.output.wall, False, 0, 1, game.empty, frozenset(game.filled))
 
     def read(self, game: Game, line: str) -> PrintedRow | None:
-        """The row that a line draws, if it draws one."""
+        """Return the row that a line draws, if it draws one."""
         width, marks = game.grid.width, self.marks(game, line)
         if not marks or abs(len(marks) - width) > (width // 2 if self.wall else min(2, width // 3)):
             return None
@@ -70,7 +70,7 @@ class OutputFormat(NamedTuple):
         return tuple(marks[:-1] if marks[game.grid.width :] == [" "] else marks)
 
     def body(self, line: str) -> tuple[str, bool]:
-        """A line without its walls or number, and whether it had a wall on the right."""
+        """Return a line without its walls or number, and whether it had a wall on the right."""
         if self.wall:
             inside = line.partition(self.wall)[2]
             before, wall, after = inside.rpartition(self.wall)
@@ -84,7 +84,7 @@ class OutputFormat(NamedTuple):
 
 
 def uncoloured(line: str) -> str:
-    """A space with a colour behind it is a filled square."""
+    """Remove a line's colours. A space with a colour behind it becomes a filled square."""
     if "\x1b" not in line:
         return line
     return _ESCAPE.sub(
@@ -93,7 +93,7 @@ def uncoloured(line: str) -> str:
 
 
 def possible_formats(game: Game, lines: Sequence[str]) -> Iterator[OutputFormat]:
-    """Every format in which a good many of these lines are rows."""
+    """Yield every format in which a good many of these lines are rows."""
     pictures = Counter(line for line in lines if line and not _is_sentence(line))
     sample = dict(pictures.most_common(_SAMPLED_LINES))
     starts: Counter[str] = Counter()
@@ -125,7 +125,10 @@ def _is_sentence(line: str) -> bool:
 def _with_marks(
     game: Game, output_format: OutputFormat, sample: dict[str, int]
 ) -> Iterator[OutputFormat]:
-    """The empty square is the game's own character, or else the commonest one."""
+    """Yield the format with each likely choice of characters for filled and empty squares.
+
+    The empty square is the game's own character, or else the commonest one.
+    """
     width, used = game.grid.width, Counter[str]()
     rows = {line: output_format.marks(game, line)[:width] for line in sample}
     rows = {line: marks for line, marks in rows.items() if len(marks) > width // 2}

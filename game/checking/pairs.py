@@ -28,13 +28,13 @@ class Comparison(NamedTuple):
 
 
 def around(length: int, drop: int) -> range:
-    """The drops to show, out of `length`, so that `drop` and what led to it are among them."""
+    """Return the drops to show, out of `length`, including `drop` and what led to it."""
     first = max(1, min(drop - MOST_DROPS_SHOWN * 3 // 4, length - MOST_DROPS_SHOWN + 1))
     return range(first, min(length, first + MOST_DROPS_SHOWN - 1) + 1)
 
 
 def pasted(verdict: Verdict) -> Comparison:
-    """Every board of a pasted output, or its last well if the game prints no other."""
+    """Compare every board of a pasted output, or its last well if the game prints no other."""
     moves, right = verdict.moves, wells_after(verdict.game, verdict.moves)
     if verdict.has_too_many_wells or not verdict.game.output.every_drop:
         return Comparison(moves, [Pair(*verdict.difference)] if verdict.difference else [])

@@ -105,7 +105,7 @@ def _crash_among(lines: list[NumberedLine]) -> NumberedLine | None:
 def _with_its_ending(
     game: Game, own: list[NumberedLine], after: list[NumberedLine], rows: int
 ) -> tuple[list[NumberedLine], list[NumberedLine], list[FormatFault]]:
-    """Moves what ends the last well, of so many `rows`, from the lines after it to its own."""
+    """Move the ending of the last well from the lines `after` it to its `own` lines."""
     number, text = after[0] if after else (0, "")
     last = re.escape(floor_line(game)) if game.output.wall else _plain_row(game)
     is_due = game.output.wall or rows == game.grid.height - 1
@@ -124,7 +124,7 @@ def _with_its_ending(
 
 
 def _wells(game: Game, texts: Sequence[str], output_format: OutputFormat) -> list[range]:
-    """The places of the lines that are rows, in blocks."""
+    """Return the line numbers of each block of lines that are rows."""
     height, is_row = game.grid.height, {t: bool(output_format.read(game, t)) for t in {*texts}}
     groups = (
         list(group)
@@ -148,7 +148,7 @@ def _whole_row(game: Game) -> str:
 
 
 def _plain_row(game: Game) -> str:
-    """A pattern for a right row without walls, and no square more."""
+    """Return a pattern that matches a right row without walls, and no square more."""
     square = f"[{re.escape(game.filled + game.empty)}]"
     return f"{square}{{{game.grid.width}}}(?!{square})"
 

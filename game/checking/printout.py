@@ -46,7 +46,10 @@ class _Board(NamedTuple):
 
 
 def lines_of(game: Game, moves: Sequence[Move], text: str) -> list[NumberedLine]:
-    """An output's numbered lines, without newlines at its end. Raises InputError past a limit."""
+    """Return an output's lines with their numbers, without the newlines at its end.
+
+    Raise InputError if it is past a limit.
+    """
     text = text.rstrip("\n")
     boards = len(moves) if game.output.every_drop else 1
     if text.count("\n") > boards * (game.grid.height + 2) + limits.EXTRA_OUTPUT_LINES:
@@ -121,7 +124,7 @@ def read_printout(
 
 
 def _without_lids(game: Game, lines: list[PrintedLine]) -> list[PrintedLine]:
-    """Stops a floor or a lid that is drawn in the filled character from counting as a row.
+    """Return the lines, where a floor or a lid drawn in the filled character is no longer a row.
 
     Unlike a full row, it is there in every board.
     """
@@ -145,7 +148,7 @@ def _without_lids(game: Game, lines: list[PrintedLine]) -> list[PrintedLine]:
 def _without_extra_wells(
     game: Game, moves: Sequence[Move], boards: list[_Board], faults: list[FormatFault]
 ) -> list[_Board]:
-    """The boards that stand for what the exercise asks for. The others are noted in `faults`."""
+    """Return the boards that the exercise asks for, and note any others in `faults`."""
     if not game.output.every_drop:
         if len(boards) < 2:
             return boards
@@ -175,7 +178,7 @@ def _without_extra_wells(
 
 
 def _split(game: Game, lines: list[PrintedLine]) -> tuple[list[_Board], list[PrintedLine]]:
-    """The boards, and the lines after the last."""
+    """Split the lines into boards, and return those and the lines after the last."""
     height = game.grid.height
     boards: list[_Board] = []
     others: list[PrintedLine] = []

@@ -48,7 +48,7 @@ class Verdict(NamedTuple):
 
     @property
     def on_other_lines(self) -> str:
-        """Neither blame nor an excuse."""
+        """Return advice on the other lines, which the program may or may not have printed."""
         if not self.crash:
             return "If your program printed these lines, remove them."
         crash = f"Line {self.crash[0]} tells of a crash: {quoted(self.crash[1])}."
@@ -129,7 +129,7 @@ def compare(game: Game, moves: Sequence[Move], output: str) -> Verdict:
 
 
 def wrong_ending(output: str, answer: str) -> str:
-    """A sentence if the output ends in another number of newlines than the answer."""
+    """Return a sentence if the output ends in another number of newlines than the answer."""
     found, wanted = (len(text) - len(text.rstrip("\n")) for text in (output, answer))
     sentence = f"The output ends in {counted(found, 'newline')}, and should end in {wanted}."
     return sentence if found != wanted else ""

@@ -26,12 +26,12 @@ class Game(NamedTuple):
     slug: str = ""  # only built-in games have one
 
     def __hash__(self) -> int:
-        """So that what is worked out for a game can be cached."""
+        """Hash the game's text, so that what is worked out for a game can be cached."""
         return hash(self.text)
 
     @property
     def turns_clockwise(self) -> bool:
-        """Whether each rotation of a piece is the one before, turned."""
+        """Return whether each rotation of a piece is the one before, turned."""
         return all(
             after == before.turned()
             for shapes in self.pieces.values()
@@ -59,7 +59,7 @@ class Drop(NamedTuple):
 
     @property
     def places(self) -> list[Place]:
-        """Where the piece landed, before any row cleared."""
+        """Return the places where the piece landed, before any row cleared."""
         return self.move.shape.at(self.move.column, self.row)
 
 
@@ -95,7 +95,7 @@ def tidy_line(game: Game, move: Move) -> str:
 
 
 def rotation_of(game: Game, move: Move) -> int:
-    """The move's rotation without any whole circles: 1 for `r5`."""
+    """Return the move's rotation without any whole circles: 1 for `r5`."""
     first = game.notation.first_rotation
     return first + (move.rotation - first) % len(game.pieces[move.piece])
 
@@ -121,7 +121,7 @@ def overflows(game: Game, well: Well) -> bool:
 
 @lru_cache(4)
 def legal_moves(game: Game) -> Sequence[Move]:
-    """Every piece in every rotation and column that fits an empty well."""
+    """Return a move for every piece, in every rotation and column that fits an empty well."""
     return [
         make_move(game, piece, rotation, column)
         for piece, shapes in game.pieces.items()

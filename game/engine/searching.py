@@ -36,7 +36,7 @@ class Searcher:
         moves: Sequence[Move] | None = None,
         allows: DropTest | None = None,
     ) -> None:
-        """Tries these `moves`. Only drops that it `allows` fill rows."""
+        """Prepare to search these `moves`. Only a drop that `allows` accepts may fill a row."""
         self.game, self.random, self._allows = game, Random(seed), allows
         self.every_move = list(legal_moves(game) if moves is None else moves)
         self.moves = list({move.bits: move for move in reversed(self.every_move)}.values())
@@ -46,7 +46,7 @@ class Searcher:
                 self._moves_over[column].append(move)
 
     def after(self, well: Well, move: Move, may_clear: bool = True) -> Well | None:
-        """The well after a move, or None if the piece lands sticking out or clears unasked."""
+        """Return the well after a move, or None if the piece sticks out or clears unasked."""
         well, row, cleared = drop(self.game, well, move)
         fits = row + move.shape.height <= self.game.grid.height
         return well if fits and (may_clear or not cleared) else None
@@ -64,7 +64,7 @@ class Searcher:
         return files
 
     def ending_in_view(self, moves: list[Move]) -> list[Move]:
-        """Adds a move if the last well is empty, or a program that drops nothing would pass."""
+        """Add a move if the last well is empty, or a program that drops nothing would pass."""
         if not moves or reduce(
             lambda well, move: drop(self.game, well, move)[0], moves, EMPTY_WELL
         ):
@@ -72,7 +72,7 @@ class Searcher:
         return moves + [move for move in self.every_move if self.after(EMPTY_WELL, move)][:1]
 
     def at_random(self, length: int) -> list[Move]:
-        """Random moves, less those that do not fit."""
+        """Return up to `length` random moves, leaving out those that do not fit."""
         well, moves = EMPTY_WELL, []
         for move in self.random.choices(self.every_move, k=length):
             if (after := self.after(well, move)) is not None:
@@ -81,7 +81,7 @@ class Searcher:
         return moves
 
     def long_game(self, length: int) -> list[Move]:
-        """Up to `length` moves that keep the stack tidy. At a dead end, some are taken back."""
+        """Return up to `length` moves that keep the stack tidy, backing out of dead ends."""
         grid = self.game.grid
         played: list[Move] = []
         longest: list[Move] = []
@@ -110,7 +110,7 @@ class Searcher:
     def filling(
         self, rows: Sequence[int], reach_top: bool = False, gap: int | None = None
     ) -> list[Move] | None:
-        """Moves whose last one completes all of these rows, and no other: a beam search.
+        """Beam-search for moves whose last one completes all of these rows, and no other.
 
         With a `gap`, that one column is left empty instead.
         """
@@ -160,7 +160,7 @@ class Searcher:
         return self.random.sample(moves, min(len(moves), most))
 
     def _deepest(self, well: Well) -> int:
-        """The lowest column, or now and then any. Only moves over it are tried."""
+        """Return the lowest column, or now and then any column. Only moves over it are tried."""
         if self.random.random() < _RANDOM_COLUMNS:
             return self.random.randrange(self.game.grid.width)
         grid = self.game.grid

@@ -37,7 +37,7 @@ class Shape(NamedTuple):
         )
 
     def turned(self, turns: int = 1) -> "Shape":
-        """The shape after that many clockwise quarter turns."""
+        """Return the shape after that many clockwise quarter turns."""
         squares = list(self.squares)
         for _ in range(turns % 4):
             squares = [(y, -x) for x, y in squares]

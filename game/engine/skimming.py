@@ -14,9 +14,9 @@ Entry = TypeVar("Entry")
 
 
 def skim(game: Game, lines: Iterator[tuple[int, Entry]]) -> tuple[Well, list[tuple[int, Entry]]]:
-    """Plays numbered moves, and passes over None, until one overflows or something else comes.
+    """Play numbered moves quickly, until one overflows or an entry is neither a move nor None.
 
-    Gives the well, and the line that stopped it, if one did. That line has not been played.
+    Return the well, and the line that stopped it, if one did. That line has not been played.
     """
     stride, ceiling, ones = game.grid.stride, game.grid.ceiling, game.grid.first_column
     spare_column = game.grid.spare_column if game.clears_rows else 0

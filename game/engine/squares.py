@@ -12,7 +12,10 @@ def without(squares: Well, others: Well) -> Well:
 
 
 def raised(grid: Grid, squares: Well, rows: int) -> Well:
-    """A negative number lowers them, and those that pass the floor are lost."""
+    """Return the squares moved up by some rows.
+
+    A negative number lowers them, and those that pass the floor are lost.
+    """
     return squares << rows * grid.stride if rows >= 0 else squares >> -rows * grid.stride
 
 
@@ -33,17 +36,17 @@ def below(grid: Grid, squares: Well, row: int) -> Well:
 
 
 def lowest(squares: Well) -> Well:
-    """The leftmost square of the lowest row."""
+    """Return the leftmost square of the lowest row."""
     return squares & -squares
 
 
 def highest(squares: Well) -> Well:
-    """The rightmost square of the highest row."""
+    """Return the rightmost square of the highest row."""
     return 1 << squares.bit_length() >> 1
 
 
 def shadow(grid: Grid, squares: Well) -> Well:
-    """These squares, and every square below one of them."""
+    """Return these squares, and every square below one of them."""
     shift = grid.stride
     while lower := squares >> shift:
         squares |= lower
@@ -52,7 +55,7 @@ def shadow(grid: Grid, squares: Well) -> Well:
 
 
 def untidiness(grid: Grid, well: Well) -> int:
-    """Counts against a well: a ragged outline, and squares that have not been cleared."""
+    """Score how untidy a well is, by its ragged outline and its uncleared squares."""
     walled = well | grid.spare_column
     sides = walled ^ walled << 1
     tops = well ^ (well << grid.stride | (1 << grid.width) - 1)

@@ -58,7 +58,7 @@ def stack_height(grid: Grid, well: Well) -> int:
 
 
 def landing_row(grid: Grid, well: Well, piece: int) -> int:
-    """The row in which the bottom of a falling piece comes to rest."""
+    """Return the row in which the bottom of a falling piece comes to rest."""
     stride = grid.stride
     row = well.bit_length() // stride  # nothing higher up can stop it
     while not well >> row * stride & piece:
@@ -69,7 +69,7 @@ def landing_row(grid: Grid, well: Well, piece: int) -> int:
 
 
 def full_rows(grid: Grid, well: Well) -> tuple[int, ...]:
-    """The full rows, highest first."""
+    """Return the full rows, highest first."""
     # Adding 1 to a row carries into its spare bit only if every square is filled.
     carries = (well + grid.first_column) & grid.spare_column
     rows: tuple[int, ...] = ()
@@ -89,7 +89,7 @@ def remove_row(grid: Grid, well: Well, row: int) -> Well:
 
 
 def row_pictures(grid: Grid, well: Well, filled: str, empty: str) -> list[str]:
-    """The rows as text, from the top."""
+    """Return the rows as text, from the top."""
     size = grid.height * grid.stride
     digits = f"{well:0{size}b}"[::-1]
     squares = digits.translate({ord("1"): filled, ord("0"): empty})

@@ -34,14 +34,14 @@ class Decoded(NamedTuple):
 
 
 def to_text(data: bytes, legacy: str = "windows-1252") -> Decoded:
-    """Reads any bytes: as Unicode if they are that, or else in the `legacy` code page."""
+    """Decode any bytes: as Unicode if they are that, or else in the `legacy` code page."""
     found = UnicodeDammit(data, user_encodings=["utf-8", legacy, "latin-1"])
     has_mark = bool(found.detector.sniffed_encoding)
     return Decoded(found.unicode_markup or "", found.original_encoding or "utf-8", has_mark)
 
 
 def decode(data: bytes, allow_nul: bool = False) -> str:
-    """A user's text file, with every line end as a line feed.
+    """Return a user's text file as text, with every line end as a line feed.
 
     A zero byte marks a binary file, except in the output of a C program that printed one.
     """
@@ -65,12 +65,12 @@ def _refuse_binary(text: str, allow_nul: bool = False) -> None:
 
 
 def read_text(stream: IO[bytes], allow_nul: bool = False) -> str:
-    """Reads no more than it takes to tell that a file is too large."""
+    """Read and decode a user's file, stopping as soon as it is known to be too large."""
     return decode(stream.read(limits.UPLOAD_BYTES + 1), allow_nul)
 
 
 def split_lines(text: str) -> list[str]:
-    """Raises InputError at the first line past the length limit."""
+    """Split a text into lines, and raise InputError at the first one past the length limit."""
     lines = text.split("\n")
     for number, line in enumerate(lines, 1):
         if len(line) > limits.LINE_CHARACTERS:
@@ -79,7 +79,10 @@ def split_lines(text: str) -> list[str]:
 
 
 def stream_lines(stream: BinaryIO) -> Iterator[str]:
-    """The lines of a file of any size. A line past the length limit may be cut, and the last."""
+    """Yield the lines of a file of any size.
+
+    A line past the length limit may be cut, and ends them.
+    """
 
     def batches() -> Iterator[list[str]]:
         # Its start tells the encoding, and is as long as any upload, so that those read the same.

@@ -40,7 +40,7 @@ class Columns(NamedTuple):
 
 
 def is_row_under(title: str, line: str) -> bool:
-    """Whether a line belongs to the table that `title` heads, and so is meant as a move."""
+    """Return whether a line belongs to the table that `title` heads, and so is meant as a move."""
     if not re.search(r"\d", line):
         return _names_columns(title) and len(split_fields(line)) == len(split_fields(title))
     columns = len(list(filter(None, _cells(title))))
@@ -48,7 +48,10 @@ def is_row_under(title: str, line: str) -> bool:
 
 
 def read_header(line: str, number: int, notation: Notation) -> Columns | None:
-    """None if the line is a title, or names just the notation's columns in their order."""
+    """Return the columns that a header names.
+
+    Return None if the line is a title, or names just the notation's columns in their order.
+    """
     cells = list(filter(None, _cells(line)))
     names = [_fields_named(cell, notation) for cell in cells]
     if len(cells) == 1:

@@ -65,17 +65,17 @@ def open_moves(lines: Iterable[str], game: Game | None, catalogue: Catalogue) ->
 
 
 def write_moves(game: Game, moves: Iterable[Move]) -> str:
-    """A tidy file, which a student's C program can read."""
+    """Return the moves as a tidy file, which a student's C program can read."""
     return "".join(f"{tidy_line(game, move)}\n" for move in moves)
 
 
 def as_written(moves: Iterable[Move]) -> str:
-    """A file that keeps each line's letter case and white space."""
+    """Return the moves as a file that keeps each line's letter case and white space."""
     return "".join(f"{move.text}\n" for move in moves)
 
 
 def _read_preamble(lines: Iterator[str]) -> tuple[list[tuple[int, str]], int, list[str]]:
-    """The titles, the number of the first move's line, and a few lines from there on."""
+    """Return the titles, the number of the first move's line, and a few lines from there on."""
     titles: list[tuple[int, str]] = []
     for number, line in enumerate(lines, 1):
         if not line:
@@ -100,7 +100,7 @@ def _is_title(line: str, title_above: str) -> bool:
 
 
 def _plain(lines: list[str], titles: list[tuple[int, str]], known: Sequence[Game]) -> list[str]:
-    """The lines without a header's order and further columns, to recognise the game by."""
+    """Return the lines in the notation's own order and without further columns."""
     for game in sorted(known, key=lambda game: -len(game.notation.fields)) if titles else ():
         with suppress(InputError):
             layout = read_header(titles[-1][1], titles[-1][0], game.notation)

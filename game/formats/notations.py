@@ -16,7 +16,7 @@ _SEPARATOR = re.compile(r"(?:[\s,;\u200b\ufeff\x1a]|\xef\xbb\xbf|\xc2\xa0)+")
 
 
 def split_fields(line: str) -> list[str]:
-    """A line's fields, without its comment, quotes, separators and number in a list."""
+    """Return a line's fields, without its comment, quotes, separators and number in a list."""
     line = _LIST_NUMBER.sub("", line)
     line = _COMMENT.split(_QUOTED_FIELD.sub(r" \1 ", line), maxsplit=1)[0]
     return [field for field in _SEPARATOR.split(line) if field]
@@ -40,7 +40,7 @@ def _whole_number(field: str, meaning: str, prefix: str = "") -> int:
 
 
 def _read_position_rotation(fields: Sequence[str]) -> tuple[str, int, int]:
-    """The piece comes back empty, since such a game has only one."""
+    """Read `position rotation`. The piece comes back empty, since such a game has only one."""
     _expect_count(fields, 2, "`position rotation`, as in `5 1`")
     position = _whole_number(fields[0], "position")
     return "", _whole_number(fields[1], "rotation"), position

@@ -30,7 +30,7 @@ def well_text(game: Game, well: Well) -> str:
 
 
 def print_drops(game: Game, drops: Iterable[Drop]) -> Iterator[str]:
-    """The exercise's output, a board at a time."""
+    """Yield the exercise's output, a board at a time."""
     if game.output.every_drop:
         for move, well, *_ in drops:
             yield f"{header_line(move)}\n{well_text(game, well)}\n"

@@ -24,12 +24,15 @@ _DAMAGED_CELL = (
 
 
 def is_wrapping(line: str) -> bool:
-    """Whether a line is a code fence or a shell's prompt."""
+    """Return whether a line is a code fence or a shell's prompt."""
     return bool(re.fullmatch(f"{_FENCE}|{_PROMPT}", line.strip()))
 
 
 def starts_with_damaged_cell(line: str) -> bool:
-    """A spreadsheet's error, such as `#DIV/0!`, would pass for a comment or a title."""
+    """Return whether a line starts with a spreadsheet's error, such as `#DIV/0!`.
+
+    That would otherwise pass for a comment or a title.
+    """
     return bool(re.match(_DAMAGED_CELL, line.strip()))
 
 
@@ -46,7 +49,7 @@ def refuse_other_files(line: str, number: int) -> None:
 
 
 def is_title(fields: list[str]) -> bool:
-    """Whether a line is words, as opposed to a move, however badly typed."""
+    """Return whether a line is words, as opposed to a move, however badly typed."""
     if not any(character.isalpha() for field in fields for character in field):
         return False
     if len(fields) > 1 and all(field.lower() in FIELD_OF for field in fields):

@@ -18,7 +18,10 @@ class Catalogue(NamedTuple):
 
 
 def recognise(lines: Sequence[str], first_number: int, games: Sequence[Game]) -> Game:
-    """The first line that can be read gives the notation, and the pieces' letters the game."""
+    """Return the game that these lines are moves of.
+
+    The first line that can be read gives the notation, and the pieces' letters give the game.
+    """
     if not lines:
         raise InputError(f"This file is empty: it has no moves to tell the game by. {forms(games)}")
     moves = [split_fields(line) for line in lines if len(line) <= limits.LINE_CHARACTERS]
@@ -39,7 +42,7 @@ def games_that_read(fields: Sequence[str], games: Sequence[Game]) -> list[Game]:
 
 
 def other_game_hint(game: Game, fields: Sequence[str], catalogue: Catalogue) -> str:
-    """A sentence to add to a line's error, if the line is another game's move."""
+    """Return a sentence to add to a line's error, if the line is another game's move."""
     if _has_piece(game, fields):
         return ""
     for other in (*catalogue.recognised, *catalogue.on_request()):

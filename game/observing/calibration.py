@@ -95,7 +95,7 @@ def _with_format(observer: Observer, sample: Sequence[Move]) -> Observer:
 def _with_workaround(
     observer: Observer, sample: Sequence[Move], file_names: Sequence[str]
 ) -> Observer:
-    """Gives the file in another way, if the program then plays it."""
+    """Return an observer that gives the file in another way, if the program then plays it."""
     before, first = _tally(observer, sample), sample[:1]
     has_extra_board = any(len(observer.see([move]).wells) > 1 for move in sample)
     is_stuck = before.played < 1 / 2 or has_extra_board
@@ -118,7 +118,7 @@ def _with_workaround(
 
 
 def _with_distortion(observer: Observer, sample: Sequence[Move]) -> Observer:
-    """Reads the picture in another way, if the pieces are then right, or at least whole."""
+    """Return an observer that reads the picture another way, if the pieces then come out."""
     grid, before, size = observer.game.grid, _tally(observer, sample), _size(observer, sample)
     wells = [observer.see([move]).well or 0 for move in sample]
     if not any(wells) or (before.right == 1 and size == (grid.width, grid.height)):
@@ -139,14 +139,17 @@ def _with_distortion(observer: Observer, sample: Sequence[Move]) -> Observer:
 
 
 def _stacks_up(observer: Observer, move: Move) -> bool:
-    """A piece that never falls also looks like a well upside down, until a second one comes."""
+    """Return whether a second piece adds squares to the first.
+
+    Until it comes, a piece that never falls also looks like a well that is upside down.
+    """
     if observer.workaround in LINE_WORKAROUNDS or 2 * move.shape.height > observer.game.grid.height:
         return True
     return squares.count(observer.see([move, move]).well or 0) == 2 * len(move.shape.squares)
 
 
 def _with_every_line(observer: Observer) -> Observer:
-    """Works around the lines that the program skips, or the boards that it leaves out."""
+    """Return an observer that works around skipped lines, and boards that are left out."""
     game, moves = observer.game, unturned_moves(observer.game)
     if not three_lines(game, moves):
         moves = list(legal_moves(game))

@@ -28,7 +28,7 @@ class Distortion(NamedTuple):
     hidden: Well = EMPTY_WELL  # what the picture leaves out
 
     def undo(self, grid: Grid, shown: Well, right: Well) -> Well:
-        """The well that a picture stands for. Hidden squares are taken to be right."""
+        """Return the well that a picture stands for. Hidden squares are taken to be right."""
         shown ^= self.toggled
         if self.moved:
             shown = _inside(grid, (self.moved(x, y) for x, y in to_places(grid, shown)))
@@ -41,7 +41,7 @@ class Distortion(NamedTuple):
 def find_distortion(
     grid: Grid, size: tuple[int, int], wells: Sequence[Well], fits: Callable[[Distortion], bool]
 ) -> Distortion | None:
-    """The first distortion that `fits`, of those that wells shown at this size could have."""
+    """Return the first distortion that `fits`, of those possible at this size."""
     is_whole = size == (grid.width, grid.height)
     return next(filter(fits, _of_whole(grid, wells) if is_whole else _of_size(grid, size)), None)
 
@@ -79,7 +79,7 @@ def _of_whole(grid: Grid, wells: Sequence[Well]) -> Iterator[Distortion]:
 
 
 def _shifted(grid: Grid, size: tuple[int, int], right: int, up: int) -> Distortion:
-    """A picture of this size, whose squares belong that far to the right and up."""
+    """Return the distortion whose squares belong that far to the right and up."""
     columns, rows = min(size[0], grid.width), min(size[1], grid.height)
     shown = _inside(grid, ((x + right, y + up) for x in range(columns) for y in range(rows)))
     hidden = squares.without(squares.whole_well(grid), shown)

@@ -78,9 +78,10 @@ def landings_across(observer: Observer, piece: str, rotation: int) -> tuple[Land
 
 
 def usable_moves(observer: Observer, candidates: Sequence[Move]) -> list[Move]:
-    """Moves to try later stages with: the right ones, or if those are few, any that land whole.
+    """Return the moves to try later stages with.
 
-    Each has the shape and the column that the program gives it.
+    They are the right ones or, if those are few, any that land whole. Each has the shape and the
+    column that the program gives it.
     """
     game = observer.game
     landings = {each.move: each for rotation in survey(observer, candidates) for each in rotation}

@@ -10,7 +10,7 @@ _USUAL = ("100", "001", "110", "011", "101", "010", "112", "211", "222")
 
 
 def times_played(observer: Observer, three: Sequence[Move]) -> tuple[int, ...]:
-    """How often each of three lines is played. Once each, unless the well shows another count."""
+    """Count how often each of three lines is played, going by the well that they give."""
     game, seen = observer.game, observer.see(three)
     for plays in (tuple(map(int, digits)) for digits in _USUAL):
         played = [move for move, times in zip(three, plays, strict=True) for _ in range(times)]

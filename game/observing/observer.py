@@ -48,7 +48,7 @@ class Outcome(NamedTuple):
     pauses_too_long: bool = False  # its pauses add up to more than the limit
 
     def failure(self, answer: str) -> str:
-        """Why the run does not pass, in a sentence. Empty if it passes."""
+        """Return a sentence on why the run does not pass, or nothing if it passes."""
         if self.symptom:
             return f"It {self.cause}."
         return "" if self.output == answer.encode() else WRONG_OUTPUT
@@ -71,12 +71,12 @@ class Observation(NamedTuple):
 
     @property
     def well(self) -> Well | None:
-        """The last well, if the program ended properly and printed any."""
+        """Return the last well, if the program ended properly and printed any."""
         return self.wells[-1] if self.wells and not self.outcome.symptom else None
 
     @property
     def quote(self) -> str:
-        """A sentence with the program's first words, if it printed those and no well."""
+        """Return a sentence with the program's first words, if it printed those and no well."""
         text = self.outcome.output[:400].decode(errors="replace") + "\n" + self.outcome.errors
         first = next((line for line in text.splitlines() if line.strip()), "")
         return f"It says {quoted(first)}." if first and not self.wells else ""
@@ -98,7 +98,7 @@ class Observer:
 
     @cached_property
     def plain(self) -> "Observer":
-        """An observer that works around nothing but the output's format."""
+        """Return an observer that works around nothing but the output's format."""
         return replace(self, workaround=NO_WORKAROUND, distortion=Distortion(), counts_boards=True)
 
     def see(self, moves: Sequence[Move]) -> Observation:
@@ -112,16 +112,16 @@ class Observer:
         return Observation(moves, wells, self.outcome(moves))
 
     def is_right(self, moves: Sequence[Move]) -> bool:
-        """Whether the wells are right, whatever their format."""
+        """Return whether the wells are right, whatever their format."""
         seen, right = self.see(moves), right_wells(self.game, moves)
         return seen.well == right[-1] and (seen.wells == right or not self.counts_boards)
 
     def passes(self, moves: Sequence[Move]) -> bool:
-        """Whether the output is right byte for byte, with nothing worked around."""
+        """Return whether the output is right byte for byte, with nothing worked around."""
         return not self.run(Feed(as_written(moves))).failure(answer_to(self.game, moves))
 
     def first_wrong_drop(self, moves: Sequence[Move]) -> int:
-        """The number of a wrong drop that follows a right one, for moves that end up wrong."""
+        """Return the number of a wrong drop after a right one, for moves that end up wrong."""
         lengths = range(1, len(moves))
         if self.outcome(moves).was_stopped:  # halving would wait for many runs that do not end
             return next((n for n in lengths if not self.is_right(moves[:n])), len(moves))
@@ -148,7 +148,7 @@ class Observer:
         return self._printouts[key][1]
 
     def format_faults(self, moves: Sequence[Move]) -> list[FormatFault]:
-        """The faults of format in a run that ended and printed no more wells than it should."""
+        """Return a run's faults of format, if it ended and printed no wells too many."""
         outcome, printout = self.outcome(moves), self.printout(moves)
         has_other_wells = self.game.output.every_drop and len(printout.wells) > len(moves)
         if outcome.symptom or not printout.wells or has_other_wells:
@@ -165,7 +165,7 @@ class Observer:
         return faults
 
     def record(self) -> list[Observation]:
-        """Every legal file seen so far that was given as it should be, and whose run ended."""
+        """Return what was seen of each legal file that was given as usual, if its run ended."""
         return [
             Observation(moves, printout.wells)
             for (output_format, feed, text), (moves, printout) in self._printouts.items()
@@ -175,7 +175,7 @@ class Observer:
 
 
 def as_read(game: Game, moves: Sequence[Move]) -> list[Move]:
-    """What these moves' lines mean to a right program. Empty if it would refuse one."""
+    """Return what these moves' lines mean to a right program, or nothing if it would refuse one."""
     try:
         written = [_line_as_read(game, move.piece, move.text) for move in moves]
     except InputError:

@@ -11,12 +11,12 @@ _SAMPLE_SIZE = 6
 
 
 def by_rotation(moves: Sequence[Move]) -> list[list[Move]]:
-    """For each rotation of each piece, its moves from left to right."""
+    """Group the moves by piece and rotation. Each group goes from left to right."""
     return [list(same) for _, same in groupby(moves, lambda move: move[:2])]
 
 
 def middle(moves: Sequence[Move]) -> Move:
-    """A move that is clear of both walls, and whose column is not its rotation."""
+    """Return a move that is clear of both walls, and whose column is not its rotation."""
     choices = moves[(len(moves) - 1) // 2 :]
     return next((move for move in choices if move.column != move.rotation), choices[0])
 
@@ -55,13 +55,13 @@ def sample_of(game: Game) -> Sequence[Move]:
 
 
 def tidied(game: Game, moves: Sequence[Move]) -> list[Move]:
-    """The same moves in the tidy spelling, without whole circles."""
+    """Return the same moves in the tidy spelling, without whole circles."""
     tidy = {m: make_move(game, m.piece, rotation_of(game, m), m.column) for m in set(moves)}
     return [tidy[move] for move in moves]
 
 
 def side_by_side(game: Game, moves: Sequence[Move], count: int) -> list[Move]:
-    """Up to `count` moves in columns of their own, that fill no row."""
+    """Return up to `count` moves in columns of their own, that fill no row."""
     chosen: list[Move] = []
     for move in sorted(moves, key=lambda move: move.column + move.shape.width):
         is_clear = not chosen or move.column >= chosen[-1].column + chosen[-1].shape.width
@@ -72,7 +72,7 @@ def side_by_side(game: Game, moves: Sequence[Move], count: int) -> list[Move]:
 
 
 def three_lines(game: Game, moves: Sequence[Move]) -> list[Move]:
-    """Three moves side by side, in one rotation if possible. Empty if three do not fit."""
+    """Return three moves side by side, in one rotation if possible, or none if three do not fit."""
     alike = [move for move in moves if move.rotation == moves[0].rotation]
     choices = (side_by_side(game, each, 3) for each in (alike, moves))
     return next((three for three in choices if len(three) == 3), [])

@@ -24,7 +24,7 @@ def is_mirror_image(one: Shape, other: Shape) -> bool:
 
 
 def difference(game: Game, move: Move, theirs: Shape) -> str:
-    """How a wrong shape differs, as the rest of a sentence: "has a square missing"."""
+    """Describe how a wrong shape differs, as the rest of a sentence: "has a square missing"."""
     right = move.shape
     if theirs == Shape.of((x, -y) for x, y in right.squares):
         return "is flipped from top to bottom"

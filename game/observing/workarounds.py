@@ -52,7 +52,10 @@ LINE_WORKAROUNDS = (
 
 
 def workarounds(game: Game, file_names: Sequence[str]) -> Iterator[Workaround]:
-    """Those to try on a file of one line. `file_names` are the ones that the source mentions."""
+    """Yield the workarounds to try on a file of one line.
+
+    `file_names` are the ones that the source mentions.
+    """
     yield Workaround(
         Misreading.EXTRA_LINE,
         "The last line is played twice, unless the file ends without a newline.",
@@ -83,7 +86,7 @@ def _other_files(game: Game, file_names: Sequence[str]) -> Iterator[Workaround]:
 
 
 def _other_spellings(game: Game) -> Iterator[Workaround]:
-    """Leaves out any that makes no difference to a line in this game's notation."""
+    """Yield a workaround for each other spelling that changes a line in this game's notation."""
 
     def respelt(claim: str, change: Callable[[str], str]) -> Workaround:
         return Workaround(Misreading.SPELLING, claim, lambda text: Feed(change(text)))

@@ -33,7 +33,7 @@ class Board(NamedTuple):
 
     @property
     def row_numbers(self) -> Sequence[int]:
-        """Of all rows, from the top."""
+        """Return the number of every row, from the top."""
         if self.is_from_top:
             return self.numbers or range(-len(self.sky), len(self.well))
         return self.numbers or range(len(self.sky) + len(self.well))[::-1]
@@ -43,7 +43,7 @@ EMPTY_SQUARE = Square()
 
 
 def colour_of(game: Game, piece: str, number: int = 1) -> int:
-    """Each letter has a colour. Where there is only one letter, each drop has."""
+    """Return the colour of a piece's letter, or of the drop's number in a game with one letter."""
     if len(game.pieces) == 1:
         return (number - 1) % limits.PIECES
     return list(game.pieces).index(piece)
@@ -56,7 +56,10 @@ def draw_rows(
     look_of: Callable[[int], Square],
     marks: Mapping[Place, str] | None = None,
 ) -> list[Row]:
-    """Rows from the top. `look_of` styles a drop's squares, and `marks` add a state to some."""
+    """Draw a stack's rows from the top.
+
+    `look_of` styles a drop's squares, and `marks` add a state to some squares.
+    """
     looks = {number: look_of(number) if number else EMPTY_SQUARE for number in set().union(*stack)}
     nothing = (0,) * width
     padded = (nothing, *stack, nothing)
@@ -73,7 +76,7 @@ def draw_rows(
 
 @lru_cache(512)
 def _row(below: Owners, row: Owners, above: Owners, looks: Row) -> Row:
-    """Remembered, since a drop leaves most rows as they were."""
+    """Draw one row with its pieces' outlines. It is remembered, since a drop changes few rows."""
     sides = zip(looks, row, above, (*row[1:], 0), below, (0, *row), strict=False)
     return tuple(
         _outlined(look, here != north, here != east, here != south, here != west) if here else look
@@ -86,7 +89,7 @@ def marked(square: Square, state: str) -> Square:
 
 
 def shape_board(game: Game, piece: str, shape: Shape) -> Board:
-    """One piece on its own."""
+    """Draw one piece on its own."""
     look = Square(piece, colour_of(game, piece), ("filled",))
     stack = with_piece((), shape.width, shape.squares, 1)
     return Board(shape.width, [], draw_rows(stack, shape.width, shape.height, lambda _: look))

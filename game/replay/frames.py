@@ -29,18 +29,18 @@ class Frame(NamedTuple):
 
 
 def timing(game: Game, drop: Drop) -> tuple[int, int]:
-    """The frame in which a piece lands, and the one that ends its drop."""
+    """Return the frame in which a piece lands, and the one that ends its drop."""
     landing = max(2, game.grid.height - drop.row + 1)
     return landing, landing + 2 if drop.cleared else landing
 
 
 def clicker_stops(game: Game, drop: Drop) -> list[int]:
-    """The frames before a drop's last one that are not just its fall."""
+    """Return the frames within a drop at which a clicker stops, which skip its fall."""
     return [1, *range(*timing(game, drop))]
 
 
 def landing_position(run: Run, number: int) -> tuple[int, int]:
-    """The step and frame that show a drop's piece at rest."""
+    """Return the step and frame that show a drop's piece at rest."""
     landing, end = timing(run.game, run.drops[number - 1])
     return (number, 0) if landing == end else (number - 1, landing)
 
@@ -87,7 +87,7 @@ def frame_at(run: Run, step: int, tick: int = 0, by_line: bool = True) -> Frame:
 
 
 def frame_text(run: Run, frame: Frame) -> str:
-    """The part of a frame that is inside the well, in the exercise's own characters."""
+    """Return the part of a frame that is inside the well, in the exercise's own characters."""
     rows = enumerate(reversed(frame.board.well))
     places = ((x, y) for y, row in rows for x, square in enumerate(row) if square.piece)
     return well_text(run.game, to_bits(run.game.grid, places))
@@ -96,7 +96,7 @@ def frame_text(run: Run, frame: Frame) -> str:
 def falling_board(
     run: Run, step: int, move: Move, row: int, marks: Mapping[Place, str] | None = None
 ) -> Board:
-    """The well after `step` drops, with a piece in the air."""
+    """Draw the well after `step` drops, with a piece in the air."""
     places = move.shape.at(move.column, row)
     stack = with_piece(run.stacks[step], run.game.grid.width, places, step + 1)
     board = draw(run, stack, step + 1, marks, falling=move.piece)
@@ -104,7 +104,7 @@ def falling_board(
 
 
 def landed_board(run: Run, number: int, marks: Mapping[Place, str] | None = None) -> Board:
-    """A piece at rest, before any row clears, with the squares that stop it marked."""
+    """Draw a piece at rest, before any row clears, with the squares that stop it marked."""
     drop, stack = run.drops[number - 1], _before_clearing(run, number)
     supports = narration.supports(run, number)
     blocking = {(x, y): "blocking" for x, y in supports if y >= 0}
@@ -114,7 +114,7 @@ def landed_board(run: Run, number: int, marks: Mapping[Place, str] | None = None
 
 
 def settled_board(run: Run, step: int, newest: int = 0) -> Board:
-    """The well after `step` drops, without the rows above it."""
+    """Draw the well after `step` drops, without the rows above it."""
     return draw(run, run.stacks[step], newest)._replace(sky=[])
 
 
@@ -125,7 +125,10 @@ def draw(
     marks: Mapping[Place, str] | None = None,
     falling: str = "",
 ) -> Board:
-    """If `falling` names a piece, the newest drop is that piece, still in the air."""
+    """Draw a stack as a board.
+
+    If `falling` names a piece, the newest drop is that piece in the air.
+    """
     game, headroom = run.game, run.game.headroom
 
     def look_of(number: int) -> Square:

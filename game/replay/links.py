@@ -49,7 +49,11 @@ _TOO_LARGE = "This link holds more than the limit of 1 MB."
 
 
 def make_link(run: Run) -> str:
-    """The whole text if that is short. Otherwise every line but the comments, with its number."""
+    """Return a link that holds a run.
+
+    It keeps the whole text if that is short, and otherwise every line but the comments, with its
+    number.
+    """
     game, moves = run.game, run.moves
     is_tidy = run.text.removesuffix("\n") == write_moves(game, moves).removesuffix("\n")
     if is_tidy and all(move.rotation < NUMBERS_BELOW for move in moves):
@@ -102,7 +106,7 @@ def open_link(link: str) -> Run:
 def _packed_by_line(
     game: Game, moves: Mapping[int, Move], keeps_circles: bool
 ) -> tuple[list[bytes], list[Problem]]:
-    """The sections of numbered moves, and a notice if whole circles are taken out."""
+    """Return a link's sections for numbered moves, and a notice if whole circles are taken out."""
     places, circles = pack(game, list(moves.values()))
     gaps = write_numbers(line - before - 1 for before, line in pairwise([0, *moves]))
     notices = []
@@ -129,7 +133,7 @@ def _numbered_link(run: Run, keeps_circles: bool) -> str:
 
 
 def _link_with_bad_lines(run: Run, keeps_circles: bool) -> str:
-    """Titles and bad lines are kept as typed, or as many of them as there is room for."""
+    """Return a link that keeps titles and bad lines as typed, or as many as there is room for."""
     lines = run.text.split("\n")
     file = open_moves(lines, run.game, catalogue())
     entries = {line: entry for line, entry in file.entries if entry}
@@ -159,7 +163,7 @@ def _link_with_bad_lines(run: Run, keeps_circles: bool) -> str:
 
 
 def _without_comment(line: str, is_quoted: bool) -> str:
-    """But for as much of it as a message shows, if the line `is_quoted` in one."""
+    """Return a line without its comment, but for what a message shows if the line `is_quoted`."""
     start = line[: QUOTED_CHARACTERS + 1] if is_quoted else re.split("#|//", line)[0].rstrip()
     is_the_same = start and split_fields(start) == split_fields(line)
     return start if is_the_same and len(line) <= limits.LINE_CHARACTERS else line
@@ -242,7 +246,7 @@ def _text(value: object) -> str:
 
 
 def short_name(file_name: str) -> str:
-    """A file's name without its folder, safe to show."""
+    """Return a file's name without its folder, safe to show."""
     name = re.split(r"[/\\]", file_name[-1_000:])[-1]
     shown = (mark if fits_in_name(mark) else printable(mark) for mark in name)
     return "".join(shown)[: limits.NAME_CHARACTERS]

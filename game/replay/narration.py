@@ -26,14 +26,17 @@ def falls(run: Run, move: Move, row: int) -> str:
 
 
 def supports(run: Run, number: int) -> list[Place]:
-    """The squares that stop a drop's piece, from the left. Row -1 is the floor."""
+    """Return the squares that stop a drop's piece, from the left. Row -1 is the floor."""
     stack = run.stacks[number - 1]
     below = sorted((x, y - 1) for x, y in run.drops[number - 1].places)
     return [place for place in below if place[1] < 0 or owner(stack, place)]
 
 
 def stops(run: Run, number: int, by_line: bool) -> str:
-    """Unfinished, so that more can follow: "H stops here: column 7 rests on the floor"."""
+    """Say why a piece stops, such as "H stops here: column 7 rests on the floor".
+
+    The sentence is left unfinished, so that more can follow.
+    """
     columns_on: dict[int, list[int]] = {}
     for place in supports(run, number):
         columns_on.setdefault(owner(run.stacks[number - 1], place), []).append(place[0])
@@ -48,7 +51,7 @@ def stops(run: Run, number: int, by_line: bool) -> str:
 
 
 def lands(run: Run, number: int, by_line: bool = True) -> str:
-    """Earlier pieces are named by their line, or where no lines are on show by their drop."""
+    """Say how a piece lands. Earlier pieces are named by their line, or else by their drop."""
     drop, grid = run.drops[number - 1], run.game.grid
     reason = stops(run, number, by_line)
     if drop.cleared:

@@ -15,7 +15,7 @@ def _rotations(game: Game) -> list[tuple[str, int]]:
 
 
 def pack(game: Game, moves: Sequence[Move]) -> tuple[list[bytes], list[int]]:
-    """The sections that say where each move goes, and each move's whole circles of turns."""
+    """Return the sections that say where each move goes, and each move's whole circles of turns."""
     numbers = {rotation: number for number, rotation in enumerate(_rotations(game))}
     places, circles = [], []
     for move in moves:
@@ -28,7 +28,7 @@ def pack(game: Game, moves: Sequence[Move]) -> tuple[list[bytes], list[int]]:
 
 
 def unpack(game: Game, body: bytes) -> list[str]:
-    """The tidy line of each move."""
+    """Return the tidy line of each move."""
     count, rest = int.from_bytes(body[:2]), body[2:]
     if count > limits.BROWSER_MOVES:
         raise InputError(f"This link holds more than the limit of {limits.BROWSER_MOVES:,} moves.")
@@ -45,7 +45,10 @@ def unpack(game: Game, body: bytes) -> list[str]:
 
 
 def write_numbers(numbers: Iterable[int]) -> bytes:
-    """Unsigned LEB128: seven bits a byte, lowest first, the top bit set on all but the last."""
+    """Encode numbers as unsigned LEB128.
+
+    Each byte has seven bits, lowest first, and the top bit is set on all but a number's last.
+    """
     written = bytearray()
     for number in numbers:
         while number > 127:

@@ -25,7 +25,10 @@ class Playback:
         return self._play(EMPTY_WELL, self.file.entries)
 
     def output(self) -> Iterator[str]:
-        """What a right program prints, up to the first problem. Use it instead of iterating."""
+        """Yield what a right program prints, up to the first problem.
+
+        Use this instead of iterating.
+        """
         game = self.file.game
         if game.output.every_drop:
             yield from print_drops(game, self)
@@ -84,7 +87,7 @@ def play_moves(game: Game, moves: Iterable[Move]) -> Playback:
 
 
 def wells_after(game: Game, moves: Sequence[Move]) -> list[Well]:
-    """The engine's well after each drop, up to any overflow."""
+    """Return the engine's well after each drop, up to any overflow."""
     well, wells = EMPTY_WELL, []
     for move in moves:
         well = drop(game, well, move)[0]
@@ -95,11 +98,11 @@ def wells_after(game: Game, moves: Sequence[Move]) -> list[Well]:
 
 
 def right_wells(game: Game, moves: Sequence[Move]) -> list[Well]:
-    """The wells that a right program prints."""
+    """Return the wells that a right program prints."""
     wells = wells_after(game, moves)
     return wells if game.output.every_drop else [EMPTY_WELL, *wells][-1:]
 
 
 def answer_to(game: Game, moves: Iterable[Move]) -> str:
-    """What a right program prints."""
+    """Return what a right program prints."""
     return "".join(play_moves(game, moves).output())

@@ -29,7 +29,7 @@ class Run:
     counts_from_top: bool = False  # how its rows are numbered, on boards and in sentences
 
     def counted(self, from_top: bool) -> "Run":
-        """The same run, with its rows numbered from the top or from the floor."""
+        """Return the same run, with its rows numbered from the top or from the floor."""
         return self if from_top == self.counts_from_top else self._counted_otherwise
 
     @cached_property
@@ -39,12 +39,15 @@ class Run:
         return other
 
     def row_number(self, row: int) -> int:
-        """The number that is shown for a row, which the engine counts from the floor."""
+        """Return the number that is shown for a row, which the engine counts from the floor."""
         return self.game.grid.height - 1 - row if self.counts_from_top else row
 
     @cached_property
     def stacks(self) -> tuple[Stack, ...]:
-        """The stack after 0, 1, 2... drops, so that a late step costs no more than an early one."""
+        """Return the stack after 0, 1, 2...
+
+        drops, so that a late step costs no more than an early one.
+        """
         stacks: list[Stack] = [()]
         for number, drop in enumerate(self.drops, 1):
             stack = with_piece(stacks[-1], self.game.grid.width, drop.places, number)
@@ -61,7 +64,7 @@ class Run:
 
     @property
     def tidy_text(self) -> str:
-        """The moves before the first problem."""
+        """Return the moves before the first problem, as a tidy file."""
         return write_moves(self.game, (drop.move for drop in self.legal_drops))
 
     @property
@@ -70,7 +73,7 @@ class Run:
 
     @property
     def caption(self) -> str:
-        """A comment on the first line says what to watch."""
+        """Return the comment on the file's first line, which says what to watch."""
         first_line = self.text.partition("\n")[0].strip()
         has_words = first_line.startswith(("#", "//")) and any(map(str.isalnum, first_line))
         return first_line.lstrip("#/ ") if has_words else ""
@@ -89,7 +92,7 @@ def play_text(
     most_moves: int = limits.BROWSER_MOVES,
     likely: Sequence[Game] = (),
 ) -> Run:
-    """Without a `game` it is recognised, and the `likely` ones are tried first."""
+    """Play a moves file. Without a `game`, recognise it, trying the `likely` ones first."""
     file = open_moves(text.split("\n"), game, catalogue().led_by(likely))
     playback = Playback(file)
     drops = list(islice(playback, most_moves + 1))
@@ -105,6 +108,6 @@ def play_text(
 
 
 def shared_moves(first: Run, second: Run) -> int:
-    """How many moves two runs start with that are the same."""
+    """Return how many moves are the same at the start of two runs."""
     pairs = list(zip(first.moves, second.moves, strict=False))
     return next((n for n, (a, b) in enumerate(pairs) if a[:3] != b[:3]), len(pairs))

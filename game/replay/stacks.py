@@ -11,7 +11,10 @@ Stack = tuple[Owners, ...]
 
 
 def with_piece(stack: Stack, width: int, places: Iterable[Place], number: int) -> Stack:
-    """Untouched rows are shared with the old stack, so a run can afford to keep every stack."""
+    """Return the stack with a piece added.
+
+    Untouched rows are shared with the old stack, so a run can afford to keep every stack.
+    """
     rows = list(stack)
     for x, y in places:
         rows += [(0,) * width] * (y + 1 - len(rows))

@@ -51,7 +51,10 @@ class Moment(NamedTuple):
 def play(
     well: Array, piece: Array, turns: int, column: int, above: int, clears_rows: bool
 ) -> Iterator[Moment]:
-    """Changes `well`, whose first `above` rows are the spare ones."""
+    """Drop a piece into `well` as a C program would, and yield each moment.
+
+    The well's first `above` rows are the spare ones.
+    """
     yield Moment(Action.READ, piece)
     yield Moment(Action.PICK, piece)
 

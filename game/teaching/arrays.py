@@ -26,7 +26,7 @@ class Explained(NamedTuple):
 
 
 def explain(run: Run, number: int, traced: Traced, from_top: bool) -> Explained:
-    """`number` is that of the drop on show."""
+    """Return the arrays and the sentence that explain one moment of drop `number`."""
     indices = Indices(run.game, from_top)
     return Explained(
         traced.moment.line,

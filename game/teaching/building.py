@@ -29,7 +29,7 @@ class WhatIf(NamedTuple):
         return [*origin.moves[: self.kept], *self.added]
 
     def undone(self, origin: Run) -> "tuple[WhatIf, Hand | None]":
-        """Without the last move, whose piece is handed back."""
+        """Return the what-if without its last move, and that move's piece to hold again."""
         if self.added:
             return self._replace(added=self.added[:-1]), hand_for(self.added[-1])
         if self.kept:
@@ -42,7 +42,7 @@ def hand_for(move: Move) -> Hand:
 
 
 def first_hand(origin: Run, kept: int) -> Hand:
-    """The piece that the run itself plays next, if there is one."""
+    """Return the piece that the run itself plays next, if there is one."""
     game = origin.game
     if kept < len(origin.drops):
         return hand_for(origin.drops[kept].move)
@@ -50,7 +50,7 @@ def first_hand(origin: Run, kept: int) -> Hand:
 
 
 def read_added(game: Game, text: str) -> tuple[Move, ...]:
-    """Each move is its piece, rotation and column, as in `H1.6D0.0`."""
+    """Read the moves that a link adds. Each is its piece, rotation and column, as in `H1.6D0.0`."""
     if not re.fullmatch(f"(?:{_ADDED_MOVE})*", text):
         raise InputError("The added moves in this link are damaged.")
     found = re.findall(_ADDED_MOVE, text)
@@ -62,7 +62,7 @@ def write_added(moves: Iterable[Move]) -> str:
 
 
 def adjust(game: Game, hand: Hand, action: str, pointed_column: int) -> Hand:
-    """The hand after an action, kept between the walls. A piece's letter picks that piece."""
+    """Return the hand after an action, kept between the walls. A letter picks a piece."""
     piece, rotation, column = hand
     first = game.notation.first_rotation
     if action in game.pieces:
@@ -80,7 +80,7 @@ def adjust(game: Game, hand: Hand, action: str, pointed_column: int) -> Hand:
 
 
 def next_move(run: Run, hand: Hand) -> Move:
-    """The move that the hand would make. Raises IllegalMoveError if it does not fit."""
+    """Return the move that the hand would make, or raise IllegalMoveError if it does not fit."""
     if len(run.drops) >= limits.BROWSER_MOVES:
         raise IllegalMoveError(f"a run in the browser can have {limits.BROWSER_MOVES:,} moves.")
     move = make_move(run.game, *hand)
@@ -95,7 +95,7 @@ def next_move(run: Run, hand: Hand) -> Move:
 def hand_frame(
     run: Run, hand: Hand, just_dropped: bool = False, tells_clear: bool = False
 ) -> Frame:
-    """The held piece above the well, and its ghost where it would land.
+    """Draw the held piece above the well, and its ghost where it would land.
 
     With `tells_clear`, the sentence still starts with the rows that the last drop cleared.
     """

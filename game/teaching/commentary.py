@@ -29,7 +29,7 @@ def variables(run: Run, number: int, traced: Traced, indices: Indices) -> dict[s
 
 
 def sentence(run: Run, number: int, traced: Traced, indices: Indices) -> str:
-    """`number` is that of the drop on show."""
+    """Say what happens in one moment of drop `number`."""
     line = traced.moment.line
     if not traced.moment.piece:
         return _at_rest(run, number, line, indices)

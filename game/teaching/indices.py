@@ -15,14 +15,14 @@ class Indices(NamedTuple):
         return from_top if self.from_top else self.game.grid.height - 1 - from_top
 
     def is_in_well(self, row: int) -> bool:
-        """And not among the spare rows above it."""
+        """Return whether a row is in the well, and not among the spare rows above it."""
         return row >= self.game.headroom
 
     def of_piece(self, piece: Array, i: int) -> int:
         return i if self.from_top else len(piece) - 1 - i
 
     def row(self, moment: Moment) -> int:
-        """The well's row that holds the piece's row 0."""
+        """Return the well's row that holds the piece's row 0."""
         return self.of_well(moment.row + self.of_piece(moment.piece, 0))
 
     def square(self, moment: Moment) -> tuple[int, int]:

@@ -46,12 +46,12 @@ class Slide(NamedTuple):
 
 
 def written_scenes(game: Game) -> list[Scene]:
-    """Empty unless the game is one of the two exercises."""
+    """Return the scenes that were written for this game, which only the two exercises have."""
     return [Scene(**each) for each in tomllib.loads(_WRITTEN.read_text("utf-8")).get(game.slug, [])]
 
 
 def scenes_for(game: Game) -> Iterator[Scene]:
-    """The written lectures' scenes, up to the mistakes, with moves from this game's sample."""
+    """Yield the scenes of a lecture on any game, up to the mistakes, with moves from its sample."""
     sample = sample_moves(game)
     drops = list(enumerate(play_moves(game, sample), 1))
     full = [n for n, drop in drops if drop.cleared or full_rows(game.grid, drop.well)][:1]
@@ -109,7 +109,7 @@ def slides_of(game: Game, scenes: Sequence[Scene]) -> list[Slide]:
 
 
 def lines_that_matter(scene: Scene, game: Game, from_top: bool) -> Listing:
-    """The scene's lines of the pseudocode, with the loops that they are in."""
+    """Return the scene's lines of the pseudocode, with the loops that they are in."""
     listing, names = pseudocode(game, from_top), {*scene.lines}
     names |= {Action.LOWER.name} if Action.TEST.name in names else set()
     is_shown = [bool(line and line.name in names) for line, _ in listing]
@@ -125,7 +125,7 @@ def lines_that_matter(scene: Scene, game: Game, from_top: bool) -> Listing:
 
 
 def without_empty_rows(board: Board, slide: Slide) -> Board:
-    """The algorithm's board, from just above all that the slide's drop touches."""
+    """Return the algorithm's board, from just above all that the slide's drop touches."""
     _, run, step, _ = slide
     drop = run.drops[step]
     rows = max(len(run.stacks[step]), drop.row + drop.move.shape.height) + _ROWS_ABOVE
@@ -136,7 +136,7 @@ def without_empty_rows(board: Board, slide: Slide) -> Board:
 
 
 def frame_of(slide: Slide) -> Frame:
-    """To watch or to predict."""
+    """Return the frame that a slide shows, to watch or to predict."""
     scene, run, step, tick = slide
     if scene.view == "predict":
         drop = run.drops[step]

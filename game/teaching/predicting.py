@@ -27,7 +27,7 @@ class Quiz(NamedTuple):
 
 
 def read_tally(text: str, run: Run) -> Tally:
-    """As `write_tally` gives it, or steps with `y` for right and `n` for wrong, as in `0y1n`."""
+    """Read a written tally, or steps with `y` for right and `n` for wrong, as in `0y1n`."""
     if text.startswith("z"):
         try:
             deflated = base64.urlsafe_b64decode(text[1:] + "==")
@@ -42,7 +42,7 @@ def read_tally(text: str, run: Run) -> Tally:
 
 
 def write_tally(tally: Tally) -> str:
-    """A mark for each step, deflated, so that thousands of answers fit in an address."""
+    """Write a mark for each step, deflated so that thousands of answers fit in an address."""
     if not tally:
         return ""
     marks = "".join("ny"[tally[step]] if step in tally else "-" for step in range(max(tally) + 1))

@@ -7,7 +7,7 @@ Listing = list[tuple[Action | None, str]]
 
 
 def turns_its_pieces(game: Game) -> bool:
-    """Otherwise the game lists its rotations, and a program looks them up."""
+    """Return whether a program turns this game's pieces, rather than look their rotations up."""
     return game.notation.counts_turns and game.turns_clockwise
 
 

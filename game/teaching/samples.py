@@ -30,13 +30,13 @@ def sample_moves(game: Game) -> list[Move]:
 
 
 def has_overhang(game: Game, moves: Sequence[Move]) -> bool:
-    """Whether the last well has an empty square under a filled one."""
+    """Return whether the last well has an empty square under a filled one."""
     well = wells_after(game, moves)[-1]
     return squares.shadow(game.grid, well) != well
 
 
 def _filling(searcher: Searcher) -> list[Move]:
-    """Moves that fill two rows at once if that is quick, or else one."""
+    """Return moves that fill two rows at once if that is quick, or else one."""
     for rows, longest in (([0, 1], _LONGEST_FILLING - 2), ([0], _LONGEST_FILLING), ([1], 99)):
         found = filter(None, (searcher.filling(rows) for _ in range(_ATTEMPTS)))
         if (moves := min(found, key=len, default=None)) and len(moves) <= longest:
@@ -45,7 +45,7 @@ def _filling(searcher: Searcher) -> list[Move]:
 
 
 def _with_every_piece(searcher: Searcher, start: Sequence[Move], clears_last: bool) -> list[Move]:
-    """Adds each piece that is missing, or two more moves if none is.
+    """Add each piece that is missing, or two more moves if none is.
 
     A clear at the very end shows that the rows above move down whole, and at once.
     """
@@ -76,7 +76,7 @@ def _merit(game: Game, moves: Sequence[Move]) -> tuple[int, ...]:
 
 
 def _respelt(game: Game, moves: Sequence[Move]) -> list[Move]:
-    """With a large count, lower case, and capitals with a tab and several spaces."""
+    """Respell a few moves: with a large count, in lower case, and with a tab and several spaces."""
     moves = list(moves)
     order = sorted(range(len(moves)), key=lambda n: (len({*game.pieces[moves[n].piece]}), n))
     large, lower, spaced = (order[::-1] * _SPELLINGS)[:_SPELLINGS]

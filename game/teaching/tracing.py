@@ -24,7 +24,7 @@ class Traced(NamedTuple):
 
 
 def array_of(shape: Shape, mark: int, size: int = 0) -> Array:
-    """With a `size`, the shape is in the top left corner of a square box."""
+    """Return a shape as a C array. With a `size`, it is in the top left corner of a square box."""
     return [
         [
             mark if (j, shape.height - 1 - i) in shape.squares else 0
@@ -46,7 +46,7 @@ def at_rest(run: Run, step: int) -> Traced:
 
 
 def trace(run: Run, step: int) -> list[Traced]:
-    """The well after `step` drops, and then each moment of the next drop."""
+    """Return the well after `step` drops, and then each moment of the next drop."""
     if step == len(run.drops):
         return [at_rest(run, step)]
     traced = list(_moments(run, step))
@@ -85,7 +85,7 @@ def _picture(game: Game, move: Move, mark: int) -> tuple[Array, int]:
 
 
 def _says_something(game: Game, moment: Moment, well: Array, before: Array) -> bool:
-    """Empty rows that are counted or copied over each other would only be more presses."""
+    """Return whether a moment is worth a key press, as counting or copying empty rows is not."""
     if moment.line is Action.SHIFT:
         return turns_its_pieces(game)
     if moment.line is Action.COUNT:

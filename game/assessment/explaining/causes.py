@@ -118,7 +118,7 @@ def _is_in_doubt(fault: Fault) -> bool:
 
 
 def _where_it_stops(fault: Fault, facts: Facts) -> Fault:
-    """A crash, an endless loop or a fault of memory, at the stage that the program was at."""
+    """Move a crash, an endless loop or a fault of memory to the stage that the program was at."""
     if fault.symptom is Symptom.WRONG:
         return fault
     if loop := facts.endless_loop:
@@ -159,7 +159,7 @@ def _own_path(observer: Observer, fault: Fault, evidence: Evidence) -> Fault | N
 
 
 def _test_that_writes(fault: Fault, facts: Facts) -> Fault | None:
-    """`if (well[r][c] = 1)` looks like a wrong shape."""
+    """Blame a test that writes, such as `if (well[r][c] = 1)`, and not the shape."""
     if not facts.writing_test or fault.symptom is Symptom.HANG:
         return None
     cause = _instead(
@@ -173,7 +173,7 @@ def _test_that_writes(fault: Fault, facts: Facts) -> Fault | None:
 
 
 def _wrong_clear(fault: Fault, facts: Facts) -> Fault | None:
-    """A row that vanishes too soon, or with a gap in it, looks like a wrong fall."""
+    """Blame a row that is cleared too soon, or with a gap in it, which looks like a wrong fall."""
     if fault.symptom is Symptom.WRONG and facts.is_cleared_too_soon:
         claim = "A row is cleared before the whole piece is in the well."
         return _instead(fault, Pattern.CLEARS_TOO_SOON, claim)
@@ -188,7 +188,10 @@ def _wrong_clear(fault: Fault, facts: Facts) -> Fault | None:
 
 
 def _out_of_sight(fault: Fault, facts: Facts) -> Fault | None:
-    """A piece above the well or in its floor looks like a wrong shape, or an unread line."""
+    """Blame a piece that is put above the well or in its floor.
+
+    It looks like a wrong shape, or like a line that is not read.
+    """
     is_early = fault.stage in (Stage.PRINTING, Stage.READING, *PIECE_STAGES)
     if not (facts.rise and is_early and fault.symptom is Symptom.WRONG):
         return None
@@ -202,7 +205,7 @@ def _out_of_sight(fault: Fault, facts: Facts) -> Fault | None:
 
 
 def _misprint(fault: Fault, facts: Facts) -> Fault | None:
-    """A right array that is printed wrongly can look like any later fault."""
+    """Blame the printing if the array is right, since a misprint can look like any later fault."""
     if not facts.is_array_right or fault.stage in (Stage.PRINTING, Stage.READING):
         return None
     claim = "The pieces are in the right places in your array, but it is not printed as it is."
@@ -214,7 +217,10 @@ _CAUSES = (_pause, _test_that_writes, _wrong_clear, _out_of_sight, _misprint)
 
 
 def _unset_variable(cause: Fault, effect: Fault) -> bool:
-    """Another fault at its stage is most likely what the 0 in its place does."""
+    """Return whether an unset variable explains another fault at its stage.
+
+    That fault is most likely what the 0 in the variable's place does.
+    """
     return cause.pattern is Pattern.UNINITIALISED and cause.stage is effect.stage
 
 
@@ -228,13 +234,13 @@ def _abort(cause: Fault, effect: Fault) -> bool:
 
 
 def _one_bad_index(cause: Fault, effect: Fault) -> bool:
-    """What gives a wrong well crashes on the same line elsewhere."""
+    """Return whether a wrong well and a crash come from the same line."""
     is_pair = (cause.symptom, effect.symptom) == (Symptom.WRONG, Symptom.CRASH)
     return is_pair and cause.line is not None and cause.line == effect.line
 
 
 def _one_line(cause: Fault, effect: Fault) -> bool:
-    """A short buffer or a pause spoils several stages' inputs."""
+    """Return whether a short buffer or a pause explains another fault, at any stage."""
     is_named = cause.pattern in (Pattern.SHORT_BUFFER, Pattern.PAUSES)
     is_overwritten = cause.pattern is Pattern.SHORT_BUFFER and effect.pattern is Pattern.TURN
     is_the_same = (cause.pattern, cause.line) == (effect.pattern, effect.line)
@@ -242,7 +248,7 @@ def _one_line(cause: Fault, effect: Fault) -> bool:
 
 
 def _same_stage(cause: Fault, effect: Fault) -> bool:
-    """What turns out to belong to a stage that has a fault is another view of that one."""
+    """Return whether a fault that was moved to another's stage is the same fault again."""
     return (
         effect.seen_at is not None
         and cause.stage is effect.stage
@@ -251,7 +257,7 @@ def _same_stage(cause: Fault, effect: Fault) -> bool:
 
 
 def _wrong_fall(cause: Fault, effect: Fault) -> bool:
-    """Pieces that fall wrongly do so after a clear too."""
+    """Return whether a wrong fall explains a fault that shows after a clear."""
     return cause.stage is Stage.FALLING and effect.pattern is Pattern.AFTER_A_CLEAR
 
 

@@ -12,7 +12,7 @@ from game.replay.playback import wells_after
 
 
 def compare_drops(observer: Observer, moves: Sequence[Move]) -> Comparison | None:
-    """The program's wells beside the right ones. None if it has run out of time."""
+    """Return the program's wells beside the right ones, or None if it has run out of time."""
     observer, right = (
         replace(observer.plain, counts_boards=False),
         wells_after(observer.game, moves),

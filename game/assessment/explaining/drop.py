@@ -22,7 +22,7 @@ class WrongDrop(NamedTuple):
 
 
 def classify_drop(game: Game, before: Well, move: Move, after: Well) -> WrongDrop:
-    """Says how `after` is wrong, for a piece that is known to be right when it is alone."""
+    """Say how the well `after` a drop is wrong, for a piece that is right when alone."""
     grid = game.grid
     row = landing_row(grid, before, move.bits)
     landed = before | squares.raised(grid, move.bits, row)
@@ -163,7 +163,7 @@ def _changed_piece(game: Game, move: Move, new: Well, row: int, is_near_top: boo
 
 
 def _without_rows(grid: Grid, well: Well, rows: Iterable[int]) -> Well:
-    """The well with these rows, given highest first, taken out."""
+    """Return the well with these rows taken out. They are given highest first."""
     for row in rows:
         well = remove_row(grid, well, row)
     return well

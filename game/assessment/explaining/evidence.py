@@ -78,5 +78,5 @@ class Evidence:
         return None
 
     def row_numbers(self) -> Sequence[int]:
-        """The program's own indexes for the well's rows, from the top. Empty if not known."""
+        """Return the program's own indexes for the well's rows from the top, if they are known."""
         return ()

@@ -23,7 +23,7 @@ _PATTERNS = {
 
 
 def first_move_faults(observer: Observer) -> list[Fault]:
-    """What keeps any move from being seen, if anything does, comes last."""
+    """Return the faults that one move shows. One that keeps any move from being seen comes last."""
     grid, sample = observer.game.grid, sample_of(observer.game)
     unturned_first = [sample[0], *unturned_moves(observer.game)[:1], *sample]
     moves = [next((move for move in unturned_first if not observer.passes([move])), sample[0])]

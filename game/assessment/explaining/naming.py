@@ -42,7 +42,10 @@ def known_mistakes_behind(
         own = {*group} - failed | {fault.stage}
 
         def fits(pattern: Pattern) -> bool:
-            """A line that is played once it is spelt otherwise is not lost for being the last."""
+            """Return whether a known mistake with this pattern could be the fault.
+
+            A line that is played once it is spelt otherwise is not lost for being the last.
+            """
             is_belied = (fault.pattern, pattern) == (Pattern.SPELLING, Pattern.LINES)
             return pattern.stage in own and not is_belied
 

@@ -41,7 +41,7 @@ def distortion_fault(distortion: Distortion, moves: Sequence[Move]) -> Fault:
 
 
 def picture_fault(verdict: Verdict) -> Fault | None:
-    """What is wrong with every well of one output, if they are all wrong in the same way."""
+    """Return what is wrong with every well of one output, if they are all wrong in the same way."""
     grid, moves, wells = verdict.game.grid, verdict.moves, verdict.wells
     right = right_wells(verdict.game, moves)[: len(wells)]
     if not any(wells):

@@ -17,7 +17,7 @@ _TURNS_LISTED = 4
 
 
 def piece_faults(game: Game, landings: Sequence[Landing]) -> Iterator[Fault]:
-    """The faults that account for these landings, of which each rotation has at most one."""
+    """Yield the faults that account for these landings, of which each rotation has at most one."""
     left = list(landings)
 
     def take(pattern: Pattern, wrong: list[Landing], what: str) -> Fault:
@@ -105,7 +105,7 @@ def _is_unturned(game: Game, landing: Landing) -> bool:
 
 
 def _mixed_up(game: Game, misshapen: Sequence[Landing]) -> dict[str, str]:
-    """Each letter with the piece that it lands as, if several land as other pieces."""
+    """Return each letter with the piece that it lands as, if several land as other pieces."""
     letters = {shapes[0]: piece for piece, shapes in game.pieces.items()}
     others = {
         each.move.piece: letters[each.shape]
@@ -117,14 +117,14 @@ def _mixed_up(game: Game, misshapen: Sequence[Landing]) -> dict[str, str]:
 
 
 def _is_one_piece(game: Game, wrong: Sequence[Landing]) -> bool:
-    """Whether all the other pieces land as one and the same piece of the game."""
+    """Return whether all the other pieces land as one and the same piece of the game."""
     shapes, others = {each.shape for each in wrong}, {each.move.piece for each in wrong}
     right = [rotations for piece, rotations in game.pieces.items() if piece not in others]
     return len(right) == 1 and shapes <= {*right[0]}
 
 
 def _is_broken_by_turning(game: Game, wrong: Sequence[Landing]) -> bool:
-    """Whether several pieces are wrong in the same rotation, which a typo would not explain."""
+    """Return whether several pieces are wrong in the same rotation, unlike with a typo."""
     rotations = [rotation_of(game, each.move) for each in wrong]
     return _turns(game) and len(set(rotations)) < len(rotations)
 

@@ -59,7 +59,7 @@ def _ignores_the_column(rotations: Sequence[Sequence[Landing]]) -> bool:
 
 
 def _typical(across: Sequence[Landing]) -> Landing:
-    """The landing that stands for a rotation: its usual wrong shape, or else a right one."""
+    """Return the landing that stands for a rotation: its usual wrong shape, or else a right one."""
     first = across[0]
     is_usual = 2 * sum(each.shape == first.shape for each in across) > len(across)
     if first.kind is Landed.MISSHAPEN and is_usual:
@@ -70,7 +70,10 @@ def _typical(across: Sequence[Landing]) -> Landing:
 def _of_later_stages(
     observer: Observer, every: Sequence[Landing]
 ) -> tuple[list[Fault], set[Landing]]:
-    """A trail, a sunk piece or a false clear, which look like wrong shapes, and its landings."""
+    """Return the faults of later stages that look like wrong shapes, and the landings they explain.
+
+    They are a trail, a sunk piece and a false clear.
+    """
     game, grid = observer.game, observer.game.grid
     wrong = [each for each in every if each.kind not in (Landed.RIGHT, Landed.ABORTED)]
 
@@ -114,7 +117,7 @@ def _of_later_stages(
 
 
 def _is_whole_on_another(observer: Observer, move: Move, bases: Sequence[Move]) -> bool:
-    """Whether a piece lands rightly where another holds it, and its lowest squares hang free."""
+    """Return whether a piece lands rightly on another, with its lowest squares hanging free."""
     grid = observer.game.grid
     lowest = squares.below(grid, move.bits, 1)
     for base in bases:
@@ -191,7 +194,7 @@ def _at_some_columns(
 
 
 def is_suspect(game: Game, move: Move, faults: Sequence[Fault]) -> bool:
-    """Whether a fault is about this move's piece or turn, so that it may go wrong later too."""
+    """Return whether a fault is about this move's piece or turn, so it cannot be relied on."""
     is_turned = move.rotation != game.notation.first_rotation
     return any(
         (fault.pattern in (Pattern.SHAPE, Pattern.MIXED_UP) and move.piece in fault.pieces)

@@ -36,7 +36,7 @@ def contact_of(grid: Grid, well: Well, move: Move) -> Contact:
 
 
 def contacts(searcher: Searcher) -> dict[Way, list[Move]]:
-    """Pairs in which the second piece meets the first, one for each way."""
+    """Return pairs of moves in which the second piece meets the first, one for each way."""
     pairs: dict[Way, list[Move]] = {}
     for moves in by_rotation(searcher.every_move):
         move = middle(moves)
@@ -59,7 +59,7 @@ def contacts(searcher: Searcher) -> dict[Way, list[Move]]:
 
 
 def drops_like(grid: Grid, pairs: Iterable[Sequence[Move]]) -> DropTest:
-    """A test of whether a drop meets the well only in ways in which one of these pairs met.
+    """Return a test of whether a drop meets the well only in ways in which one of these pairs met.
 
     Given the pairs that a faulty program gets right, it tells the drops that it should get right.
     """

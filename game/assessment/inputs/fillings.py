@@ -19,7 +19,10 @@ class Filling(NamedTuple):
     gap: int | None = None  # a column to leave empty, so that no row is full
 
     def find(self, searcher: Searcher, most_attempts: int = _MOST_ATTEMPTS) -> list[Move] | None:
-        """Settles for no top square, or for the second row with a gap, if it has to."""
+        """Search for moves that make this filling.
+
+        If it must, it settles for no square in the top row, or for a gap in the second row.
+        """
         grid = searcher.game.grid
         attempts = max(1, min(most_attempts, _SEARCHED_SQUARES // (grid.width * grid.height)))
         choices = [(self.rows, self.has_top_square)]

@@ -20,9 +20,10 @@ _TOWERS_TRIED = 40
 
 
 def meeting_piles(searcher: Searcher, moves: Sequence[Move]) -> Iterator[list[Move]]:
-    """Piles of these moves in which each column of each rotation is once the only one to stop a
-    piece, and once the only one to be stopped. In a small game, every two rotations also meet at
-    every offset.
+    """Yield piles of these moves that try every column of every rotation.
+
+    Each column is once the only one to stop a piece, and once the only one to be stopped. In a
+    small game, every two rotations also meet at every offset.
     """
     grid, wanted = searcher.game.grid, _possible_meetings(searcher, moves)
     while wanted:
@@ -48,7 +49,7 @@ def meeting_piles(searcher: Searcher, moves: Sequence[Move]) -> Iterator[list[Mo
 
 
 def tower(searcher: Searcher, lasts: Sequence[Move], bases: Sequence[Move]) -> list[Move]:
-    """A narrow pile whose last piece is one of the `lasts`, and reaches the top row."""
+    """Return a narrow pile whose last piece is one of the `lasts`, and reaches the top row."""
     grid = searcher.game.grid
     bases, lasts = ([move for move in moves if _is_central(grid, move)] for moves in (bases, lasts))
     for _ in range(_TOWERS_TRIED if bases else 0):
@@ -66,7 +67,7 @@ def tower(searcher: Searcher, lasts: Sequence[Move], bases: Sequence[Move]) -> l
 def _possible_meetings(
     searcher: Searcher, moves: Sequence[Move]
 ) -> dict[Meeting, tuple[Move, Move]]:
-    """Each with two moves that make it."""
+    """Return each way in which two pieces can meet, with two moves that make it."""
     rotations, found = by_rotation(moves), dict[Meeting, tuple[Move, Move]]()
     for own in rotations:
         for other in searcher.some(rotations, _PARTNERS):
@@ -90,14 +91,17 @@ def _possible_meetings(
 
 
 def _at_each_offset(bases: Sequence[Move], movers: Sequence[Move]) -> Iterator[tuple[Move, Move]]:
-    """Each rotation's moves are from left to right."""
+    """Yield a base and a mover for each offset at which they overlap.
+
+    Each list holds one rotation's moves, from left to right.
+    """
     for base, move in (*product(bases[:1], movers), *product(bases[1:], movers[:1])):
         if -move.shape.width < move.column - base.column < base.shape.width:
             yield base, move
 
 
 def _meetings(skyline: Skyline, move: Move) -> list[Meeting]:
-    """The ways in which this move meets the pieces under it."""
+    """Return the ways in which this move meets the pieces under it."""
     rows: dict[int, int] = {}  # at which each column would stop it
     for x, y in move.shape.at(move.column, 0):
         if x in skyline:

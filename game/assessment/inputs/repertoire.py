@@ -28,19 +28,19 @@ class Repertoire(NamedTuple):
 
 @lru_cache(16)
 def pairs_of(game: Game, moves: Moves) -> dict[Way, Moves]:
-    """One of the moves on another, for each way in which they can meet."""
+    """Return a pair of these moves for each way in which one piece can meet another."""
     return {way: tuple(pair) for way, pair in contacts(Searcher(game, 0, moves)).items()}
 
 
 @lru_cache(16)
 def reliable_drops(repertoire: Repertoire) -> DropTest | None:
-    """Tells the drops that the program should get right. None if that is all of them."""
+    """Return a test for the drops that the program should get right, or None for all."""
     game, _, pairs = repertoire
     return None if pairs is None else drops_like(game.grid, pairs)
 
 
 def files_filling(repertoire: Repertoire, filling: Filling) -> Iterator[Sequence[Move]]:
-    """A few files that make this filling, each searched for only when it is wanted."""
+    """Yield a few files that make this filling. Each is searched for only when it is wanted."""
     unnamed = filling._replace(name="", rows=tuple(filling.rows))
     return filter(None, (_found(repertoire, unnamed, seed) for seed in range(_ATTEMPTS)))
 

@@ -17,7 +17,10 @@ SAVED = Path(__file__).with_name("usual_inputs.json")
 
 class Inputs:
     def __init__(self, game: Game, seed: int, uses_saved: bool = True) -> None:
-        """Those for seed 0 are read from a file, since the search takes longer than grading."""
+        """Prepare a seed's inputs.
+
+        Seed 0's are read from a file, since the search is slower than grading.
+        """
         self.game, self._seed = game, seed
         self.found: dict[str, Files] = {}
         slug = next((slug for slug in BUILT_IN if built_in_game(slug).text == game.text), "")
@@ -28,7 +31,7 @@ class Inputs:
     def files(
         self, name: str, search: Callable[[Searcher], Iterable[Sequence[Move] | None]]
     ) -> Files:
-        """What the search finds, which is nothing if the game does not allow it."""
+        """Return the files that a search finds, which are none if the game does not allow them."""
         if name not in self.found:
             self.found[name] = list(filter(None, search(self._searcher)))
         return self.found[name]

@@ -16,7 +16,7 @@ def is_legal(game: Game, moves: Sequence[Move]) -> bool:
 def shrink(
     game: Game, moves: Sequence[Move], still_fails: Callable[[list[Move]], bool]
 ) -> list[Move]:
-    """Takes out ever shorter stretches of moves, until no single move can go. One always stays."""
+    """Take ever shorter stretches out of the moves while they still fail, down to one move."""
     moves, size, tries = list(moves), max(1, len(moves) // 2), 0
     while True:
         length = len(moves)

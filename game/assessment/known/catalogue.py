@@ -38,7 +38,7 @@ def _counting_turns(game: Game) -> bool:
 
 
 def _columns(grid: Grid, well: Well) -> Iterator[tuple[int, Well]]:
-    """Each column's number and squares."""
+    """Yield each column's number and squares."""
     return ((x, well & squares.whole_column(grid, x)) for x in range(grid.width))
 
 
@@ -47,7 +47,7 @@ def _in_clockwise_order(shapes: Sequence[Shape]) -> list[Shape]:
 
 
 def _left_padding(side: int, x_share: float, y_share: float, unturned: Shape, turns: int) -> int:
-    """The empty columns on the left of a square box, once it has turned with the piece in it."""
+    """Count the empty columns on the left of a square box that has turned with its piece."""
     side = max(side, unturned.width, unturned.height)
     spare_x, spare_y = side - unturned.width, side - unturned.height
     left, top = int(spare_x * x_share), int(spare_y * y_share)

@@ -18,7 +18,10 @@ _FILLINGS = ([0], [1], [2], [0, 1], [1, 2])
 
 
 def smallest_example(game: Game, form: Form) -> list[Move]:
-    """Empty if none is found. No piece leaves the well, so the mistake alone shows."""
+    """Return the fewest moves that show a mistake, or none if none are found.
+
+    No piece leaves the well, so the mistake alone shows.
+    """
 
     def shows(moves: list[Move]) -> bool:
         with suppress(EdgeReachedError):
@@ -30,7 +33,7 @@ def smallest_example(game: Game, form: Form) -> list[Move]:
 
 
 def _candidates(game: Game) -> Iterator[list[Move]]:
-    """Files that are likely to show one mistake or another, shortest first."""
+    """Yield files that are likely to show one mistake or another, shortest first."""
     searcher = Searcher(game, 0)
     moves = searcher.every_move
     singles = moves[:: 1 + len(moves) // _SINGLE_MOVES]

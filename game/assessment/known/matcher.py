@@ -48,9 +48,10 @@ def explain(
     stages: Collection[Stage] = tuple(Stage),
     most: int = 2,
 ) -> list[Explanation]:
-    """The explanations with the fewest mistakes, at `most`, that agree with every observation.
+    """Return the explanations with the fewest mistakes that agree with every observation.
 
-    Only mistakes of these `stages` are tried. More than one explanation is a tie.
+    Each has at `most` that many mistakes, all of these `stages`. More than one explanation is a
+    tie.
     """
     wrong = [each for each in observations if list(each.wells) != right_wells(game, each.moves)]
     if not wrong:
@@ -80,7 +81,7 @@ def explain(
 
 
 def _combinations(game: Game, stages: Collection[Stage], size: int) -> Iterator[Explanation]:
-    """Every choice of that many mistakes in which no two change the same rule."""
+    """Yield every choice of that many mistakes in which no two change the same rule."""
     mistakes = [mistake for mistake in mistakes_in(game) if mistake.pattern.stage in stages]
     for parts in combinations([(each, form) for each in mistakes for form in each.forms], size):
         rules = [name for _, form in parts for name in form]
@@ -91,7 +92,10 @@ def _combinations(game: Game, stages: Collection[Stage], size: int) -> Iterator[
 def _agrees(
     game: Game, explanation: Explanation, observations: Sequence[Observation], budget: Budget
 ) -> bool | None:
-    """Passes over observations in which a piece leaves the well. None if that is all of them."""
+    """Return whether an explanation agrees with the observations in which no piece leaves the well.
+
+    Return None if there are no such observations.
+    """
     behaviour, agrees = explanation.behaviour, None
     for moves, wells, _ in observations:
         try:
@@ -108,7 +112,7 @@ def _agrees(
 def first_difference(
     game: Game, moves: Sequence[Move], explanation: Explanation
 ) -> Difference | None:
-    """The first drop after which a program with these mistakes has a wrong well."""
+    """Return the first drop after which a program with these mistakes has a wrong well."""
     wrong = dict(replay(game, moves, explanation.behaviour, explanation.at_edge))
     well = EMPTY_WELL
     for number, right in enumerate(wells_after(game, moves), 1):
@@ -119,7 +123,7 @@ def first_difference(
 
 
 def coverage(game: Game, moves: Sequence[Move], budget: Budget) -> Iterator[tuple[Mistake, bool]]:
-    """Each mistake, and whether these moves catch it in all of its forms."""
+    """Yield each mistake, and whether these moves catch it in all of its forms."""
     wells = right_wells(game, moves)
     for mistake in mistakes_in(game):
         if not budget.allows(len(moves) * len(mistake.forms)):

@@ -70,7 +70,7 @@ class EdgeReachedError(Exception):
 def replay(
     game: Game, moves: Sequence[Move], behaviour: Behaviour, at_edge: AtEdge | None = None
 ) -> Iterator[tuple[int, Well]]:
-    """For each move that the program plays, its number from 1 and the well that it then shows."""
+    """Yield each move's number, from 1, and the well that such a program then shows."""
     grid, well = game.grid, EMPTY_WELL
     clears_rows = game.clears_rows if behaviour.clears_rows is None else behaviour.clears_rows
     sky = grid.height + limits.PIECE_SIDE
@@ -102,7 +102,7 @@ def would_print(
     wells: Sequence[Well],
     at_edge: AtEdge | None = None,
 ) -> bool:
-    """Whether a program with these rules prints exactly these wells."""
+    """Return whether a program with these rules prints exactly these wells."""
     played = (well for _, well in replay(game, moves, behaviour, at_edge))
     if not game.output.every_drop:
         return [EMPTY_WELL, *played][-1:] == list(wells)
@@ -110,7 +110,7 @@ def would_print(
 
 
 def _fall_from_just_above(grid: Grid, well: Well, piece: int) -> int:
-    """The landing row of a piece that starts just above the well, even if squares are there."""
+    """Return the landing row of a piece that starts just above the well, even in others."""
     rows = range(grid.height, 0, -1)
     return next((row for row in rows if well & squares.raised(grid, piece, row - 1)), 0)
 
@@ -122,7 +122,7 @@ def _lines_played(moves: Sequence[Move], behaviour: Behaviour) -> list[tuple[int
 
 
 def _piece(game: Game, move: Move, behaviour: Behaviour, at_edge: AtEdge | None) -> int:
-    """The piece that the program drops, in its column; 0 if it drops nothing."""
+    """Return the squares of the piece that the program drops, or 0 if it drops nothing."""
     if all(getattr(behaviour, part) == getattr(_RIGHT, part) for part in _PARTS_THAT_PLACE_A_PIECE):
         return move.bits  # which may be the piece as a program was seen to place it
     shapes = behaviour.rotations(game.pieces[move.piece])

@@ -88,7 +88,7 @@ def _keeps_its_full_row(exam: Examination, moves: Sequence[Move]) -> bool:
 
 
 def _first_judged(exam: Examination, files: Iterator[Sequence[Move]]) -> Result:
-    """The result on the first file whose well no known fault decides."""
+    """Return the result of the first file whose well no known fault decides."""
     observer, is_sure = exam.observer, partial(_is_sure, exam)
     for moves in (moves for moves in files if is_in_view(exam, moves)):
         drop = wrong_drop(observer, moves)
@@ -104,7 +104,7 @@ def _first_judged(exam: Examination, files: Iterator[Sequence[Move]]) -> Result:
 
 
 def _inputs(filling: Filling, exam: Examination, usual: Files) -> Iterator[Sequence[Move]]:
-    """The usual input, and then others that are made of what the program gets right."""
+    """Yield the usual input, and then others made of moves that the program gets right."""
     yield from filter(exam.can_play, usual)
     if max(filling.rows) < _LOW_ROWS:
         yield from files_filling(_repertoire(exam), filling)
@@ -114,7 +114,7 @@ def _inputs(filling: Filling, exam: Examination, usual: Files) -> Iterator[Seque
 
 
 def _is_sure(exam: Examination, drop: Fault) -> bool:
-    """Whether a faulty fall cannot be what spoils the drop that should clear."""
+    """Return whether the drop that should clear is wrong for a reason other than a faulty fall."""
     is_plain = drop.pattern in (Pattern.ROW_STAYS, Pattern.CLEARS_UNASKED)
     if is_plain or not exam.fault_at(Stage.FALLING):
         return True

@@ -28,7 +28,7 @@ def fills_a_row(game: Game, moves: Sequence[Move]) -> bool:
 
 
 def wrong_drop(observer: Observer, moves: Sequence[Move]) -> Fault | None:
-    """A fault whose moves end with a wrong drop, or None if the last well is right."""
+    """Return a fault whose moves end with a wrong drop, or None if the last well is right."""
     if observer.is_right(moves):
         return None
     game, moves = observer.game, moves[: observer.first_wrong_drop(moves)]
@@ -48,7 +48,7 @@ def wrong_drop(observer: Observer, moves: Sequence[Move]) -> Fault | None:
 
 
 def first_wrong_of(exam: Examination, files: Iterable[Sequence[Move]]) -> Result:
-    """The result of playing these files, whatever the stage at which one goes wrong."""
+    """Return the result of playing these files, whatever the stage at which one goes wrong."""
     in_view = [moves for moves in files if is_in_view(exam, moves)]
     faults = filter(None, (wrong_drop(exam.observer, moves) for moves in in_view))
     if fault := next(faults, None):
@@ -59,7 +59,7 @@ def first_wrong_of(exam: Examination, files: Iterable[Sequence[Move]]) -> Result
 def result_for(
     exam: Examination, drop: Fault, is_sure: Callable[[Fault], bool] = lambda fault: True
 ) -> Result:
-    """A wrong drop shows the fault that its stage is known to have, or else a new one."""
+    """Return a wrong drop's result, with its stage's known fault or else a new one."""
     if known := exam.fault_at(drop.stage) or _known_fault_on_the_way(exam, drop.moves):
         return result_of(known)
     new = None
@@ -84,7 +84,7 @@ def _known_fault_on_the_way(exam: Examination, moves: Sequence[Move]) -> Fault |
 
 
 def is_in_view(exam: Examination, moves: Sequence[Move]) -> bool:
-    """Whether the rows that matter are shown. A distorted picture leaves some out."""
+    """Return whether the rows that matter are shown. A distorted picture leaves some out."""
     grid, hidden = exam.game.grid, exam.observer.distortion.hidden
     if not hidden:
         return True
@@ -98,7 +98,7 @@ def is_in_view(exam: Examination, moves: Sequence[Move]) -> bool:
 
 
 def _of_length(exam: Examination, fault: Fault) -> Fault | None:
-    """A fault on reading, if quite other moves go wrong at about the same line."""
+    """Return a fault of reading, if quite other moves go wrong at about the same line."""
     observer, length = exam.observer, len(fault.moves)
     is_vague = fault.pattern in (Pattern.LANDS_WRONG, Pattern.NEAR_THE_TOP, Pattern.CRASH)
     if length < _FEWEST_LINES_OF_A_LIMIT or (length <= LONG_FILE and not is_vague):
@@ -137,7 +137,7 @@ def _smallest(observer: Observer, fault: Fault, is_sure: Callable[[Fault], bool]
 
 
 def _restaged(game: Game, fault: Fault) -> Fault:
-    """A fault on clearing, if the fall is wrong only where a row clears. Falling came first."""
+    """Move a fault from falling to clearing, if the fall is wrong only where a row clears."""
     *earlier, last = play_moves(game, fault.moves)
     if fault.stage is not Stage.FALLING or fault.symptom is not Symptom.WRONG:
         return fault

@@ -41,7 +41,7 @@ Rotations = Sequence[Rotation]
 
 
 def checks(inputs: Inputs) -> Iterator[Check]:
-    """For each piece, or for each rotation in a game with one piece."""
+    """Yield the checks of falling for each piece, or for each rotation in a game with one piece."""
     game, units = inputs.game, dict[str, list[list[Move]]]()
     for moves in by_rotation(legal_moves(game)):
         name = moves[0].piece if len(game.pieces) > 1 else named(game, moves[0])
@@ -74,7 +74,7 @@ def checks_of_piles(inputs: Inputs) -> Iterator[Check]:
 
 @lru_cache(1)
 def stacks_as_seen(exam: Examination) -> bool:
-    """False if a fault that has been found would pass for a wrong fall, too."""
+    """Return whether falling can be examined: no fault found so far would pass for a wrong fall."""
     if not (exam.usable and plays_several_lines(exam)):
         return False
     lingers = any(fault.pattern is Pattern.SQUARES_LINGER for fault in exam.faults)
@@ -82,7 +82,7 @@ def stacks_as_seen(exam: Examination) -> bool:
 
 
 def _is_tested_elsewhere(exam: Examination) -> bool:
-    """Whether pieces fall as their moves say, and only then are put in other squares."""
+    """Return whether pieces fall as their moves say, and only then are put in other squares."""
     observer, grid, is_seen = exam.observer, exam.game.grid, False
     for base, move in exam.pairs.values():
         meant = as_read(exam.game, [move])
@@ -95,7 +95,7 @@ def _is_tested_elsewhere(exam: Examination) -> bool:
 
 
 def _a_pair(way: str, first: Sequence[Move], rotations: Rotations, searcher: Searcher) -> Files:
-    """With no turned piece, if that can be done."""
+    """Return a pair of moves that meet in this way, with no turned piece if that can be done."""
     game = searcher.game
     for moves in (dict.fromkeys([*first, *unturned_moves(game)]), legal_moves(game)):
         for key, pair in pairs_of(game, tuple(moves)).items():
@@ -124,7 +124,7 @@ def _if_it_rests(
     exam: Examination,
     files: Files,
 ) -> Result:
-    """A piece that is only ever put on the floor has no falling to earn marks for."""
+    """Examine a piece's falling, unless it is only ever put on the floor, which earns nothing."""
     if absent := absence_of(exam, rotations[0][0]):
         return absent
     if not (stacks_as_seen(exam) and any(move[:2] in rotations for move in exam.usable)):
@@ -140,7 +140,10 @@ def _if_it_rests(
 
 
 def _pairs(way: str, rotations: Rotations, exam: Examination) -> Result:
-    """If the program's own pieces cannot meet in this way, the plainest way stands in."""
+    """Return the result of the pairs that meet in this way.
+
+    If the program's own pieces cannot meet so, the plainest way stands in.
+    """
     fault, falls_right = _pairs_tried(exam)
     for wanted in (way, _RESTING):
         tried = [key for key in falls_right if key[:2] in rotations and _way_of(key) == wanted]
@@ -153,7 +156,7 @@ def _pairs(way: str, rotations: Rotations, exam: Examination) -> Result:
 
 
 def _way_of(key: Way) -> str:
-    """A piece that lands beside another passes what is not in its way."""
+    """Return the check that a pair belongs to. One that lands beside another counts as nested."""
     return next((way for way in _WAYS if key[2].startswith(way)), "nested")
 
 
@@ -163,7 +166,10 @@ def faults_of_pairs(exam: Examination) -> list[Fault | None]:
 
 @lru_cache(1)
 def _pairs_tried(exam: Examination) -> tuple[Fault | None, dict[Way, bool]]:
-    """The fault in falling, and whether each pair falls right. Other faults may hide some pairs."""
+    """Return the fault in falling, and whether each pair falls right.
+
+    Other faults may hide some pairs.
+    """
     drops = {way: wrong_drop(exam.observer, pair) for way, pair in exam.pairs.items()}
     drops = {way: drop for way, drop in drops.items() if not drop or drop.stage is Stage.FALLING}
     wrong, fault = list(filter(None, drops.values())), exam.fault_at(Stage.FALLING)

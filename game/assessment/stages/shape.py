@@ -19,7 +19,7 @@ _WHOLE = (Landed.RIGHT, Landed.TURNED, Landed.SHIFTED, Landed.FLOATS)
 
 
 def checks(inputs: Inputs) -> Iterator[Check]:
-    """Where a game lists its rotations, each is a picture of its own, and has a check."""
+    """Yield the checks of shapes. Where a game lists its rotations, each has a check of its own."""
     game = inputs.game
     for move in map(middle, by_rotation(legal_moves(game))):
         if not game.turns_clockwise:
@@ -29,7 +29,7 @@ def checks(inputs: Inputs) -> Iterator[Check]:
 
 
 def checks_of_repeats(inputs: Inputs) -> Iterator[Check]:
-    """In case one move leaves something for the next."""
+    """Yield a check of a piece that comes twice, in case one move leaves something for the next."""
     if pairs := _repeats(inputs.game, legal_moves(inputs.game)):
         yield Check(Stage.SHAPE, "of a piece that comes again", pairs[:1], _again)
 

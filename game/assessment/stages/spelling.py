@@ -73,7 +73,7 @@ def _turned(counts: Sequence[int], searcher: Searcher) -> Files:
 
 
 def _spelling(is_large: bool, exam: Examination, files: Files) -> Result:
-    """Compares the well for each file with the program's own well for its tidy spelling."""
+    """Compare the well for each file with the program's own well for the file's tidy spelling."""
     observer, game = exam.observer, exam.game
 
     def differs(moves: Sequence[Move]) -> bool:
