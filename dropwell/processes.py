@@ -24,7 +24,10 @@ def start_logging(is_verbose: bool) -> None:
 
 
 def new_pool(size: int, prepare: Callable[[], object] = lambda: None) -> "ProcessPoolExecutor":
-    """Its workers log as this process does, leave Ctrl-C to it, and end when it ends."""
+    """Start a pool of worker processes.
+
+    They log as this process does, leave Ctrl-C to it, and end when it ends.
+    """
     # The standard pool would run a caller's whole script again in each worker.
     from loky import ProcessPoolExecutor
 
@@ -48,9 +51,9 @@ def _become_worker(is_verbose: bool, lifeline: "Connection", prepare: Callable[[
 
 @cache
 def _lifeline() -> tuple["Connection", "Connection"]:
-    """A pipe that nothing is written to, and that the system closes when this process ends.
+    """Return a pipe that the system closes when this process ends. Nothing is written to it.
 
-    The parent's id cannot be watched instead: on Windows it never changes.
+    Workers cannot watch their parent's id instead, since on Windows that never changes.
     """
     from multiprocessing import Pipe  # which `dropwell run` does without
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 @contextmanager
 def unfinished(path: Path) -> Iterator[Path]:
-    """A place beside `path` to write it in first. What is left there is removed."""
+    """Yield a path beside `path` for a draft, and remove whatever is left there afterwards."""
     draft = path.with_name(f".{os.urandom(6).hex()}.unfinished")
     try:
         yield draft

@@ -7,14 +7,14 @@ from collections.abc import Iterable
 
 
 def add_to_zip(archive: zipfile.ZipFile, name: str, content: bytes, mode: int = 0o644) -> None:
-    """With a fixed date, so that the same contents give the same zip."""
+    """Add a file to a zip with a fixed date, so that the same contents give the same zip."""
     entry = zipfile.ZipInfo(name)
     entry.external_attr = (stat.S_IFREG | mode) << 16
     archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
 
 
 def zipped(files: Iterable[tuple[str, bytes]]) -> bytes:
-    """A file that starts like a script can be run once it is unpacked."""
+    """Return a zip of these files, in which those that start like a script can be run."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, content in files:

@@ -52,7 +52,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _with_command(arguments: Sequence[str]) -> Sequence[str]:
-    """With no command, any flags are those of `serve`."""
+    """Return the arguments, with `serve` put first if they name no command."""
     flag = arguments[0] if arguments else "--"
     is_general = flag != "--" and ("--help".startswith(flag) or "--version".startswith(flag))
     return ["serve", *arguments] if flag.startswith("--") and not is_general else arguments

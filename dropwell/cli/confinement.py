@@ -15,7 +15,10 @@ _CHANGED_COPIES = " So can the thousands of changed copies that --lines runs."
 
 
 def confined_or_agreed(options: Namespace, work: Callable[[Confinement], _T]) -> _T:
-    """Does the work in the sandbox. With none, it asks at a terminal, and otherwise refuses."""
+    """Do the work in the sandbox.
+
+    If there is none, ask for consent at a terminal, and refuse anywhere else.
+    """
     if options.no_sandbox:
         return work(Confinement.NONE)
     try:

@@ -30,7 +30,7 @@ def load_game(name: str) -> Game:
 
 
 def chosen_game(name: str | None, recognised: Game | None = None) -> Game:
-    """For commands that have no moves to recognise the game by."""
+    """Return the game that is named or recognised, or else the default one, with a note."""
     if name:
         return load_game(name)
     if not recognised:
@@ -40,14 +40,14 @@ def chosen_game(name: str | None, recognised: Game | None = None) -> Game:
 
 @contextmanager
 def reading(path: str) -> Iterator[BinaryIO]:
-    """Opens a user's file, and blames it for any bad input that is found meanwhile."""
+    """Open a user's file, and report any bad input that is found meanwhile under its name."""
     with blaming(path), sys.stdin.buffer if path == "-" else open(path, "rb") as stream:
         yield stream
 
 
 @contextmanager
 def blaming(path: str) -> Iterator[None]:
-    """Bad input ends the command, with this file's name before the message."""
+    """End the command on bad input, with this file's name before the message."""
     try:
         yield
     except InputError as error:

@@ -75,7 +75,7 @@ def grade(options: Namespace) -> int:
 def _grade(
     options: Namespace, game: Game, source: Source | None, confinement: Confinement
 ) -> Grade:
-    """With no source, it is the command that is graded."""
+    """Grade the source, or the command in `options` if there is no source."""
     with progress_bar("Trying the program") as show:
         runs = count(_USUAL_RUNS)
         settings = Settings(

@@ -122,7 +122,7 @@ def autograder(options: Namespace) -> int:
 
 
 def _recognised(path: Path, out: Path) -> Game:
-    """The game that most of the first few programs are for."""
+    """Return the game that most of the first few programs are for."""
     games = catalogue().recognised
     unnamed = built_in_game("pentominoes")
     unnamed = unnamed._replace(build=unnamed.build._replace(source_file=""))
@@ -162,7 +162,10 @@ def _given(options: Namespace) -> MarkingSettings:
 
 
 def _confinement(is_waived: bool, compiler: Compiler, game: Game) -> Confinement:
-    """Raises MachineError unless a known program can be built and run in that way."""
+    """Return how the programs are to be confined.
+
+    Raise MachineError unless a known program can be built and run in that way.
+    """
     confinement = Confinement.NONE if is_waived else Confinement.REQUIRED
     try:
         require_working_machine(confinement, compiler, game)

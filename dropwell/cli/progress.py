@@ -9,7 +9,7 @@ _WIDTH = 30
 
 @contextmanager
 def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
-    """Gives a function to call with the share that is done."""
+    """Show a progress bar, and yield a function to call with the share that is done."""
     is_shown, drawn = sys.stderr.isatty(), -1
 
     def show(share: float) -> None:

@@ -23,7 +23,7 @@ _YES, _NO = {"yes", "y", "true", "1", "x"}, {"no", "n", "false", "0", ""}
 
 class Adjustments:
     def __init__(self, path: Path, students: Sequence[Submission]) -> None:
-        """Raises InputError at the first bad cell."""
+        """Read the file of adjustments, and raise InputError at its first bad cell."""
         new = ("\ufeff" + ",".join(_COLUMNS) + "\r\n").encode()  # the mark tells Excel of UTF-8
         self._path, self._content = path, path.read_bytes() if path.exists() else b""
         self._sheet = sheet = Sheet(self._content or new, is_header=lambda cells: "id" in cells)
@@ -61,7 +61,10 @@ class Adjustments:
         self._decided[student.id] = self.of(student)._replace(is_approved=False)
 
     def save(self) -> None:
-        """With a row for every student, and every column. If it has those, it is left as it is."""
+        """Write the file with a row for every student and with every column.
+
+        A file that already has those is left as it is.
+        """
         for student in self._students:
             if not self._rows[student.id]:
                 self._new_row(student)
@@ -138,7 +141,7 @@ class Adjustments:
             )
 
     def _holds_a_row(self, text: str) -> bool:
-        """Whether a later line of this cell starts with a student's id, as a row does."""
+        """Return whether a later line of this cell starts with a student's id, as a row does."""
         place = self._header.index("id")
         lines = (line.split(self._sheet.delimiter) for line in text.splitlines()[1:])
         return any(
@@ -146,7 +149,10 @@ class Adjustments:
         )
 
     def _owners(self, student_id: str, name: str) -> list[Submission]:
-        """Whom a row may be for. A spreadsheet saves `007` as `7`, so the name may have to tell."""
+        """Return the students whom a row may be for.
+
+        A spreadsheet saves the id `007` as `7`, so the name may have to tell them apart.
+        """
         alike = self._by_digits.get(_as_saved(student_id), [])
         exact = [
             each for each in alike if {student_id, student_id.removesuffix(".0")} & {*each.ids}
@@ -194,6 +200,6 @@ def _number(name: str, cell: str, least: int) -> float | None:
 
 
 def _as_saved(student_id: str) -> str:
-    """The same for an id and for what a spreadsheet makes of it: `007`, `7` and `7.0`."""
+    """Return an id in a form that survives a spreadsheet: `7` for `007`, `7` and `7.0`."""
     number = re.fullmatch(r"0*(\d+)([.,]0+)?", student_id)
     return number[1] if number else student_id.strip()

@@ -19,7 +19,7 @@ class Adjustment(NamedTuple):
 
     @property
     def is_final(self) -> bool:
-        """Whether it overrules everything else."""
+        """Return whether the lecturer has set the mark itself, or excused the student."""
         return self.mark is not None or self.is_excused
 
     @property
@@ -44,7 +44,10 @@ class Adjustment(NamedTuple):
         return mark.plus(Cause.DECISION, "From your lecturer", self.extra)
 
     def without_effect(self, mark: Mark | None, late_cost: float) -> Iterator[tuple[str, str]]:
-        """Each column that changes nothing, and why. `mark` is None if the program has none."""
+        """Yield each column that changes nothing, with the reason.
+
+        `mark` is None if the program has none.
+        """
         given = {
             "program_mark": self.program_mark is not None,
             "extra": bool(self.extra),

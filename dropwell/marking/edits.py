@@ -20,7 +20,10 @@ _NAMES_LISTED = 5
 def move_edits(
     folder: Folder, imports: Imports, students: Sequence[Submission], adjustments: Adjustments
 ) -> list[str]:
-    """Saves the adjustments with the edits in them, and returns lines that say what was done."""
+    """Move the marks that were edited in the import files into the adjustments, and save those.
+
+    Return lines that say what was done.
+    """
     by_id = {student.enrolled.id: student for student in students if student.enrolled}
     edited, lines = [path for path in imports.paths if imports.is_edited(path)], []
     for path in reversed(edited):  # of two files that disagree, the later one counts
@@ -86,7 +89,7 @@ def _moved(
 
 
 def _as_mark(student: Enrolled) -> str:
-    """The student's cell as adjustments.csv has it."""
+    """Return the student's cell as a mark out of 100, as adjustments.csv has it."""
     if student.cell.upper() == EXCUSED:
         return EXCUSED
     mark = student.mark_for(student.cell)
@@ -99,7 +102,7 @@ def _as_mark(student: Enrolled) -> str:
 
 
 def _other_changes(book: Gradebook, unedited: Gradebook) -> list[str]:
-    """The titles of the columns that hold something new."""
+    """Return the titles of the columns that hold something new."""
     originals, titles = {each.id: each for each in unedited.students}, []
     for student in book.students:
         if original := originals.get(student.id):

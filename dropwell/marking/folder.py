@@ -47,7 +47,7 @@ class Folder:
 
     @contextmanager
     def opened(self) -> Iterator[None]:
-        """For writing. Waits until no other run has it open."""
+        """Open the folder for writing, once no other run has it open."""
         self._own.mkdir(parents=True, exist_ok=True)
         with FileLock(self._own / "lock"):
             self._ledger.touch()
@@ -57,7 +57,10 @@ class Folder:
             yield
 
     def load(self, name: str) -> Any:
-        """What `store` stored, or None. Raises DamagedError if that has changed since."""
+        """Return what `store` stored under this name, or None.
+
+        Raise DamagedError if it has been changed since.
+        """
         try:
             digest, content = json.loads((self._own / name).read_bytes())
             if digest == _digest_of(content):
@@ -84,7 +87,7 @@ class Folder:
         return path.exists() and _digest(path) not in self._written
 
     def adopt(self, path: Path) -> None:
-        """Lets an edited file be replaced, once its edits are safe elsewhere."""
+        """Allow an edited file to be replaced, now that its edits are safe elsewhere."""
         self._note(_digest(path))
 
     def write(self, name: str, content: bytes) -> None:
@@ -106,7 +109,7 @@ class Folder:
                 draft.replace(path)
 
     def remove_others(self, folder: str, names: Collection[str]) -> None:
-        """Removes the files under `folder` that Dropwell wrote, other than these."""
+        """Remove the files that Dropwell wrote under `folder`, except those in `names`."""
         for path in list((self.path / folder).rglob("*")):
             is_wanted = path.relative_to(self.path).as_posix() in names
             if path.is_file() and not (is_wanted or self.is_edited(path)):

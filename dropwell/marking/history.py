@@ -93,7 +93,7 @@ class History:
         ]
 
     def update(self, rows: Sequence[Row]) -> list[str]:
-        """Stores these marks, and returns a line for each that is new or has changed."""
+        """Store these marks, and return a line for each one that is new or has changed."""
         lines, notes, is_first = [], [], not self._students
         for row in rows:
             basis, before = _basis(row, self._settings), self._students.get(row.submission.id, {})
@@ -176,7 +176,10 @@ def _shown(mark: float | None) -> str:
 
 
 def _from_outputs(folder: Folder, students: Sequence[Submission]) -> dict[str, dict[str, Any]]:
-    """For a folder with no history, as one of format 1 has none. Its table may have been edited."""
+    """Rebuild the history from the reports and marks.csv, for a folder of format 1, which has none.
+
+    The table may have been edited since it was written.
+    """
     table = _marks_table(folder)
     found: dict[str, dict[str, Any]] = {}
     for student in students:
@@ -189,7 +192,7 @@ def _from_outputs(folder: Folder, students: Sequence[Submission]) -> dict[str, d
 
 
 def _marks_table(folder: Folder) -> dict[str, str]:
-    """The cell for each id in marks.csv, as far as that can be read."""
+    """Return the mark of each id in marks.csv, as far as that file can be read."""
     with suppress(FileNotFoundError, InputError, ValueError):
         sheet = Sheet((folder.path / "marks.csv").read_bytes(), lambda cells: "id" in cells)
         ids, marks = sheet.header.index("id"), sheet.header.index("mark")

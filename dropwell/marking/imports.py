@@ -50,7 +50,10 @@ class Imports:
         return Gradebook(path.read_bytes(), self._column)
 
     def is_edited(self, path: Path) -> bool:
-        """Going back to an earlier version is an edit too."""
+        """Return whether a file differs from what was last written to it.
+
+        Going back to an earlier version is an edit too.
+        """
         if path.name in self._files:
             return path.read_bytes().decode("latin-1") != self._files[path.name]
         return self._folder.is_edited(path)
@@ -66,13 +69,16 @@ class Imports:
         return any(is_same(cell, each) for each in self._cells.get(student.id, ()))
 
     def is_edit(self, student: Enrolled, cell: str) -> bool:
-        """An older release left an edited file as it was, so any of its own cells may be there."""
+        """Return whether the lecturer has typed this cell.
+
+        An older release left an edited file as it was, so any cell that it once wrote may be there.
+        """
         if self._is_older:
             return not (self.has_written(student, cell) or is_same(cell, student.cell))
         return not is_same(cell, self.last_cell(student) or student.cell)
 
     def is_missing(self, student: Submission) -> bool:
-        """Whether an earlier download had a submission of theirs, and this one has none."""
+        """Return whether this student had handed in before, and is not in this download."""
         return not student.name_in_download and student.id in self._handed_in
 
     def with_any_foreign_cell_doubted(self, row: Row) -> Row:
@@ -128,7 +134,7 @@ class Imports:
         self._files[name] = content.decode("latin-1")
 
     def _current(self, rows: Sequence[Row]) -> tuple[dict[str, str], list[str]]:
-        """The cell of each student who has a mark from Dropwell, by id, and notes."""
+        """Return each student's cell by id, if Dropwell has a mark for it, and some notes."""
         cells, notes = {}, []
         by_id = {row.submission.enrolled.id: row for row in rows if row.submission.enrolled}
         for student in self.export.students:
@@ -176,7 +182,10 @@ class Imports:
         yield f"Import {listed(names)}, unless you have already. Delete each once it is imported."
 
     def _from_files(self, students: Sequence[Submission], history: History) -> dict[str, Any]:
-        """For a folder of format 1 or 2. A cell is unknown unless every file has the same one."""
+        """Rebuild the record of written cells from the import files of a folder of format 1 or 2.
+
+        A cell is unknown unless every file has the same one.
+        """
         self._column, seen = self.export.column, dict[str, list[str]]()
         for path in self.paths:
             with suppress(InputError):

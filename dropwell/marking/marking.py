@@ -45,7 +45,7 @@ class Marking(NamedTuple):
 def mark_class(
     marking: Marking, download: Download, folder: Folder, show: Callable[[float], None]
 ) -> list[str]:
-    """Writes the whole folder, and returns the lines to tell the lecturer."""
+    """Mark a class, write the whole marks folder, and return the lines to tell the lecturer."""
     game, seed, rubric, gradebook, compiler, *_ = marking
     submissions = download.submissions
     if gradebook:
@@ -177,7 +177,7 @@ def _who_waits(rows: Sequence[Row]) -> Iterator[str]:
 
 
 def _absent(gradebook: Gradebook | None, submissions: Sequence[Submission]) -> list[Submission]:
-    """An empty submission for each student whom none belongs to, or could."""
+    """Return an empty submission for each student to whom no submission could belong."""
     ids = {each for submission in submissions for each in submission.ids}
     return [
         Submission(student.name, student.id, None, [], "", [], enrolled=student)

@@ -42,7 +42,7 @@ class Mark(NamedTuple):
         return round(points, 1) + 0  # never -0
 
     def plus(self, cause: Cause, reason: str, points: float) -> "Mark":
-        """The mark with this change, as far as that stays within 0 to 100."""
+        """Return the mark with these points added, as far as it stays within 0 to 100."""
         return self.set_to(cause, reason, min(max(self.total + points, 0), 100))
 
     def set_to(self, cause: Cause, reason: str, total: float) -> "Mark":

@@ -44,7 +44,7 @@ def try_all(
     workers: int,
     show: Callable[[float], None],
 ) -> tuple[list[Tried], int]:
-    """What became of each submission, and how many programs had to be run."""
+    """Grade every submission, and return what became of each and how many had to be run."""
     tried: list[Tried] = []
     started: set[str] = set()
 
@@ -83,13 +83,16 @@ def try_all(
 
 
 def _is_settled(folder: Folder, task: Task) -> bool:
-    """What only the clock has stopped may go otherwise on a quieter machine."""
+    """Return whether a stored record can stand for this task.
+
+    A program that only the clock has stopped may do better on a quieter machine.
+    """
     record = folder.recall(task.fingerprint)
     return record is not None and not record.standing.met_the_clock
 
 
 def _prepare(submission: Submission, game: Game, folder: Folder) -> tuple[Tried, Source | None]:
-    """Takes the latest attempt that has a program."""
+    """Pick the program out of a submission's latest attempt that has one."""
     refusals: list[InputError] = []
     for entries in (submission.entries, *submission.earlier):
         contents = read_contents(entries)
@@ -115,9 +118,9 @@ def _prepare(submission: Submission, game: Game, folder: Folder) -> tuple[Tried,
 
 
 def _records(tasks: Iterator[Task], workers: int) -> Iterator[tuple[Task, Record | BaseException]]:
-    """Each task with its record. A task that fails is tried once more, by itself.
+    """Yield each task with its record, and try a task that fails once more, by itself.
 
-    Raises MachineError if a known program then fails too.
+    Raise MachineError if a known program then fails too.
     """
     for task, record in _attempts(tasks, workers):
         if isinstance(record, BaseException):
@@ -129,7 +132,10 @@ def _records(tasks: Iterator[Task], workers: int) -> Iterator[tuple[Task, Record
 
 
 def _attempts(tasks: Iterator[Task], workers: int) -> Iterator[tuple[Task, Record | BaseException]]:
-    """Keeps each worker busy. The death of one fails all that are under way, and the rest go on."""
+    """Run the tasks on the workers, and yield each with its record or its exception.
+
+    The death of a worker fails the tasks that are under way, and the rest go on.
+    """
     running: dict[Future[Record], Task] = {}
     pool = new_pool(workers)
     try:

@@ -38,7 +38,7 @@ class Task(NamedTuple):
 
     @property
     def fingerprint(self) -> str:
-        """A digest of everything that the record depends on."""
+        """Return a digest of everything that the record depends on."""
         return hashlib.sha256(repr((self, release())).encode()).hexdigest()[:32]
 
 
@@ -121,7 +121,7 @@ def _brief(grade: Grade, finding: Finding) -> BriefFinding:
 
 
 def _slides(grade: Grade, finding: Finding, pair: Pair) -> str:
-    """The last few right drops, the wrong one as it should go, and then both wells."""
+    """Render the last few right drops, the wrong one as it should go, and then both wells."""
     run, step = run_of(grade.game, finding.moves), pair.drop - 1
     positions = [(each + 1, 0) for each in range(step)][-_DROPS_BEFORE:]
     positions += [(step, tick) for tick in clicker_stops(grade.game, run.drops[step])]

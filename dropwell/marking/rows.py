@@ -50,7 +50,7 @@ class Row(NamedTuple):
 
     @property
     def total(self) -> float | None:
-        """None for a student who is excused, or whose program nobody has marked."""
+        """Return the final mark, or None for an excused student or an unmarked program."""
         if self.adjustment.is_final:
             return self.adjustment.mark
         is_unmarked = self.tried.is_unmarkable and self.adjustment.program_mark is None
@@ -58,12 +58,12 @@ class Row(NamedTuple):
 
     @property
     def waits(self) -> bool:
-        """Whether the mark is only a proposal, until the lecturer has decided."""
+        """Return whether the mark is only a proposal, which the lecturer has yet to decide on."""
         return self.total is not None and bool(self.doubts) and not self.adjustment.settles_doubts
 
     @property
     def flags(self) -> list[str]:
-        """Why it waits or needs a look, until the lecturer has decided."""
+        """Return the reasons why the mark waits or needs a look, until the lecturer has decided."""
         is_decided = self.adjustment.settles_doubts and self.total is not None
         if is_decided or self.adjustment.is_excused:
             return []
@@ -72,7 +72,7 @@ class Row(NamedTuple):
 
     @property
     def only_line(self) -> int:
-        """The line on which one change would pass everything, or 0."""
+        """Return the line on which one change would pass everything, or 0."""
         return max((finding.only_line for finding in self.findings), default=0)
 
     @property
@@ -125,7 +125,10 @@ def row_of(tried: Tried, record: Record | None, rubric: Rubric) -> Row:
 
 
 def with_copies_flagged(rows: Sequence[Row]) -> list[Row]:
-    """A team's members share one submission, which is no copy."""
+    """Return the rows, with a flag on each whose program another student has handed in too.
+
+    A team's members share one submission, which is no copy.
+    """
     handers: dict[str, dict[str, str]] = {}
     for row in rows:
         name = row.submission.team or row.submission.name
@@ -143,7 +146,7 @@ def with_copies_flagged(rows: Sequence[Row]) -> list[Row]:
 
 
 def marks_csv(rows: Sequence[Row], rubric: Rubric) -> bytes:
-    """With the byte-order mark by which Excel knows UTF-8."""
+    """Return the table of marks, with the byte-order mark by which Excel knows UTF-8."""
     text = io.StringIO()
     table = csv.writer(text)
     table.writerow(

@@ -23,9 +23,9 @@ class MarkingSettings(NamedTuple):
 
 
 def with_remembered(given: MarkingSettings, folder: Folder) -> tuple[MarkingSettings, list[str]]:
-    """The settings given, with the folder's for the rest, and sentences that say so.
+    """Fill in the settings that were not given from the folder, and return sentences that say so.
 
-    Only a folder that has no seed of its own is left without one.
+    The seed stays empty only if the folder has none of its own.
     """
     try:
         stored = folder.load(_FILE)

@@ -16,7 +16,10 @@ _LONGEST_NAME = 60  # characters; each may take four bytes
 
 
 def write_sources(folder: Folder, submission: Submission, files: Mapping[str, bytes]) -> None:
-    """Replaces those of an earlier attempt. A zip's own name is left out, if that is no loss."""
+    """Write a student's files into the marks folder, in place of those of an earlier attempt.
+
+    A zip's own name is left out of the paths, if they stay distinct without it.
+    """
     home = f"sources/{submission.file_stem}"
     short = [re.sub(r"[^/]*\.zip/", "", path, flags=re.IGNORECASE) for path in files]
     paths = short if len(set(short)) == len(short) else files

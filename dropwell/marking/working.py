@@ -12,7 +12,7 @@ def points(value: float, digits: int = 1) -> str:
 
 
 def stage_line(stage: Stage, standing: Standing) -> str:
-    """For example "rotation: 14 of 15 checks, of which a stage with a finding keeps two thirds"."""
+    """Return the working for a stage's points, such as "rotation: 14 of 15 checks"."""
     if not (score := standing.score.get(stage)):
         return f"{stage}: not checked, since nothing could be built"
     if score.kept is Kept.NOTHING:
@@ -30,7 +30,7 @@ def stage_line(stage: Stage, standing: Standing) -> str:
 
 
 def why_cases_differ(standing: Standing, mark: Mark) -> str:
-    """A sentence for a mark that stands beside failed test cases."""
+    """Return a sentence that explains a mark which stands beside failed test cases."""
     if standing.passes_every_case or not mark.total:
         return ""
     return (

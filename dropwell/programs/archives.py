@@ -44,12 +44,15 @@ class Contents(NamedTuple):
 
 
 def is_litter(path: str) -> bool:
-    """What systems and editors leave in a folder."""
+    """Return whether a file is one that systems and editors leave in a folder."""
     return bool(_LITTER.search(path))
 
 
 def entries_at(path: Path, left_out: Path | None = None) -> Iterator[Entry]:
-    """A file, or every file in a folder. A link or a closed folder gives one that does not open."""
+    """Yield an entry for a file, or for every file in a folder.
+
+    A link or a closed folder gives an entry that does not open.
+    """
 
     def walk(folder: Path) -> Iterator[Entry]:
         for each in sorted(folder.iterdir()):
@@ -83,7 +86,7 @@ def _opened(path: Path) -> IO[bytes]:
 
 
 def unusual_method(archive: zipfile.ZipFile) -> str:
-    """The rest of a sentence, if the zip is compressed in a way that is not read."""
+    """Describe the zip's compression, as the rest of a sentence, if it cannot be read."""
     # Python has no Deflate64, and its other methods inflate a whole block at once.
     others = {each.compress_type for each in archive.infolist()} - _USUAL_METHODS
     name = "Deflate64, as Windows does for large zips" if _DEFLATE_64 in others else "a rare method"
@@ -99,7 +102,7 @@ def entries_in(archive: zipfile.ZipFile) -> Iterator[Entry]:
 
 
 def _name_of(member: zipfile.ZipInfo) -> str:
-    """The member's name, which macOS writes as UTF-8 without saying so."""
+    """Return the member's name, which macOS writes as UTF-8 without saying so."""
     is_declared = member.flag_bits & _UTF_8_NAME
     return (
         member.filename if is_declared else to_text(member.filename.encode("cp437"), "cp437").text

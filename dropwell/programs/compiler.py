@@ -52,12 +52,12 @@ class Build(NamedTuple):
 
     @property
     def warnings(self) -> list[str]:
-        """Those that do not stop it."""
+        """Return the first few warnings in plain words, if the program was built."""
         return [] if self.finding else list(map(in_plain_words, self.messages[:_MESSAGES_TOLD]))
 
     @property
     def quiet_flags(self) -> list[str]:
-        """For a changed copy: the same C, with no warnings."""
+        """Return the flags for building a changed copy: the same dialect of C, with no warnings."""
         return [*(f for f in self.flags if not f.startswith(("-W", "-pedantic"))), *QUIET_FLAGS]
 
 
@@ -85,9 +85,9 @@ def is_old_c(game: Game) -> bool:
 def compile_source(
     execute: Execute, compiler: Compiler, source: Source, flags: Sequence[str]
 ) -> tuple[str, ProcessResult]:
-    """The program's path, which is empty if it was not built, and what the compiler said.
+    """Compile a source, and return the program's path and what the compiler said.
 
-    Raises MachineError if the compiler failed, rather than refused the source.
+    The path is empty if the source was refused. Raise MachineError if the compiler itself failed.
     """
     code = source.text.encode() if source.is_utf_16 else source.code
     others = {f"linked-{name}": text for name, text in source.companions.items()}
@@ -110,7 +110,7 @@ def compile_source(
 
 
 def with_needed_companions(execute: Execute, compiler: Compiler, source: Source) -> Source:
-    """The source alone, unless it calls code that may be in the `.c` files beside it."""
+    """Return the source alone, unless it calls code that may be in the `.c` files beside it."""
     alone = source._replace(companions={})
     if not source.companions:
         return source

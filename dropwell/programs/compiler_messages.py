@@ -72,7 +72,7 @@ def _tidied(text: str) -> str:
 
 
 def machines_fault(errors: str, status: int) -> str:
-    """Why a build failed, if that is not for anything in the source."""
+    """Return why a build failed, if the cause is in the machine and not in the source."""
     lines = [line for line in errors.splitlines() if line[:1].strip()]  # the rest quote the source
     if signs := [line for line in lines if _OF_THE_MACHINE.search(line) and "#error" not in line]:
         return signs[0][-_LONGEST:]

@@ -93,7 +93,7 @@ class Examined(NamedTuple):
 
 
 def require_sandbox(compiler: Compiler) -> None:
-    """Raises NoSandboxError if there is none."""
+    """Raise NoSandboxError if this machine has no sandbox."""
     open_sandbox(Confinement.REQUIRED, compiler.path).close()
 
 

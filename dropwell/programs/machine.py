@@ -33,7 +33,7 @@ _TEXT = "known"
 
 
 def check_machine(execute: Execute, compiler: Compiler, game: Game) -> None:
-    """Raises MachineError, with the cause, unless the known program builds and runs."""
+    """Raise MachineError, with the cause, unless the known program builds and runs."""
     program, result = compile_source(execute, compiler, _KNOWN, game.build.gcc_flags)
     if program:
         result = execute(process_for(game, [program], Feed(_TEXT, as_argument=True), _SECONDS))
@@ -54,7 +54,7 @@ def require_working_machine(confinement: Confinement, compiler: Compiler, game: 
 
 
 def compiler_warnings(confinement: Confinement, compiler: Compiler, game: Game) -> Iterator[str]:
-    """Ways in which marks from this compiler may differ from those that gcc would give."""
+    """Yield the ways in which this compiler may give other marks than gcc would."""
     if compiler.is_clang and "gcc" in compiler.path.rpartition("/")[2]:
         yield f"This `gcc` is {compiler.version}, whose warnings differ. `--cc` picks another."
     with open_program(

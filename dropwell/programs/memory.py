@@ -97,7 +97,11 @@ class MemoryEvidence(Evidence):
         return Sanitized(self._program, "zero")
 
     def _depends_on_memory(self, moves: Sequence[Move]) -> bool:
-        """Whether two fillings of memory give two results, and one filling the same one twice."""
+        """Return whether the output depends on what unset memory holds.
+
+        It does if two fillings of memory give two results, and one filling gives the same result
+        twice.
+        """
         feed = Feed(as_written(moves))
         patterned, zeroed = self._run(feed), self._zeroed.run(feed)
         if not (patterned and zeroed) or self._seen(patterned) == self._seen(zeroed):

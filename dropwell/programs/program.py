@@ -57,7 +57,7 @@ class Allowance:
         self.met_the_clock = False  # whether a run was stopped with processor time to spare
 
     def run(self, sandbox: Sandbox, process: Process) -> ProcessResult:
-        """Raises OutOfTimeError once the time is spent."""
+        """Run a process and count its time, or raise OutOfTimeError if none is left."""
         if self._left <= 0:
             raise OutOfTimeError
         result = sandbox.run(process)
@@ -98,12 +98,12 @@ class Program:
 
     @cached_property
     def built(self) -> Build:
-        """With the exercise's own command, or as near to it as will do."""
+        """Build the program with the exercise's own command, or with the nearest one that works."""
         return build(self.execute, self.compiler, self.game, self.source)
 
     @cached_property
     def path(self) -> str:
-        """The build to run: the exercise's own, or one like it in which pauses take no time."""
+        """Return the build to run: the exercise's own, or a like one that skips pauses."""
         if self.built.program and self.source.may_pause:
             return self.compile(self.built.quiet_flags)[0] or self.built.program
         return self.built.program
@@ -132,7 +132,7 @@ class Program:
         return replace(self, source=source)
 
     def beside(self) -> "Program":
-        """The same program in the other sandbox, which has none of this one's builds."""
+        """Return the same program in the other sandbox, which has none of this one's builds."""
         return replace(self, sandboxes=self.sandboxes[::-1])
 
 
@@ -140,7 +140,10 @@ class Program:
 def open_program(
     settings: Settings, source: Source, compiler: Compiler, sandbox_count: int = 2
 ) -> Iterator[Program]:
-    """Raises NoSandboxError if one is required, and there is none."""
+    """Open sandboxes for a source, and yield the program that is built and run in them.
+
+    Raise NoSandboxError if one is required and there is none.
+    """
     with ExitStack() as stack:
         # bubblewrap dies with the thread that started it, so this one lives to the end.
         thread = stack.enter_context(ThreadPoolExecutor(1))

@@ -35,7 +35,10 @@ _UNCAUGHT = re.compile(
 
 
 def process_for(game: Game, command: Sequence[str], feed: Feed, seconds: float) -> Process:
-    """One run on one file. Unless the game fixes the file's name, that cannot be guessed."""
+    """Describe one run of a program on one moves file.
+
+    Unless the game fixes the file's name, it gets one that a program cannot guess.
+    """
     content = feed.text.encode()
     name = game.build.input_file or f"m{zlib.crc32(content) % 10_000:04}.txt"
     arguments = [name] if feed.as_argument or not game.build.input_file else []
@@ -46,7 +49,7 @@ def process_for(game: Game, command: Sequence[str], feed: Feed, seconds: float) 
 
 
 def outcome_of(result: ProcessResult, seconds: float, is_c: bool = True) -> Outcome:
-    """`seconds` is the limit that the run had."""
+    """Return how a run went. `seconds` is the limit that it had."""
     symptom, cause = _ending(result, seconds, is_c)
     paused = _PAUSED.search(result.errors)
     return Outcome(
@@ -65,7 +68,7 @@ def outcome_of(result: ProcessResult, seconds: float, is_c: bool = True) -> Outc
 
 
 def _ending(result: ProcessResult, seconds: float, is_c: bool) -> tuple[Symptom | None, str]:
-    """How a run went wrong, if it did. An exit status alone does not count."""
+    """Return how a run went wrong, if it did. An exit status alone does not count."""
     number = -result.status
     if result.limit_passed:
         return {
@@ -99,7 +102,7 @@ def _ending(result: ProcessResult, seconds: float, is_c: bool) -> tuple[Symptom 
 
 
 def locate(game: Game, command: Sequence[str]) -> list[str]:
-    """The command with its files named in full, since it will run in other folders."""
+    """Return the command with its files named in full, since it will run in other folders."""
     program = shutil.which(command[0]) or shutil.which(os.path.join(".", command[0]))
     if not program:
         raise InputError(f"there is no program {quoted(command[0])} that can be run.")

@@ -65,13 +65,13 @@ class Sanitized:
         }
 
     def run(self, feed: Feed) -> ProcessResult | None:
-        """None if there is no such build, as where the compiler has no sanitizers."""
+        """Run the sanitized build on a moves file, or return None if there is no such build."""
         return self.run_as(
             process_for(self._program.game, [], feed, self._program.settings.seconds)
         )
 
     def run_as(self, process: Process) -> ProcessResult | None:
-        """With the process's files and arguments."""
+        """Run the sanitized build, if any, with this process's files and arguments."""
         if not self._path:
             return None
         result = self._program.execute(
@@ -85,7 +85,7 @@ class Sanitized:
         return result if has_started else None
 
     def unset_variable(self) -> BadAccess | None:
-        """The first variable that the compiler, when it optimises, warns may have no value."""
+        """Return the first variable that the optimising compiler warns may have no value."""
         _, result = self._program.compile(["-std=gnu11", "-O2", "-fno-inline", "-Wall", "-lm"])
         if not (unset := _UNSET.search(result.errors)):
             return None

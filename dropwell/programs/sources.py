@@ -64,7 +64,7 @@ class Source(NamedTuple):
 
     @property
     def file_names(self) -> list[str]:
-        """The first few names of data files that it mentions, and so may open."""
+        """Return the first few names of data files that the source mentions, and so may open."""
         return _FILE_NAME.findall(self.without_comments)[:4]
 
     @property
@@ -76,7 +76,10 @@ class Source(NamedTuple):
         return game.build.source_file not in ("", self.name)
 
     def game_among(self, games: Sequence[Game]) -> Game | None:
-        """By the source's name, or else by the file that it opens, or by its taking an argument."""
+        """Return the game that a source is for, or None.
+
+        Its name decides, or else the file that it opens, or else whether it takes an argument.
+        """
         code = self.without_comments
         signs: tuple[Callable[[Game], object], ...] = (
             lambda game: self.name.lower() == game.build.source_file.lower(),
@@ -92,7 +95,10 @@ def with_headers(
     read: Callable[[str], bytes | None],
     companions: Mapping[str, bytes] = {},
 ) -> Source:
-    """`read` gives a file by its path from the source's folder. No path leads out of that."""
+    """Return a source with the headers of its own that it includes.
+
+    `read` gives a file by its path from the source's folder, and no path leads out of that.
+    """
     headers: dict[str, bytes] = {}
     unsearched = [("", text) for text in (code, *companions.values())]
     while unsearched:

@@ -35,7 +35,7 @@ class Standing(NamedTuple):
 
 
 def has_fixed_well(observer: Observer, cases: Sequence[Case]) -> bool:
-    """Whether the last well is the same for every case, although the right ones differ."""
+    """Return whether the last well is the same for every case, although the right ones differ."""
     with suppress(OutOfTimeError):
         cases = [case for case in cases if case.moves]
         first = observer.see(cases[0].moves).well
@@ -47,7 +47,7 @@ def has_fixed_well(observer: Observer, cases: Sequence[Case]) -> bool:
 
 
 def erratic_input(run: Runs, cases: Sequence[Case], source: Source | None) -> str:
-    """The input of a case for which a second run prints something else, if a few tries find one."""
+    """Run a few cases again, and return the input of one whose output then differs."""
     if source and "time" in source.without_comments and "rand" in source.without_comments:
         time.sleep(1)  # `srand(time(NULL))` gives the same numbers until the next second
     with suppress(OutOfTimeError):

@@ -25,7 +25,10 @@ class Choice(NamedTuple):
 
 
 def choose_source(contents: Contents, games: Sequence[Game]) -> Choice:
-    """The exercise's own name wins, then the latest copy. Raises InputError if there is none."""
+    """Choose the program among a submission's files, or raise InputError if there is none.
+
+    A file with the exercise's own name comes first, and then the latest copy.
+    """
     sources = {
         path: Source(posixpath.basename(path), code) for path, code in contents.files.items()
     }
@@ -58,7 +61,10 @@ def choose_source(contents: Contents, games: Sequence[Game]) -> Choice:
 
 
 def source_in(files: Mapping[str, bytes], path: str) -> Source:
-    """One of these files, with its headers and the `.c` files beside it that are no programs."""
+    """Return one of these files as a source, with its headers and the `.c` files beside it.
+
+    A `.c` file that is a program of its own is left out.
+    """
     folder, name = posixpath.split(path)
     beside = {posixpath.basename(p): files[p] for p in files if posixpath.dirname(p) == folder}
     companions = {

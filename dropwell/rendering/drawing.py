@@ -45,19 +45,25 @@ def marked_lines(text: str, answer: str) -> Markup:
 
 
 def hex_colour(colour: int, lightness: float) -> str:
-    """A piece's colour for an SVG file: slide programs do not all read hsl()."""
+    """Return a piece's colour in hexadecimal, since not all slide programs read hsl() in SVG."""
     channels = colorsys.hls_to_rgb(HUES[colour] / 360, lightness, 0.75)
     return "#" + bytes(round(channel * 255) for channel in channels).hex()
 
 
 def size_classes(board: Board) -> str:
-    """In a dense board only every fifth number is shown, so that it can be large enough to read."""
+    """Return the CSS classes that size a board.
+
+    A dense board shows only every fifth number, so that the numbers can be large enough to read.
+    """
     rows = len(board.sky) + len(board.well) + len(board.under)
     return f" columns-{board.width} rows-{rows}{' dense' if board.width > 16 or rows > 28 else ''}"
 
 
 def data_address(text: str) -> str:
-    """A download that needs no server, which keeps neither programs nor their reports."""
+    """Return a `data:` address that downloads this text.
+
+    The server keeps neither programs nor their reports, so it could not send them later.
+    """
     return f"data:text/plain;base64,{base64.b64encode(text.encode()).decode()}"
 
 
@@ -66,12 +72,15 @@ def run_of(game: Game, moves: Sequence[Move], name: str = "") -> Run:
 
 
 def dedented(lines: Sequence[str]) -> list[str]:
-    """Lines of source without the indentation that they share."""
+    """Return lines of source without the indentation that they share."""
     return textwrap.dedent("\n".join(lines).expandtabs(4)).split("\n")
 
 
 def board_drawer(jinja: Environment) -> Callable[..., Markup]:
-    """Calling a macro for each square took most of a step's time, and boards share most rows."""
+    """Return a function that renders a board as a table, and remembers each row.
+
+    Boards share most rows, and calling a macro for each square would take most of a step's time.
+    """
 
     def remembered(macro: str) -> Callable[..., str]:
         def call(*arguments: object) -> str:
@@ -89,7 +98,7 @@ def board_drawer(jinja: Environment) -> Callable[..., Markup]:
         return f"<tr>{header}{''.join(map(square, squares))}</tr>"
 
     def board_table(board: Board, label: str, id: str = "", numbers: bool = True) -> Markup:
-        """Without `numbers` it is a picture, and its label says what of."""
+        """Render a board. Without `numbers` it is only a picture, which its label describes."""
         row_numbers = iter(board.row_numbers) if numbers else repeat(None)
         html = opening(id, size_classes(board), numbers, label)
         for name, rows in (("sky", board.sky), ("well", board.well), ("under", board.under)):

@@ -14,7 +14,7 @@ ROOT = next(folder for folder in Path(__file__).parents if (folder / "templates"
 
 @cache
 def release() -> str:
-    """Differs whenever a frame or a report could."""
+    """Return a digest of the code, templates and static files that make frames and reports."""
     digest = hashlib.sha256()
     for folder in (*PACKAGES, ROOT / "templates", ROOT / "static"):
         for path in sorted(folder.rglob("*.*")):

@@ -18,7 +18,7 @@ _GAP = 6  # characters between the two outputs that selfcheck shows
 
 
 def handout_of(game: Game, from_top: bool = True) -> dict[str, Any]:
-    """The handout template's names."""
+    """Return the values that the handout's template needs."""
     sample = run_of(game, sample_moves(game)).counted(from_top)
     well = settled_board(sample, len(sample.drops))
     return {"game": game, "sample": sample, "well": well, "seconds": USUAL_SECONDS}

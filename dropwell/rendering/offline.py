@@ -37,7 +37,7 @@ def static_file(name: str) -> Markup:
 
 
 def import_map(scripts: Iterable[str]) -> dict[str, dict[str, str]]:
-    """These scripts and all that they import, each as an address that holds its text."""
+    """Return an import map of these scripts and all that they import, each as a `data:` address."""
     imports, wanted = dict[str, str](), list(scripts)
     while wanted:
         if (name := wanted.pop()) not in imports:
@@ -57,7 +57,7 @@ def render(page: str, **context: Any) -> bytes:
 
 
 def render_text(template: str, **context: Any) -> bytes:
-    """For a template that is not HTML."""
+    """Render a template that is not HTML."""
     return render_part(template, **context).encode()
 
 

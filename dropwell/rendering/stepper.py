@@ -13,7 +13,10 @@ _CALLS_SHOWN = 5
 
 
 def stepper_of(trace: Trace, line: int = 0) -> dict[str, Any]:
-    """The template's names. The page opens at `line`, if that is run, or where things go wrong."""
+    """Return the values that the stepper's template needs.
+
+    The page opens at `line`, if that line is run, and otherwise where things go wrong.
+    """
     steps, well = trace.recording.steps, trace.recording.well
     start = trace.wrong.step if trace.wrong else trace.rounds[0].start if trace.rounds else 0
     if on_line := [number for number, step in enumerate(steps) if step.line == line]:
@@ -27,7 +30,10 @@ def stepper_of(trace: Trace, line: int = 0) -> dict[str, Any]:
 
 
 def _data(trace: Trace) -> dict[str, Any]:
-    """Each step has a column in `steps`. What many steps share is listed once, in `shared`."""
+    """Return a recording as compact data for the stepper's script.
+
+    Each step has a column in `steps`. What many steps share is listed once, in `shared`.
+    """
     recording, shared = trace.recording, dict[Hashable, int]()
     steps, well = recording.steps, recording.well
 

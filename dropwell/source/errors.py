@@ -17,7 +17,7 @@ class CannotFollowError(InputError):
 
 @contextmanager
 def owning_up(work: str) -> Iterator[None]:
-    """Logs an exception of Dropwell's own, and raises CannotFollowError in its place."""
+    """Log an exception of Dropwell's own, and raise CannotFollowError in its place."""
     try:
         yield
     except InputError:

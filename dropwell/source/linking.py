@@ -14,9 +14,10 @@ from dropwell.source.syntax import defined_names, parse
 def build_copy(
     program: Program, root: Node, text: str, runtime: Path, flags: Sequence[str]
 ) -> tuple[str, set[int]]:
-    """The copy's path, which is empty if it was not built, and the lines that were refused.
+    """Build a rewritten copy of a program, and return its path and the lines that were refused.
 
-    What the student has defined under a name that the runtime calls, such as `fork`, is renamed.
+    The path is empty if it was not built. What the student has defined under a name that the
+    runtime calls, such as `fork`, is renamed.
     """
     source, code = program.source, runtime.read_text("utf-8")
     others = map(parse, (*source.headers.values(), *source.companions.values()))

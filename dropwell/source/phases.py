@@ -16,7 +16,7 @@ _PRINTS = re.compile(r"(f?printf|f?puts|f?putc|putchar)\s*\(")
 
 
 def stage_at(trace: Trace, number: int) -> Stage | None:
-    """None where the run does not tell, as while a piece is picked."""
+    """Return the stage that a program is at in a step, or None if the run does not tell."""
     steps, well, game = trace.recording.steps, trace.recording.well, trace.game
     step = steps[number]
     drop = next((n for n, each in enumerate(trace.rounds) if number in each), None)
@@ -44,7 +44,7 @@ def stage_at(trace: Trace, number: int) -> Stage | None:
 
 
 def writing_test(trace: Trace) -> int | None:
-    """The line of an `if` or a loop whose own condition fills a square."""
+    """Return the line of an `if` or a loop whose own condition fills a square."""
     steps = trace.recording.steps
     for before, step in pairwise(steps):
         is_own = step.test is not None and step.start is not Start.LEAVE and step.site.loop is None
@@ -54,7 +54,7 @@ def writing_test(trace: Trace) -> int | None:
 
 
 def pause(trace: Trace) -> int | None:
-    """The line on which a run waits, unless it has a loop that never ends."""
+    """Return the line on which a run waits, unless it has a loop that never ends."""
     steps, loop = trace.recording.steps, trace.endless_loop
     if loop:
         return loop.site.line if waits_for_the_clock(loop) else None
@@ -64,7 +64,7 @@ def pause(trace: Trace) -> int | None:
 
 
 def rise_of(trace: Trace) -> int:
-    """How far above its place the last piece is put, if it is whole but partly outside the well."""
+    """Return how many rows too high the last piece is, if it is whole but partly outside."""
     steps, well = trace.recording.steps, trace.recording.well
     if not (well and trace.drops) or len(trace.rounds) != len(trace.drops):
         return 0
@@ -79,7 +79,7 @@ def rise_of(trace: Trace) -> int:
 
 
 def is_array_right(trace: Trace) -> bool:
-    """Whether a run that prints something wrong ends with the right well in its array."""
+    """Return whether a run that prints something wrong ends with the right well in its array."""
     well, steps = trace.recording.well, trace.recording.steps
     is_clean = trace.recording.stop is Stop.END and not any(step.stray for step in steps)
     if not (well and is_clean and trace.drops and trace.wrong) or trace.wrong_square:

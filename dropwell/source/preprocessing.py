@@ -34,10 +34,11 @@ _TYPELESS_VARIABLE = re.compile(r"\s*(static|register|auto|extern|const)\s+(?=\w
 
 
 def syntax_tree(program: Program, keeps_expressions: bool = False) -> Node:
-    """With `keeps_expressions`, macros such as `ROWS` and `MAX(a, b)` stay as they are written.
+    """Preprocess and parse a program, or raise CannotFollowError.
 
-    More is expanded if the parser needs it. The tree may have errors even so, which do no harm if
-    a copy that is made from it builds. Raises CannotFollowError.
+    With `keeps_expressions`, macros such as `ROWS` and `MAX(a, b)` stay as they are written, unless
+    the parser needs them expanded. The tree may still have errors, which do no harm if a copy that
+    is made from it builds.
     """
     text = _as_latin_1(program.source)
     headers = [code.decode("latin-1") for code in program.source.headers.values()]
@@ -54,7 +55,7 @@ def syntax_tree(program: Program, keeps_expressions: bool = False) -> Node:
 
 
 def _as_latin_1(source: Source) -> str:
-    """One character to a byte, so that its strings print what they did."""
+    """Return a source with one character for each byte, so that its strings print what they did."""
     code = source.text.encode() if source.is_utf_16 else source.code
     return re.sub(r"\r\n?", "\n", code.removeprefix(b"\xef\xbb\xbf").decode("latin-1"))
 
@@ -103,7 +104,7 @@ def _escaped(literal: re.Match[str]) -> str:
 
 
 def _with_every_type(text: str) -> Iterator[str]:
-    """The text in parts, with the `int` that old C lets one leave out."""
+    """Yield the text in parts, with the `int` put in wherever old C lets one leave it out."""
     starts, depth, done = [(0, 0)], 0, 0
     for token in _TOKEN.finditer(text):
         depth += {"{": 1, "}": -1}.get(token[0], 0)

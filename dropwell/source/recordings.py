@@ -59,7 +59,7 @@ class Recordings:
 
 
 def _step_of(fault: Fault, trace: Trace) -> int | None:
-    """The step at which a crash or a fault of memory shows."""
+    """Return the step at which a crash or a fault of memory shows."""
     steps = trace.recording.steps
     if fault.symptom in (Symptom.WRONG, Symptom.HANG):
         return None

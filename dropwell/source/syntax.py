@@ -20,7 +20,10 @@ def parse(code: bytes) -> Node:
 
 
 def check_depth(root: Node) -> Node:
-    """Makes room to walk the tree, and returns it. Raises CannotFollowError if it is too deep."""
+    """Make room on the stack to walk the tree, and return it.
+
+    Raise CannotFollowError if it is too deep.
+    """
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _DEEPEST * _FRAMES_PER_NODE))
     level = [root]
     for _ in range(_DEEPEST):
@@ -33,7 +36,7 @@ def check_depth(root: Node) -> Node:
 
 
 def why_no_copy(root: Node) -> str:
-    """Why a copy that was made from this tree does not build."""
+    """Return a sentence on why a copy that was made from this tree does not build."""
     errors = (node for node in descendants(root) if node.is_error or node.is_missing)
     if error := next(errors, None):
         return f"Dropwell cannot follow the C on line {line_of(error)}. {OUR_FAULT}"
@@ -49,7 +52,7 @@ def line_of(node: Node) -> int:
 
 
 def part(node: Node, name: str) -> Node:
-    """A child that the grammar requires."""
+    """Return a node's child that the grammar requires."""
     child = node.child_by_field_name(name)
     assert child
     return child
@@ -60,7 +63,7 @@ def operands(node: Node) -> list[Node]:
 
 
 def descendants(node: Node, *types: str) -> Iterator[Node]:
-    """The node and all that is in it, in the order of the source; or only those of some types."""
+    """Yield the node and all within it in the source's order, or only those of these types."""
     unvisited = [node]
     while unvisited:
         node = unvisited.pop()
@@ -81,14 +84,14 @@ def inner_declarator(node: Node) -> Node | None:
 
 
 def declared_name(declarator: Node) -> str:
-    """For example `well` for `*well[12]`."""
+    """Return the name that a declarator declares, such as `well` for `*well[12]`."""
     while inner := inner_declarator(declarator):
         declarator = inner
     return "" if declarator.type.startswith("abstract") else text_of(declarator)
 
 
 def defined_names(root: Node) -> Iterator[str]:
-    """Those of a source's own functions and globals."""
+    """Yield the names of a source's own functions and globals."""
     yield from map(declared_name, descendants(root, "function_definition"))
     for node in descendants(root, "declaration"):
         is_global = node.parent and node.parent.type.startswith(("translation_unit", "preproc"))
@@ -98,12 +101,12 @@ def defined_names(root: Node) -> Iterator[str]:
 
 
 def names_in(node: Node | None) -> tuple[str, ...]:
-    """Each identifier, once."""
+    """Return each identifier in a node, once."""
     return tuple(dict.fromkeys(map(text_of, descendants(node, "identifier")))) if node else ()
 
 
 def has_word(declaration: Node, *words: str) -> bool:
-    """Whether it is `static`, say."""
+    """Return whether a declaration has one of these keywords, such as `static`."""
     return any(text_of(child) in words for child in declaration.children)
 
 
@@ -116,7 +119,7 @@ def is_statement(node: Node) -> bool:
 
 
 def rewritten(node: Node, rewrite: Callable[[Node, str], str]) -> str:
-    """The node's text, with what `rewrite` makes of each child and the name of its field."""
+    """Return the node's text, with `rewrite` applied to each child and its field's name."""
     code, start, done, text = node.text or b"", node.start_byte, 0, ""
     for index, child in enumerate(node.children):
         text += code[done : child.start_byte - start].decode()

@@ -43,7 +43,7 @@ class TypeNames:
         self._types: dict[str, CType] = {}
 
     def learn(self, node: Node) -> None:
-        """Takes note of the definitions in a header, or in one declaration."""
+        """Take note of the types and macros that a header or a declaration defines."""
         for each in descendants(node, "type_definition", "struct_specifier", "preproc_def"):
             name = text_of(each.child_by_field_name("name"))
             if each.type == "type_definition":
@@ -55,7 +55,7 @@ class TypeNames:
                 self._types[f"struct {name}"] = self._specified(each)
 
     def declared(self, declaration: Node) -> Iterator[tuple[str, CType]]:
-        """The name and type of each declarator."""
+        """Yield the name and type of each declarator."""
         base = self._specified(declaration.child_by_field_name("type"))
         for declarator in declaration.children_by_field_name("declarator"):
             ctype, node = base, declarator
@@ -98,7 +98,7 @@ def pointer_to(target: CType | None) -> CType:
 
 
 def measures(ctype: CType, name: str) -> Iterator[str]:
-    """C expressions for the numbers that `measured` needs."""
+    """Yield C expressions for the numbers that `measured` needs."""
     yield f"sizeof({name})"
     if ctype.kind is TypeKind.NUMBER:
         yield f"__builtin_classify_type({name})"
@@ -110,7 +110,7 @@ def measures(ctype: CType, name: str) -> Iterator[str]:
 
 
 def measured(ctype: CType, numbers: Iterator[int], offset: int = 0) -> CType:
-    """The type with its sizes, from the values of `measures`."""
+    """Return the type with its sizes, which are taken from the values of `measures`."""
     kind, size, code = ctype.kind, next(numbers), ""
     if kind is TypeKind.POINTER:
         code = _WHOLE_CODES[size].upper()

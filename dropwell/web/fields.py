@@ -24,7 +24,7 @@ def whole_number(name: str, default: int = 0) -> int:
 
 
 def one_of(name: str, *choices: str) -> str:
-    """The first choice is the default."""
+    """Return a query's field, which must be one of the choices. The first is the default."""
     text = request.args.get(name) or choices[0]
     if text not in choices:
         allowed = listed(filter(None, choices), "or")
@@ -39,7 +39,7 @@ def position(run: Run) -> tuple[int, int]:
 
 
 def sent_text(field: str, allow_nul: bool = False) -> tuple[str, str]:
-    """The text and name of the uploaded file, or else of what was typed into `field`."""
+    """Return the text and name of the uploaded file, or else of what was typed into `field`."""
     upload = request.files.get("file") or request.files.get(field)
     if upload:
         return read_text(upload.stream, allow_nul), short_name(upload.filename or "")

@@ -17,7 +17,7 @@ CACHE_BYTES = 256 * 1024 * 1024
 
 
 def _bytes_held(run: Run) -> int:
-    """A generous estimate, since one run can be a thousand times the size of another."""
+    """Estimate the bytes that a run holds, generously, since runs differ a thousandfold."""
     game = run.game
     per_drop = 350 + 16 * game.grid.height + game.headroom * (40 + 10 * game.grid.width)
     squares = sum(len(shape.squares) for shapes in game.pieces.values() for shape in shapes)
@@ -37,19 +37,22 @@ def load_run(link: str) -> Run:
 
 
 def counts_from_top() -> bool:
-    """What `rows` says. Without it, only the algorithm and the lectures count as arrays do."""
+    """Return whether this request numbers rows from the top, as its `rows` field says.
+
+    Without the field, only the algorithm and the lectures do.
+    """
     is_usual = request.args.get("view") == "algorithm" or request.blueprint == "lectures"
     return {"top": True, "bottom": False}.get(request.args.get("rows", ""), is_usual)
 
 
 def class_game() -> Game | None:
-    """The one that `serve --game` names."""
+    """Return the game that `serve --game` names, if any."""
     game: Game | None = current_app.config["CLASS_GAME"]
     return game
 
 
 def likely_games(game: Game | None) -> list[Game]:
-    """Those to try first on a file: that of the page it came by, and the class's."""
+    """Return the games to try first on a file: that of the page it came by, and the class's."""
     return [each for each in (game, class_game()) if each]
 
 
@@ -71,6 +74,6 @@ def game_key(game: Game) -> str:
 
 
 def file_stem(game: Game) -> str:
-    """A game's name in any script, as part of a file's name."""
+    """Return a game's name, in any script, in a form for a file's name."""
     kept = (mark if unicodedata.category(mark)[0] in "LMN" else " " for mark in game.name.lower())
     return game.slug or "-".join("".join(kept).split()) or "game"

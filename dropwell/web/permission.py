@@ -28,7 +28,10 @@ def give_key(app: Flask) -> str:
 
 
 def confinement() -> Confinement:
-    """Only the key's holder can agree to go without a sandbox, and only while that key lasts."""
+    """Return how this visitor's programs are confined.
+
+    Only the key's holder can agree to go without a sandbox, and only while that key lasts.
+    """
     has_agreed = request.cookies.get(_agreement_cookie_name()) == _agreement()
     return Confinement.NONE if has_agreed and may_agree() else Confinement.REQUIRED
 
@@ -43,12 +46,18 @@ def note_agreement(response: Response) -> None:
 
 
 def may_run_programs() -> bool:
-    """The peer's address is never asked, since behind nginx every visitor comes from loopback."""
+    """Return whether this visitor may run programs.
+
+    The peer's address is never asked, since behind nginx every visitor comes from loopback.
+    """
     return bool(current_app.config["RUN_PROGRAMS"] or request.environ.get(_HOLDS_THE_KEY))
 
 
 def is_from_another_site() -> bool:
-    """Browsers send one of these two headers with every POST, and no page can forge them."""
+    """Return whether another site's page has sent this request.
+
+    Browsers send one of these two headers with every POST, and no page can forge them.
+    """
     if site := request.headers.get("Sec-Fetch-Site"):
         return site not in ("same-origin", "none")
     origin = request.headers.get("Origin")
@@ -62,7 +71,7 @@ def _look_at_the_cookie() -> None:
 
 
 def _take_key() -> ResponseReturnValue | None:
-    """The key moves into a cookie at once, so that no page ever has it in its address."""
+    """Move a key from the address into a cookie, so that no page ever has it in its address."""
     if b"key=" not in request.query_string or "key" not in request.args or request.method != "GET":
         return None
     rest = urlencode([pair for pair in request.args.items(multi=True) if pair[0] != "key"])
@@ -85,7 +94,10 @@ def _digest(text: str) -> str:
 
 
 def _cookie_name() -> str:
-    """Cookies ignore ports, and one machine may run several Dropwells."""
+    """Return a cookie name for this host and port.
+
+    Cookies ignore ports, and one machine may run several Dropwells.
+    """
     return f"dropwell-{_digest(request.host)[:8]}"
 
 

@@ -26,11 +26,14 @@ class Position(NamedTuple):
 
     @property
     def drop(self) -> int:
-        """The number of the drop on show."""
+        """Return the number of the drop on show."""
         return self.step + bool(self.tick)
 
     def query(self, **more: object) -> str:
-        """It keeps the way that rows are counted now, if that is not its view's usual way."""
+        """Return the query string of this position.
+
+        It keeps the way that rows are counted now, if that is not the view's usual way.
+        """
         query = f"?step={self.step}"
         if self.from_top != (more.get("view") == "algorithm"):
             more.setdefault("rows", "top" if self.from_top else "bottom")
@@ -47,7 +50,10 @@ class Position(NamedTuple):
 
 
 def position_in(run: Run, link: str) -> Position:
-    """A page that shows no frame still hands the position on to those that do."""
+    """Return the position that the request names, or the run's start if it has no such position.
+
+    A page that shows no frame still hands the position on to those that do.
+    """
     try:
         return Position.of(link, *position(run))
     except InputError:

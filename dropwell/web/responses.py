@@ -40,7 +40,7 @@ def wants_fragment() -> bool:
 
 
 def style_nonce() -> str:
-    """What lets CodeMirror add its `<style>` element to this one page."""
+    """Return the nonce that lets CodeMirror add its `<style>` element to this one page."""
     return str(request.environ.setdefault(_NONCE, secrets.token_urlsafe(12)))
 
 

@@ -33,7 +33,7 @@ class SentProgram(NamedTuple):
 
     @property
     def moves(self) -> list[Move]:
-        """As typed, if the handout allows that spelling, and otherwise tidied."""
+        """Return the moves as typed if the handout allows that spelling, or else tidied."""
         return [
             typed if typed.text.lower().split() == tidy.text.lower().split() else tidy
             for typed, tidy in zip(self.run.moves, tidy_moves(self.run), strict=False)
@@ -41,7 +41,10 @@ class SentProgram(NamedTuple):
 
 
 def sent_program(run: Run | None = None) -> SentProgram:
-    """From `file` or `source`. A `run` gives the likeliest game, and moves if none are sent."""
+    """Read the program in the request's `file` or `source` field.
+
+    A `run` gives the likeliest game, and the moves if none are sent.
+    """
     chosen, likely = sent_game("game"), likely_games(run.game if run else sent_game("likely"))
     games = [chosen] if chosen else catalogue().led_by(likely).recognised
     is_typed = "source" in request.form and not request.files.get("file")
@@ -55,7 +58,7 @@ def sent_program(run: Run | None = None) -> SentProgram:
 
 
 def other_files(source: Source) -> str:
-    """Its headers and companions, as the page sends them back in `others`."""
+    """Return a source's headers and companions as JSON, which the page sends back in `others`."""
     files = {**source.headers, **source.companions}
     return (
         json.dumps({name: code.decode("latin-1") for name, code in files.items()}) if files else ""

@@ -15,7 +15,7 @@ _KEPT_FROM_PASTED_QUERY = ("step", "frame", "view", "kept", "added", "at", "rows
 
 
 def class_address(path: str) -> str | None:
-    """Where other machines reach `path`, or None if the server is for this machine alone."""
+    """Return where other machines reach `path`, or None if the server is for this machine alone."""
     if not _is_on_this_machine():
         return request.host_url.rstrip("/") + path
     urls, picked = class_urls(), request.args.get("via") or request.cookies.get("via", "")
@@ -23,7 +23,7 @@ def class_address(path: str) -> str | None:
 
 
 def class_urls() -> dict[str, str]:
-    """Those that the lecturer can pick from, the likeliest first, each with its adapter's name."""
+    """Return the addresses to share, likeliest first, each with its adapter's name."""
     return current_app.config.get("CLASS_URLS", {}) if _is_on_this_machine() else {}
 
 
@@ -42,7 +42,10 @@ def qr_code(address: str) -> Markup | None:
 
 
 def pasted_address(text: str) -> str | None:
-    """The local address for a link from any install. The link holds it all: nothing is fetched."""
+    """Return this server's address for a link from any Dropwell.
+
+    The link holds the whole run, so nothing is fetched.
+    """
     text = text.strip().strip("<>")
     if not re.match(r"https?://|[\w.:-]*/(?:runs|games)/", text):
         return None

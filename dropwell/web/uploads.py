@@ -17,7 +17,7 @@ from game.replay.runs import Run, play_text
 
 
 def go_to(address: str, keep: dict[str, str] | None = None) -> ResponseReturnValue:
-    """A real navigation, so that Back and Forward are the browser's own.
+    """Send the browser to an address by a real navigation, so that Back and Forward work.
 
     `keep` is text for the browser to store on the way.
     """
@@ -36,7 +36,7 @@ def go_to_run(run: Run, step: int | None = None) -> ResponseReturnValue:
 
 
 def refusal(error: InputError, field: str, file_text: str = "") -> dict[str, Any]:
-    """What a form shows when it is refused. A file's text never replaces what was typed."""
+    """Return the values that a refused form shows. A file's text never replaces what was typed."""
     typed = request.form.get(field, "").replace("\r\n", "\n")
     upload = request.files.get("file")
     if upload and typed.strip():
@@ -50,7 +50,7 @@ def refused_in_place(context: dict[str, Any]) -> ResponseReturnValue:
 
 
 def open_if_moves(text: str, name: str, likely: Game | None) -> ResponseReturnValue | None:
-    """For a moves file that was dropped on a page that asks for something else."""
+    """Open a moves file that was dropped on a page for something else, or return None."""
     with suppress(InputError):
         if request.files.get("file"):
             run = play_text(text, None, name, likely=likely_games(likely))
@@ -66,7 +66,10 @@ def open_if_game(text: str) -> ResponseReturnValue | None:
 
 
 def pass_on_if_program(address: str) -> ResponseReturnValue | None:
-    """Without a script, a program comes by whichever form the page has. 307 sends it on."""
+    """Redirect an uploaded program to this address, or return None for any other file.
+
+    Without scripts, a program comes by whichever form the page has.
+    """
     upload = request.files.get("file")
     is_program = upload and (upload.filename or "").lower().endswith((".c", ".zip"))
     return redirect(address, 307) if is_program else None

@@ -34,10 +34,11 @@ _MOST_LINES, _MOST_MOVES = 40, 30
 
 
 def results_of(grade: Grade, rubric: Rubric, seed: int) -> dict[str, Any]:
-    """One test for each stage, and one for each thing that is taken from their points.
+    """Return Gradescope's results: a test for each stage, and one for each deduction.
 
-    A finding shows its one input. The cases are secret until the marks are published. So is a mark
-    that waits: Gradescope takes no results without a score, so it is given the proposal.
+    A finding shows its one input. The cases are secret until the marks are published, and so is a
+    mark that waits. Gradescope takes no results without a score, so a mark that waits is given as
+    its proposal.
     """
     has_wrong_name = bool(grade.source and grade.source.is_misnamed_for(grade.game))
     standing, mark = grade.standing, mark_of(rubric, grade.standing, has_wrong_name)
@@ -90,7 +91,7 @@ def refusal(cause: str) -> dict[str, Any]:
 
 
 def autograde(root: Path) -> None:
-    """What `run_autograder` does, in Gradescope's folders under `root`."""
+    """Grade the submission in Gradescope's folders under `root`, and write the results there."""
     path = root / "results" / "results.json"
     chosen = json.loads((root / "source" / "settings.json").read_bytes())
     game = game_named(chosen["game"])
@@ -112,7 +113,7 @@ def autograde(root: Path) -> None:
 
 
 def _graded(settings: Settings, source: Source, compiler: Compiler) -> Grade:
-    """Gradescope's container forbids the sandbox, so there the program runs as another user."""
+    """Grade a program in the sandbox, or as a spare user where Gradescope forbids the sandbox."""
     with suppress(NoSandboxError):
         return grade_program(settings, source, compiler)
     settings = settings._replace(confinement=Confinement.NONE)
@@ -122,7 +123,10 @@ def _graded(settings: Settings, source: Source, compiler: Compiler) -> Grade:
 
 
 def _spare_user() -> int:
-    """A new id for each run: the limit on processes is shared by all that have one on a host."""
+    """Return a user id for one run, or 0 if this process cannot change user.
+
+    Each run gets a new id, since all processes with one id on a host share their limit.
+    """
     return secrets.choice(_SPARE_USERS) if os.geteuid() == 0 else 0
 
 

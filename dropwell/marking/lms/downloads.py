@@ -47,7 +47,7 @@ class Submission(NamedTuple):
 
     @property
     def name(self) -> str:
-        """As the gradebook has it, if it does."""
+        """Return the student's name as the gradebook has it, or else as the download has it."""
         return self.enrolled.name if self.enrolled else self.student
 
     @property
@@ -60,7 +60,10 @@ class Submission(NamedTuple):
 
     @property
     def file_stem(self) -> str:
-        """Safe on any file system, and its own even where two names differ only in case."""
+        """Return a name for the student's files that is safe on any file system.
+
+        Two students get different ones even if their names differ only in case.
+        """
         stem, student_id = re.sub(r"\W+", "-", self.student).strip("-")[:40] or "student", self.id
         if not re.fullmatch("[0-9]{1,20}", student_id):
             student_id = hashlib.sha256(student_id.encode()).hexdigest()[:8]
@@ -82,7 +85,10 @@ class _Handed(NamedTuple):
 def opened(
     path: Path, game: Game, left_out: Path, known_ids: Collection[str] = ()
 ) -> Iterator[Download]:
-    """`left_out` is the folder for the results, which may be inside the other."""
+    """Open a class's folder or zip, and yield its submissions.
+
+    `left_out` is the folder for the results, which may be inside the class's folder.
+    """
     if path.is_dir():
         yield _sorted_out(list(entries_at(path, left_out)), game, known_ids)
         return
@@ -130,7 +136,7 @@ def _system_of(names: set[str]) -> System:
 
 
 def _unwrapped(entries: list[Entry], game: Game) -> list[Entry]:
-    """The entries without any folder that is around the whole class."""
+    """Return the entries without any folder that is around the whole class."""
     while len(tops := {_top(entry) for entry in entries}) == 1 and _system_of(tops) is System.PLAIN:
         inner = [entry._replace(path=entry.path.partition("/")[2]) for entry in entries]
         inner = [entry for entry in inner if entry.path]

@@ -37,12 +37,12 @@ class Enrolled(NamedTuple):
     is_late: bool | None = None
 
     def scaled(self, mark: float) -> str:
-        """A mark out of 100 as this gradebook shows it."""
+        """Return a mark out of 100 as this gradebook writes it, out of its own points."""
         text = f"{mark * (number_in(self.points) or 0) / 100:.2f}"
         return text.replace(".", ",") if re.search(r",\d\d?$", self.points) else text
 
     def mark_for(self, cell: str) -> float | None:
-        """The shortest mark out of 100 that `scaled` turns into this cell, if it is a number."""
+        """Return the shortest mark that `scaled` turns into this cell, if it is a number."""
         most = number_in(self.points) or 0
         if cell.endswith("%"):
             return number_in(cell.removesuffix("%").strip())
@@ -55,7 +55,7 @@ class Enrolled(NamedTuple):
 
 
 def is_same(cell: str, other: str) -> bool:
-    """Whether they differ at most as saving in a spreadsheet makes them."""
+    """Return whether two cells are the same, but for what saving in a spreadsheet changes."""
     number = number_in(cell)
     return cell.casefold() == other.casefold() or (
         number is not None and number == number_in(other)
@@ -63,14 +63,20 @@ def is_same(cell: str, other: str) -> bool:
 
 
 def number_in(cell: str) -> float | None:
-    """Reads `1,000.00`, `1.000,00` and `20,5`. Exactly three digits after a mark are thousands."""
+    """Return the number in a cell such as `1,000.00`, `1.000,00` or `20,5`, or None.
+
+    A point or a comma with exactly three digits after it separates thousands.
+    """
     found = _NUMBER.fullmatch(cell)
     return float(f"{re.sub('[^0-9]', '', found[1])}.{found[3] or 0}") if found else None
 
 
 class Gradebook:
     def __init__(self, content: bytes, column: str | None) -> None:
-        """Raises InputError if it is neither system's, or the column is in doubt."""
+        """Read a Canvas or Moodle export.
+
+        Raise InputError if it is neither, or if the assignment's column is in doubt.
+        """
         self._sheet = sheet = Sheet(content, lambda cells: len(list(filter(None, cells))) > 2)
         self._titles = sheet.cells(sheet.header_row)
         firsts = [_PARTICIPANT.fullmatch(sheet.cell(n, 0)) for n in sheet.body]
@@ -93,16 +99,22 @@ class Gradebook:
 
     @property
     def column(self) -> str:
-        """What names this column in any export. Canvas's number outlives a change of title."""
+        """Return what names this column in any export.
+
+        For Canvas that is its number, which stays the same when the title is changed.
+        """
         return found[2] if (found := _ASSIGNMENT.fullmatch(self.title)) else self.title
 
     def other_cells(self, student: Enrolled) -> dict[str, str]:
-        """By title."""
+        """Return the student's cells in the other columns, by title."""
         cells = zip(self._titles, self._sheet.cells(student.row), strict=False)
         return {title: cell for title, cell in cells if title != self.title}
 
     def to_import(self, cells: Mapping[str, str], is_update: bool = False) -> bytes:
-        """A file that sets these cells, by id. It has nothing else that could undo newer work."""
+        """Return a file that sets these cells, which are given by id.
+
+        It holds nothing else, so that importing it cannot undo newer work.
+        """
         sheet, columns = self._sheet, self._columns_to_import(is_update)
         students, rows = {student.row: student for student in self.students}, []
         for n in (sheet.header_row, *sheet.body):
@@ -146,7 +158,10 @@ class Gradebook:
         ]
 
     def _in_moodle(self, column: str | None) -> list[Enrolled]:
-        """Headers follow the site's language, but the most points always follow the grade."""
+        """Return the students in a Moodle export.
+
+        The headers are in the site's language, but the most points always come after the grade.
+        """
         sheet, header = self._sheet, self._sheet.header
         values = [{sheet.cell(n, place) for n in sheet.body} for place in range(len(header))]
         constant = [
@@ -197,6 +212,6 @@ class Gradebook:
 
 
 def _is_late(status: str) -> bool | None:
-    """None unless Moodle's status is in English."""
+    """Return whether Moodle's status says late, or None if it is not in English."""
     is_english = re.match("submitted|no submission|draft|reopened", status, re.IGNORECASE)
     return bool(re.search(r"\blate\b", status, re.IGNORECASE)) if is_english else None

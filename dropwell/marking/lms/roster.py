@@ -16,7 +16,10 @@ _MOST_PARTS_OF_A_NAME = 6
 def match(
     gradebook: Gradebook, submissions: Sequence[Submission], system: System
 ) -> list[Submission]:
-    """The submissions, each with its student if there is no doubt. Each team member gets one."""
+    """Return the submissions, each with its student in the gradebook if there is no doubt.
+
+    Each member of a team gets a submission.
+    """
     if system is gradebook.system:
         by_id = {student.id: student for student in gradebook.students}
         matched = [one for each in submissions for one in _by_id(each, by_id)]
@@ -77,7 +80,10 @@ def _unmatched(submission: Submission, reason: str) -> Submission:
 
 
 def _names_agree(submission: Submission, student: Enrolled) -> bool:
-    """Canvas runs a name's parts together, and may drop letters that are not ASCII."""
+    """Return whether the name in the download can be this student's.
+
+    Canvas runs a name's parts together, and may drop letters that are not ASCII.
+    """
     if submission.student in (submission.id, f"Participant {submission.id}"):
         return True  # the download has no name
     written = submission.student
@@ -93,7 +99,10 @@ def _names_agree(submission: Submission, student: Enrolled) -> bool:
 
 
 def _is_made_of(name: Sequence[str], parts: Sequence[str]) -> bool:
-    """Whether the name is some of the parts in some order. One part of several is not enough."""
+    """Return whether the name is some of the parts, in some order.
+
+    One part of several is not enough.
+    """
     sizes = range(min(2, len(parts)), len(parts) + 1)
     return bool(parts) and any(
         "".join(each) == "".join(name) for n in sizes for each in permutations(parts, n)
@@ -109,5 +118,5 @@ def _parts(name: str) -> list[str]:
 
 
 def _key(name: str) -> str:
-    """The same for `Lovelace, Ada` and `ada_lovelace`."""
+    """Return a name's parts in order, so that `Lovelace, Ada` and `ada_lovelace` are the same."""
     return " ".join(sorted(_parts(name)))

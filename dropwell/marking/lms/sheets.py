@@ -18,9 +18,10 @@ csv.field_size_limit(2**24)  # Moodle's worksheet holds whatever a student typed
 
 class Sheet:
     def __init__(self, content: bytes, is_header: Callable[[list[str]], bool]) -> None:
-        """`is_header` is given a row's cells in lower case. Without such a row, the first is it.
+        """Read a table, and raise InputError at a quotation mark that is out of place.
 
-        Raises InputError at a quotation mark that is out of place.
+        The header is the first row whose cells, in lower case, satisfy `is_header`, or else the
+        first row of all.
         """
         text, self._encoding, has_mark = to_text(content)
         self._mark = "\ufeff" if has_mark else ""
@@ -55,7 +56,7 @@ class Sheet:
         return "".join(self.rows[row][column : column + 1]).strip()
 
     def line_of(self, row: int) -> int:
-        """The row's number in a spreadsheet."""
+        """Return the number that a spreadsheet shows for this row."""
         return row + 1
 
     def put(self, row: int, column: int, text: str) -> None:
@@ -64,7 +65,7 @@ class Sheet:
         cells[column] = text
 
     def to_bytes(self, rows: Iterable[Sequence[str]]) -> bytes:
-        """In the file's own encoding, or in UTF-8 if that lacks a character."""
+        """Encode the rows as this file was encoded, or in UTF-8 if that lacks a character."""
         text = io.StringIO()
         csv.writer(text, delimiter=self.delimiter, lineterminator=self._line_end).writerows(rows)
         try:
@@ -77,7 +78,7 @@ class Sheet:
 
 
 def as_text(cell: str) -> str:
-    """The cell, in a form of which no spreadsheet will take any part for a formula."""
+    """Return the cell in a form of which no spreadsheet will take any part for a formula."""
     return re.sub(_CELL_START + _FORMULA, r"\1'", cell)
 
 

@@ -43,7 +43,10 @@ class Label(NamedTuple):
 
 
 def label_of(system: System, name: str, known_ids: Collection[str] = ()) -> Label | None:
-    """The gradebook's ids, if there is one, tell an id from a number in a name."""
+    """Return what a file's name in this system's download says of its student, or None.
+
+    The gradebook's ids, if there are any, tell an id from a number in a name.
+    """
     return _canvas(name, known_ids) if system is System.CANVAS else _READERS[system](name)
 
 
@@ -90,7 +93,10 @@ def _moodle(name: str) -> Label | None:
 
 
 def _blackboard(name: str) -> Label | None:
-    """The id still has the assignment's title before it, since both may hold underscores."""
+    """Return what a file's name in a Blackboard download says, or None.
+
+    The id keeps the assignment's title before it, since both may hold underscores.
+    """
     found = _BLACKBOARD.fullmatch(name)
     return Label("", found["id"], found["file"] or "receipt", found["when"]) if found else None
 

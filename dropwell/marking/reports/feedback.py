@@ -26,7 +26,10 @@ class Scheme(NamedTuple):
 
 
 def write_reports(folder: Folder, rows: Sequence[Row], scheme: Scheme, system: System) -> None:
-    """A team gets one piece of feedback, without any member's own adjustment."""
+    """Write each student's report, and the zip of feedback for the course system.
+
+    A team gets one piece of feedback, without any member's own adjustment.
+    """
     answered = {""}
     with folder.writing("feedback.zip") as file, zipfile.ZipFile(file, "w") as archive:
         for row in rows:
@@ -52,7 +55,7 @@ def _of_the_team(row: Row, rows: Sequence[Row]) -> Row:
 
 
 def _report(folder: Folder, row: Row, scheme: Scheme, is_in_folder: bool) -> tuple[bytes, str]:
-    """As a page, and as text."""
+    """Return a student's report as a page, and as text."""
     record, student = folder.recall(row.tried.fingerprint), row.submission.enrolled
     headline = "not marked yet" if row.total is None else f"{row.total:g} out of 100"
     if row.adjustment.is_excused:
@@ -77,7 +80,10 @@ def _report(folder: Folder, row: Row, scheme: Scheme, is_in_folder: bool) -> tup
 
 
 def as_c_comment(text: str) -> str:
-    """A backslash, or its trigraph, joins two lines, and so can join a `*` to a `/`."""
+    """Return the text as a C comment that nothing in it can end early.
+
+    A backslash, or its trigraph, joins two lines, and so can join a `*` to a `/`.
+    """
     return "/*\n{}*/\n".format(re.sub(r"\*(?=/|\\|\?\?/)", "* ", text))
 
 

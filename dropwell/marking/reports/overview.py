@@ -19,7 +19,10 @@ class Group(NamedTuple):
 
     @property
     def heading(self) -> str:
-        """The example's, which may be about another piece or row than some members' are."""
+        """Return a heading that is true of every member.
+
+        The example's own heading may be about another piece or row than some members' are.
+        """
         own = self.example.heading
         is_shared = all(finding.heading == own for _, finding in self.members)
         return own if is_shared else f"For example: {own}"
@@ -59,7 +62,10 @@ def write_overview(
 
 
 def _groups(folder: Folder, rows: Sequence[Row]) -> list[Group]:
-    """Largest first. A program with two findings is in two groups."""
+    """Group the students by finding, with the largest group first.
+
+    A program with two findings is in two groups.
+    """
     by_kind: dict[str, dict[str, tuple[Row, BriefFinding]]] = defaultdict(dict)
     for row in rows:
         for finding in row.findings:

@@ -28,9 +28,9 @@ _SETTINGS = ("/etc/alternatives", "/etc/ld.so.cache")
 
 
 def confining(compiler: str) -> list[str]:
-    """A command that starts a Python in which only the system's programs can be seen.
+    """Return a command that starts a Python which can see only the system's programs.
 
-    Empty if bubblewrap is not installed.
+    It is empty if bubblewrap is not installed.
     """
     bubblewrap = shutil.which("bwrap")
     if not bubblewrap:
@@ -61,7 +61,7 @@ def confining(compiler: str) -> list[str]:
 
 
 def remedy(error: str) -> str:
-    """What to do about the last words of a bubblewrap that did not start."""
+    """Return advice for the error with which bubblewrap failed to start."""
     if re.search("mount proc|make / slave|pivot_root", error):
         return _IF_CONTAINED
     return _IF_FORBIDDEN if re.search("uid map|RTM_NEWADDR|namespace", error) else ""
@@ -75,7 +75,10 @@ def _help_of(bubblewrap: str) -> str:
 
 
 def _needed_by(program: str, *signs: str) -> list[str]:
-    """The paths to show for a program outside the system's folders. Never a whole home folder."""
+    """Return the paths that the sandbox must show for a program outside the system's folders.
+
+    A whole home folder is never among them.
+    """
     if program.startswith(tuple(f"{folder}/" for folder in _SYSTEM)):
         return []
     prefix = Path(program).resolve().parent.parent

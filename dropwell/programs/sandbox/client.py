@@ -62,7 +62,10 @@ class Sandbox:
     """Runs processes through one supervisor, since starting a sandbox costs five runs' time."""
 
     def __init__(self, launcher: Sequence[str] = (), user: int = 0) -> None:
-        """With a `launcher` from `bubblewrap.confining` it is confined. Root can name a `user`."""
+        """Start a supervisor, confined if there is a `launcher` from `bubblewrap.confining`.
+
+        Root can name a `user` for the programs to run as.
+        """
         self.is_confined, self._user = bool(launcher), user
         self._sleepers: set[str] = set()  # programs that the clock has stopped twice running
         source = Path(__file__).with_name("supervisor.py").read_text("utf-8")
@@ -97,9 +100,10 @@ class Sandbox:
         _OPEN_SANDBOXES.add(self)
 
     def run(self, process: Process) -> ProcessResult:
-        """Tries once more what only the clock has stopped, since the machine may have stalled.
+        """Run a process, and once more if only the clock stopped it.
 
-        Raises MachineError if the process cannot be started, or gets no turn on a core.
+        The machine may have stalled the first time. Raise MachineError if the process cannot be
+        started, or gets no turn on a core.
         """
         result, program = self._run_once(process), process.command[0]
         if result.met_the_clock and program not in self._sleepers:
@@ -170,7 +174,7 @@ class Sandbox:
         self._errors.close()
 
     def _last_words(self) -> str:
-        """The last line that bubblewrap or the supervisor wrote to standard error."""
+        """Return the last line that bubblewrap or the supervisor wrote to standard error."""
         self._errors.seek(0)
         errors = self._errors.read(_LONGEST_ANSWER).decode(errors="replace").strip()
         _log.debug("the sandbox's errors: %s", errors)
@@ -247,7 +251,7 @@ class Confinement(Enum):
 
 
 def open_sandbox(confinement: Confinement, compiler: str = "", user: int = 0) -> Sandbox:
-    """Raises NoSandboxError if one is required, and there is none."""
+    """Start a sandbox, or raise NoSandboxError if one is required and there is none."""
     if confinement is Confinement.NONE:
         return TimerOnly() if sys.platform == "win32" else Sandbox(user=user)
     if not (launcher := bubblewrap.confining(compiler)):

@@ -77,7 +77,10 @@ def main() -> None:
 
 
 def forbid_user_namespaces(libc: Any) -> None:
-    """A seccomp filter that does what `--disable-userns` does. In one, any cap could be lifted."""
+    """Install a seccomp filter that forbids user namespaces, as `--disable-userns` does.
+
+    A program could lift any limit inside such a namespace.
+    """
     import ctypes
 
     processor, clone, unshare, clone3 = SYSTEM_CALLS[os.uname().machine]
@@ -102,7 +105,7 @@ def forbid_user_namespaces(libc: Any) -> None:
 
 
 def sees_reads() -> bool:
-    """Whether reading a file changes its access time here."""
+    """Return whether reading a file changes its access time here."""
     write("probe", "x")
     with open("probe") as file:
         file.read()
@@ -118,7 +121,10 @@ def write(name: str, text: str) -> None:
 
 
 def start_of(path: str) -> str:
-    """Empty unless it is a plain file: a program may have put a link or a pipe in its place."""
+    """Return the first bytes of a plain file, or nothing for any other kind.
+
+    A program may have put a link or a pipe in the file's place.
+    """
     with suppress(OSError):
         if os.path.isfile(path) and not os.path.islink(path):
             with open(path, "rb") as file:
@@ -168,7 +174,7 @@ def run_request(request: dict[str, Any], home: str, wake: int) -> dict[str, Any]
 
 
 def start_afresh(home: str, user: int) -> None:
-    """Removes all that a run has left in its folder, and in /tmp if that is its own."""
+    """Remove all that a run has left in its folder, and in /tmp if that is its own."""
     if IS_CONFINED:
         os.chmod("/tmp", 0o755)
     for path in (f"/tmp/{name}" for name in os.listdir("/tmp")) if IS_CONFINED or user else ():
@@ -189,13 +195,13 @@ def start_afresh(home: str, user: int) -> None:
 
 
 def stamp_of(path: str) -> tuple[int, ...]:
-    """Differs once a file has been changed or replaced."""
+    """Return numbers that differ once a file has been changed or replaced."""
     about = os.lstat(path)
     return about.st_ino, about.st_mode, about.st_size, about.st_mtime_ns, about.st_ctime_ns
 
 
 def start(request: dict[str, Any], folder: str, streams: tuple[int, int, int]) -> int:
-    """Starts the command, and returns its process id. Raises OSError."""
+    """Start the command, and return its process id. Raise OSError if it cannot be started."""
     limits = {getattr(resource, name): most for name, most in request["limits"].items()}
     options: dict[str, Any] = {}
     if user := request["user"]:
@@ -278,7 +284,7 @@ def watch(pid: int, request: dict[str, Any], output: int, errors: int, wake: int
 
 
 def limit_met(request: dict[str, Any], status: int, memory: int) -> str:
-    """Which limit, if any, a process that has ended by itself ran into."""
+    """Return the limit, if any, that a process which has ended by itself ran into."""
     if os.WIFSIGNALED(status) and os.WTERMSIG(status) == signal.SIGXFSZ:
         return "file size"
     if os.WIFSIGNALED(status):  # A program whose arrays do not fit crashes as it is loaded.
@@ -317,10 +323,10 @@ def is_disk_full(request: dict[str, Any]) -> bool:
 
 
 def usage(session: int) -> tuple[float, bool, int]:
-    """A run's processor time, whether all its processes are asleep, and its bytes of memory.
+    """Return a run's processor time, whether all its processes are asleep, and its bytes of memory.
 
     Waiting for a core or for the disk is not sleep, so a busy machine changes no verdict. Only
-    Linux tells any of this: elsewhere a run counts as asleep, and so the clock limits it.
+    Linux tells any of this. Elsewhere a run counts as asleep, and so the clock limits it.
     """
     worked, is_asleep, memory, tick = 0.0, True, 0, 1 / os.sysconf("SC_CLK_TCK")
     for pid, fields in processes():
@@ -335,7 +341,7 @@ def usage(session: int) -> tuple[float, bool, int]:
 
 
 def processes() -> list[tuple[int, list[bytes]]]:
-    """Each other process, with the fields of its `stat` file that follow its name."""
+    """Return each other process, with the fields of its `stat` file that follow its name."""
     found = []
     for name in os.listdir("/proc") if sys.platform == "linux" else ():
         if name.isdigit() and int(name) != os.getpid():
@@ -345,7 +351,10 @@ def processes() -> list[tuple[int, list[bytes]]]:
 
 
 def end_children(group: int) -> None:
-    """Orphans become children of this process, so none escapes by leaving its group."""
+    """Kill every process that a run has started, and wait for them.
+
+    Orphans become children of this process, so none escapes by leaving its group.
+    """
     with suppress(OSError):
         os.kill(-1 if IS_CONFINED else -group, signal.SIGKILL)
     with suppress(ChildProcessError):

@@ -18,7 +18,10 @@ _SHARE_OF_A_TABLE, _MOST_LISTED_OF_A_TABLE = 1_500, 20_000  # changes
 
 
 def changes_in(words: Vocabulary, lines: Collection[int] | None) -> Iterator[Change]:
-    """Those that can be switched on in a batch. `lines` are those that the failing run reaches."""
+    """Yield the changes that can be switched on and off in one build.
+
+    `lines` are the lines that the failing run reaches.
+    """
 
     def visit(node: Node, is_in_function: bool) -> Iterator[Change]:
         first, last = node.start_point[0] + 1, node.end_point[0] + 1
@@ -53,7 +56,7 @@ def changes_in(words: Vocabulary, lines: Collection[int] | None) -> Iterator[Cha
 
 
 def _rationed(changes: Iterable[Change]) -> list[Change]:
-    """A large table's further changes wait behind those of the code."""
+    """Return a table's changes, with all but the likeliest put behind the changes to the code."""
     ordered = sorted(islice(changes, _MOST_LISTED_OF_A_TABLE), key=lambda change: change.cost)
     later = ordered[_SHARE_OF_A_TABLE : 2 * _SHARE_OF_A_TABLE]
     return ordered[:_SHARE_OF_A_TABLE] + [change._replace(cost=Cost.RARE) for change in later]
@@ -76,7 +79,7 @@ def _parts_that_run(node: Node) -> list[Node]:
 
 
 def fixed_changes(words: Vocabulary) -> Iterator[Change]:
-    """Those that need a build each: a macro's value, an array's size, or a case's label."""
+    """Yield the changes that need a build each: to a macro, an array's size or a label."""
     for node in descendants(words.root, "preproc_def", "case_statement", "array_declarator"):
         value = node.child_by_field_name("size" if node.type == "array_declarator" else "value")
         text = text_of(value)

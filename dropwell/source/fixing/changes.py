@@ -36,13 +36,13 @@ class Change(NamedTuple):
 
     @property
     def line(self) -> int:
-        """That of its first edit."""
+        """Return the line of the change's first edit."""
         node, _, where = self.edits[0]
         return node.end_point[0] + 1 if where is Where.AFTER else line_of(node)
 
 
 def replacing(node: Node, cost: Cost, *texts: str) -> list[Change]:
-    """A change for each text that differs from the node's own."""
+    """Return a change that replaces the node with each text that differs from its own."""
     others = (text for text in dict.fromkeys(texts) if text.encode() != node.text)
     return [Change(cost, (Edit(node, text),)) for text in others]
 
@@ -54,7 +54,7 @@ def swapping(one: Node, other: Node, cost: Cost) -> list[Change]:
 
 
 def edited(node: Node, edits: Iterable[Edit]) -> str:
-    """The text of a node that holds all these edits."""
+    """Return a node's text with these edits made in it."""
     code = node.text or b""
     for target, text, where in sorted(edits, key=lambda edit: -edit.node.start_byte):
         start, end = target.start_byte - node.start_byte, target.end_byte - node.start_byte

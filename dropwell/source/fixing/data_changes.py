@@ -78,7 +78,7 @@ def _scanning_formats(text: str, game: Game) -> list[str]:
 
 
 def _right_texts(game: Game) -> list[str]:
-    """What the exercise's output is made of, as C would write it."""
+    """Return the strings that the exercise's output is made of, as C would write them."""
     lines = answer_to(game, legal_moves(game)[:1]).splitlines()
     worded = [re.sub(r"\d+", "%d", line) for line in lines if re.search(r"[a-z]{2}|\+-", line)]
     texts = [*worded, game.output.wall, game.filled, game.empty, "", "%c"]
@@ -86,7 +86,7 @@ def _right_texts(game: Game) -> list[str]:
 
 
 def table_changes(table: Node, words: Vocabulary) -> Iterator[Change]:
-    """An entry that is wrong, two that have changed places, or two rows that have."""
+    """Yield changes that mend one entry of a table, or swap two entries or two rows."""
     entries = list(descendants(table, *ENTRIES))
     values = list(dict.fromkeys(text_of(each) for each in entries if each.type != "string_literal"))
     for entry in entries:

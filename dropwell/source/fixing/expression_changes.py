@@ -53,7 +53,7 @@ def expression_changes(node: Node, words: Vocabulary) -> Iterator[Change]:
 
 
 def condition_changes(condition: Node, words: Vocabulary) -> Iterator[Change]:
-    """A test that is the wrong way round, or lacks a part."""
+    """Yield changes that turn a test round, or add a missing part to it."""
     text = text_of(condition)
     yield from replacing(condition, Cost.LIKELY, f"!({text})")
     for assignment in descendants(condition, "assignment_expression"):
@@ -82,7 +82,7 @@ def condition_changes(condition: Node, words: Vocabulary) -> Iterator[Change]:
 
 
 def tests_for(place: Node, words: Vocabulary) -> list[str]:
-    """Tests that the program makes elsewhere, and that could be made here."""
+    """Return the tests that the program makes elsewhere, and that could be made here."""
     conditions = (
         operands(part(each, "condition"))[0] for each in descendants(words.root, "if_statement")
     )
@@ -93,7 +93,7 @@ def tests_for(place: Node, words: Vocabulary) -> list[str]:
 
 
 def near_copies(code: Node) -> Iterator[str]:
-    """The code with one or two of its indexes or arguments moved by one or two."""
+    """Yield the code with one or two of its indexes or arguments moved by one or two."""
     places = [part(each, "index") for each in descendants(code, "subscript_expression")]
     places += [each for call in descendants(code, "argument_list") for each in operands(call)]
     places = [
@@ -128,7 +128,7 @@ def of_character(node: Node, words: Vocabulary) -> list[Change]:
 
 
 def _joined(condition: Node) -> list[Node]:
-    """The tests that `&&` and `||` join."""
+    """Return the tests that `&&` and `||` join."""
     if operator_of(condition) not in ("&&", "||"):
         return [condition]
     return [test for side in operands(condition) for test in _joined(side)]
@@ -219,7 +219,7 @@ def _of_call(node: Node, words: Vocabulary) -> Iterator[Change]:
 
 
 def _is_value(node: Node, words: Vocabulary) -> bool:
-    """Whether a node is a whole number that is read, and that is not just a part of a sum."""
+    """Return whether a node is a whole number that is read, and not just part of a sum."""
     parent = node.parent
     if not parent or operator_of(parent) in ("&", "++", "--", ".", "->", "&&", "||", "!"):
         return False

@@ -65,14 +65,14 @@ class LineFinder:
         return fixes
 
     def mended(self, finding: Finding) -> Assessment | None:
-        """That of a copy with the one change that removes this fault, if there is one."""
+        """Assess a copy with the one change that removes this fault, if there is one."""
         with suppress(CannotFollowError, OutOfTimeError), owning_up("search this program"):
             if mending := next(self._mendings(finding, _LIKELY_WAVES), None):
                 return self._assessed(mending)
         return None
 
     def fix_for(self, finding: Finding) -> tuple[Fix, Mending | None]:
-        """With the likeliest change, if there is one."""
+        """Return what to tell of a finding's line, and the likeliest change, if there is one."""
         mendings: list[Mending] = []
         try:
             with owning_up("search this program"):
@@ -92,7 +92,10 @@ class LineFinder:
         return Fix(lines[:_MOST_LINES], first.passes_everything and self._builds(first)), first
 
     def _fix_beside_another(self, finding: Finding) -> Fix | None:
-        """A second fault can spoil this one's input, so that no change alone puts that right."""
+        """Search for a fix once a second fault has been mended.
+
+        The second fault can spoil this one's input, so that no change alone puts it right.
+        """
         others = (each for each in self._assessment.findings if each.stage is not finding.stage)
         other = next((each for each in others if each.can_be_searched and not each.can_wait), None)
         mending = other and next(self._mendings(other, _LIKELY_WAVES), None)
@@ -108,7 +111,10 @@ class LineFinder:
         return None
 
     def _builds(self, mending: Mending) -> bool:
-        """Whether the student's file would, with this change: a comment may be what stops it."""
+        """Return whether the student's own file builds with this change.
+
+        The searched copy has no comments, and a comment may be what stops the build.
+        """
         if not self._program.built.finding:
             return True
         with suppress(OutOfTimeError):
@@ -121,7 +127,10 @@ class LineFinder:
         return Search(self._program)
 
     def _mendings(self, finding: Finding, most_waves: int | None = None) -> Iterator[Mending]:
-        """The most natural changes that remove the finding, from the first wave that has any."""
+        """Yield the most natural changes that remove the finding.
+
+        They all come from the first wave that has any.
+        """
         goal, partial = self._goal(finding), list[Candidate]()
         is_alone = len(self._assessment.findings) == 1
 
@@ -165,7 +174,7 @@ class LineFinder:
                 yield mending
 
     def _is_whole(self, finding: Finding, mending: Mending) -> bool:
-        """Most of the cases are new to it, since the search tried only some."""
+        """Return whether a changed program passes every case. The search tried only some."""
         runs = mending.copy.built.program and mending.copy.runs
         if not runs or any(runs(Feed(case.text)).failure(case.answer) for case in self._all_cases):
             return False
@@ -173,7 +182,10 @@ class LineFinder:
         return not (is_unseen and self._remains(finding, mending))
 
     def _is_sound(self, finding: Finding, mending: Mending) -> bool:
-        """For a program with other faults: a change that loses no check, and adds no finding."""
+        """Return whether a change removes the finding, loses no check and adds no finding.
+
+        This is the test for a program that has other faults too.
+        """
         if not (after := self._assessed(mending)) or self._remains(finding, mending):
             return False
         before = self._assessment
@@ -187,7 +199,7 @@ class LineFinder:
         return False
 
     def _remains(self, finding: Finding, mending: Mending) -> bool:
-        """Whether a finding at its stage could still be the same fault."""
+        """Return whether the changed program has a finding that could still be the same fault."""
         after = self._assessed(mending)
         if after and finding.pattern is Pattern.MEMORY:  # its stage is only a guess
             return any(each.line == finding.line for each in after.findings)
@@ -221,7 +233,7 @@ class LineFinder:
 
 
 def _test_of_cure(game: Game, finding: Finding, before: bytes) -> Callable[[bytes], bool]:
-    """Tells an output that is right as far as the finding goes, whatever else is wrong."""
+    """Return a test of whether an output is free of this finding, whatever else is wrong."""
     moves, answer = finding.moves, answer_to(game, finding.moves).encode()
     own_format = OutputFormat.of(game)
 
@@ -245,7 +257,7 @@ def _is_quick(case: Case) -> bool:
 
 
 def _spread(cases: Sequence[Case]) -> list[Case]:
-    """A few of each stage, from all through its list."""
+    """Return a few cases of each stage, taken from all through its list."""
     chosen = []
     for stage in Stage:
         own = [case for case in cases if case.stage is stage]

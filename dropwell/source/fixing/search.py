@@ -43,7 +43,7 @@ class Goal(NamedTuple):
     suspects: Collection[int] = ()  # the lines that lead up to its wrong step or bad index
 
     def rank_of(self, change: Change) -> tuple[int, bool]:
-        """The likelier of two changes has the lower rank."""
+        """Return a change's rank, which is lower for a likelier change."""
         return change.cost, change.line not in self.suspects
 
 
@@ -67,13 +67,16 @@ class Search:
         self._can_fill = bool(program.compile([ZEROING_FLAG], empty)[0])
 
     def changed(self, edits: Sequence[Edit]) -> Source:
-        """Its lines are the student's, but it has no comments."""
+        """Return the source with these edits.
+
+        It keeps the student's line numbers, but has no comments.
+        """
         root = self._words.root
         text = "\n" * root.start_point[0] + edited(root, edits)
         return self._source._replace(code=text.encode())
 
     def waves(self, goal: Goal, show: Callable[[float], None]) -> Iterator[list[Candidate]]:
-        """The changes that meet a goal, a few batches' worth at a time."""
+        """Yield the changes that meet a goal, from a few batches at a time."""
         goal = goal._replace(is_cure=cache(goal.is_cure))
         changes = self._in_order(goal)
         batches = [changes[n : n + _BATCH_SIZE] for n in range(0, len(changes), _BATCH_SIZE)]
@@ -140,7 +143,10 @@ class Search:
         return candidates
 
     def _flags_for(self, goal: Goal) -> list[str]:
-        """A fault of memory must show in the output, or every harmless change would seem a fix."""
+        """Return the compiler flags with which to search for this goal.
+
+        A fault of memory must show in the output, or every harmless change would seem a fix.
+        """
         flags, is_unset = [*self._flags], goal.finding.pattern is Pattern.UNINITIALISED
         if self._can_fill:
             flags.append(ZEROING_FLAG.replace("zero", "pattern") if is_unset else ZEROING_FLAG)

@@ -100,7 +100,7 @@ def _additions(node: Node, words: Vocabulary) -> Iterator[Change]:
 
 
 def _moves(node: Node, words: Vocabulary) -> Iterator[Change]:
-    """Past a neighbour, out of the blocks around it, or into a neighbour's."""
+    """Yield changes that move a statement past a neighbour, or out of or into a block."""
     siblings = _siblings(node)
     index = siblings.index(node)
     places = [(each, Where.BEFORE) for each in siblings[:index][-2:]]
@@ -137,7 +137,7 @@ def _of_if(node: Node) -> Iterator[Change]:
 
 
 def _reversed(loop: Node) -> Iterator[Change]:
-    """The same rounds, from the other end."""
+    """Yield changes that make a loop count from its other end."""
     first, test = (loop.child_by_field_name(name) for name in ("initializer", "condition"))
     if not (first and test and operator_of(test) in _REVERSED and "=" in text_of(first)):
         return
@@ -169,7 +169,7 @@ def _loop_around(node: Node) -> Node | None:
 
 
 def _header_names(node: Node) -> set[str]:
-    """Those in the tests of the loops around a node."""
+    """Return the names in the tests of the loops around a node."""
     tests = (
         each.child_by_field_name("condition") for each in ancestors(node) if each.type in LOOPS
     )
@@ -187,13 +187,13 @@ def _assigned_values(node: Node) -> list[str]:
 
 
 def _are_alike(one: Node, other: Node) -> bool:
-    """Whether two statements start with the same array or function."""
+    """Return whether two statements start with the same array or function."""
     first, second = (next(descendants(each, "identifier"), None) for each in (one, other))
     return one.type == other.type and text_of(first) == text_of(second) != "printf"
 
 
 def _unused_calls(node: Node, words: Vocabulary) -> Iterator[str]:
-    """Calls of the functions that nothing calls, with variables of the parameters' names."""
+    """Yield a call of each function that nothing calls, with variables named as its parameters."""
     variables = words.variables_at(node)
     for function in words.uncalled:
         declarator = part(function, "declarator")

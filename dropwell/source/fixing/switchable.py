@@ -76,7 +76,10 @@ class SwitchableSource:
         return _PRELUDE + rewrite(self.root)
 
     def _patched(self, declaration: Node, text: str, options: Mapping[int, list[Edit]]) -> str:
-        """A table cannot choose its entries as the program runs, so they are overwritten."""
+        """Return a table's declaration, and code that overwrites the entries that are edited.
+
+        An initializer cannot choose its entries as the program runs.
+        """
         patches = "".join(
             _option(number, f"if ({_IS} == {number}) {{{self._stores(edits)}}}")
             for number, edits in options.items()
@@ -88,7 +91,7 @@ class SwitchableSource:
         return f"{text}{start} {{{patches}}}"
 
     def _stores(self, edits: list[Edit]) -> str:
-        """The statements that give each edited entry its new value."""
+        """Return the statements that give each edited entry its new value."""
         stores, by_entry = "", defaultdict[Node, list[Edit]](list)
         for edit in edits:  # which may be of only a part of an entry, as in `{row + 1}`
             around = (edit.node, *ancestors(edit.node))
@@ -102,7 +105,7 @@ class SwitchableSource:
         return stores
 
     def _unit_of(self, node: Node) -> Node | None:
-        """The smallest piece of code around a node that can be chosen as the program runs."""
+        """Return the smallest code around a node that can be chosen as the program runs."""
         if node not in self._units:
             parent = node.parent
             if node in self._entries:
@@ -126,7 +129,10 @@ class SwitchableSource:
 
 
 def _among(numbers: Collection[int]) -> str:
-    """A quick test for one of these changes. Those at one place mostly have numbers in a row."""
+    """Return a C test of whether one of these changes is switched on.
+
+    It tests ranges, since the changes at one place mostly have consecutive numbers.
+    """
     ordered = sorted(numbers)
     starts = [n for n in ordered if n - 1 not in numbers]
     ends = [n for n in ordered if n + 1 not in numbers]
@@ -141,7 +147,7 @@ def _option(number: int, code: str) -> str:
 
 
 def _entries(value: Node, path: str, ctype: CType) -> Iterator[tuple[Node, str, CType]]:
-    """Each entry of an initializer, with the expression for where it is stored."""
+    """Yield each entry of an initializer, with the expression for where it is stored."""
     if value.type != "initializer_list":
         is_whole = ctype.kind is not TypeKind.STRUCT and (
             ctype.kind is not TypeKind.ARRAY or value.type == "string_literal"

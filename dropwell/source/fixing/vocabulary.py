@@ -43,12 +43,12 @@ class Vocabulary:
         return [name for name in variables if variables[name].kind is TypeKind.NUMBER][:_MOST_NAMES]
 
     def is_usable_at(self, code: Node, place: Node) -> bool:
-        """Whether each variable in some code can also be seen from another place."""
+        """Return whether each variable in some code can also be seen from another place."""
         names = {*map(text_of, descendants(code, "identifier"))} & {*self.variables_at(code)}
         return names <= {*self.variables_at(place)}
 
     def _variables_at(self, node: Node) -> dict[str, CType]:
-        """From the innermost."""
+        """Return the type of each variable that is in scope at a node, innermost first."""
         found: dict[str, CType] = {}
         for scope in ancestors(node):
             declarations = [each for each in operands(scope) if each.type == "declaration"]

@@ -39,7 +39,7 @@ class Array(NamedTuple):
 
 
 def arrays_in(memory: Memory, thing: Object, pointers: tuple[Block, ...] = ()) -> Iterator[Array]:
-    """Those of one or two dimensions in a variable, or in what it holds from `malloc`."""
+    """Yield the 1D and 2D arrays in a variable, or in what it holds from `malloc`."""
     if thing.type.kind is TypeKind.STRUCT:
         for member in thing.members():
             yield from arrays_in(memory, member, pointers)

@@ -38,18 +38,18 @@ class OwnWell(NamedTuple):
     is_certain: bool
 
     def place(self, square: int) -> Place:
-        """As the engine counts, so a spare row or column is outside the well."""
+        """Return a square's place as the engine counts, with spare rows outside the well."""
         row, column = divmod(square, len(self.column_numbers))
         return column - self.left, self.top + self.height - 1 - row
 
     def place_of(self, first: int, second: int) -> Place:
-        """The place that two of the program's indexes stand for, even outside the array."""
+        """Return the place that two of the program's indexes stand for, even outside the array."""
         row, column = (second, first) if self.is_transposed else (first, second)
         up = self.row_number(1) - self.row_number(0)
         return column - self.column_numbers[self.left], (row - self.row_number(0)) * up
 
     def row_number(self, row: int) -> int:
-        """The program's own index of a row that is counted from the floor."""
+        """Return the program's own index of a row that is counted from the floor."""
         floor = self.row_numbers[self.top + self.height - 1]
         return floor - row if self.row_numbers[0] < self.row_numbers[-1] else floor + row
 
@@ -84,7 +84,7 @@ class WellWatcher:
         return block in self._blocks
 
     def update(self, changes: Iterable[tuple[Block, int, int]]) -> list[int]:
-        """Takes in a step's changes to memory, and returns the squares that look different."""
+        """Take in a step's changes to memory, and return the squares that look different."""
         old = self._array
         pointers = sum(block.version for block in old.pointers) if old else 0
         if not old or (pointers, self._memory.generation) != self._versions:
@@ -134,7 +134,7 @@ class WellWatcher:
         return chr(int(value)) if value in range(33, 127) and value != ord(UNSET) else "+"
 
     def _find_array(self) -> None:
-        """Keeps the last one if it is gone, or is half made or half freed."""
+        """Find the well's array, or keep the last while it is gone, half made or half freed."""
         layout, memory = self._layout, self._memory
         for variable in memory.variables():
             if variable.block.variable is not layout.variable:

@@ -108,7 +108,7 @@ class TracedCopy:
         return self._rewriters.get(node.type, self._children)(node) if node else ""
 
     def _children(self, node: Node, **instead: Callable[[Node], str]) -> str:
-        """The node's text with each child rewritten, or with some fields written otherwise."""
+        """Rewrite each child of a node, using the function in `instead` for some fields."""
         return rewritten(node, lambda child, field: instead.get(field, self._rewrite)(child))
 
     def _site(self, node: Node, **of_a_loop: Any) -> int:
@@ -163,7 +163,7 @@ class TracedCopy:
         return self._scoped(self._children(node))
 
     def _scoped(self, text: str) -> str:
-        """Ends the scope of the variables that this text declares."""
+        """Return the text with the end of its variables' scope filled in."""
         return text.replace("DROPWELL_LAST_SITE", str(len(self.sites) - 1))
 
     def _statement(self, node: Node) -> str:
@@ -174,7 +174,7 @@ class TracedCopy:
         return f"{{{self._step(node)}{self._children(node, condition=self._test)}}}"
 
     def _loop(self, node: Node) -> str:
-        """Each kind of loop starts with a step, and has a repeat before each further test."""
+        """Make a loop log a step at its start, and a repeat before each further test."""
         condition, start = node.child_by_field_name("condition"), len(self.sites)
         head = {"loop": start, "names": names_in(condition), "counters": counters_of(node)}
         self._site(node, **head)
@@ -272,7 +272,7 @@ def _on_line(node: Node) -> str:
 
 
 def _is_temporary(array: Node) -> bool:
-    """Whether it is gone once its expression ends, as in `piece_of(name).rows`."""
+    """Return whether an array is gone once its expression ends, as in `piece_of(name).rows`."""
     if array.type == "compound_literal_expression":
         return True
     while array.type == "parenthesized_expression" or operator_of(array) == ".":
@@ -282,7 +282,7 @@ def _is_temporary(array: Node) -> bool:
 
 
 def _use_of(node: Node) -> Use:
-    """What is done with an element. Nothing, if only its address is taken."""
+    """Return what is done with an element, which is nothing if only its address is taken."""
     for parent in ancestors(node):
         operator = operator_of(parent)
         if parent.type == "assignment_expression" and part(parent, "left") == node:

@@ -17,9 +17,10 @@ _SETTINGS = ("assignment_expression", "update_expression", "init_declarator")
 
 
 def counters_of(loop: Node) -> tuple[str, ...]:
-    """Those in its test that it sets; or else the only one there, or the one last set to a number.
+    """Return the names of a loop's counters.
 
-    A bound, such as `n` in `i < n`, rightly stays the same.
+    They are the variables in its test that it sets, or else the only one there, or else the one
+    last set to a number. A bound, such as `n` in `i < n`, rightly stays the same.
     """
     test = loop.child_by_field_name("condition")
     if not test or any(descendants(test, "string_literal")):  # it reads the file

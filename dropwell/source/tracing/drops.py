@@ -9,7 +9,7 @@ _FEWEST_ENDLESS_ROUNDS = 20
 
 
 def drops_in(recording: Recording, moves: int) -> list[range]:
-    """The rounds of the loop that plays the moves. Empty if there is no such loop."""
+    """Return the steps of each round of the loop that plays the moves, if there is such a loop."""
     steps, fill = recording.steps, _first_fill(recording)
     if fill is not None:
         loop = next(iter(steps[fill].loops), None)
@@ -30,7 +30,7 @@ def drops_in(recording: Recording, moves: int) -> list[range]:
 
 
 def _first_fill(recording: Recording) -> int | None:
-    """The first step that puts a piece's square into an empty well."""
+    """Return the first step that puts a piece's square into an empty well."""
     well, was_empty, first = recording.well, False, None
     for number, step in enumerate(recording.steps):
         if well and step.picture:
@@ -44,7 +44,7 @@ def _first_fill(recording: Recording) -> int | None:
 
 
 def endless_loop(steps: Sequence[Step]) -> Loop | None:
-    """The innermost loop that has been going round for most of a run that does not end."""
+    """Return the innermost loop that has been going round for most of a run that does not end."""
     return next(
         (
             loop
@@ -56,19 +56,19 @@ def endless_loop(steps: Sequence[Step]) -> Loop | None:
 
 
 def same_at_each_test(recording: Recording, loop: Loop) -> list[str]:
-    """The variables that the loop's test always finds the same, in its later rounds."""
+    """Return the variables that the loop's test always finds the same, in its later rounds."""
     values = [recording.steps[step].values for step in _later_tests(recording, loop)]
     same = set(values[0]).intersection(*values)
     return [recording.values[number].name for number in values[0] if number in same]
 
 
 def unchanging(recording: Recording, loop: Loop) -> list[str]:
-    """The counters that the loop's test always finds the same."""
+    """Return the counters that the loop's test always finds the same."""
     return [name for name in same_at_each_test(recording, loop) if name in loop.site.counters]
 
 
 def comes_round_again(recording: Recording, loop: Loop) -> bool:
-    """Whether two of its tests find the variables and the well just the same."""
+    """Return whether two of a loop's tests find the variables and the well just the same."""
     steps = [recording.steps[step] for step in _later_tests(recording, loop)]
     return len({(step.values, step.picture) for step in steps}) < len(steps)
 

@@ -26,12 +26,12 @@ class Arrangement(NamedTuple):
     is_floor_first: bool = False
 
     def table(self, array: Array) -> Table:
-        """The array's indexes as the well would be drawn, from the top."""
+        """Return the array's indexes, arranged as the well would be drawn, from the top."""
         lines, length = len(array.lines), array.lines[0].length
         return self.arranged([[(line, i) for i in range(length)] for line in range(lines)])
 
     def arranged(self, lines: list[list[Element]]) -> list[list[Element]]:
-        """Something for each element of an array, as the well would be drawn."""
+        """Arrange a value for each element of an array as the well would be drawn."""
         rows = lines
         if step := self.line_length:
             rows = [lines[0][row * step : (row + 1) * step] for row in range(len(lines[0]) // step)]
@@ -58,7 +58,7 @@ _HAS_A_FLOOR = 2  # This is its place among the reasons to prefer a layout.
 def find_layout(
     grid: Grid, copy: TracedCopy, log: str, right: Sequence[Well], printed: Sequence[Well]
 ) -> Layout | None:
-    """The layout in which an array last holds a right well, or one that the program printed."""
+    """Return the layout in which an array last holds a right well, or a printed one."""
     memory, uses, found = Memory(copy, log), Counter[Block](), []
     printed_at, has_looked = printed_in(log), False
     for moment in memory:
@@ -94,7 +94,7 @@ def _candidates(grid: Grid, memory: Memory) -> Iterator[tuple[Object, Array, Arr
 def _matches(
     grid: Grid, memory: Memory, uses: Counter[Block], right: Sequence[Well], printed: Sequence[Well]
 ) -> Iterator[tuple[tuple[int, ...], Layout]]:
-    """Each layout that fits, after the reasons to prefer it."""
+    """Yield each layout that fits, with the key by which to rank it."""
     wells = {well: row_pictures(grid, well, "#", ".") for well in (*right, *printed[-1:]) if well}
     for variable, array, arrangement, values in _candidates(grid, memory):
         assert variable.block.variable
@@ -116,7 +116,10 @@ def _matches(
 
 
 def _likely_blanks(values: Values) -> Iterator[frozenset[float]]:
-    """The commonest values. An array of characters holds 0 until it is filled with spaces."""
+    """Yield the values that may mean an empty square, commonest first.
+
+    An array of characters holds 0 until it is filled with spaces.
+    """
     counts = Counter(chain.from_iterable(values))
     del counts[None]
     for value, _ in counts.most_common(2):
@@ -141,9 +144,9 @@ def _places_of(picture: list[str], rows: list[str]) -> Iterator[tuple[int, int]]
 
 
 def _guess(grid: Grid, memory: Memory, uses: Counter[Block]) -> Layout | None:
-    """For a run that never made a whole well: a nearly empty array of about the well's size.
+    """Guess the well of a run that never made a whole one: a nearly empty array of about its size.
 
-    Its floor is taken to be the end that was used last.
+    The floor is taken to be the end that was used last.
     """
     guesses = []
     for variable, array, arrangement, values in _candidates(grid, memory):

@@ -70,12 +70,12 @@ class Object(NamedTuple):
 
     @property
     def value(self) -> float | None:
-        """Of a number or a pointer. None if it has not been given one."""
+        """Return the value of a number or a pointer, or None if it has not been given one."""
         return number_in(self.block.data, self.offset, self.type)
 
     @property
     def length(self) -> int:
-        """Of an array, as far as it is recorded."""
+        """Return an array's length, as far as it is recorded."""
         size = min(self.type.size, len(self.block.data) - self.offset)
         return size // self.type.inner.size if self.type.inner and self.type.inner.size else 0
 
@@ -149,7 +149,10 @@ class Memory:
         self._focus_before_search: dict[Block, int | None] = {}
 
     def __iter__(self) -> Iterator[LoggedStep]:
-        """Raises CannotFollowError if the recorder cannot have written this log."""
+        """Replay the log into memory, and yield each step.
+
+        Raise CannotFollowError if the recorder cannot have written this log.
+        """
         moment, starts = LoggedStep(Start.STEP, -1), {start.value: start for start in Start}
         steps, generation = 0, 0
         for line in io.BytesIO(self._log.encode("latin-1")):
@@ -178,7 +181,7 @@ class Memory:
             yield moment
 
     def variables(self) -> list[Object]:
-        """All that exist, from the oldest."""
+        """Return all the variables that exist now, oldest first."""
         return [
             Object(block.variable.name, block.type, block)
             for block in self.blocks.values()
@@ -186,7 +189,7 @@ class Memory:
         ]
 
     def target(self, pointer: Object) -> Object | None:
-        """What a pointer leads to, as an array that fills the rest of its block."""
+        """Return what a pointer leads to, as an array that fills the rest of its block."""
         address, inner = int(pointer.value or 0), pointer.type.inner
         self.work += len(self.blocks)
         for block in self.blocks.values() if inner and inner.size else ():

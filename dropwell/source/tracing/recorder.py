@@ -56,7 +56,10 @@ class Recorder:
         raise CannotFollowError(why_no_copy(root))
 
     def record(self, process: Process) -> Log:
-        """Runs the copy, with the process's arguments. Raises CannotFollowError if it differs."""
+        """Run the recording copy with the process's arguments, and return its log.
+
+        Raise CannotFollowError if it behaves unlike the program itself.
+        """
         plain, logs = self._run_plain(process), []
         has_crashed = plain.symptom is Symptom.CRASH
         is_endless = bool(plain.symptom) and not has_crashed
@@ -78,7 +81,10 @@ class Recorder:
         )
 
     def bad_access(self, process: Process) -> BadAccess | None:
-        """The sanitizers see into the C library, which the recorder cannot."""
+        """Return what the sanitizers report.
+
+        They see into the C library, which the recorder cannot.
+        """
         result = Sanitized(self._program, "pattern").run_as(process)
         return result and report_in(result, self._program)
 
@@ -90,7 +96,7 @@ class Recorder:
         return "The copy that records the steps prints something else than your program does"
 
     def are_strays_harmless(self, process: Process) -> bool:
-        """Whether it prints the same whatever a bad index reads, and if none can write."""
+        """Return whether no bad index writes, and what they read never changes the output."""
         output = self._run_plain(process).output
         logs = (self.run(process, 0, stand_in=byte) for byte in _STAND_IN_BYTES)
         return all(log.output == output and log.ends_with(Stop.END) for log in logs)
@@ -102,7 +108,10 @@ class Recorder:
         is_endless: bool = False,
         stand_in: int = _NO_STAND_IN,
     ) -> Log:
-        """Runs only the copy. With a `stand_in`, a bad index leads to an element of those bytes."""
+        """Run only the recording copy.
+
+        With a `stand_in`, a bad index leads to an element of those bytes.
+        """
         steps = _STEPS_OF_A_HANG if is_endless else MOST_STEPS
         settings = f"{steps} {filling} {is_endless:d} {stand_in}"
         result = self._program.execute(
@@ -122,7 +131,10 @@ class Recorder:
 
 
 def _is_the_same(plain: Outcome, log: Log) -> bool:
-    """What a program prints last is lost if it crashes, or is stopped."""
+    """Return whether the recording copy did what the program itself did.
+
+    What a program prints last is lost if it crashes or is stopped.
+    """
     if plain.symptom is Symptom.CRASH and log.ends_with(Stop.END):
         return False
     if plain.symptom or not log.ends_with(*Stop):  # a copy that pauses can end after all
@@ -133,19 +145,19 @@ def _is_the_same(plain: Outcome, log: Log) -> bool:
 
 
 def _is_the_same_until_a_stray(plain: Outcome, log: Log) -> bool:
-    """After a bad index anything can happen, but the recording ends there."""
+    """Return whether the copy printed the same up to its first bad index."""
     before, stray, _ = log.text.partition("\nstray ")
     return bool(stray) and _agree(plain.output, log.output[: printed_in(before + "\n")])
 
 
 def printed_in(log: str) -> int:
-    """How many bytes the program has printed by the end of a log."""
+    """Return how many bytes the program has printed by the end of a log."""
     found = re.match(r"\nprinted (\d{1,9})\n", log[log.rfind("\nprinted ") :])
     return int(found[1]) if found else 0
 
 
 def bytes_in_common(one: bytes, other: bytes) -> int:
-    """At the start."""
+    """Return how many bytes are the same at the start of both."""
     pairs = enumerate(zip(one, other, strict=False))
     return next((n for n, (a, b) in pairs if a != b), min(len(one), len(other)))
 

@@ -48,7 +48,7 @@ class Step(NamedTuple):
 
     @property
     def decides(self) -> bool:
-        """Whether it is a test that does more than count a loop's rounds."""
+        """Return whether this step is a test that does more than count a loop's rounds."""
         return self.test is not None and (bool(self.reads) or self.site.loop is None)
 
 
@@ -60,27 +60,27 @@ class Recording(NamedTuple):
 
     @property
     def stray(self) -> Stray | None:
-        """The bad index that it ends with."""
+        """Return the bad index that the recording ends with, if any."""
         return self.steps[-1].stray
 
     def first_stray_on(self, line: int | None) -> int | None:
-        """The number of the first step at which that line has a bad index."""
+        """Return the number of the first step at which that line has a bad index."""
         return next((n for n, s in enumerate(self.steps) if s.stray and s.line == line), None)
 
     def up_to_a_stray(self) -> "Recording":
-        """After a bad index, what a program does is down to chance."""
+        """Return the recording up to its first bad index, after which anything can happen."""
         end = next((n for n, step in enumerate(self.steps) if step.stray and n), None)
         return self if end is None else self.up_to(end)
 
     def up_to(self, end: int) -> "Recording":
-        """Ends at a step, without what that step does."""
+        """Return the recording up to a step, without what that step does."""
         before = self.steps[max(end - 1, 0)]
         last = self.steps[end]._replace(values=before.values, picture=before.picture, test=None)
         return self._replace(steps=[*self.steps[:end], last._replace(printed=before.printed)])
 
 
 def guarding_test(steps: Sequence[Step], step: int, names: Collection[str]) -> int | None:
-    """The last test of one of these names before a step, in the same call."""
+    """Return the last test of one of these names before a step, in the same call."""
     for number in range(step - 1, -1, -1):
         if len(steps[number].calls) < len(steps[step].calls):
             break
@@ -91,9 +91,9 @@ def guarding_test(steps: Sequence[Step], step: int, names: Collection[str]) -> i
 
 
 def deciding_test(steps: Sequence[Step], step: int, since: int | None = None) -> int | None:
-    """The last test that decides something before a step.
+    """Return the last test that decides something before a step.
 
-    With `since`, it comes before any loop around the step that began since then.
+    With `since`, it must come before any loop around the step that began since then.
     """
     loops = [loop.start for loop in steps[step].loops if since is not None and loop.start >= since]
     earlier = range(min([step, *loops]))[::-1]
@@ -135,7 +135,7 @@ class _Loops:
         self._calls: list[dict[int, Loop]] = []  # each call's loops, by their sites
 
     def at(self, step: int, moment: LoggedStep) -> tuple[int, tuple[Loop, ...]]:
-        """The step's level, and its loops."""
+        """Return a step's depth, and the loops that it is in."""
         site = self._sites[moment.site]
         if moment.start is Start.ENTER:
             self._calls.append({})

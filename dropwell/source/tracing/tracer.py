@@ -49,13 +49,13 @@ class Trace(NamedTuple):
 
     @property
     def is_cut_short(self) -> bool:
-        """Whether the run goes on after the last step that is recorded."""
+        """Return whether the run goes on after the last step that is recorded."""
         is_at_a_limit = self.recording.stop in (Stop.STEPS, Stop.BLOCKS, Stop.DEPTH, Stop.KILLED)
         return is_at_a_limit and not self.recording.stray
 
     @property
     def last_well(self) -> list[str] | None:
-        """The game's rows from the top, as last held in the program's array."""
+        """Return the well's rows from the top, as the program's array last held them."""
         if not (well := self.recording.well):
             return None
         filled, rows = well.filled(self.recording.steps[-1].picture), range(well.height)[::-1]
@@ -63,7 +63,7 @@ class Trace(NamedTuple):
 
 
 def trace(settings: Settings, source: Source, compiler: Compiler, moves: Sequence[Move]) -> Trace:
-    """Raises CannotFollowError."""
+    """Record a run and find where it goes wrong, or raise CannotFollowError."""
     with open_program(settings, source, compiler, sandbox_count=1) as program:
         return Tracer(program).trace(moves)
 
@@ -82,7 +82,7 @@ class Tracer:
             return Recorder(self._program)
 
     def trace(self, moves: Sequence[Move]) -> Trace:
-        """Raises CannotFollowError."""
+        """Record a run and find where it goes wrong, or raise CannotFollowError."""
         with owning_up("follow this program's steps"):
             log = self._recorder.record(self._process(moves))
             recording = self._recording(moves, log).up_to_a_stray()
@@ -96,7 +96,7 @@ class Tracer:
             return self._analysed(moves, log, recording)._replace(wrong=wrong)
 
     def _misuse_of_a_string(self, traced: Trace, moves: Sequence[Move]) -> BadAccess | None:
-        """What may lie behind a wrong output, in a run that has no other fault."""
+        """Return a sanitizer's report on a run whose only other fault is a wrong output."""
         recording, wrong = traced.recording, traced.wrong
         if not wrong or traced.wrong_square or recording.stray or recording.stop is not Stop.END:
             return None
@@ -106,7 +106,10 @@ class Tracer:
         return access if is_printed or access.pattern is Pattern.SHORT_BUFFER else None
 
     def evidence(self, moves: Sequence[Move]) -> Trace | None:
-        """A trace to reason from, not to show: it goes on past a bad index or an unset variable."""
+        """Return a trace to reason from, which goes on past a bad index or an unset variable.
+
+        It is not one to show to the student.
+        """
         if (text := as_written(moves)) not in self._evidence:
             self._evidence[text] = None
             with suppress(CannotFollowError, OutOfTimeError), owning_up("follow the steps"):
@@ -117,7 +120,7 @@ class Tracer:
         return self._evidence[text]
 
     def are_strays_harmless(self, moves: Sequence[Move]) -> bool:
-        """Raises CannotFollowError."""
+        """Return whether the run's bad indexes change nothing, or raise CannotFollowError."""
         return self._recorder.are_strays_harmless(self._process(moves))
 
     def _process(self, moves: Sequence[Move]) -> Process:
@@ -152,7 +155,10 @@ class Tracer:
         return Trace(game, self.source, drops, recording, rounds, output, wrong, loop, square)
 
     def _layout(self, moves: Sequence[Move], log: Log) -> Layout | None:
-        """A few different pieces tell more than one does, so they are tried first."""
+        """Find how the program's array holds the well.
+
+        A few different pieces tell more than one does, so they are tried first.
+        """
         game, found = self._game, []
         sample = sample_of(game)[:_MOVES_TO_FIND_THE_WELL]
         sample = sample[: len(wells_after(game, sample))]
@@ -171,7 +177,10 @@ class Tracer:
 
 
 def _up_to_the_parting(recording: Recording, line: int, agreed: int) -> Recording:
-    """Ends on the line of a bad access: where it prints the first different byte, or runs first."""
+    """Cut a recording at the line of a bad access.
+
+    It ends where that line prints the first different byte, or else where it is first run.
+    """
     on_line = [number for number, step in enumerate(recording.steps) if step.line == line]
     steps = recording.steps
     parting = next((n for n, step in enumerate(steps) if step.printed > agreed), len(steps) - 1)

@@ -47,7 +47,7 @@ class Scope:
         self._seen = -1, 0
 
     def now(self) -> tuple[int, ...]:
-        """The numbers of the values of this call's variables, and then of the globals."""
+        """Return the numbers under which this call's values, and then the globals', are listed."""
         memory = self._memory
         if self._seen != (memory.generation, len(memory.calls)):
             self._seen, self._visible = (memory.generation, len(memory.calls)), self._in_scope()
@@ -101,7 +101,7 @@ class Scope:
             yield from self._array(thing, depth)
 
     def _is_the_well(self, thing: Object) -> bool:
-        """By its own name, or as the member of a struct that a pointer leads to."""
+        """Return whether this is the well, by its own name or as a member behind a pointer."""
         home, member = thing.block.variable, thing.name.rpartition("->")[2]
         return self._well in (thing.name, home and f"{home.name}.{member}")
 
@@ -170,13 +170,13 @@ def _row(array: Object) -> tuple[str, ...]:
 
 @lru_cache(256)
 def _texts(data: bytes, array_type: CType) -> tuple[str, ...]:
-    """Remembered, since most steps change no row of an array."""
+    """Return an array's elements as text. They are remembered, since most steps change no row."""
     array = Object("", array_type, Block(0, bytearray(data), 0))
     return tuple(as_text(array.element(index), "") for index in range(array.length))
 
 
 def _as_string(array: Object) -> str:
-    """Empty unless the array holds text that ends in a 0."""
+    """Return the string in an array, or nothing unless it holds text that ends in a 0."""
     data = array.block.data[array.offset : array.offset + array.length]
     text, end, _ = data.partition(b"\0")
     is_text = all(byte in _PRINTABLE or byte in _ESCAPES for byte in text)

@@ -37,7 +37,10 @@ class WellHistory:
         self._filled = cache(well.filled)
 
     def first_wrong(self, rounds: Sequence[range], is_finished: bool) -> WrongStep | None:
-        """`is_finished` says whether the last round came to its end."""
+        """Return the first step that makes the well wrong.
+
+        `is_finished` says whether the last round came to its end.
+        """
         before: Squares = frozenset()
         for number, (steps, drop) in enumerate(zip(rounds, self._drops, strict=False), 1):
             if not is_finished and steps.stop == len(self._steps):
@@ -58,7 +61,7 @@ class WellHistory:
         return None
 
     def advice_on(self, place: Place, steps: range, drop: Drop) -> str:
-        """Where a square that is being put outside the array belongs, if that is clear."""
+        """Say where a square that is put outside the array belongs, if that is clear."""
         new = self._all(steps[-1]) - self._all(steps.start - 1) | {place}
         shifts = [up for up in (-1, 1, -2, 2) if new <= _moved(drop.places, 0, up)]
         return (
@@ -130,7 +133,10 @@ class WellHistory:
     def _wrong_clear(
         self, steps: range, drop: Drop, changes: Sequence[int], landed: Squares, right: Squares
     ) -> WrongStep:
-        """For a piece that has landed rightly. `changes` are the steps that write afterwards."""
+        """Return the wrong step of a drop whose piece has landed rightly.
+
+        `changes` are the steps that write to the well afterwards.
+        """
         end = self._inside(steps[-1])
         if not changes:
             rows = numbered("Row", sorted(map(self._well.row_number, drop.cleared)))
@@ -167,12 +173,12 @@ class WellHistory:
         return self._at(step, f"leaves {what}")
 
     def _has_placed(self, steps: range, step: int) -> bool:
-        """Whether a step's line has also put a square of the piece in."""
+        """Return whether a step's line has also put a square of the piece in."""
         lines = {self._steps[each].line for each in self._changes(range(steps.start, step))}
         return self._steps[step].line in lines
 
     def _share_a_loop(self, one: int, other: int, steps: range) -> bool:
-        """Whether both steps are in one loop that began during the drop."""
+        """Return whether both steps are in one loop that began during the drop."""
         loops = {*self._steps[one].loops} & {*self._steps[other].loops}
         return any(loop.start >= steps.start for loop in loops)
 
@@ -181,7 +187,7 @@ class WellHistory:
         return WrongStep(step, f"Line {self._steps[step].line} {what}.", test)
 
     def _last_write(self, place: Place, steps: range) -> int:
-        """The last step that writes a square, or else the step after these."""
+        """Return the last step that writes a square, or else the step after these."""
         square = self._well.square(place)
         writing = (step for step in reversed(steps) if square in self._steps[step].writes)
         return next(writing, steps.stop)

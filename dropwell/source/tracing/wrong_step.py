@@ -38,7 +38,7 @@ def wrong_in_well(
 def wrong_ending(
     game: Game, recording: Recording, rounds: Sequence[range], drops: Sequence[Drop]
 ) -> WrongStep | None:
-    """A crash or a bad index, either of which is the last step."""
+    """Return the last step if it crashes or has a bad index, and otherwise None."""
     steps, well, stray = recording.steps, recording.well, recording.stray
     last, line = len(steps) - 1, steps[-1].line
     test = guarding_test(steps, last, stray.names if stray else steps[-1].site.names)
@@ -59,7 +59,7 @@ def wrong_ending(
 
 
 def stray_words(stray: Stray, noun: str = "indexes", verb: str = "") -> str:
-    """The rest of a sentence that starts with the line."""
+    """Describe a bad index, as the rest of a sentence that starts with the line."""
     if abs(stray.indexes[stray.level]) > _LARGEST_REAL_INDEX:
         return f"uses `{stray.array}` with an index far outside it, which may never have been set"
     element = printable(stray.array + "".join(f"[{index}]" for index in stray.indexes))
@@ -68,7 +68,7 @@ def stray_words(stray: Stray, noun: str = "indexes", verb: str = "") -> str:
 
 
 def _unset_in(recording: Recording) -> str:
-    """A sentence about a variable of the last step that has no value, if there is one."""
+    """Return a sentence about a variable of the last step that has no value, if there is one."""
     step = recording.steps[-1]
     for name, value, *_ in (recording.values[number] for number in step.values):
         is_set_here = any(re.search(rf"& ?{re.escape(name)}\b", call) for call in step.site.calls)
@@ -83,7 +83,10 @@ def waits_for_the_clock(loop: Loop) -> bool:
 
 
 def endless(recording: Recording, loop: Loop) -> WrongStep:
-    """At the loop's second test. One whose variables go on changing may only be very long."""
+    """Describe a loop that does not end, at its second test.
+
+    One whose variables go on changing may only be very long.
+    """
     same, line = same_at_each_test(recording, loop), loop.site.line
     if waits_for_the_clock(loop):
         return WrongStep(loop.tests[1], f"The program pauses on line {line}.")
@@ -103,7 +106,7 @@ def endless(recording: Recording, loop: Loop) -> WrongStep:
 
 
 def wrong_in_output(recording: Recording, output: bytes, answer: bytes) -> WrongStep | None:
-    """The step that prints the first wrong character."""
+    """Return the step that prints the first wrong character."""
     steps, right = recording.steps, bytes_in_common(output, answer)
     line = output.count(b"\n", 0, right) + 1
     wanted, seen = (_character(text[right : right + 4]) for text in (answer, output))
@@ -120,5 +123,5 @@ def wrong_in_output(recording: Recording, output: bytes, answer: bytes) -> Wrong
 
 
 def _character(start: bytes) -> str:
-    """The first one in some UTF-8."""
+    """Name the first character of some UTF-8."""
     return _CHARACTERS.get(start[:1]) or f"`{printable(start.decode(errors='replace')[0])}`"

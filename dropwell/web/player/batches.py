@@ -30,7 +30,7 @@ def init_app(app: Flask) -> None:
 
 
 def edition() -> str:
-    """Differs whenever a frame could: with the code, the templates, and the server's switches."""
+    """Return a text that changes whenever a frame could: with the code, templates or switches."""
     return f"{release()}{current_app.config['ALGORITHM']:d}"
 
 
@@ -54,7 +54,10 @@ def answer(make_timeline: Callable[[], Timeline]) -> Response:
 
 
 def _render(timeline: Timeline) -> str:
-    """`steps` asks for the first frames of some steps, and `step` for frames within that one."""
+    """Render a batch of frames.
+
+    The field `steps` asks for the first frames of some steps, and `step` for frames within one.
+    """
     first = timeline.asked_step("steps" if "steps" in request.args else "step")
     if "moves" in request.args:
         return render_template("partials/moves.html", **timeline.context(first, 0))

@@ -15,14 +15,14 @@ _MOST_SQUARES = 1_000_000  # in all frames together, which a large well reaches 
 
 
 def most_drops(game: Game) -> int:
-    """That a run can have, as one file."""
+    """Return the most drops that a run of this game can have, to be saved as one file."""
     grid = game.grid
     frames_to_a_drop = grid.height + 3
     return min(_MOST_DROPS, _MOST_SQUARES // (frames_to_a_drop * grid.width * grid.height))
 
 
 def as_one_file(timeline: Timeline, kind: str, name: str) -> Response:
-    """`kind` names the page in templates/offline/."""
+    """Render a whole timeline as one HTML file. `kind` names the page in templates/offline/."""
     outlines = {step: timeline.outline(step) for step in range(timeline.length + 1)}
     positions = [(step, tick) for step, outline in outlines.items() for tick in range(outline.end)]
     opening: dict[str, Any] = timeline.context(*timeline.asked_position()) | {"address": ""}

@@ -34,7 +34,7 @@ class Timeline(ABC):
 
     @abstractmethod
     def context(self, step: int, tick: int) -> dict[str, Any]:
-        """For the templates."""
+        """Return the values that the templates need for one frame."""
 
     @abstractmethod
     def asked_position(self) -> tuple[int, int]: ...

@@ -89,7 +89,7 @@ def verdict(link: str) -> ResponseReturnValue:
 @blueprint.get("/runs/<link>/ending")
 @in_worker(Queue.CHECKS)
 def ending(link: str) -> str:
-    """Where a search ends. Its form judges the whole file again."""
+    """Render the end of a search for the first wrong drop. Its form checks the whole file again."""
     run = load_run(link)
     halving = _halving(run)
     if not (halving and halving.is_done):
@@ -111,7 +111,10 @@ def example_address(game: Game, moves: list[Move], name: str) -> str:
 
 @blueprint.app_template_global()
 def query_of(halving: Halving) -> dict[str, Any]:
-    """`search` is new for each search, so that the browser keeps each one's outputs apart."""
+    """Return the query fields that hold a search's state.
+
+    `search` is new for each search, so that the browser keeps each one's outputs apart.
+    """
     is_under_way = "wrong" in request.args
     search = request.args.get("search") if is_under_way else g.setdefault("search", token_hex(4))
     seen = None if halving.seen is None else f"{halving.seen:x}"

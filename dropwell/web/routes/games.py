@@ -43,7 +43,7 @@ def start_editing() -> ResponseReturnValue:
 
 @blueprint.post("")
 def create() -> ResponseReturnValue:
-    """`then` names the button that was pressed. They all take the text as it is now."""
+    """Read the game file as it is typed now, and do what the button named in `then` asks."""
     text = name = ""
     try:
         text, name = sent_text("text")

@@ -39,7 +39,10 @@ def predict(run: Run, link: str, view: str) -> str:
 
 
 def build(origin: Run, link: str, view: str) -> str:
-    """The address stays that of the run that the what-if started from, so the way back is kept."""
+    """Render the Build view.
+
+    The address stays that of the run that the what-if started from, so the way back is kept.
+    """
     game, action = origin.game, request.args.get("do", "")
     back = Position.of(link, *position(origin))
     kept = min(whole_number("kept", back.step), len(origin.legal_drops))

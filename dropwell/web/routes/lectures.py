@@ -79,7 +79,7 @@ class LectureTimeline(Timeline):
 
 @lru_cache(8)
 def _slides(game_name: str, with_algorithm: bool) -> list[Slide]:
-    """`game_name` is a built-in one, or a game file's text."""
+    """Return a lecture's slides. `game_name` is a built-in game's name, or a game file's text."""
     game = game_named(game_name)
     scenes = lectures.written_scenes(game) or [
         *lectures.scenes_for(game),
@@ -99,7 +99,10 @@ def _mistake_scenes(game: Game) -> Iterator[Scene]:
 
 
 def _view_of(slide: Slide) -> dict[str, Any]:
-    """`place` is where Watch shows the same."""
+    """Return the values that a slide's template needs.
+
+    `place` is where Watch shows the same frame.
+    """
     scene, run, step, tick = slide
     link = make_link(run)
     if scene.view == "algorithm":

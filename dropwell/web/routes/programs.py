@@ -147,7 +147,7 @@ def search_progress() -> ResponseReturnValue:
 @blueprint.post("/programs/file")
 @in_worker(Queue.ROUNDS)
 def open_file() -> ResponseReturnValue:
-    """A file's text, for the editor of the source or that of the moves."""
+    """Send back an uploaded file's text, for the editor of the source or that of the moves."""
     if "is_moves" in request.form:
         return jsonify(moves=sent_text("file")[0])
     game, source, notes, _ = sent_program()

@@ -95,7 +95,7 @@ def show(link: str) -> ResponseReturnValue:
 
 
 def _step_to_open(run: Run) -> int | None:
-    """After an edit, the first move that changed. Otherwise the bad line, if there is one."""
+    """Return the step at which to open a run: its first edited move, or else its bad line."""
     at_problem = len(run.drops) if run.problems else None
     if not request.form.get("edits"):
         return at_problem
@@ -110,7 +110,7 @@ def _step_to_open(run: Run) -> int | None:
 
 @blueprint.app_template_global()
 def line_shifts(run: Run) -> list[tuple[int, int]]:
-    """The number and line of each drop whose line does not follow that of the drop before."""
+    """Return the number and line of each drop that is not on the line after the last."""
     lines = [0, *(drop.line for drop in run.drops)]
     return [(n, lines[n]) for n in range(1, len(lines)) if lines[n] != lines[n - 1] + 1]
 

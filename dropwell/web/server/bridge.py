@@ -102,7 +102,7 @@ async def _body_from(receive: Any) -> tuple[bytes, int]:
 
 
 def _next_part(chunks: Iterator[bytes]) -> bytes:
-    """It is shorter than `_PART_BYTES` only at the end."""
+    """Join the next chunks into a part, which is shorter than `_PART_BYTES` only at the end."""
     part = bytearray()
     for chunk in chunks:
         part += chunk

@@ -18,7 +18,7 @@ _NARROWEST_SHARED_PREFIX = 29  # a tunnel has room only for its two ends
 
 
 def likeliest_first(adapters: Iterable[ifaddr.Adapter]) -> dict[str, str]:
-    """Each IPv4 address that another machine might reach, with its adapter's name."""
+    """Return each IPv4 address that another machine might reach, with its adapter's name."""
     ranked = []
     for adapter in adapters:
         name = adapter.nice_name

@@ -111,7 +111,7 @@ def _url(address: str, port: int) -> str:
 
 
 def allow_many_connections() -> None:
-    """Linux allows 1,024 open files until it is asked for more, and macOS 256."""
+    """Raise the limit on open files, which starts at 1,024 on Linux and at 256 on macOS."""
     if sys.platform != "win32":
         import resource
 
