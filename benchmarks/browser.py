@@ -76,7 +76,7 @@ def _on_a_slow_link(browser: Browser, site: str) -> Iterator[Figure]:
 
 @contextmanager
 def _opened(browser: Browser, url: str, latency: int = 0) -> Iterator[Page]:
-    """With an empty cache, and a second after it has loaded."""
+    """Open a page with an empty cache, and yield it a second after it has loaded."""
     with browser.new_context() as context:
         page = context.new_page()
         devtools = context.new_cdp_session(page)
@@ -89,7 +89,10 @@ def _opened(browser: Browser, url: str, latency: int = 0) -> Iterator[Page]:
 
 
 def mean_press(page: Page, key: str, event: str = "frame") -> float:
-    """The mean, since frames come every 17 ms and a median would jump between them."""
+    """Return the mean milliseconds that a key press takes to show.
+
+    Frames come every 17 ms, so a median would jump between them.
+    """
     times = []
     for _ in range(PRESSES):
         page.evaluate(WATCH_NEXT_PRESS, event)

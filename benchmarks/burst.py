@@ -28,7 +28,7 @@ CHECKS, DOWNLOADS, PROGRAMS = 30, 6, 4
 
 
 def _nearly_right_well() -> str:
-    """One square is out of place, which no mistake explains."""
+    """Return a well with one square out of place, which no known mistake explains."""
     well = wells_after(PENTOMINOES, long_game(5_000))[-1]
     return well_text(PENTOMINOES, without(well, lowest(well)) | PENTOMINOES.grid.ceiling >> 2)
 

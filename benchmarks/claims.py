@@ -37,7 +37,7 @@ class LastDrop:
         return self.after - self.before
 
     def shifts(self, right: int, up: int) -> bool:
-        """Whether the piece lands that far from its place."""
+        """Return whether the piece lands that far from its right place."""
         width, height = self.witness.width, self.witness.height
         piece = {
             (x, y) for x, y in moved(self.landing, right, up) if 0 <= x < width and 0 <= y < height
@@ -77,7 +77,7 @@ class LastDrop:
             yield (piece := shape_of(frozenset((y, -x) for x, y in piece)))
 
     def loses_rows(self, rows: list[int]) -> bool:
-        """Whether some of these rows, and nothing else, have been taken out or emptied."""
+        """Return whether some of these rows, and nothing else, have been taken out or emptied."""
         choices = (each for size in range(1, 5) for each in combinations(rows, size))
         return any(
             self.after
@@ -177,7 +177,10 @@ _CLAIMS: list[tuple[str, str, _Test]] = [
 
 
 def is_true(witness: Witness, finding: Finding) -> bool | None:
-    """None if that cannot be told: another fault is in the way, or the output does not show it."""
+    """Return whether a finding's claim holds for the program's real output.
+
+    Return None if another fault is in the way, or if the output does not show it.
+    """
     if "in your array" in finding.claim or any("work around" in each for each in finding.details):
         return None
     if not finding.moves:
@@ -196,7 +199,10 @@ def is_true(witness: Witness, finding: Finding) -> bool | None:
 
 
 def _has_true_pieces(drop: LastDrop, finding: Finding) -> bool:
-    """Whether the pieces that it names go wrong. One that looks the same turned may be spared."""
+    """Return whether the pieces that a finding names really go wrong.
+
+    A piece that looks the same when it is turned may be spared.
+    """
     witness, pieces = drop.witness, drop.witness.game.pieces
     if finding.pieces and witness.piece(drop.lines[-1])[0] not in finding.pieces:
         return False

@@ -42,7 +42,10 @@ def measure() -> Iterator[Figure]:
 
 
 def _install(folder: Path) -> tuple[str, str]:
-    """A plain install: an editable one slows Python's own start, which would flatter the ratio."""
+    """Install Dropwell into a new virtual environment, as a user would.
+
+    An editable install slows Python's own start, which would flatter the ratio.
+    """
     source, python = folder / "source", str(folder / "venv/bin/python")
     left_out = shutil.ignore_patterns(".*", "build", "*.egg-info")
     shutil.copytree(Path(__file__).parent.parent, source, ignore=left_out)
@@ -54,7 +57,7 @@ def _install(folder: Path) -> tuple[str, str]:
 
 
 def _write_moves(folder: Path, count: int) -> str:
-    """Twelve moves that leave the well empty, repeated."""
+    """Write a file that repeats twelve moves, after which the well is empty again."""
     sweep = next(lesson.run for lesson in lessons() if not lesson.run.drops[-1].well)
     path = folder / f"{count}.txt"
     path.write_text("".join(islice(cycle(sweep.tidy_text.splitlines(True)), count)))

@@ -95,7 +95,7 @@ def _is_named(game_and_mistake: tuple[str, str]) -> bool:
 
 
 def graded(mutant: Mutant) -> Grade:
-    """Warnings are allowed, so that every mutant that can run is scored."""
+    """Grade a mutant with warnings allowed, so that every one that can run is scored."""
     game = mutant.game._replace(build=mutant.game.build._replace(gcc_flags=("-w",)))
     return grade_program(Settings(game, seconds=_SECONDS), mutant.source, find_compiler())
 
@@ -118,7 +118,10 @@ def try_out(mutant: Mutant) -> Trial:
 
 
 def _plays(witness: Witness, number: int) -> bool:
-    """Whether it is right on a game that no seed of the cases has. Every third one clears rows."""
+    """Return whether the program is right on a game that is none of the test cases.
+
+    Every third game clears rows.
+    """
     searcher = Searcher(witness.game, 10**6 + number)
     text = as_written(searcher.at_random(5 + number % 60) if number % 3 else searcher.long_game(30))
     return witness.run(text.splitlines()).output == expected_output(text, witness.game.slug)

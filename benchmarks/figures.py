@@ -36,6 +36,9 @@ def milliseconds(action: Callable[..., object], *arguments: object) -> float:
 def best_times(
     first: Callable[[], object], second: Callable[[], object], rounds: int
 ) -> tuple[float, float]:
-    """The best seconds of each, taking turns: other work on the machine only ever adds time."""
+    """Return the best seconds of two jobs, which take turns.
+
+    The best is taken since other work on the machine only ever adds time.
+    """
     pairs = [(milliseconds(first), milliseconds(second)) for _ in range(rounds)]
     return min(pair[0] for pair in pairs) / 1_000, min(pair[1] for pair in pairs) / 1_000

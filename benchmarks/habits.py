@@ -64,7 +64,7 @@ HABITS = {
 
 
 def with_habits(slip: Slip, habits: Iterable[Habit]) -> tuple[Source, Settings, int]:
-    """With the number of lines that have been put first."""
+    """Return a slip's source with these habits, its settings, and the number of lines put first."""
     (_, source, game), added = slip.mutant(), 0
     for habit in habits:
         source = source._replace(code=habit.applied(source.text).encode())
@@ -74,7 +74,10 @@ def with_habits(slip: Slip, habits: Iterable[Habit]) -> tuple[Source, Settings, 
 
 
 def measure() -> Iterator[Figure]:
-    """On each program's first slip in falling. It is searched with all the habits at once."""
+    """Measure stepping and searching on each program's first slip in falling, with each habit.
+
+    The search is given all the habits at once.
+    """
     slips = {s.program: s for s in reversed([*SLIPS, *FURTHER_SLIPS]) if s.stage == "falling"}
     stepped, searched = list[bool](), list[bool]()
     for slip in slips.values():

@@ -41,7 +41,7 @@ def measure() -> Iterator[Figure]:
 
 
 async def _lecture(port: int, links: list[str]) -> tuple[list[float], int]:
-    """The milliseconds that each request took, and how many students an error stopped."""
+    """Return the milliseconds that each request took, and how many students an error stopped."""
     times: list[float] = []
     students = (_student(port, link, times) for link in links)
     endings = await asyncio.gather(*students, return_exceptions=True)
@@ -49,7 +49,7 @@ async def _lecture(port: int, links: list[str]) -> tuple[list[float], int]:
 
 
 async def _student(port: int, link: str, times: list[float]) -> None:
-    """Sends what the player sends."""
+    """Send the requests that one student's player sends during a lecture."""
 
     async def fetch(path: str, due: float, headers: str = "HX-Request: true\r\n") -> bytes:
         request = f"GET {path} HTTP/1.1\r\nHost: localhost\r\nAccept-Encoding: gzip\r\n{headers}"

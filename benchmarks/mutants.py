@@ -47,7 +47,7 @@ def sample(count: int, seed: int) -> list[Mutant]:
 
 
 def _changes(line: str) -> Iterator[str]:
-    """Constants and table cells off by one, operators swapped, and the statement deleted."""
+    """Yield the line with a constant off by one, an operator swapped, or the statement deleted."""
     for token in _TOKEN.finditer(line):
         text = token[0]
         others = [str(int(text) + 1), str(abs(int(text) - 1))] if text.isdigit() else []

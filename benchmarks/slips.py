@@ -25,7 +25,7 @@ class Slip(NamedTuple):
 
     @property
     def lines(self) -> range:
-        """Those of the mutant that the slip is in."""
+        """Return the numbers of the mutant's lines that hold the slip."""
         first = self._path.read_text().partition(self.old)[0].count("\n") + 1
         return range(first, first + self.new.count("\n") + 1)
 

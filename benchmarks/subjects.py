@@ -28,7 +28,7 @@ PENTOMINOES = built_in_game("pentominoes")
 
 
 def find_game(length: int, seed: int, slug: str = "pentominoes") -> list[Move]:
-    """Moves found by search, so they clear rows and do not repeat. It may stop short."""
+    """Search for up to `length` moves that clear rows and do not repeat."""
     return Searcher(built_in_game(slug), seed).long_game(length)
 
 
@@ -39,7 +39,10 @@ def long_game(length: int, slug: str = "pentominoes") -> list[Move]:
 
 
 def largest_run(length: int, every_drop: bool = False) -> tuple[Game, list[Move]]:
-    """26 pieces of 8 by 8 in a well 40 by 100, which stays nine tenths full."""
+    """Return the largest game, and moves that keep its well nine tenths full.
+
+    It has 26 pieces of 8 by 8, in a well of 40 by 100.
+    """
     block = "\\n".join(["#" * 8] * 8)
     pieces = "".join(f'{letter} = "{block}"\n' for letter in ascii_uppercase)
     output = 'output="every-drop"\n' * every_drop
@@ -61,7 +64,7 @@ def address(moves: Sequence[Move], game: Game = PENTOMINOES) -> str:
 def serving(
     command: Sequence[str] = (DROPWELL, "serve", "--port", "0"),
 ) -> Iterator[tuple[int, int]]:
-    """A server on loopback: its port and its process id."""
+    """Start a server on loopback, and yield its port and its process id."""
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             assert server.stdout
@@ -75,7 +78,7 @@ def fetch(port: int, path: str, **form: str) -> bytes:
 
 
 def verdict_on(port: int, run: str, output: str) -> bytes:
-    """The Check page's answer, less its nonce and the random name of the search that it offers."""
+    """Return the Check page's answer, without its nonce and the random name of its search."""
     return re.sub(rb'search=\w+|nonce="[^"]*"', b"", fetch(port, f"{run}/check", output=output))
 
 

@@ -45,7 +45,7 @@ class Witness:
         return Run(output, None if status == -signal.SIGXFSZ else status)
 
     def well(self, lines: Sequence[str]) -> Squares | None:
-        """The last well that the program prints, if that is exactly in the exercise's form."""
+        """Return the last well that the program prints, if it is exactly in the exercise's form."""
         wall, marks = (
             re.escape(self.game.output.wall),
             re.escape(self.game.filled + self.game.empty),
@@ -63,7 +63,7 @@ class Witness:
         )
 
     def piece(self, line: str) -> tuple[str, Squares]:
-        """A move's letter, and its squares on the floor."""
+        """Return a move's letter, and the squares that its piece fills on the floor."""
         name, rotation, column = self.game.notation.read(line.split())
         name = name or next(iter(self.game.pieces))
         shapes = self.game.pieces[name]

@@ -27,7 +27,7 @@ PENTOMINOES = Rules(
 
 
 def read_move(rules, line):
-    """A tidy line's picture, as rows from the top, and its column."""
+    """Return a tidy line's picture, as rows from the top, and its column."""
     fields = line.upper().split()
     if len(fields) == 2:
         return rules.pieces[int(fields[1])].split("/"), int(fields[0])
@@ -38,7 +38,7 @@ def read_move(rules, line):
 
 
 def drop(rules, well, line):
-    """The well after a move, as rows from the top; None if the move is not allowed."""
+    """Return the well after a move, as rows from the top, or None if the move is not allowed."""
     picture, column = read_move(rules, line)
     if column + len(picture[0]) > rules.width:
         return None
@@ -61,7 +61,7 @@ def drop(rules, well, line):
 
 
 def wells(rules, lines):
-    """The well after 0, 1, 2... drops, up to the first move that is not allowed."""
+    """Return the well after 0, 1, 2... drops, up to the first move that is not allowed."""
     found = [["." * rules.width] * rules.height]
     for line in lines:
         well = drop(rules, found[-1], line)

@@ -73,7 +73,7 @@ def long_game(moves):
 
 
 def without_sandbox(folder):
-    """An environment like Ubuntu 24.04's, where bubblewrap may not start."""
+    """Return an environment like Ubuntu 24.04's, where bubblewrap may not start."""
     (folder / "bwrap").write_text("#!/bin/sh\necho 'bwrap: setting up uid map: denied' >&2; exit 1")
     (folder / "bwrap").chmod(0o755)
     return {**os.environ, "PATH": f"{folder}:{os.environ['PATH']}"}
@@ -113,12 +113,12 @@ def descendants(pid):
 
 
 def picture(rows):
-    """A frame's squares as `#` and `.`."""
+    """Return a frame's squares as `#` and `.`."""
     return ["".join("#" if "filled" in square.states else "." for square in row) for row in rows]
 
 
 def well_in(response):
-    """The board in a page's HTML as `#` and `.`."""
+    """Return the board in a page's HTML as `#` and `.`."""
     body = re.search(r'id="board".*?<tbody class="well">(.*?)</tbody>', response.text, re.S)[1]
     return [
         "".join("#" if 'class="filled' in cell else "." for cell in re.findall("<td[^>]*>", row))

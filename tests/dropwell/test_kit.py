@@ -31,7 +31,7 @@ PIECES = {
 
 
 def from_the_handout(page, moves):
-    """What a program prints that knows nothing but the handout's words and pictures."""
+    """Return what a program prints that knows nothing but the handout's words and pictures."""
     words = " ".join(
         html.unescape(re.sub("<style>.*</style>|<[^>]+>", "", page, flags=re.S)).split()
     )

@@ -61,7 +61,7 @@ def page(page):
 
 @pytest.fixture
 def owner(page, served):
-    """The page of the person who started the server."""
+    """Return the page of the person who started the server."""
     page.set_default_timeout(60_000)
     page.goto(served[1].own_address)
     if not HAS_SANDBOX:
@@ -71,7 +71,7 @@ def owner(page, served):
 
 @pytest.fixture
 def inspect(page):
-    """Checks the page with axe, light on a laptop and dark on a phone."""
+    """Return a function that checks the page with axe, light on a laptop and dark on a phone."""
 
     def check():
         page.evaluate(Axe().axe_script)

@@ -25,7 +25,7 @@ FILE_IN_HAND = """([text, name]) => {
 
 @contextmanager
 def serving(*flags, **options):
-    """Gives the address, and the server with its `own_address`, which has the key."""
+    """Start a server, and yield its address and its process, whose `own_address` has the key."""
     command = [DROPWELL, "serve", "--port", "0", *flags]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **options) as server:
         try:
@@ -85,7 +85,7 @@ def follow(page, name, role="link"):
 
 
 def go_back(page):
-    """A page that comes from the back/forward cache has no `load` event to wait for."""
+    """Go back, and wait in a way that suits a cached page too, which has no `load` event."""
     page.go_back(wait_until="commit")
     page.wait_for_function("() => document.readyState === 'complete'")
 
@@ -111,12 +111,12 @@ def prepare_for_routes(page):
 
 
 def box(page):
-    """The textarea, which has the same text as the editor that may lie over it."""
+    """Return the textarea, which has the same text as the editor that may lie over it."""
     return page.locator("textarea[data-draft]")
 
 
 def unfold(page):
-    """Shows the player's further controls."""
+    """Show the player's further controls."""
     page.locator("#more:not([open]) summary").click()
 
 

@@ -9,7 +9,7 @@ from tests.programs import changed_code
 
 
 def settle(page):
-    """Waits for the result."""
+    """Wait for the result."""
     expect(page.locator("#workbench:not(.edited) #verdict")).to_be_attached(timeout=60_000)
     expect(page.locator(".running")).to_have_count(0, timeout=60_000)
 

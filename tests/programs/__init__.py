@@ -27,7 +27,10 @@ def write_source(folder, game, *mistakes):
 
 
 def changed_code(style, *changes):
-    """The name and text of one of the benchmark's right programs, with old, new, old, new..."""
+    """Return the name and text of one of the benchmark's right programs, with changes made in it.
+
+    The changes come in pairs: the old text, and then the new.
+    """
     path = next(path for path in RIGHT_PROGRAMS if path.parent.name == style)
     code = path.read_text()
     for old, new in zip(changes[::2], changes[1::2], strict=True):
@@ -43,7 +46,7 @@ def changed(folder, style, *changes):
 
 
 def build(folder, game, *mistakes):
-    """A function from a moves file's text to what the program prints."""
+    """Build a program, and return a function from a moves file's text to what it prints."""
     program = folder / "program"
     subprocess.run(["gcc", write_source(folder, game, *mistakes), "-o", program], check=True)
 

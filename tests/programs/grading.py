@@ -30,7 +30,7 @@ def _graded(name, code, game, seconds, flags, **settings):
 
 
 def report_on(path):
-    """What `grade --json` prints for this file."""
+    """Return what `grade --json` prints for this file."""
     return grade_json(graded(read_source(path), flags=None))
 
 

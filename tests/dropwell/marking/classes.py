@@ -52,7 +52,7 @@ def run_mark(folder, *words):
 
 
 def mark(folder, *flags, submissions="class.zip", seed=0):
-    """The kit's seed is the quickest. With None, the folder picks or remembers one."""
+    """Mark a class. The kit's seed is the quickest, and None lets the folder pick one."""
     status, said = run_mark(
         folder, submissions, *flags, *(() if seed is None else ("--seed", seed))
     )
@@ -109,7 +109,7 @@ GRADEBOOK = (
 
 
 def table_of_answers(left_out=0):
-    """A T-block program that knows the kit's answers by heart, but for the last few."""
+    """Return a T-block program that knows the kit's answers by heart, but for the last few."""
     cases = cases_of(built_in_game("t-blocks"))
     table = "".join(
         f"if (!strcmp(text, {json.dumps(case.text)})) fputs({json.dumps(case.answer)}, stdout);"

@@ -25,7 +25,7 @@ def handed(student, student_id):
 
 
 def fill(book, system, *who):
-    """The submissions as they were matched, and the file to import if each gets 85."""
+    """Return the submissions as they were matched, and the file to import if each gets 85."""
     matched = match(book, [handed(*each) for each in who], system)
     students = filter(None, (each.enrolled for each in matched))
     return matched, book.to_import({student.id: student.scaled(85) for student in students})

@@ -17,7 +17,7 @@ pytestmark = pytest.mark.slow
 
 @pytest.fixture(scope="module")
 def installed(tmp_path_factory):
-    """The bundle, unpacked, once its `setup.sh` has run."""
+    """Unpack the bundle, and run its `setup.sh`."""
     folder = tmp_path_factory.mktemp("bundle")
     assert dropwell("autograder", "--out", folder / "bundle.zip").returncode == 0
     zipfile.ZipFile(folder / "bundle.zip").extractall(folder / "source")

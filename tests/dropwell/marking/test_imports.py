@@ -28,7 +28,7 @@ WORKSHEET = (
 
 @pytest.fixture
 def folder(tmp_path):
-    """Marked once."""
+    """Return a class that has been marked once."""
     (tmp_path / "class.zip").write_bytes(zip_of(CLASS))
     (tmp_path / "export.csv").write_text(EXPORT)
     assert mark(tmp_path, "--gradebook", "export.csv").endswith("Import gradebook.csv.\n")

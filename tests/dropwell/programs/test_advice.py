@@ -138,7 +138,7 @@ def built(code, compiler="gcc"):
 
 
 def messages_for(code, compiler, folder):
-    """What the compiler says under the stricter command, or else what was pasted."""
+    """Return what the compiler says under the stricter command, or else what was pasted."""
     (folder / "a.c").write_text(code)
     command = [compiler, *built_in_game("pentominoes").build.gcc_flags, "a.c"]
     said = subprocess.run(

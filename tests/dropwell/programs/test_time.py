@@ -17,7 +17,7 @@ CONFINEMENTS = [pytest.param(Confinement.REQUIRED, marks=needs_sandbox), Confine
 
 
 def in_children(count):
-    """A tenth of a second's work in each of some children, one after another."""
+    """Run a tenth of a second's work in each of some children, one after another."""
     python = "python3" if os.path.exists("/usr/bin/python3") else os.path.realpath(sys.executable)
     script = f'for n in $(seq {count}); do {python} -IS -c "$0"; done; echo done'
     return Process(["sh", "-c", script, WORK], {}, 1, environment={"PATH": "/usr/bin:/bin"})
