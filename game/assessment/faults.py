@@ -86,7 +86,7 @@ class Scope(NamedTuple):
     words: str  # for the middle of a sentence: "every piece", "G at r1 and r3"
 
     @property
-    def subject(self) -> str:
+    def capitalised(self) -> str:
         """Return the words for the start of a sentence."""
         return self.words[0].upper() + self.words[1:]
 

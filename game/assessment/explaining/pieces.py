@@ -24,7 +24,7 @@ def piece_faults(game: Game, landings: Sequence[Landing]) -> Iterator[Fault]:
         """Make one fault of these landings, and take them out of those that are left."""
         scope = scope_of(game, (each.move for each in wrong), (each.move for each in landings))
         left[:] = [each for each in left if each not in wrong]
-        fault = scope.given_to(found(pattern, f"{scope.subject} {what}.", [wrong[0].move]))
+        fault = scope.given_to(found(pattern, f"{scope.capitalised} {what}.", [wrong[0].move]))
         return fault._replace(
             drawn=tuple(drawn(game, each) for each in wrong if each.kind in _WRONG_SHAPES),
             is_idle=pattern is Pattern.PIECE_MISSING,

@@ -183,11 +183,11 @@ def _at_some_columns(
         Landed.FLOATS: "stops above the floor",
     }.get(first.kind, "does not keep its shape")
     pattern = Pattern.AT_SOME_COLUMNS
-    claim = f"{scope.subject} is right elsewhere, but not {where}: `{first.move.text}` {what}."
+    claim = f"{scope.capitalised} is right elsewhere, but not {where}: `{first.move.text}` {what}."
     is_stuck = {(each.kind, each.column) for each in odd} == {(Landed.SHIFTED, first.column)}
     if is_stuck and len({move.column for move in moves}) > _COLUMNS_LISTED:
         pattern = Pattern.SHIFTED
-        claim = f"{scope.subject} lands in column {first.column}, whatever its move says."
+        claim = f"{scope.capitalised} lands in column {first.column}, whatever its move says."
     elif all(each.kind is Landed.FLOATS for each in odd):
         pattern = Pattern.FLOOR
     return scope.given_to(found(pattern, claim, moves[:1], seen.quote))

@@ -14,20 +14,18 @@ from game.assessment.inputs.piles import meeting_piles
 from game.engine.rules import Game, Move
 from game.engine.searching import DropTest, Searcher
 
-Moves = tuple[Move, ...]
-
 _ATTEMPTS = 3  # for each filling
 _PILES = 3
 
 
 class Repertoire(NamedTuple):
     game: Game
-    moves: Moves
-    right_pairs: tuple[Moves, ...] | None = None  # those that fall right, if some do not
+    moves: tuple[Move, ...]
+    right_pairs: tuple[tuple[Move, ...], ...] | None = None  # those that fall right, if some do not
 
 
 @lru_cache(16)
-def pairs_of(game: Game, moves: Moves) -> dict[Way, Moves]:
+def pairs_of(game: Game, moves: tuple[Move, ...]) -> dict[Way, tuple[Move, ...]]:
     """Return a pair of these moves for each way in which one piece can meet another."""
     return {way: tuple(pair) for way, pair in contacts(Searcher(game, 0, moves)).items()}
 

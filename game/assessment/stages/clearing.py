@@ -44,10 +44,10 @@ def _rows(filling: Filling, exam: Examination, files: Files) -> Result:
         return absent
     if (known := exam.fault_at(Stage.CLEARING)) and known.is_idle:
         return result_of(known, [exam.observer.see(known.moves)])
-    result = _first_judged(exam, _inputs(filling, exam, files))
+    result = _first_result(exam, _inputs(filling, exam, files))
     if filling.gap is not None and result.judgement is Judgement.RIGHT:
         # Or a program with no clearing at all would earn this.
-        result = _first_judged(exam, _inputs(_ONE_ROW, exam, []))
+        result = _first_result(exam, _inputs(_ONE_ROW, exam, []))
     return result
 
 
@@ -87,7 +87,7 @@ def _keeps_its_full_row(exam: Examination, moves: Sequence[Move]) -> bool:
     return len(uncleared) == len(moves) and exam.observer.see(moves).well == uncleared[-1]
 
 
-def _first_judged(exam: Examination, files: Iterator[Sequence[Move]]) -> Result:
+def _first_result(exam: Examination, files: Iterator[Sequence[Move]]) -> Result:
     """Return the result of the first file whose well no known fault decides."""
     observer, is_sure = exam.observer, partial(_is_sure, exam)
     for moves in (moves for moves in files if is_in_view(exam, moves)):

@@ -8,7 +8,7 @@ from game.assessment.criteria import is_right_for
 from game.assessment.explaining.survey import is_suspect
 from game.assessment.faults import Fault
 from game.assessment.inputs.contacts import Way
-from game.assessment.inputs.repertoire import Moves, Repertoire, pairs_of
+from game.assessment.inputs.repertoire import Repertoire, pairs_of
 from game.assessment.inputs.saved import Files
 from game.assessment.stage import Stage
 from game.assessment.steps import Step
@@ -95,7 +95,7 @@ class Examination:
         return legal_moves(self.game)
 
     @cached_property
-    def usable(self) -> Moves:
+    def usable(self) -> tuple[Move, ...]:
         """Return the moves that land whole and have no fault, as the program lands them."""
         trusted = [move for move in self.moves if not is_suspect(self.game, move, self.faults)]
         return tuple(usable_moves(self.observer, trusted or self.moves))
@@ -109,6 +109,6 @@ class Examination:
         return Repertoire(self.game, self.usable)
 
     @property
-    def pairs(self) -> dict[Way, Moves]:
+    def pairs(self) -> dict[Way, tuple[Move, ...]]:
         """Return a usable move on another, for each way in which they can meet."""
         return pairs_of(self.game, self.usable)
