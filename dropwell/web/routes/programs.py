@@ -37,7 +37,7 @@ from dropwell.web.workers import Queue, in_worker, name_the_browser, progress_of
 from game.assessment.findings import Finding
 from game.assessment.stage import Stage
 from game.assessment.steps import Step, steps_of
-from game.builtin import built_in_game
+from game.builtin import EXERCISES, built_in_game
 from game.engine.rules import Game
 from game.errors import InputError
 from game.formats.movefile import as_written
@@ -49,7 +49,6 @@ from game.teaching.tracing import moment_of
 from game.wording import quoted
 
 _TIMEOUTS_IN_ALL = 20  # others are waiting
-_EXERCISES = ("t-blocks", "pentominoes")
 _ACTIONS_OF_A_STAGE = {
     Stage.READING: [Action.READ],
     Stage.SHAPE: [Action.PICK],
@@ -192,7 +191,7 @@ def algorithm_address(game: Game, finding: Finding) -> str:
 @blueprint.app_template_global()
 def exercise_games(current: Game) -> list[Game]:
     """Return the games that a student may be set: the class's own, or else the two exercises."""
-    games = likely_games(None) or map(built_in_game, _EXERCISES)
+    games = likely_games(None) or map(built_in_game, EXERCISES)
     return list(dict.fromkeys([*games, current]))
 
 
