@@ -185,7 +185,7 @@ def algorithm_address(game: Game, finding: Finding) -> str:
     moments = (moment_of(run, drop - 1, action) for action in actions)
     moment = next(filter(None, moments), 0)
     place = Position(url_for("runs.show", link=make_link(run)), drop, 0, from_top=True)
-    return (place.at(drop - 1, moment) if moment else place).view("algorithm")
+    return place.at(drop - 1).view("algorithm", at=moment) if moment else place.view("algorithm")
 
 
 @blueprint.app_template_global()
