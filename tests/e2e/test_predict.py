@@ -137,6 +137,6 @@ def test_escape_from_present_never_brings_an_old_guess_to_a_new_question(page, l
     expect(page.locator("#sentence")).to_contain_text("Not row")
     go_back(page)
     press(page, "ArrowRight")
-    expect_address(page, "?step=1&view=present")
+    expect_address(page, "?step=2&view=present")
     press(page, "Escape")
     expect(page.locator("#sentence")).to_contain_text("Where does T land?")
