@@ -135,7 +135,7 @@ def test_on_a_class_server_nobody_can_agree_to_go_without_the_sandbox():
 def test_source_and_moves_can_be_text(owner):
     _, code = changed_code("table", "rotation - 1", "0 * rotation")
     response = owner.post("/programs", data={"source": code, "moves": "3 2\r\n"})
-    assert 'data-stage="rotation"' in response.text
+    assert 'data-stage="rotation" data-symptom="wrong"' in response.text
     assert "T block dropped at position 3, rotation 2" in response.text
 
 
