@@ -7,7 +7,7 @@ from game.formats.movefile import open_moves
 from game.replay.playback import Playback
 
 __all__ = ["InputError", "expected_output"]
-__version__ = "1.0.0"
+__version__ = "2.0.0"
 
 
 def expected_output(moves: str | bytes, game: str | None = None) -> str:
