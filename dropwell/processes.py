@@ -55,6 +55,7 @@ def _lifeline() -> tuple["Connection", "Connection"]:
 
     Workers cannot watch their parent's id instead, since on Windows that never changes.
     """
-    from multiprocessing import Pipe  # which `dropwell run` does without
+    # This is imported late, since `dropwell run` does not need it.
+    from multiprocessing import Pipe
 
     return Pipe(duplex=False)

@@ -19,7 +19,8 @@ INTERRUPTED, PIPE_CLOSED = 130, 141  # as a shell reports SIGINT and SIGPIPE
 
 def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", newline="\n")  # the same bytes on every system
+        # The output must be the same bytes on every system.
+        sys.stdout.reconfigure(encoding="utf-8", newline="\n")
     try:
         words = list(arguments or sys.argv[1:])
         options = make_parser().parse_args(_with_command(words))
@@ -150,7 +151,7 @@ def make_parser() -> argparse.ArgumentParser:
     add_no_sandbox(command)
     command.add_argument("--cc", metavar="COMPILER", help="default: gcc")
     add_rubric(command)
-    command.set_defaults(seed=None)  # so that the folder's own can be used
+    command.set_defaults(seed=None)  # With no default, the folder's own seed can be used.
 
     command = add("marking", "autograder", "write a bundle to upload to Gradescope")
     command.add_argument("--out", required=True, metavar="FILE.zip")

@@ -57,7 +57,8 @@ def grade(options: Namespace) -> int:
         graded = _grade(options, game, None, Confinement.NONE)
 
     if options.report:
-        from dropwell.rendering.offline import report_of  # only a page needs Jinja
+        # Jinja is slow to import, and only a page needs it.
+        from dropwell.rendering.offline import report_of
 
         write_page(Path(options.report), report_of(graded))
     if options.gradescope:
@@ -102,6 +103,6 @@ def chosen_source(path: Path, games: Sequence[Game]) -> tuple[Source | None, lis
         from dropwell.programs.archives import entries_at, read_contents
         from dropwell.programs.submission import choose_source
 
-        path.stat()  # a missing one is not a damaged one
+        path.stat()  # A missing file must not be reported as a damaged one.
         return choose_source(read_contents(entries_at(path)), games)
     return None, []

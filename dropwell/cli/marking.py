@@ -56,10 +56,11 @@ def mark(options: Namespace) -> int:
         raise InputError("--gradebook must be an export, and not the file that `mark` writes.")
     folder, given = Folder(out), _given(options)
     before, _ = settings.with_remembered(given, folder)
-    marking = _marking(options, before)  # bad flags and a broken machine leave no folder behind
+    # This comes first, so that bad flags or a broken machine leave no folder behind.
+    marking = _marking(options, before)
     with folder.opened():
         chosen, notes = settings.with_remembered(given, folder)
-        if chosen != before:  # the run that this one has waited for changed them
+        if chosen != before:  # The run that this one has waited for may have changed the settings.
             marking = _marking(options, chosen)
         game, gradebook = marking.game, marking.gradebook
         ids = {student.id for student in gradebook.students} if gradebook else set()
@@ -112,7 +113,7 @@ def _marking(options: Namespace, chosen: MarkingSettings) -> Marking:
 
 def autograder(options: Namespace) -> int:
     game, path = chosen_game(options.game), zip_path(options.out)
-    seed = options.seed or secret_seed()  # 0 gives the public cases
+    seed = options.seed or secret_seed()  # Seed 0 would give the public cases.
     rubric = text_of(options.rubric) or ""
     with blaming(options.rubric or ""):
         read_rubric(rubric, game)

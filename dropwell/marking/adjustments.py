@@ -24,7 +24,8 @@ _YES, _NO = {"yes", "y", "true", "1", "x"}, {"no", "n", "false", "0", ""}
 class Adjustments:
     def __init__(self, path: Path, students: Sequence[Submission]) -> None:
         """Read the file of adjustments, and raise InputError at its first bad cell."""
-        new = ("\ufeff" + ",".join(_COLUMNS) + "\r\n").encode()  # the mark tells Excel of UTF-8
+        # The byte-order mark tells Excel that the file is UTF-8.
+        new = ("\ufeff" + ",".join(_COLUMNS) + "\r\n").encode()
         self._path, self._content = path, path.read_bytes() if path.exists() else b""
         self._sheet = sheet = Sheet(self._content or new, is_header=lambda cells: "id" in cells)
         self._header = [re.sub(r"\W+", "_", title) for title in sheet.header]
@@ -34,7 +35,7 @@ class Adjustments:
         for student in students:
             for digits in set(map(_as_saved, student.ids)):
                 self._by_digits[digits].append(student)
-        self._rows: dict[str, list[int]] = defaultdict(list)  # by a submission's id
+        self._rows: dict[str, list[int]] = defaultdict(list)  # The keys are the submissions' ids.
         self._decided: dict[str, Adjustment] = {}
         self.notes = self._unknown_columns()
         for row in sheet.body:
@@ -47,7 +48,8 @@ class Adjustments:
         return self._decided.get(student.id, Adjustment())
 
     def set_mark(self, student: Submission, text: str) -> None:
-        if self._sheet.delimiter == ";":  # then the spreadsheet takes 92.5 for a date
+        # A spreadsheet that writes semicolons would take 92.5 for a date.
+        if self._sheet.delimiter == ";":
             text = text.replace(".", ",")
         for row in self._rows[student.id] or [self._new_row(student)]:
             self._put(row, "mark", text)

@@ -26,7 +26,7 @@ def move_edits(
     """
     by_id = {student.enrolled.id: student for student in students if student.enrolled}
     edited, lines = [path for path in imports.paths if imports.is_edited(path)], []
-    for path in reversed(edited):  # of two files that disagree, the later one counts
+    for path in reversed(edited):  # Of two files that disagree, the later one counts.
         with in_file(path):
             said = list(_moved(path, imports, by_id, adjustments))
         if any(line.startswith("No effect") for line in said):

@@ -39,7 +39,8 @@ class Folder:
         self.path, self._own = path, path / ".dropwell"
         self._ledger = self._own / "written"
         self._written: set[bytes] = set()
-        self.spared: dict[str, str] = {}  # edited files, and where their new versions went
+        # This maps each edited file to where its new version went.
+        self.spared: dict[str, str] = {}
 
     @property
     def has_been_used(self) -> bool:
@@ -100,7 +101,7 @@ class Folder:
             with draft.open("wb") as file:
                 yield file
             path, digest = self.path / name, _digest(draft)
-            self._note(digest)  # first, in case this is interrupted
+            self._note(digest)  # The digest is noted first, in case the writing is interrupted.
             while self.is_edited(path):
                 path = path.with_suffix(f".new{path.suffix}")
                 self.spared[name] = path.name

@@ -42,9 +42,11 @@ class Imports:
         state = stored or self._from_files(students, history)
         self._column: str = state["column"]
         self._number: int = max([state["number"], *self._numbers.values()])
-        self._cells: dict[str, list[str]] = state["cells"]  # all so far, by id; the last is current
+        # Each id has all its cells so far, and the last is the current one.
+        self._cells: dict[str, list[str]] = state["cells"]
         self._handed_in: set[str] = set(state["handed_in"])
-        self._files: dict[str, str] = state.get("files", {})  # as last written, in Latin-1
+        # The files are kept as they were last written, decoded as Latin-1.
+        self._files: dict[str, str] = state.get("files", {})
 
     def read(self, path: Path) -> Gradebook:
         return Gradebook(path.read_bytes(), self._column)

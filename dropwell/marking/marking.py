@@ -52,7 +52,8 @@ def mark_class(
         submissions = match(gradebook, submissions, download.system)
     absent = _absent(gradebook, submissions)
     students = [*submissions, *absent]
-    _read_adjustments(folder, students)  # so that a bad cell is named before the wait
+    # They are read now too, so that a bad cell is named before the wait.
+    _read_adjustments(folder, students)
     tried, run_now = _try_all(marking, submissions, folder, show)
     basis = {"game": game.text, "seed": seed, "rubric": rubric, "compiler": compiler.version}
     history = History(folder, students, basis)
@@ -122,7 +123,8 @@ def _try_all(
     show: Callable[[float], None],
 ) -> tuple[list[Tried], int]:
     game = marking.game
-    cases_of(game, marking.seed)  # once, where the workers are forked from this process
+    # Workers that are forked from this process then need not search again.
+    cases_of(game, marking.seed)
     task_for = partial(
         Task,
         game_text=game.slug or game.text,

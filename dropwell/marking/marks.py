@@ -39,7 +39,7 @@ class Mark(NamedTuple):
     @property
     def total(self) -> float:
         points = sum(self.by_stage.values()) + sum(change.points for change in self.changes)
-        return round(points, 1) + 0  # never -0
+        return round(points, 1) + 0  # Adding 0 turns -0 into 0.
 
     def plus(self, cause: Cause, reason: str, points: float) -> "Mark":
         """Return the mark with these points added, as far as it stays within 0 to 100."""

@@ -152,4 +152,4 @@ def _attempts(tasks: Iterator[Task], workers: int) -> Iterator[tuple[Task, Recor
             for future in wait(running, return_when=FIRST_COMPLETED).done:
                 yield running.pop(future), future.exception() or future.result()
     finally:
-        pool.shutdown(kill_workers=bool(running))  # nobody wants to wait for an endless loop
+        pool.shutdown(kill_workers=bool(running))  # Nobody wants to wait for an endless loop.

@@ -46,7 +46,8 @@ def with_remembered(given: MarkingSettings, folder: Folder) -> tuple[MarkingSett
         notes.append("The folder holds no settings, so only the flags given apply.")
     elif used := [name for name, value in kept.items() if value]:
         notes.append(f"Using what the folder remembers: its {', '.join(used)}.")
-    return settings._replace(seed=settings.seed or 0), notes  # formats 1 and 2 used 0 unless told
+    # Formats 1 and 2 used seed 0 unless they were given another.
+    return settings._replace(seed=settings.seed or 0), notes
 
 
 def game_of(folder: Folder) -> str | None:

@@ -102,7 +102,8 @@ def compile_source(
         )
     if not (result.status or result.limit_passed):
         return result.program, result
-    if re.search("File size limit|File too large", result.errors):  # as for a huge table
+    # A huge table makes a file that passes the limit.
+    if re.search("File size limit|File too large", result.errors):
         return "", result._replace(limit_passed="file size")
     if not result.limit_passed and (cause := machines_fault(result.errors, result.status)):
         raise MachineError(f"The compiler could not do its work: {printable(cause)}")

@@ -73,7 +73,8 @@ def _tidied(text: str) -> str:
 
 def machines_fault(errors: str, status: int) -> str:
     """Return why a build failed, if the cause is in the machine and not in the source."""
-    lines = [line for line in errors.splitlines() if line[:1].strip()]  # the rest quote the source
+    # Indented lines only quote the source.
+    lines = [line for line in errors.splitlines() if line[:1].strip()]
     if signs := [line for line in lines if _OF_THE_MACHINE.search(line) and "#error" not in line]:
         return signs[0][-_LONGEST:]
     if status < 0 or not re.search(r"(?i)error:|undefined|multiple definition|duplicate", errors):

@@ -54,7 +54,8 @@ class Allowance:
 
     def __init__(self, settings: Settings) -> None:
         self._left = settings.timeouts_in_all * max(settings.seconds, USUAL_SECONDS)
-        self.met_the_clock = False  # whether a run was stopped with processor time to spare
+        # This is set once a run is stopped with processor time to spare.
+        self.met_the_clock = False
 
     def run(self, sandbox: Sandbox, process: Process) -> ProcessResult:
         """Run a process and count its time, or raise OutOfTimeError if none is left."""

@@ -56,12 +56,13 @@ class Sanitized:
             *_QUICK_LINKING,
         ]
         self._path, result = program.compile([*flags, f"-ftrivial-auto-var-init={filling}"])
-        self.fills_variables = "trivial-auto-var-init" not in result.errors  # from gcc 12
+        # Only gcc 12 and later know this flag.
+        self.fills_variables = "trivial-auto-var-init" not in result.errors
         if not self.fills_variables:
             self._path, _ = program.compile(flags)
         self._environment = {
             "ASAN_OPTIONS": f"{_ASAN_OPTIONS}:malloc_fill_byte={0 if filling == 'zero' else 190}",
-            "UBSAN_OPTIONS": "print_stacktrace=0",  # its message has the line already
+            "UBSAN_OPTIONS": "print_stacktrace=0",  # Its message has the line already.
         }
 
     def run(self, feed: Feed) -> ProcessResult | None:

@@ -49,7 +49,7 @@ def has_fixed_well(observer: Observer, cases: Sequence[Case]) -> bool:
 def erratic_input(run: Runs, cases: Sequence[Case], source: Source | None) -> str:
     """Run a few cases again, and return the input of one whose output then differs."""
     if source and "time" in source.without_comments and "rand" in source.without_comments:
-        time.sleep(1)  # `srand(time(NULL))` gives the same numbers until the next second
+        time.sleep(1)  # `srand(time(NULL))` gives the same numbers until the next second.
     with suppress(OutOfTimeError):
         for case in cases[:: max(1, len(cases) // _CASES_RUN_AGAIN)]:
             if (first := run.so_far(Feed(case.text))) and not first.symptom:

@@ -16,7 +16,7 @@ from dropwell.rendering.files import ROOT
 _IMPORT = re.compile(r'(?<= from ")(?:\.|\.\./vendor)/([\w-]+)\.js(?=")')
 _ELSEWHERE = {
     "codemirror": "vendor/codemirror",
-    "timeline": "js/stored-timeline",  # the page's own asks a server
+    "timeline": "js/stored-timeline",  # The usual timeline would ask a server.
 }
 
 

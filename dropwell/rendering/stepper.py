@@ -66,7 +66,8 @@ def _data(trace: Trace) -> dict[str, Any]:
         "squares": well.square_names if well else [],
         "drops": drops,
         "moves": len(trace.drops),
-        "output": trace.output.decode("latin-1"),  # since `printed` counts bytes
+        # A character must be one byte, since `printed` counts bytes.
+        "output": trace.output.decode("latin-1"),
         "wrong": trace.wrong and trace.wrong.step,
         "test": trace.wrong and trace.wrong.test,
         "unchanging": unchanging(recording, trace.endless_loop) if trace.endless_loop else [],

@@ -61,7 +61,7 @@ def _as_latin_1(source: Source) -> str:
 
 
 def _is_an_expression(body: str) -> bool:
-    body = re.sub(r"^\([^)]*\)", "", body)  # its parameters
+    body = re.sub(r"^\([^)]*\)", "", body)  # The macro's parameters are no part of its body.
     return not (_STATEMENT_WORD.search(body) or parse(f"int x = ({body}\n);".encode()).has_error)
 
 

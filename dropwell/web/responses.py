@@ -56,7 +56,7 @@ def download(
 
 
 def gzipped(content: bytes) -> bytes:
-    effort = 1 if wants_fragment() else 6  # frames are wanted at once, and shrink well either way
+    effort = 1 if wants_fragment() else 6  # Frames are wanted at once, and shrink well either way.
     return zlib.compress(content, effort, _GZIP_FORMAT)
 
 
@@ -69,7 +69,8 @@ def _protect(response: Response) -> Response:
         {
             "Content-Security-Policy": policy,
             "X-Content-Type-Options": "nosniff",
-            "Referrer-Policy": "strict-origin",  # with no-referrer, a form's Origin is hidden too
+            # With no-referrer, a form's Origin would be hidden too.
+            "Referrer-Policy": "strict-origin",
             "Vary": "HX-Request, HX-Boosted, Accept-Encoding",
         }
     )
@@ -91,7 +92,7 @@ def _compress(response: Response) -> Response:
         else:
             response.set_data(gzipped(response.get_data()))
         response.content_encoding = "gzip"
-        del response.headers["ETag"]  # it described the plain bytes
+        del response.headers["ETag"]  # The tag described the plain bytes.
     return response
 
 
@@ -105,7 +106,8 @@ def bad_input(error: InputError) -> tuple[str, int]:
     link = None
     with suppress(InputError, KeyError):
         load_run((request.view_args or {})["link"])
-        link = (request.view_args or {})["link"]  # it opens, so the rest of the address is wrong
+        # The link opens, so it is the rest of the address that is wrong.
+        link = (request.view_args or {})["link"]
     return render_template("error.html", message=str(error), link=link), 400
 
 

@@ -106,7 +106,7 @@ class _Crew:
         self._waiting: list[_Job] = []
         self._browsers_served: set[str] = set()
         self.has_stopped = False
-        self.shares: dict[str, float] = {}  # of the work that is done, by the request's `job`
+        self.shares: dict[str, float] = {}  # This holds the share of each `job` that is done.
 
     def answer(self) -> Response:
         """Have a worker answer the current request, and wait for that."""

@@ -66,7 +66,7 @@ def _wrong_count(verdict: Verdict) -> list[Fault]:
 def _explanations(verdict: Verdict, budget: Budget, right: Sequence[Move]) -> list[Explanation]:
     game, moves, wells = verdict.game, verdict.moves, verdict.wells
     if not any(wells):
-        return []  # an empty well has too many causes to name one
+        return []  # An empty well has too many causes to name one.
     earlier = [Observation(right, right_wells(game, right))] if right else []
     explanations = explain(game, [Observation(moves, wells), *earlier], budget)
     stops_early = verdict.difference and game.output.every_drop and len(wells) < len(moves)

@@ -60,7 +60,7 @@ class OutputFormat(NamedTuple):
             rest = body[size:].rstrip(" \t\0")
             body = body[:size] + ("" if re.fullmatch(r"\W+[0-9]+", rest) else rest)
             if self.empty.isspace() and (self.wall or body.strip()):
-                body = body.ljust(size)  # a paste loses the spaces at the end of a line
+                body = body.ljust(size)  # A paste loses the spaces at the end of a line.
         elif self.margin:
             body = body[:size] + body[size:].rstrip()
         if self.stride == 1:
@@ -138,7 +138,7 @@ def _with_marks(
     empties = [mark for mark, _ in used.most_common(2) if mark != game.filled][:1]
     for empty in dict.fromkeys([*([game.empty] if game.empty in used else []), *empties]):
         beside = [set(marks) - {empty} for marks in rows.values() if empty in marks]
-        if not output_format.wall:  # then nothing else tells a row from a line of text
+        if not output_format.wall:  # Without walls, nothing else tells a row from a line of text.
             beside = [marks for marks in beside if len(marks) == 1 or marks <= {*game.pieces}]
         yield output_format._replace(
             empty=empty, filled=frozenset().union(*beside) - ({"|"} - {game.filled})

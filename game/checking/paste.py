@@ -133,7 +133,7 @@ def _wells(game: Game, texts: Sequence[str], output_format: OutputFormat) -> lis
     )
     blocks = [range(group[0], group[-1] + 1) for group in groups]
     tall = [block for block in blocks if len(block) >= min(_FEWEST_ROWS, height)]
-    if not tall:  # there may be a debugging line after each row
+    if not tall:  # There may be a debugging line after each row.
         return [range(blocks[0].start, blocks[-1].stop)] if len(blocks) >= height else []
     # A compiler's `|   ^` just above a well is no row of it.
     marks = {*"".join(texts[n] for n in tall[0][-height:]), game.filled, game.empty}

@@ -110,10 +110,10 @@ def read_printout(
         faults += row_faults(game, output_format, board.rows)
     next_move = moves[len(boards)] if game.output.every_drop and len(boards) < len(moves) else None
     if next_move and rest and HEADER.search(rest[-1].text):
-        rest = rest[:-1]  # the header of a board that never came
+        rest = rest[:-1]  # The last line is the header of a board that never came.
     faults += between(game, rest, end, bool(boards), None)
     faults += count_faults(len(boards), len(moves) if game.output.every_drop else 1, end)
-    if joined:  # the blank line after such a board has become its newline
+    if joined:  # The blank line after such a board has become its newline.
         faults = [fault for fault in faults if fault.expected != ""]
     faults.sort(key=lambda fault: fault.line)
     whole = (line.row for board in boards if len(board.rows) == height for line in board.rows)

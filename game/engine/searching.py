@@ -135,7 +135,7 @@ class Searcher:
                 for move in self.some(self._moves_over[column]):
                     landed = move.bits << landing_row(grid, well, move.bits) * grid.stride
                     if landed >> grid.stride & gaps & ~landed:
-                        continue  # as most moves do, it covers a gap just below it
+                        continue  # This move covers a gap just below it, as most do.
                     after = well | landed
                     if overflows(game, after) or after in found:
                         continue

@@ -29,10 +29,10 @@ class Grid:
         rows = range(height + limits.PIECE_SIDE)
         self.width: Final = width
         self.height: Final = height
-        self.stride: Final = width + 1  # bits from one row to the next
+        self.stride: Final = width + 1  # A row starts this many bits after the one below.
         self.first_column: Final = sum(1 << row * self.stride for row in rows)
         self.spare_column: Final = self.first_column << width
-        self.ceiling: Final = 1 << height * self.stride  # the lowest bit above the well
+        self.ceiling: Final = 1 << height * self.stride  # This is the lowest bit above the well.
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Grid) and (self.width, self.height) == (other.width, other.height)
@@ -60,7 +60,7 @@ def stack_height(grid: Grid, well: Well) -> int:
 def landing_row(grid: Grid, well: Well, piece: int) -> int:
     """Return the row in which the bottom of a falling piece comes to rest."""
     stride = grid.stride
-    row = well.bit_length() // stride  # nothing higher up can stop it
+    row = well.bit_length() // stride  # Nothing higher up can stop the piece.
     while not well >> row * stride & piece:
         if row == 0:
             return 0

@@ -24,7 +24,7 @@ _SIGNATURES = {
 }
 
 
-logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # it warns of an empty file
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # The library would warn of an empty file.
 
 
 class Decoded(NamedTuple):

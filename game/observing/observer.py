@@ -123,7 +123,7 @@ class Observer:
     def first_wrong_drop(self, moves: Sequence[Move]) -> int:
         """Return the number of a wrong drop after a right one, for moves that end up wrong."""
         lengths = range(1, len(moves))
-        if self.outcome(moves).was_stopped:  # halving would wait for many runs that do not end
+        if self.outcome(moves).was_stopped:  # Halving would wait for many runs that do not end.
             return next((n for n in lengths if not self.is_right(moves[:n])), len(moves))
         return 1 + bisect_left(lengths, True, key=lambda length: not self.is_right(moves[:length]))
 
@@ -133,7 +133,8 @@ class Observer:
     def lines(self, moves: Sequence[Move]) -> list[NumberedLine]:
         outcome = self.outcome(moves)
         if outcome.symptom is not Symptom.HANG:
-            with suppress(InputError):  # too much to read holds no well
+            # An output that is too long to read counts as having no well.
+            with suppress(InputError):
                 text = outcome.output.decode(errors="replace").replace("\r\n", "\n")
                 return lines_of(self.game, moves, text)
         return []

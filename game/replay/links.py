@@ -137,7 +137,7 @@ def _link_with_bad_lines(run: Run, keeps_circles: bool) -> str:
     lines = run.text.split("\n")
     file = open_moves(lines, run.game, catalogue())
     entries = {line: entry for line, entry in file.entries if entry}
-    first = run.problems[0].line or 0  # which is a move, if the well overflows
+    first = run.problems[0].line or 0  # If the well overflows, this line is a move.
     every_move = ((n, each) for n, each in entries.items() if isinstance(each, Move) and n != first)
     moves = dict(islice(every_move, limits.BROWSER_MOVES))
     sections, reduced = _packed_by_line(run.game, moves, keeps_circles)
@@ -189,7 +189,8 @@ def _open_with_bad_lines(game: Game, name: str, body: bytes) -> Run:
     head, sections = body.split(b"\0", 1)
     _, caption, remarks, layout, cut_at, cut, rest = json.loads(head)
     moves, notices = _moves_by_line(game, sections), tuple(map(_remark, remarks))
-    others = str(rest).encode().decode().split("\n")  # which refuses half a character
+    # Encoding refuses half a character, which JSON allows.
+    others = str(rest).encode().decode().split("\n")
     if layout:
         if sum(map(len, layout)) > limits.LINE_CHARACTERS:
             raise InputError(_DAMAGED)

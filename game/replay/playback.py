@@ -18,7 +18,7 @@ class Playback:
     def __init__(self, file: MoveFile) -> None:
         self.file = file
         self.problems: list[Problem] = []
-        self.notices: list[Problem] = []  # on what follows the last move
+        self.notices: list[Problem] = []  # These are about what follows the last move.
         self.overflow: Drop | None = None
 
     def __iter__(self) -> Iterator[Drop]:
@@ -34,7 +34,7 @@ class Playback:
             yield from print_drops(game, self)
         else:
             well, bad_line = skim(game, self.file.entries)
-            list(self._play(well, bad_line))  # which notes the problems
+            list(self._play(well, bad_line))  # Playing the line notes its problems.
             yield well_text(game, well)
 
     def _play(self, well: Well, entries: Iterable[tuple[int, Entry]]) -> Iterator[Drop]:

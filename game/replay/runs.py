@@ -35,7 +35,8 @@ class Run:
     @cached_property
     def _counted_otherwise(self) -> "Run":
         other = replace(self, counts_from_top=not self.counts_from_top)
-        vars(other)["stacks"] = self.stacks  # shared, since they are most of a run's memory
+        # The stacks are shared, since they are most of a run's memory.
+        vars(other)["stacks"] = self.stacks
         return other
 
     def row_number(self, row: int) -> int:

@@ -67,7 +67,7 @@ def adjust(game: Game, hand: Hand, action: str, pointed_column: int) -> Hand:
     first = game.notation.first_rotation
     if action in game.pieces:
         piece, rotation = action, first
-    shape_of(game, piece, rotation)  # refuses a piece or rotation that does not exist
+    shape_of(game, piece, rotation)  # This refuses a piece or a rotation that does not exist.
     rotation = first + (rotation - first + (action == "turn")) % len(game.pieces[piece])
     columns = {
         "left": column - 1,

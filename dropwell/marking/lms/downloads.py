@@ -154,7 +154,8 @@ def _files_of(system: System, attempt: Sequence[_Handed], game: Game) -> list[En
     for label, top, entry in attempt:
         path = entry.path.partition("/")[2] if "/" in entry.path else label.file or top
         if system is System.PLAIN and path == top and top.lower().endswith(".c"):
-            path = game.build.source_file or path  # it is the lecturer who named it
+            # The lecturer has named this file, so its name is not the student's fault.
+            path = game.build.source_file or path
         if path:
             entries[path] = entry._replace(path=path)
     return list(entries.values())

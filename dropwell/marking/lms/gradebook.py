@@ -46,7 +46,8 @@ class Enrolled(NamedTuple):
         most = number_in(self.points) or 0
         if cell.endswith("%"):
             return number_in(cell.removesuffix("%").strip())
-        is_fine = most < 1_000 and re.fullmatch(r"\d+[.,]\d{3}", cell)  # so these are not thousands
+        # Out of fewer than 1,000 points, three digits after the mark are decimals.
+        is_fine = most < 1_000 and re.fullmatch(r"\d+[.,]\d{3}", cell)
         number = number_in(f"{cell}0" if is_fine else cell)
         if number is None or not most:
             return None
@@ -150,7 +151,7 @@ class Gradebook:
             self._enrolled(
                 n,
                 ", ".join(sheet.cell(n, place) for place in names),
-                sheet.cell(n, ids).removesuffix(".0"),  # as a spreadsheet may save it
+                sheet.cell(n, ids).removesuffix(".0"),  # A spreadsheet may save an id as a decimal.
                 points,
             )
             for n in sheet.body

@@ -48,7 +48,7 @@ def _by_id(submission: Submission, students: dict[str, Enrolled]) -> Iterator[Su
     student = students.get(submission.id)
     team = _key(submission.student)
     members = [each for each in students.values() if team and team in map(_key, each.groups)]
-    if members:  # the folder's number is the group's, whoever else has it
+    if members:  # The folder's number is the group's, even if a student has it too.
         for each in members:
             member = submission._replace(student=each.name, id=each.id, team=submission.student)
             yield _given_to(member, each)
@@ -85,10 +85,11 @@ def _names_agree(submission: Submission, student: Enrolled) -> bool:
     Canvas runs a name's parts together, and may drop letters that are not ASCII.
     """
     if submission.student in (submission.id, f"Participant {submission.id}"):
-        return True  # the download has no name
+        return True  # The download has no name to compare.
     written = submission.student
     for group in filter(None, student.groups):
-        written = written.removeprefix(f"{group}-")  # as Moodle writes it in group mode
+        # In group mode, Moodle puts the group before the name.
+        written = written.removeprefix(f"{group}-")
     for fold in (_without_accents, lambda text: text.encode("ascii", "ignore").decode()):
         ours, theirs = (
             _parts(fold(name))[:_MOST_PARTS_OF_A_NAME] for name in (written, student.name)

@@ -13,7 +13,7 @@ _CELL_START = r"(^|[;,\t\r\n])"
 _FORMULA = r'(?=[\s"]*[=+\-@])'
 _LINES_ABOVE_A_HEADER = 10
 
-csv.field_size_limit(2**24)  # Moodle's worksheet holds whatever a student typed
+csv.field_size_limit(2**24)  # Moodle's worksheet holds whatever a student typed.
 
 
 class Sheet:
@@ -61,7 +61,8 @@ class Sheet:
 
     def put(self, row: int, column: int, text: str) -> None:
         cells = self.rows[row]
-        cells += [""] * (column + 1 - len(cells))  # a spreadsheet may leave out the last empty ones
+        # A spreadsheet may leave out a row's last empty cells.
+        cells += [""] * (column + 1 - len(cells))
         cells[column] = text
 
     def to_bytes(self, rows: Iterable[Sequence[str]]) -> bytes:

@@ -54,7 +54,7 @@ def _canvas(name: str, known_ids: Collection[str]) -> Label | None:
     if anonymous := _CANVAS_ANONYMOUS.fullmatch(name):
         return _canvas_label("", anonymous["id"], anonymous["rest"], bool(anonymous["late"]))
     if quiz := _CANVAS_QUIZ.fullmatch(name):
-        digits = quiz["id"]  # the name's own last digits may be among them
+        digits = quiz["id"]  # The name's own last digits may be among these.
         start = next((n for n in range(len(digits)) if digits[n:] in known_ids), 0)
         return _canvas_label(quiz["name"] + digits[:start], digits[start:], quiz["rest"], None)
     readings = [
@@ -66,7 +66,8 @@ def _canvas(name: str, known_ids: Collection[str]) -> Label | None:
     labels = list(filter(None, readings))
 
     def rank(label: Label) -> tuple[bool, ...]:
-        is_first = name.startswith(f"{label.id}_") and label is labels[0]  # so it is the name
+        # A number that comes first is the student's name.
+        is_first = name.startswith(f"{label.id}_") and label is labels[0]
         is_short = len(label.id) <= _LONGEST_NUMBER_IN_A_NAME < len(str(label.order))
         return bool(label.is_late), label.id in known_ids, not is_first, not is_short
 
@@ -109,7 +110,7 @@ def _brightspace(name: str) -> Label | None:
         if found["half"]
         else int(found["hour"])
     )
-    attempt = ""  # with a date that cannot be read, attempts that differ are flagged as rivals
+    attempt = ""  # With a date that cannot be read, attempts that differ are flagged as rivals.
     for form in ("%b %d %Y", "%B %d %Y", "%d %b %Y", "%d %B %Y"):
         with suppress(ValueError):
             day = datetime.strptime(found["day"].replace(",", ""), form)

@@ -67,7 +67,7 @@ class Sandbox:
         Root can name a `user` for the programs to run as.
         """
         self.is_confined, self._user = bool(launcher), user
-        self._sleepers: set[str] = set()  # programs that the clock has stopped twice running
+        self._sleepers: set[str] = set()  # The clock has stopped these programs twice running.
         source = Path(__file__).with_name("supervisor.py").read_text("utf-8")
         guards = ["no-userns"] if launcher and "--disable-userns" not in launcher else []
         # The limit on processes does not hold for root.

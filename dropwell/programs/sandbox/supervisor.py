@@ -53,14 +53,16 @@ def main() -> None:
     os.set_blocking(waker, False)
     signal.set_wakeup_fd(waker, warn_on_full_buffer=False)
     signal.signal(signal.SIGCHLD, lambda *_: None)
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # which the first process of a sandbox never gets
+    # The first process of a sandbox never gets a signal that it leaves at its default.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     if not IS_CONFINED:
         signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     if sys.platform == "linux":
         import ctypes
 
         libc = ctypes.CDLL(None)
-        libc.personality(ADDR_NO_RANDOMIZE)  # so that a stray read gives the same each time
+        # With fixed addresses, a stray read gives the same each time.
+        libc.personality(ADDR_NO_RANDOMIZE)
         libc.prctl(PR_SET_CHILD_SUBREAPER, 1)
         libc.prctl(PR_SET_DUMPABLE, 0)
         if "no-userns" in sys.argv[2:]:
@@ -71,7 +73,8 @@ def main() -> None:
         for line in sys.stdin:
             request = json.loads(line)
             print(json.dumps(run_request(request, home, wake)), flush=True)
-            start_afresh(home, request["user"])  # while Dropwell reads the answer
+            # The tidying is done while Dropwell reads the answer.
+            start_afresh(home, request["user"])
     finally:
         remove(home)
 
@@ -85,17 +88,17 @@ def forbid_user_namespaces(libc: Any) -> None:
 
     processor, clone, unshare, clone3 = SYSTEM_CALLS[os.uname().machine]
     load, if_equal, if_at_least, if_any_bit, answer = 0x20, 0x15, 0x35, 0x45, 0x06
-    steps = [  # each with how many steps to skip if it is true, and if it is not
+    steps = [  # Each step says how many steps to skip if it is true, and how many if it is not.
         (load, 0, 0, 4),
         (if_equal, 0, 8, processor),
         (load, 0, 0, 0),
-        (if_at_least, 6, 0, 0x40000000),  # x32's calls, which have other numbers
-        (if_equal, 5, 0, clone3),  # its flags cannot be seen, and libc falls back on `clone`
+        (if_at_least, 6, 0, 0x40000000),  # The calls of x32 have other numbers.
+        (if_equal, 5, 0, clone3),  # Its flags cannot be seen, and libc falls back on `clone`.
         (if_equal, 1, 0, clone),
         (if_equal, 0, 2, unshare),
         (load, 0, 0, 16),
         (if_any_bit, 1, 0, CLONE_NEWUSER),
-        (answer, 0, 0, 0x7FFF0000),  # allow
+        (answer, 0, 0, 0x7FFF0000),  # This allows the call.
         (answer, 0, 0, 0x00050000 | errno.ENOSYS),
     ]
     code = ctypes.create_string_buffer(b"".join(struct.pack("HBBI", *step) for step in steps))
@@ -139,7 +142,7 @@ def run_request(request: dict[str, Any], home: str, wake: int) -> dict[str, Any]
         with open(os.open(command, os.O_WRONLY | os.O_CREAT, 0o755), "wb") as file:
             file.write(programs[command])
         os.chmod(command, 0o755)
-        os.utime(command, (0, 0))  # so that any later write shows
+        os.utime(command, (0, 0))  # With the times at 0, any later write shows.
         stamps[command] = stamp_of(command)
     if request["user"]:
         os.chown(folder, request["user"], request["user"])
@@ -220,7 +223,7 @@ def start(request: dict[str, Any], folder: str, streams: tuple[int, int, int]) -
         )  # fmt: skip
     finally:
         resource.setrlimit(resource.RLIMIT_AS, usual)
-    child.returncode = 0  # so that only `watch` waits for it
+    child.returncode = 0  # Only `watch` may wait for the child.
     if addresses and sys.platform == "linux":
         with suppress(OSError, ValueError):
             resource.prlimit(child.pid, resource.RLIMIT_AS, (addresses, addresses))
@@ -229,7 +232,7 @@ def start(request: dict[str, Any], folder: str, streams: tuple[int, int, int]) -
 
 def set_limits(limits: dict[int, int]) -> None:
     for limit, most in limits.items():
-        with suppress(ValueError, OSError):  # there may be a lower one already
+        with suppress(ValueError, OSError):  # There may be a lower limit already.
             resource.setrlimit(limit, (most, most))
 
 
@@ -240,7 +243,7 @@ def watch(pid: int, request: dict[str, Any], output: int, errors: int, wake: int
     while status is None or open_streams:
         ready = select.select([*open_streams, wake, 0], [], [], TICK_SECONDS)[0]
         if 0 in ready:
-            raise SystemExit  # no request comes during another, so Dropwell has gone
+            raise SystemExit  # No request comes during another, so Dropwell has gone.
         for stream in ready:
             chunk = os.read(stream, 65_536)
             if stream == errors and len(taken[errors]) > 2 * KEPT_ERROR_BYTES:
@@ -333,8 +336,10 @@ def usage(session: int) -> tuple[float, bool, int]:
         if IS_CONFINED or int(fields[3]) == session:
             own = (int(fields[11]) + int(fields[12])) * tick
             with suppress(OSError, ValueError), open(f"/proc/{pid}/schedstat") as file:
-                own = max(own, int(file.read().split()[0]) / 1e9)  # finer, but of one thread
-            worked += own + (int(fields[13]) + int(fields[14])) * tick  # its ended children's
+                # This figure is finer, but it counts only one thread.
+                own = max(own, int(file.read().split()[0]) / 1e9)
+            # These two fields hold the time of the children that have ended.
+            worked += own + (int(fields[13]) + int(fields[14])) * tick
             is_asleep = is_asleep and fields[0] not in (b"R", b"D")
             memory += int(fields[21]) * resource.getpagesize()
     return worked, is_asleep, memory
@@ -382,4 +387,4 @@ def remove(path: str) -> None:
 
 if __name__ == "__main__":
     main()
-    os._exit(0)  # nothing is left to tidy, and Python's own ending takes three runs' time
+    os._exit(0)  # Nothing is left to tidy, and Python's own ending takes as long as three runs.

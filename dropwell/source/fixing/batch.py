@@ -52,7 +52,7 @@ class Batch:
             refused = {line - FIRST_LINE for line in lines}
             if self.path:
                 break
-            flags = [*flags, "-g1"]  # so that the linker names lines too
+            flags = [*flags, "-g1"]  # With debugging data, the linker names lines too.
             self.changes = {n: each for n, each in self.changes.items() if n not in refused}
 
     def run(self, game: Game, numbers: Sequence[int], trials: Sequence[Trial]) -> Results:

@@ -150,14 +150,15 @@ def _of_operator(node: Node, operator: Node) -> Iterator[Change]:
         if word not in _COMPARISONS:
             yield from replacing(node, Cost.COMMON if right == "1" else Cost.LIKELY, left)
             yield from replacing(node, Cost.LIKELY, right)
-        if sides[1].type == "binary_expression" and word in "+-":  # brackets are missing
+        if sides[1].type == "binary_expression" and word in "+-":  # Brackets may be missing.
             first, second = map(text_of, operands(sides[1]))
             yield from replacing(
                 node, Cost.LIKELY, f"({left} {word} {first}) {operator_of(sides[1])} {second}"
             )
     if word in ("-", "%", "/") or (word == "=" and sides[1].type == sides[0].type):
         yield from swapping(sides[0], sides[1], Cost.LIKELY)
-    if word == "=" and sides[1].type == "identifier":  # only a larger or a smaller one should count
+    # Perhaps only a larger or a smaller value should be assigned.
+    if word == "=" and sides[1].type == "identifier":
         left, right = map(text_of, sides)
         yield from replacing(
             sides[1],

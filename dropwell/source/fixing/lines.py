@@ -201,7 +201,8 @@ class LineFinder:
     def _remains(self, finding: Finding, mending: Mending) -> bool:
         """Return whether the changed program has a finding that could still be the same fault."""
         after = self._assessed(mending)
-        if after and finding.pattern is Pattern.MEMORY:  # its stage is only a guess
+        # The stage of a fault of memory is only a guess.
+        if after and finding.pattern is Pattern.MEMORY:
             return any(each.line == finding.line for each in after.findings)
         return not after or any(
             (each.stage, each.can_wait) == (finding.stage, finding.can_wait)
@@ -227,7 +228,8 @@ class LineFinder:
         start = next((each.start for each in trace.rounds if wrong in each), 0)
         suspects = {step.line for step in steps[start : wrong + 1]}
         stray = trace.recording.first_stray_on(finding.line)
-        if stray is not None and finding.pattern is Pattern.MEMORY:  # then no step is wrong
+        # With a fault of memory, no step need be wrong.
+        if stray is not None and finding.pattern is Pattern.MEMORY:
             suspects = {steps[stray].line, *(loop.site.line for loop in steps[stray].loops[-2:])}
         return Goal(finding, is_cure, self._cases, passing, {step.line for step in steps}, suspects)
 

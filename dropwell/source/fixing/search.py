@@ -81,7 +81,8 @@ class Search:
         changes = self._in_order(goal)
         batches = [changes[n : n + _BATCH_SIZE] for n in range(0, len(changes), _BATCH_SIZE)]
         width = len(self._workers)
-        own_builds_at = width if len(batches) > width else 0  # after the likelier changes
+        # Changes that need a build each come after the likelier ones.
+        own_builds_at = width if len(batches) > width else 0
         with ThreadPoolExecutor(width) as pool:
             for start in range(0, len(batches), width):
                 found = pool.map(partial(self._try_batch, goal), self._workers, batches[start:])
@@ -97,7 +98,8 @@ class Search:
 
     def _in_order(self, goal: Goal) -> list[Change]:
         listed: Iterator[Change] = islice(changes_in(self._words, goal.lines_run), _MOST_LISTED)
-        if goal.finding.pattern is Pattern.WAITS:  # its output is right, whatever is changed
+        # A program that only waits has the right output, whatever is changed.
+        if goal.finding.pattern is Pattern.WAITS:
             listed = (c for c in listed if _WAITS.match(text_of(c.edits[0].node)))
         changes = sorted(filter(self._switchable.can_hold, listed), key=goal.rank_of)
         distinct: dict[object, Change] = {}

@@ -31,7 +31,8 @@ _PRELUDE = """extern int dropwell_change; extern long dropwell_fuel; int dropwel
 class SwitchableSource:
     def __init__(self, words: Vocabulary) -> None:
         self.root = words.root
-        self._entries: dict[Node, tuple[Node, str, CType]] = {}  # each with its declaration
+        # Each entry of a table is kept with its declaration.
+        self._entries: dict[Node, tuple[Node, str, CType]] = {}
         for declaration in descendants(self.root, "declaration"):
             declarators = declaration.children_by_field_name("declarator")
             is_static = declaration.parent == self.root or text_of(declaration).startswith("static")
@@ -93,7 +94,7 @@ class SwitchableSource:
     def _stores(self, edits: list[Edit]) -> str:
         """Return the statements that give each edited entry its new value."""
         stores, by_entry = "", defaultdict[Node, list[Edit]](list)
-        for edit in edits:  # which may be of only a part of an entry, as in `{row + 1}`
+        for edit in edits:  # An edit may be of only a part of an entry, as in `{row + 1}`.
             around = (edit.node, *ancestors(edit.node))
             by_entry[next(node for node in around if node in self._entries)].append(edit)
         for entry, its_edits in by_entry.items():

@@ -72,7 +72,7 @@ class WellWatcher:
         self._grid, self._memory, self._layout = grid, memory, layout
         self.well: OwnWell | None = None
         self.picture = ""
-        self.filled = 0  # squares inside the well
+        self.filled = 0  # Only the squares inside the well are counted.
         self._array: Array | None = None
         self._indexes: list[tuple[int, int]] = []
         self._squares: dict[tuple[Block, int], int] = {}

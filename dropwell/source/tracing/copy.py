@@ -142,7 +142,7 @@ class TracedCopy:
 
     def _function_definition(self, node: Node) -> str:
         declarator = part(node, "declarator")
-        if self._function:  # one inside another, which only gcc allows
+        if self._function:  # This is a function inside another, which only gcc allows.
             return text_of(node)
         self._function = declared_name(declarator)
         start = (

@@ -23,7 +23,8 @@ def counters_of(loop: Node) -> tuple[str, ...]:
     last set to a number. A bound, such as `n` in `i < n`, rightly stays the same.
     """
     test = loop.child_by_field_name("condition")
-    if not test or any(descendants(test, "string_literal")):  # it reads the file
+    # A test with a string in it reads the file.
+    if not test or any(descendants(test, "string_literal")):
         return ()
     functions = {text_of(call.children[0]) for call in descendants(test, "call_expression")}
     tested = [name for name in names_in(test) if name not in functions]

@@ -22,9 +22,10 @@ def drops_in(recording: Recording, moves: int) -> list[range]:
         return []
     is_played_in_test = not loop.rounds or (fill is not None and fill < loop.rounds[0])
     starts = loop.tests if is_played_in_test else loop.rounds
-    starts = [start for start in starts if start < len(steps)]  # an endless run is cut short
+    starts = [start for start in starts if start < len(steps)]  # An endless run is cut short.
     rounds = [range(*ends) for ends in pairwise([*starts, min(loop.end + 1, len(steps))])]
-    if len(rounds) > moves and fill is not None:  # it goes round for blank lines, or characters
+    # The loop may also go round for blank lines, or for characters.
+    if len(rounds) > moves and fill is not None:
         rounds = [each for each in rounds if any(steps[i].reads or steps[i].writes for i in each)]
     return rounds
 
@@ -35,7 +36,8 @@ def _first_fill(recording: Recording) -> int | None:
     for number, step in enumerate(recording.steps):
         if well and step.picture:
             filled = step.filled
-            if filled == well.width * well.height:  # walls are being drawn, to be hollowed out
+            # The walls are being drawn, and the well will be hollowed out.
+            if filled == well.width * well.height:
                 first = None
             elif was_empty and filled and not first:
                 first = number

@@ -104,7 +104,7 @@ def _matches(
                 for top, left in _places_of(picture, rows):
                     under = rows[top + grid.height :][:1]
                     reasons = (
-                        -variable.block.depth,  # a copy for printing lives less long
+                        -variable.block.depth,  # A copy that is made for printing lives less long.
                         uses[array.lines[-1].block] * len({line.block for line in array.lines}),
                         not under or "." not in under[0][left : left + grid.width],
                         not left or all(row[left - 1] == "#" for row in rows[top:][: grid.height]),

@@ -140,11 +140,12 @@ class Memory:
     def __init__(self, copy: TracedCopy, log: str) -> None:
         self.copy, self._log = copy, log
         self.blocks: dict[int, Block] = {}
-        self.calls: list[int] = []  # the site that each is at, from `main`
-        self.printed = 0  # bytes
+        # This holds the site that each call is at, starting with `main`.
+        self.calls: list[int] = []
+        self.printed = 0  # This counts bytes.
         self.stop = Stop.KILLED
-        self.generation = 0  # goes up whenever a block comes or goes
-        self.work = 0  # those who keep something of each step add to it
+        self.generation = 0  # This goes up whenever a block comes or goes.
+        self.work = 0  # Whatever keeps something of each step adds to this.
         self._types: dict[tuple[str, ...], CType] = {}
         self._focus_before_search: dict[Block, int | None] = {}
 

@@ -137,7 +137,8 @@ def _is_the_same(plain: Outcome, log: Log) -> bool:
     """
     if plain.symptom is Symptom.CRASH and log.ends_with(Stop.END):
         return False
-    if plain.symptom or not log.ends_with(*Stop):  # a copy that pauses can end after all
+    # A copy that skips pauses can end although the program did not.
+    if plain.symptom or not log.ends_with(*Stop):
         return _agree(plain.output, log.output) and bool(plain.symptom or log.output)
     if log.ends_with(Stop.CRASH, Stop.DIVISION):
         return False

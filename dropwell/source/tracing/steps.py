@@ -111,7 +111,8 @@ def read_recording(grid: Grid, copy: TracedCopy, log: str, layout: Layout | None
             calls = tuple(copy.sites[each].function for each in memory.calls)
             memory.work += 8 * len(calls)
         if watcher:
-            changed = watcher.update(moment.changes)  # the recorder cannot see into `memset`
+            # The memory is compared, since the recorder cannot see into `memset`.
+            changed = watcher.update(moment.changes)
             reads = watcher.squares(moment.touches, Use.READ)
             writes = tuple({*watcher.squares(moment.touches, Use.WRITE), *changed})
             picture, filled = watcher.picture, watcher.filled
@@ -132,7 +133,7 @@ class _Loops:
 
     def __init__(self, sites: Sequence[Site]) -> None:
         self._sites = sites
-        self._calls: list[dict[int, Loop]] = []  # each call's loops, by their sites
+        self._calls: list[dict[int, Loop]] = []  # Each call has its loops, by their sites.
 
     def at(self, step: int, moment: LoggedStep) -> tuple[int, tuple[Loop, ...]]:
         """Return a step's depth, and the loops that it is in."""

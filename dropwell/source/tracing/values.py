@@ -75,7 +75,7 @@ class Scope:
             if not each.block.variable.function:
                 others[each.name] = each
             elif each.block.variable.function == function:
-                own[each.name] = each  # the newest of a name hides the others
+                own[each.name] = each  # The newest variable of a name hides the others.
         return [*own.values(), *(each for name, each in others.items() if name not in own)]
 
     def _look_at(self, variable: Object) -> _Remembered:

@@ -43,7 +43,7 @@ def wrong_ending(
     last, line = len(steps) - 1, steps[-1].line
     test = guarding_test(steps, last, stray.names if stray else steps[-1].site.names)
     if rounds and test is not None and test < rounds[-1].start:
-        test = None  # it has nothing to do with this move
+        test = None  # The test has nothing to do with this move.
     if not stray:
         crash = _CRASHES.get(recording.stop)
         return WrongStep(last, crash.format(line) + _unset_in(recording), test) if crash else None

@@ -74,7 +74,7 @@ class LectureTimeline(Timeline):
         return _view_of(slide) | own | {"view": "lecture", "last_step": self.length}
 
     def asked_position(self) -> tuple[int, int]:
-        return min(whole_number("step"), self.length), 0  # a link may be to a longer lecture
+        return min(whole_number("step"), self.length), 0  # A link may be to a longer lecture.
 
 
 @lru_cache(8)

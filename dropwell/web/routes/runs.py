@@ -62,7 +62,7 @@ def create() -> ResponseReturnValue:
         run = play_text(text, game, name, likely=likely_games(likely))
         own = class_game()
         if own and not game and run.game not in (own, likely) and run.game.notation == own.notation:
-            run = play_text(text, own, name)  # a mistyped letter must not change the game
+            run = play_text(text, own, name)  # A mistyped letter must not change the game.
         step = _step_to_open(run)
         if request.form.get("then") == "check" and not run.problems:
             return uploads.go_to(url_for("checking.form", link=make_link(run)))

@@ -32,7 +32,8 @@ class Bridge:
     def __init__(self, app: Flask) -> None:
         self._app, self._routes = app, app.url_map.bind("")
         self._drawing = ThreadPoolExecutor(_DRAWING_THREADS)
-        self._waiting = ThreadPoolExecutor(MOST_WAITING + 4)  # the spare ones say "busy"
+        # The spare threads answer that the server is busy.
+        self._waiting = ThreadPoolExecutor(MOST_WAITING + 4)
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         try:
@@ -44,7 +45,8 @@ class Bridge:
             await send({"type": "http.response.start", "status": 408, "headers": headers})
             await send({"type": "http.response.body", "body": b"The upload took too long."})
             return
-        leaving = asyncio.ensure_future(receive())  # nothing else can come now
+        # After the body, the only message that can come is that the client has left.
+        leaving = asyncio.ensure_future(receive())
         stream: Any = io.BytesIO(body)
         environ: Any = build_environ(scope, stream)
         environ.pop("HTTP_TRANSFER_ENCODING", None)

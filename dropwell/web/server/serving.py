@@ -47,8 +47,10 @@ class _Server(uvicorn.Server):
 
 def serve_forever(app: Flask, host: str, port: int, opens_browser: bool = False) -> None:
     listener = _listen(host, port)
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each answer waits 40 ms
-    if hasattr(socket, "TCP_USER_TIMEOUT"):  # uvicorn never gives up on one that stops reading
+    # Without this, each answer waits 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    # By itself, uvicorn never gives up on a client that stops reading.
+    if hasattr(socket, "TCP_USER_TIMEOUT"):
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, _STALLED_MILLISECONDS)
     address, port = listener.getsockname()[:2]
     everywhere = ipaddress.ip_address(address).is_unspecified
@@ -116,7 +118,7 @@ def allow_many_connections() -> None:
         import resource
 
         soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        for wanted in (_OPEN_FILES // 2, _OPEN_FILES):  # macOS may refuse the second
+        for wanted in (_OPEN_FILES // 2, _OPEN_FILES):  # On macOS, the second may be refused.
             with suppress(ValueError, OSError):
                 most = wanted if hard < 0 else min(wanted, hard)
                 resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, most), hard))

@@ -30,7 +30,7 @@ def first_move_faults(observer: Observer) -> list[Fault]:
     faults, (misreading, claim, _, quote) = [], observer.workaround
     if misreading in _PATTERNS:
         faults.append(found(_PATTERNS[misreading], claim, moves, quote))
-    if observer.distortion.claim:  # a wrong size has none: that is a fault of format
+    if observer.distortion.claim:  # A wrong size has no claim, since that is a fault of format.
         faults.append(distortion_fault(observer.distortion, moves))
 
     match obstacle(observer):

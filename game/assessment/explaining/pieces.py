@@ -111,7 +111,8 @@ def _mixed_up(game: Game, misshapen: Sequence[Landing]) -> dict[str, str]:
         each.move.piece: letters[each.shape]
         for each in misshapen
         if _is_unturned(game, each) and each.shape in letters
-        if not is_mirror_image(each.shape, each.move.shape)  # which a copying loop would explain
+        # A copying loop would explain a mirror image.
+        if not is_mirror_image(each.shape, each.move.shape)
     }
     return others if len(others) > 1 and not _is_one_piece(game, misshapen) else {}
 

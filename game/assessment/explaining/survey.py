@@ -27,7 +27,7 @@ def survey_faults(observer: Observer, rotations: Sequence[Sequence[Landing]]) ->
         observer, [each for across in rotations for each in across]
     )
     if any(fault.stage is Stage.FALLING for fault in faults):
-        return faults  # whatever else these landings show may come from the same fall
+        return faults  # Whatever else these landings show may come from the same fall.
     seen = [[each for each in across if each not in explained] for across in rotations]
     seen = list(filter(None, seen))
     typical = list(map(_typical, seen))

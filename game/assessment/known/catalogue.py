@@ -143,7 +143,8 @@ _KNOWN = (
         "move's column. When that edge is empty, the piece lands too far right.",
         [
             {"padding": partial(_left_padding, side, *corner)}
-            for corner in ((0, 0), (0, 1), (0.5, 0.5))  # top left, bottom left, centre
+            # The piece is at the top left, at the bottom left, or in the centre.
+            for corner in ((0, 0), (0, 1), (0.5, 0.5))
             for side in (0, 4, 5)
         ],
     ),

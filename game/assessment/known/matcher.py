@@ -56,7 +56,7 @@ def explain(
     wrong = [each for each in observations if list(each.wells) != right_wells(game, each.moves)]
     if not wrong:
         return []
-    wrong.sort(key=lambda each: len(each.moves))  # these rule out most candidates soonest
+    wrong.sort(key=lambda each: len(each.moves))  # Short files rule out most candidates soonest.
     seen = sum(squares.count(well) for each in observations for well in each.wells[-1:])
     piece_size = max(len(shapes[0].squares) for shapes in game.pieces.values())
     is_telling = seen >= _PIECES_BEYOND_CHANCE * piece_size

@@ -124,7 +124,7 @@ def _lines_played(moves: Sequence[Move], behaviour: Behaviour) -> list[tuple[int
 def _piece(game: Game, move: Move, behaviour: Behaviour, at_edge: AtEdge | None) -> int:
     """Return the squares of the piece that the program drops, or 0 if it drops nothing."""
     if all(getattr(behaviour, part) == getattr(_RIGHT, part) for part in _PARTS_THAT_PLACE_A_PIECE):
-        return move.bits  # which may be the piece as a program was seen to place it
+        return move.bits  # These may be the squares in which a program was seen to place the piece.
     shapes = behaviour.rotations(game.pieces[move.piece])
     index = (behaviour.read_rotation(move.rotation) - game.notation.first_rotation) % len(shapes)
     unturned, shape = shapes[0], shapes[index]

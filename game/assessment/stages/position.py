@@ -16,7 +16,8 @@ def checks(inputs: Inputs) -> Iterator[Check]:
     game = inputs.game
     for moves in by_rotation(legal_moves(game)):
         files, both = [moves[:1], moves[-1:]], side_by_side(game, [moves[0], moves[-1]], 2)
-        if is_turned(game, moves[0]) and len(both) == 2:  # by then, two lines can be read
+        # By the step of turning, a program can read two lines.
+        if is_turned(game, moves[0]) and len(both) == 2:
             files = [both]
         yield Check(Stage.POSITION, f"of {named(game, moves[0])}", files, _position)
 
@@ -24,7 +25,7 @@ def checks(inputs: Inputs) -> Iterator[Check]:
 def _position(exam: Examination, files: Files) -> Result:
     move = files[0][0]
     first, *_ = across = landings_of(exam, move)
-    if first.shape and first.shape != move.shape:  # which is another stage's fault
+    if first.shape and first.shape != move.shape:  # A wrong shape is another stage's fault.
         is_right = all(
             each.column == each.move.column for each in across if each.shape == first.shape
         )
