@@ -126,7 +126,8 @@ def report_in(result: ProcessResult, program: Program) -> BadAccess | None:
             remarks = (f"`{name}` is too short. It is declared on line {declared}.",)
             what = "reads more characters than its array has room for"
             return BadAccess(line, what, Pattern.SHORT_BUFFER, remarks if declared else (), name)
-        if "READ of size" in library and _READS_A_STRING.search(library):
+        starts_before_it = "underflows this variable" in result.errors
+        if "READ of size" in library and _READS_A_STRING.search(library) and not starts_before_it:
             what = "reads past the end of a string that has no `'\\0'` to end it"
             return BadAccess(line, what, Pattern.UNENDED_STRING, array=name)
         return BadAccess(line, what, array=name) if what else None

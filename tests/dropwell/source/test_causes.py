@@ -248,3 +248,9 @@ def test_two_slips_get_a_line_each_and_the_change_is_never_shown(tmp_path):
 def test_no_line_is_given_when_no_small_change_will_do():
     source = slipped("table", "rotation - 1", "position * position % 4")
     assert first_fix(source) == Fix()
+
+
+def test_a_read_before_a_string_is_not_said_to_go_past_its_end():
+    findings = graded(slipped("points", "atoi(c + 1)", "atoi(c - 1)")).findings
+    assert "line 103" in " ".join(each.summary for each in findings).lower()
+    assert Pattern.UNENDED_STRING not in [each.pattern for each in findings]
