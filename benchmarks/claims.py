@@ -98,12 +98,13 @@ _CLAIMS: list[tuple[str, str, _Test]] = [
     ("path that you give", "reading", lambda d, _: re.search(rb'fopen.*[/\\]', d.witness.code)),
     ("A test changes the well", "falling",
      lambda d, _: re.search(rb"(if|while).*\] = ", d.witness.code)),
-    ("goes outside an array", _ANY, lambda d, _: d.has_a_memory_fault()),
+    ("goes outside an array|past the end of a string", _ANY, lambda d, _: d.has_a_memory_fault()),
     ("right shape, but (stops|sinks)", "falling", lambda d, _: any(d.rises())),
     ("lands rightly, but then", "clearing", lambda d, _: not d.full and d.landed - d.after),
     ("cleared before the whole", "clearing", lambda d, _: d.full and d.after != d.right),
     ("waits for Enter", "reading", lambda d, _: b"getchar" in d.witness.code),
     ("cannot tell why|does not print the wells", _ANY, lambda d, _: True),  # it claims no more
+    ("printed as the number 0", "printing", lambda d, _: "\0" in d.run.output),
     (r"^A (row|board) has (\d+|a zero)", "printing", lambda d, _: d.has_another_form()),
     (r"^(The (floor|blank|output ends|characters|rows)|A (header|line has)|Each row|There (are|is)"
      r" (\d|spaces|a |stray))|only \d of the ", "printing", lambda d, _: d.has_another_form()),
