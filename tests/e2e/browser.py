@@ -6,7 +6,9 @@ import sys
 
 from playwright.sync_api import sync_playwright
 
+# The headless shell is the same Chromium without its window, which takes a fifth of a test's time.
 INSTALLED = [
+    "chromium-headless-shell",
     "chromium",
     "chromium-browser",
     "google-chrome",
@@ -23,6 +25,7 @@ QUIET_FLAGS = [
     "--disable-component-update",
     "--disable-quic",
     "--disable-gpu",
+    "--enable-bfcache",  # The headless shell has the back/forward cache only on request.
     f"--disable-features={','.join(_FEATURES_OFF)}",
 ]
 

@@ -184,3 +184,11 @@ def test_a_long_file_with_a_bad_line_keeps_every_move_when_storage_is_full(page)
     choose(page, "\n".join(lines))
     expect(page.locator("#alert")).to_contain_text("could not store")
     assert len(box(page).input_value().split("\n")) == 1_683
+
+
+def test_the_browser_of_these_tests_has_the_back_forward_cache(page):
+    page.goto("/")
+    page.evaluate("window.isTheSamePage = true")
+    follow(page, "Teach")
+    go_back(page)
+    assert page.evaluate("window.isTheSamePage")
