@@ -6,6 +6,7 @@ import pytest
 from hypothesis import settings
 
 from dropwell.app import create_app
+from dropwell.source.fixing import search
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -34,3 +35,10 @@ def public_folder():
     with tempfile.TemporaryDirectory() as folder:
         os.chmod(folder, 0o755)
         yield Path(folder)
+
+
+@pytest.fixture
+def short_search(monkeypatch):
+    """Try only the likeliest changes, for a test that is not about how far the search goes."""
+    monkeypatch.setattr(search, "MOST_CHANGES", 1_000)
+    monkeypatch.setattr(search, "_MOST_OWN_BUILDS", 2)

@@ -22,6 +22,7 @@ DROPWELL = str(Path(sysconfig.get_path("scripts")) / "dropwell")
 T_SAMPLE = (CASES / "exact/t-sample.in").read_text()
 T_SAMPLE_OUTPUT = (CASES / "exact/t-sample.ans").read_text()
 TWO_ROWS = (CASES / "exact/p-two-rows-at-once.in").read_text()
+TIME_LIMIT = 0.2  # A right run takes a millisecond, and each endless one takes all of this.
 OVERHANG = "0 2\n1 1\n2 1\n"
 CYCLE = (CASES / "cycle.in").read_text()
 

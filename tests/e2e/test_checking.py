@@ -31,11 +31,11 @@ def paste(page, output):
     expect(page.locator("form.htmx-request")).to_have_count(0)
 
 
-def test_from_a_run_to_the_first_wrong_drop_and_back(page, link_to, tmp_path):
+def test_from_a_run_to_the_first_wrong_drop_and_back(page, link_to):
     moves = "0 2\n1 1\n2 1\n5 1\n"
     page.goto(link_to(moves))
     page.get_by_role("link", name="Check").click()
-    paste(page, programs.build(tmp_path, "t-blocks", "tunnels")(moves))
+    paste(page, programs.build("t-blocks", "tunnels")(moves))
 
     expect(page.locator("#verdict")).to_have_text("The board after drop 2 is wrong.")
     assert squares(page, rows=EXPECTED) == naive.wells(naive.T_BLOCKS, moves.splitlines())[2]
@@ -84,8 +84,8 @@ def halve(page, program):
 
 
 @pytest.mark.parametrize("start", ["", "# Watch the right wall.\n"])
-def test_halving_ends_on_the_first_wrong_drop_with_both_wells(page, link_to, tmp_path, start):
-    program = programs.build(tmp_path, "pentominoes", "refuses-right-wall")
+def test_halving_ends_on_the_first_wrong_drop_with_both_wells(page, link_to, start):
+    program = programs.build("pentominoes", "refuses-right-wall")
     lines = CYCLE.splitlines()[:11]
     moves = start + "\n".join([*lines, ""])
     page.goto(link_to(moves) + "/check")
@@ -102,8 +102,8 @@ def test_halving_ends_on_the_first_wrong_drop_with_both_wells(page, link_to, tmp
     expect(page.locator("#verdict")).to_have_text("Your output is right.")
 
 
-def test_a_program_that_only_a_comment_stops_is_blamed_for_no_drop(page, link_to, tmp_path):
-    program, moves = programs.build(tmp_path, "pentominoes"), f"# Two rows.\n{TWO_ROWS}"
+def test_a_program_that_only_a_comment_stops_is_blamed_for_no_drop(page, link_to):
+    program, moves = programs.build("pentominoes"), f"# Two rows.\n{TWO_ROWS}"
     page.goto(link_to(moves) + "/check")
     paste(page, program(moves))
     halve(page, program)

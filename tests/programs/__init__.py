@@ -1,11 +1,14 @@
 """A right C program for each exercise, with mistakes that can be switched on."""
 
 import subprocess
+import tempfile
+from functools import cache
 from pathlib import Path
 
 from benchmarks.mutants import RIGHT_PROGRAMS
 
 HERE = Path(__file__).parent
+_BUILDS = tempfile.TemporaryDirectory()
 SOURCES = {"t-blocks": "tetris.c", "pentominoes": "pentominoes.c"}
 
 IN_BOTH = ["anticlockwise", "upside-down", "column-from-one", "padded-column", "tunnels",
@@ -45,11 +48,14 @@ def changed(folder, style, *changes):
     return folder / name
 
 
-def build(folder, game, *mistakes):
-    """Build a program, and return a function from a moves file's text to what it prints."""
+@cache
+def build(game, *mistakes):
+    """Build a program once, and return a function from a moves file's text to what it prints."""
+    folder = Path(tempfile.mkdtemp(dir=_BUILDS.name))
     program = folder / "program"
     subprocess.run(["gcc", write_source(folder, game, *mistakes), "-o", program], check=True)
 
+    @cache
     def run(moves):
         (folder / "tetris1.txt").write_text(moves)
         result = subprocess.run(
@@ -57,4 +63,5 @@ def build(folder, game, *mistakes):
         )
         return result.stdout.decode()
 
+    run.path = program
     return run

@@ -11,10 +11,10 @@ from dropwell.source.tracing.tracer import trace
 from game.builtin import built_in_game, catalogue
 from game.replay.runs import play_text
 from tests.programs import changed_code
-from tests.support import CONFINEMENT, TWO_ROWS
+from tests.support import CONFINEMENT, TIME_LIMIT, TWO_ROWS
 
 
-def graded(source, seconds=0.3, flags=("-w",), game=None, **settings):
+def graded(source, seconds=TIME_LIMIT, flags=("-w",), game=None, **settings):
     """With `flags=None`, it is built with the game's own."""
     game = game or source.game_among(catalogue().recognised) or built_in_game("pentominoes")
     return _graded(source.name, source.code, game, seconds, flags, **settings)

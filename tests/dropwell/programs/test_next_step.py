@@ -11,7 +11,7 @@ from game.builtin import game_named
 from game.replay.runs import play_text
 from tests.programs.beginner import PARTS, beginner
 from tests.programs.grading import graded, slipped
-from tests.support import CASES, CONFINEMENT
+from tests.support import CASES, CONFINEMENT, TIME_LIMIT
 
 pytestmark = pytest.mark.slow
 
@@ -20,7 +20,7 @@ PENTOMINOES = game_named("pentominoes")
 
 
 def settings_for(game):
-    return Settings(game, seconds=0.3, confinement=CONFINEMENT)
+    return Settings(game, seconds=TIME_LIMIT, confinement=CONFINEMENT)
 
 
 def on_the_workbench(source, game=PENTOMINOES, step=None):

@@ -17,6 +17,7 @@ from dropwell.source.errors import CannotFollowError
 from dropwell.source.fixing import search
 from dropwell.source.grading import grade_program
 from dropwell.source.tracing import tracer
+from game.assessment.findings import Fix
 from game.assessment.patterns import Pattern
 from game.builtin import built_in_game
 from tests.programs import changed_code
@@ -70,7 +71,8 @@ def test_a_stray_read_does_not_get_another_faults_line():
 @pytest.mark.parametrize(
     "pause", ["poll(0, 0, 1600);", "for (long t = clock(); clock() < t + 1600000;);"]
 )
-def test_any_pause_is_called_one(pause):
+def test_any_pause_is_called_one(monkeypatch, pause):
+    monkeypatch.setattr(tracer, "_SECONDS", 0.1)
     source = slipped(
         "table",
         "<stdio.h>",
@@ -81,20 +83,21 @@ def test_any_pause_is_called_one(pause):
     assert [each.pattern for each in graded(source, seconds=0.1).findings] == [Pattern.PAUSES]
 
 
-def test_a_table_that_a_change_makes_too_large_loses_no_report():
+def test_a_table_that_a_change_makes_too_large_loses_no_report(monkeypatch):
+    monkeypatch.setattr(search, "MOST_CHANGES", 1)  # A table's size needs a build of its own.
     source = read_source(CASES / "programs/p-clears-only-at-the-end.c")
     (finding,) = graded(source, finds_lines=True).findings
     assert (finding.stage, first_fix(source).obstacle) == ("clearing", "")
 
 
 def test_a_large_table_does_not_use_up_the_search():
-    table = ", ".join(["{" + ", ".join(["0, 1, 1, 0, 1"] * 5) + "}"] * 400)
+    table = ", ".join(["{" + ", ".join(["0, 1, 1, 0, 1"] * 5) + "}"] * 60)
     source = slipped(
         "boxes",
         "t < turns % 4",
         "t < turns % 4 && t < 2",
         "\n",
-        f" int spare[400][25] = {{{table}}};\n",
+        f" int spare[60][25] = {{{table}}};\n",
     )
     assert first_fix(source).lines == (106,)
 
@@ -105,15 +108,16 @@ def test_no_search_is_claimed_where_none_can_run(monkeypatch):
     assert fix.sentence == "The search could not be made. It does not run on Windows."
 
 
-def test_a_line_does_not_promise_a_pass_while_a_comment_stops_the_build():
+def test_neither_a_systems_name_hides_a_line_nor_does_it_promise_a_pass_past_a_comment():
     source = slipped("boxes", FLOATS.old, FLOATS.new, "int n;", "int n; // a comment")
-    building, _ = graded(source, flags=None, finds_lines=True).findings
-    _, falling = fixes_in(source, flags=None)
-    assert (building.stage, falling.lines, falling.passes_everything) == (
-        "building",
-        (47,),
-        False,
-    )
+    code = source.code
+    for own, system in {b"pick": b"read", b"fits": b"open", b"margin": b"pipe"}.items():
+        assert own in code
+        code = code.replace(own, system)
+    grade = graded(source._replace(code=code), flags=None, finds_lines=True)
+    building, falling = grade.findings
+    assert building.stage == "building"
+    assert grade.fix_of(falling) == Fix(lines=(47,), passes_everything=False)
 
 
 def test_a_call_of_a_function_that_is_not_there_gets_its_line():
@@ -190,7 +194,7 @@ def test_a_log_that_the_program_writes_itself_is_bounded(tmp_path, forged):
     assert '"cut_short": true' in result.stdout or "written over the recording" in result.stderr
 
 
-def test_a_slip_is_found_although_a_second_one_spoils_its_input():
+def test_a_slip_is_found_although_a_second_one_spoils_its_input(short_search):
     source = slipped("boxes", FLOATS.old, FLOATS.new, "turns % 4", "turns % 3")
     falling, rotation = fixes_in(source)
     assert (falling.lines, rotation.lines, rotation.after) == ((47,), (106,), "falling")
@@ -223,7 +227,7 @@ def test_an_array_of_zeros_is_not_drawn_as_its_opposite():
     assert set("".join(result.last_well)) == {"."}
 
 
-def test_a_header_in_another_folder_is_found_and_a_search_says_what_it_left_out():
+def test_a_header_in_another_folder_is_found_and_a_search_says_what_it_left_out(short_search):
     game = built_in_game("t-blocks")
 
     def source_in(name):

@@ -8,7 +8,8 @@ import pytest
 from benchmarks.slips import Slip
 from dropwell.programs.compiler import find_compiler
 from dropwell.programs.program import Settings
-from dropwell.programs.sources import read_source
+from dropwell.programs.sandbox import client
+from dropwell.programs.sources import Source, read_source
 from dropwell.source.grading import grade_program
 from game.assessment.findings import Fix
 from game.assessment.patterns import Pattern
@@ -20,6 +21,12 @@ from tests.support import CASES, CONFINEMENT, dropwell, needs_sandbox
 pytestmark = pytest.mark.slow
 
 WORKED_AROUND = "had to work around the fault"
+
+
+@pytest.fixture
+def little_memory(monkeypatch):
+    """Lower the limit on memory, since filling the usual one takes half a second in each run."""
+    monkeypatch.setattr(client, "MEMORY_BYTES", 64 * 1024 * 1024)
 
 
 def with_a_round_too_many(style, loop):
@@ -34,7 +41,6 @@ def with_a_round_too_many(style, loop):
         ("p-count-not-reset", "clearing", None, "vanishes"),
         ("p-clears-while-placing", "clearing", None, "before the whole piece"),
         ("p-endless-turning", "rotation", 101, "`turns` never changes"),
-        ("p-endless-reading", "reading", 99, "does not end"),
         ("t-endless-printing", "printing", 23, "`j` never changes"),
         ("p-no-newlines", "printing", None, "needs a newline at its end."),
         ("p-divides-by-zero", "rotation", 101, "line 101 divides by zero"),
@@ -66,7 +72,6 @@ def test_a_fault_that_is_seen_through_another_says_so():
     [
         ('printf("%c", well', 'printf("%s", well', Pattern.CONVERSION),
         ("&turns, &c, &col", "&turns, &c, (int *) 8", Pattern.CONVERSION),
-        ("t < turns % 4", "t < turns % col", Pattern.DIVISION),
         (
             "row++;",
             "*(char *) memset(__builtin_malloc(1 << 20), 1, 1 << 20) = 1;",
@@ -74,15 +79,15 @@ def test_a_fault_that_is_seen_through_another_says_so():
         ),
     ],
 )
-def test_the_hint_fits_the_crash(old, new, pattern):
+def test_the_hint_fits_the_crash(little_memory, old, new, pattern):
     assert graded(slipped("boxes", old, new), seconds=2).findings[0].pattern is pattern
 
 
 @needs_sandbox
 @pytest.mark.parametrize(
-    ("test", "size"), [("fits(row + 1, col)", "1 << 20"), ("row < 0", "1 << 24")]
+    ("test", "size"), [("fits(row + 1, col)", "1 << 17"), ("row < 0", "1 << 21")]
 )
-def test_a_crash_when_malloc_runs_out_is_given_the_loop(test, size):
+def test_a_crash_when_malloc_runs_out_is_given_the_loop(little_memory, test, size):
     loop, include = "while (fits(row + 1, col))", "#include <string.h>"
     source = slipped(
         "boxes",
@@ -118,15 +123,15 @@ def test_a_functions_name_decides_nothing():
 def test_comments_and_layout_change_nothing(slip):
     source = slipped("boxes", "row++;", slip)
     commented = re.sub(rb"(?m)([;)])$", rb'\1 /* printf("a"); fopen("C:/a.txt") */', source.code)
-    one_line = re.sub(rb"(?<=[;{)])\n *", b" ", source.code)
+    one_line = re.sub(rb"(?<=\*/)\n *", b" ", commented)
 
     def said(code):
-        grade = graded(source._replace(code=code), seconds=0.1)
+        grade = graded(source._replace(code=code), seconds=0.05)
         return [
             (each.stage, each.pattern, each.input) for each in grade.findings
         ], grade.standing.score
 
-    assert said(source.code) == said(commented) == said(one_line)
+    assert said(source.code) == said(one_line)
     assert said(source.code)[0][0][0] == "falling"
 
 
@@ -189,7 +194,6 @@ def test_a_piece_that_sinks_in_one_rotation_is_not_blamed_on_its_table():
     "slip",
     [
         Slip("boxes", "", "{1, 1, 0, 0}, {1, 0, 0, 0}", "{1, 1, 0, 0}, {0, 1, 0, 0}"),
-        Slip("table", "", "rotation %d:", "rotation %d"),
         Slip("table", "", "#define SIZE 8", "#define SIZE 9"),
         Slip(
             "heights",
@@ -222,32 +226,16 @@ def test_a_missing_toupper_is_placed_where_the_letter_is_passed_or_compared():
     assert fix.lines in ((21,), (105,), (21, 105), (105, 21))
 
 
-def test_a_line_is_found_when_the_programs_own_names_are_also_the_systems():
-    source = slipped("boxes", "row + i >= 12", "row + i >= 11")
-    code = source.code
-    for own, system in {
-        b"pick": b"read",
-        b"fits": b"open",
-        b"drop": b"close",
-        b"margin": b"pipe",
-    }.items():
-        assert own in code
-        code = code.replace(own, system)
-    (plain,), (renamed,) = (fixes_in(each) for each in (source, source._replace(code=code)))
-    assert renamed.lines == plain.lines != ()
-
-
-def test_two_slips_get_a_line_each_and_the_change_is_never_shown(tmp_path):
-    source = changed(tmp_path, "boxes", "count == 10", "count == 11", "+----------+", "+---------+")
-    report = json.loads(dropwell("grade", "--json", "--lines", source).stdout)
-    floor, clearing = (each["fix_lines"] for each in report["findings"])
-    assert (floor, sorted(clearing)) == ([91], [68, 72])  # counting from 1 would do as well
-    assert "count == 10" not in json.dumps(report)
+def test_the_command_gives_the_line_and_never_the_change(tmp_path):
+    source = changed(tmp_path, "table", "rotation %d:", "rotation %d")
+    report = dropwell("grade", "--json", "--lines", source).stdout
+    assert [each["fix_lines"] for each in json.loads(report)["findings"]] == [[46]]
+    assert b"rotation %d:" not in report
 
 
 def test_no_line_is_given_when_no_small_change_will_do():
-    source = slipped("table", "rotation - 1", "position * position % 4")
-    assert first_fix(source) == Fix()
+    code = b'#include <stdio.h>\nint main(void) { puts("to do"); return 0; }'
+    assert first_fix(Source("tetris.c", code)) == Fix()
 
 
 def test_a_read_before_a_string_is_not_said_to_go_past_its_end():

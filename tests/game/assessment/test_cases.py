@@ -40,8 +40,8 @@ def test_no_case_is_passed_by_dropping_nothing(seed):
 
 
 @pytest.mark.parametrize("game", programs.SOURCES)
-def test_the_answers_are_right_and_no_piece_lands_sticking_out(tmp_path, game):
-    program, height = programs.build(tmp_path, game), built_in_game(game).grid.height
+def test_the_answers_are_right_and_no_piece_lands_sticking_out(game):
+    program, height = programs.build(game), built_in_game(game).grid.height
     for case in cases_of(game, 0):
         assert case.answer == program(case.text)
         assert not case.moves or case.answer == naive.output(case.text.splitlines())
@@ -56,8 +56,8 @@ def test_the_answers_are_right_and_no_piece_lands_sticking_out(tmp_path, game):
 @pytest.mark.parametrize(
     ("game", "mistake"), [*programs.KNOWN_MISTAKES, *(("pentominoes", name) for name in UNLISTED)]
 )
-def test_every_seed_catches_the_mistake(tmp_path, game, mistake):
-    program = programs.build(tmp_path, game, mistake)
+def test_every_seed_catches_the_mistake(game, mistake):
+    program = programs.build(game, mistake)
     for seed in SEEDS:
         assert any(program(case.text) != case.answer for case in cases_of(game, seed))
 

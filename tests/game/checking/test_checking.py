@@ -68,17 +68,13 @@ def test_a_real_students_outputs_are_explained(name, mistakes):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("game", "mistake"), programs.KNOWN_MISTAKES)
-def test_each_mistake_is_named_with_a_smallest_file_that_shows_it(tmp_path, game, mistake):
-    program = programs.build(tmp_path, game, mistake)
-    wrong = [
-        case
-        for case in cases_of(built_in_game(game))
-        if case.moves and program(case.text) != case.answer
-    ]
-    wrong = [
-        case for case in wrong if {*program(case.text)} & {*"#X"}
-    ]  # an empty well gets no name
-    longest = max((case for case in wrong if len(case.moves) < 12), key=lambda c: len(c.moves))
+def test_each_mistake_is_named_with_a_smallest_file_that_shows_it(game, mistake):
+    program = programs.build(game, mistake)
+    short = [case for case in cases_of(built_in_game(game)) if 0 < len(case.moves) < 12]
+    short.sort(key=lambda case: -len(case.moves))
+    wrong = (case for case in short if program(case.text) != case.answer)
+    # An empty well gets no name.
+    longest = next(case for case in wrong if {*program(case.text)} & {*"#X"})
     review = review_of(longest.text, program(longest.text))
     (((_, form),),) = (each.parts for each in review.explanations if each.ids == (mistake,))
     lines = [move.text for move in smallest_example(built_in_game(game), form)]
@@ -86,9 +82,9 @@ def test_each_mistake_is_named_with_a_smallest_file_that_shows_it(tmp_path, game
     assert len(lines) <= 5
 
 
-def test_two_mistakes_at_once(tmp_path):
+def test_two_mistakes_at_once():
     pair = ("sinks", "fills-lowest-gap")
-    program = programs.build(tmp_path, "pentominoes", *pair)
+    program = programs.build("pentominoes", *pair)
     moves = (CASES / "wrong-outputs/squares-fall.in").read_text() + "N r1 c1\nD r1 c0\n"
     review = review_of(moves, program(moves))
     assert [each.ids for each in review.explanations] == [pair]
@@ -96,16 +92,16 @@ def test_two_mistakes_at_once(tmp_path):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("mistake", ["anticlockwise", "sinks", "column-from-one"])
-def test_a_mistake_is_named_after_it_has_made_the_well_overflow(tmp_path, mistake):
+def test_a_mistake_is_named_after_it_has_made_the_well_overflow(mistake):
     moves = (CASES / "long-game.in").read_text()
-    review = review_of(moves, programs.build(tmp_path, "pentominoes", mistake)(moves))
+    review = review_of(moves, programs.build("pentominoes", mistake)(moves))
     assert review.mistake_ids == [mistake]
     assert review.explanations[0].at_edge
 
 
-def test_the_first_wrong_drop_and_the_mistakes_first_effect(tmp_path):
+def test_the_first_wrong_drop_and_the_mistakes_first_effect():
     moves = "0 2\n1 1\n2 1\n5 1\n"
-    review = review_of(moves, programs.build(tmp_path, "t-blocks", "tunnels")(moves))
+    review = review_of(moves, programs.build("t-blocks", "tunnels")(moves))
     assert (review.verdict.first_wrong_drop, review.verdict.faults, review.mistake_ids) == (
         2,
         [],
@@ -115,9 +111,9 @@ def test_the_first_wrong_drop_and_the_mistakes_first_effect(tmp_path):
     assert first_difference(verdict.game, verdict.moves, explanation) == verdict.difference
 
 
-def test_wrong_boards_are_explained_even_if_the_output_then_stops(tmp_path):
+def test_wrong_boards_are_explained_even_if_the_output_then_stops():
     moves = "0 2\n1 1\n2 1\n"
-    output = programs.build(tmp_path, "t-blocks", "tunnels")(moves)
+    output = programs.build("t-blocks", "tunnels")(moves)
     review = review_of(moves + "5 1\n5 1\n", "debugging\n" + output)
     assert (review.mistake_ids, len(review.verdict.faults)) == (["tunnels"], 1)
 
