@@ -5,29 +5,32 @@ import io
 import json
 import zipfile
 from contextlib import chdir, redirect_stderr, redirect_stdout
+from functools import partial
 from unittest.mock import patch
 
 from benchmarks.slips import Slip
 from dropwell.cli import marking as command
 from dropwell.cli.commands import make_parser
-from dropwell.marking import pool
+from dropwell.marking import pool, records
 from dropwell.marking.records import record_of
+from dropwell.programs.program import Settings
 from game import InputError
 from game.assessment.cases import cases_of
 from game.builtin import built_in_game
 from tests.programs import changed_code
-from tests.support import SANDBOX
+from tests.support import SANDBOX, TIME_LIMIT
 
-HIGH_FLOOR = Slip("boxes", "falling", "row + i >= 12", "row + i >= 11")
+HIGH_FLOOR = Slip("table", "falling", "row >= SIZE", "row >= SIZE - 1")
 
 
 _RECORDS = {}
 
 
 def _saved_attempts(tasks, workers):
-    """Grades each program once for all the tests in this process."""
+    """Grade each program once for all the tests in this process, unless the clock stopped it."""
     for task in tasks:
-        if task.fingerprint not in _RECORDS:
+        saved = _RECORDS.get(task.fingerprint)
+        if not saved or saved.standing.met_the_clock:
             _RECORDS[task.fingerprint] = record_of(task)
         yield task, _RECORDS[task.fingerprint]
 
@@ -38,6 +41,7 @@ def run_mark(folder, *words):
     with (
         chdir(folder),
         patch.object(pool, "_attempts", _saved_attempts),
+        patch.object(records, "Settings", partial(Settings, seconds=TIME_LIMIT)),
         patch.object(command, "require_working_machine"),
         patch.object(command, "compiler_warnings", return_value=[]),
         redirect_stdout(io.StringIO()) as said,
@@ -76,6 +80,10 @@ def zip_of(files):
 
 def boxes(*changes):
     return changed_code("boxes", *changes)[1]
+
+
+def table(*changes):
+    return changed_code("table", *changes)[1]
 
 
 def homework(*changes):

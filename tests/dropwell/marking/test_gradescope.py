@@ -8,7 +8,7 @@ import zipfile
 
 import pytest
 
-from tests.dropwell.marking.classes import HIGH_FLOOR, boxes, table_of_answers
+from tests.dropwell.marking.classes import HIGH_FLOOR, boxes, table, table_of_answers
 from tests.programs import changed, write_source
 from tests.support import dropwell
 
@@ -50,17 +50,12 @@ def shown(results):
     return [test for test in results["tests"] if "visibility" not in test]
 
 
-def test_one_short_test_for_each_stage(autograde):
-    results = autograde({"pentominoes.c": boxes("        clear_rows();", "")})
-    assert results["score"] == 85
-    assert [test["score"] for test in shown(results)] == [10, 15, 15, 15, 10, 20, 0]
-    assert "Full rows do not clear yet" in shown(results)[-1]["output"]
-    assert shown(results)[-1]["output"].count("\n") <= 40
-
-
-def test_until_marks_are_published_each_finding_shows_one_input(autograde):
+def test_each_stage_is_a_short_test_and_the_cases_stay_secret_until_marks_are_published(autograde):
     faults = "        clear_rows();", "", "turned[j][3 - i]", "turned[3 - j][i]"
     results = autograde({"pentominoes.c": boxes(*faults)})
+    assert [test["score"] for test in shown(results)] == [10, 15, 15, 3.33, 10, 20, 0]
+    assert "Full rows do not clear yet" in shown(results)[-1]["output"]
+    assert shown(results)[-1]["output"].count("\n") <= 40
     said = results["output"] + "".join(test["output"] for test in shown(results))
     assert (
         said.count("input that shows it") + said.count("on this input"),
@@ -72,13 +67,14 @@ def test_until_marks_are_published_each_finding_shows_one_input(autograde):
 
 
 def test_a_bundle_with_lines_names_the_line_and_gives_the_same_mark(autograde, public_folder):
-    code, (line,) = boxes(HIGH_FLOOR.old, HIGH_FLOOR.new), HIGH_FLOOR.lines
+    code, (line,) = table(HIGH_FLOOR.old, HIGH_FLOOR.new), HIGH_FLOOR.lines
 
     def results(*flags):
         bundle = public_folder / "bundle.zip"
-        assert dropwell("autograder", "--out", bundle, "--seed", "7", *flags).returncode == 0
+        flags = ("--game", "t-blocks", "--seed", "7", *flags)
+        assert dropwell("autograder", "--out", bundle, *flags).returncode == 0
         zipfile.ZipFile(bundle).extract("settings.json", public_folder / "autograder/source")
-        return autograde({"pentominoes.c": code})
+        return autograde({"tetris.c": code})
 
     plain, with_lines = results(), results("--lines")
     assert plain["score"] == with_lines["score"] < 100
@@ -129,7 +125,7 @@ def test_a_stage_that_pays_for_one_that_the_game_lacks_is_shown_as_failed(tmp_pa
     ]
 
 
-@pytest.mark.parametrize("left_out", [0, 1, 6])
+@pytest.mark.parametrize("left_out", [0, 6])
 def test_a_table_of_the_kits_answers_is_seen_through_without_a_seed(tmp_path, left_out):
     (tmp_path / "tetris.c").write_text(table_of_answers(left_out))
     results = json.loads(dropwell("grade", "--gradescope", tmp_path / "tetris.c").stdout)

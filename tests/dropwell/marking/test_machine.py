@@ -12,6 +12,7 @@ from dropwell.programs.sandbox.client import Confinement, open_sandbox
 from dropwell.programs.sandbox.errors import MachineError
 from dropwell.programs.sources import Source
 from game.builtin import built_in_game
+from tests.dropwell.marking import classes
 from tests.dropwell.marking.classes import SANDBOX, rows_of
 from tests.dropwell.marking.test_gradescope import OLD_GCC
 from tests.programs import changed_code
@@ -70,17 +71,16 @@ def test_a_failure_on_one_program_leaves_its_mark_empty_and_is_not_cached(public
     assert b"bob (bob): no mark to 100" in mark(public_folder, "--no-sandbox").stdout
 
 
-def test_what_only_the_clock_has_stopped_is_flagged_and_not_cached(public_folder):
-    stall = f'if (fopen("{public_folder}/busy", "r") && position == 0) poll(0, 0, 9000); top++;'
-    (public_folder / "class").mkdir()
-    (public_folder / "class/cy.c").write_text(RIGHT.replace("top++;", f"{{ {stall} }}"))
-    (public_folder / "busy").touch()
-    assert mark(public_folder, "--no-sandbox").returncode == 0
-    assert "stopped by the clock" in rows_of(public_folder / "out/marks.csv")[2]["needs_a_look"]
-
-    (public_folder / "busy").unlink()
-    assert b"1 program had to be run" in mark(public_folder, "--no-sandbox").stdout
-    assert [row["mark"] for row in rows_of(public_folder / "out/marks.csv")] == ["100"] * 3
+def test_what_only_the_clock_has_stopped_is_flagged_and_not_cached(tmp_path):
+    stall = f'if (fopen("{tmp_path}/busy", "r") && position == 0) poll(0, 0, 9000); top++;'
+    programs = {"ada.c": RIGHT, "cy.c": RIGHT.replace("top++;", f"{{ {stall} }}")}
+    (tmp_path / "class.zip").write_bytes(classes.zip_of(programs))
+    (tmp_path / "busy").touch()
+    classes.mark(tmp_path, "--no-sandbox")
+    assert "stopped by the clock" in rows_of(tmp_path / "out/marks.csv")[1]["needs_a_look"]
+    (tmp_path / "busy").unlink()
+    assert "1 program had to be run" in classes.mark(tmp_path, "--no-sandbox")
+    assert [row["mark"] for row in rows_of(tmp_path / "out/marks.csv")] == ["100"] * 2
 
 
 def test_a_compiler_that_only_waits_is_not_the_students_fault(tmp_path, monkeypatch):

@@ -19,6 +19,7 @@ from tests.dropwell.marking.classes import (
     homework,
     mark,
     rows_of,
+    table,
     zip_of,
 )
 from tests.programs import changed_code
@@ -84,10 +85,10 @@ def test_a_canvas_class_and_then_a_late_submission_an_edit_and_a_rubric(tmp_path
     assert [marks[key] for key in ("19", "15", "13")] == ["100", "70", "99"]
 
 
-def test_lines_asked_for_later_reach_the_class_page_and_change_no_mark(tmp_path):
+def test_lines_asked_for_later_reach_the_class_page_and_change_no_mark(tmp_path, short_search):
     files = {
-        "one.c": boxes(HIGH_FLOOR.old, HIGH_FLOOR.new),
-        "two.c": boxes("-+\\n", "+\\n", HIGH_FLOOR.old, HIGH_FLOOR.new),
+        "one.c": table(HIGH_FLOOR.old, HIGH_FLOOR.new),
+        "two.c": table("rotation %d:", "rotation %d", HIGH_FLOOR.old, HIGH_FLOOR.new),
     }
     (tmp_path / "class.zip").write_bytes(zip_of(files))
     out = tmp_path / "out"
@@ -108,7 +109,7 @@ def test_lines_asked_for_later_reach_the_class_page_and_change_no_mark(tmp_path)
 def test_interrupted_it_goes_on_from_where_it_was(tmp_path):
     (tmp_path / "class").mkdir()
     for number in range(4):
-        change = ("top++;", ";") if number == 3 else ("top++;", f"top++; /* {number} */")
+        change = ("top++;", f"top++; /* {number} */") if number < 3 else ("rotation - 1", "0")
         (tmp_path / f"class/s{number}.c").write_text(changed_code("table", *change)[1])
     command = [DROPWELL, "mark", "class", "--out", "out", "--jobs", "1", *SANDBOX]
     with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE) as marking:
@@ -120,7 +121,7 @@ def test_interrupted_it_goes_on_from_where_it_was(tmp_path):
     said = mark(tmp_path, submissions="class", seed=None)
     assert "as T blocks" in said
     assert "4 programs" not in said
-    assert [row["mark"] for row in rows_of(tmp_path / "out/marks.csv")] == ["100"] * 3 + ["76.5"]
+    assert [row["mark"] for row in rows_of(tmp_path / "out/marks.csv")] == ["100"] * 3 + ["82.4"]
 
 
 def test_a_worker_that_dies_costs_nobody_a_mark(tmp_path):

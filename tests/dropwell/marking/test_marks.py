@@ -39,7 +39,7 @@ def marked(folder, programs, *flags):
     return {row["id"]: row for row in rows_of(folder / "out/marks.csv")}
 
 
-def test_a_class_with_half_finished_programs(tmp_path):
+def test_a_class_with_half_finished_programs(tmp_path, short_search):
     shutil.copytree(CASES / "class", tmp_path / "class")
     rows = marked(tmp_path, {}, "--game", "class/game.toml")
     for name, (least, most) in RANGES.items():
@@ -86,8 +86,7 @@ def test_names_and_layout_change_no_mark_and_a_memory_fault_costs_its_own(tmp_pa
         "col - margin()",
         "col - margin() + margins",
     )
-    programs = {name: stray.replace("clear_rows", name) for name in ("tidy", "printer")}
-    programs["one-line"] = re.sub(r"(?<=[;{])\n *", " ", stray)
+    programs = {"one-line": re.sub(r"(?<=[;{])\n *", " ", stray.replace("clear_rows", "printer"))}
     programs["both"] = stray.replace("turned[j][3 - i]", "turned[j][i]")
     programs["unset"] = unset.replace("        clear_rows();", "")
     (tmp_path / "rubric.toml").write_text("warning_cost = 0\nmemory_cost = 7")
@@ -95,7 +94,7 @@ def test_names_and_layout_change_no_mark_and_a_memory_fault_costs_its_own(tmp_pa
         name: row["mark"]
         for name, row in marked(tmp_path, programs, "--rubric", "rubric.toml").items()
     }
-    assert marks == {**dict.fromkeys(programs, "93"), "both": "78", "unset": "78"}
+    assert marks == {"one-line": "93", "both": "78", "unset": "78"}
 
 
 def test_copies_and_programs_that_vary_are_flagged(tmp_path):

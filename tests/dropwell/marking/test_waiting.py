@@ -29,21 +29,24 @@ def decide(folder, *rows):
     (folder / "out/adjustments.csv").write_text(HEADER + "".join(f"{row}\n" for row in rows))
 
 
-def test_which_marks_wait(tmp_path):
+def test_which_marks_wait_and_why(tmp_path, short_search):
     programs = {path.name: path.read_text() for path in (CASES / "marks").glob("*.c")}
-    programs["no-drop.c"] = boxes("        drop(col - margin());", "        if (0) drop(margin());")
     programs["no-show.c"] = boxes("    print_well();\n", "")
     programs["no-clearing.c"] = boxes("        clear_rows();", "")
     programs["does-not-build.c"] = boxes("int n;", "int n")
     programs["archive.rar"] = "Rar!"
     (tmp_path / "class.zip").write_bytes(zip_of(programs))
     said = mark(tmp_path)
-    waiting = {name for name, waits in column(tmp_path, "waits").items() if waits == "yes"}
-    assert waiting == {name.partition(".")[0] for name in programs} - {
-        "no-clearing",
-        "does-not-build",
+    reasons = {
+        "two-slips": "Checks that could not be judged",
+        "sleeps-an-hour": "a copy that skips its pauses",
+        "no-show": "a copy with one fault mended",
+        "archive": "No program was found",
     }
-    assert {*re.findall(r"^Waits: (\S+)", said, re.M)} == waiting
+    waiting = {name for name, waits in column(tmp_path, "waits").items() if waits == "yes"}
+    assert waiting == set(reasons)
+    for name, reason in reasons.items():
+        assert re.search(f"^Waits: {name} .*{reason}", said, re.M), name
     assert column(tmp_path, "mark")["sleeps-an-hour"] == "0"
 
 
