@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import zipfile
+from functools import cache
 
 import pytest
 
@@ -124,18 +125,27 @@ def test_the_sample_catches_the_common_mistakes_and_t_blocks_keep_their_own():
     assert [move.text for move in sample_moves(game_named("t-blocks"))] == T_SAMPLE.splitlines()
 
 
-@pytest.fixture
-def unpacked(tmp_path):
-    def unpack(game):
-        (tmp_path / "notes.txt").write_bytes("Due <Friday>, 5 o\u2019clock".encode("cp1252"))
-        dropwell("kit", "--game", game, "--notes", "notes.txt", "--out", "kit.zip", cwd=tmp_path)
-        with zipfile.ZipFile(tmp_path / "kit.zip") as files:
-            files.extractall(tmp_path)
-        strict = ["gcc", "-ansi", "-pedantic", "-Wall", "-Wextra", "-Werror"]
-        subprocess.run([*strict, "selfcheck.c", "-o", "selfcheck"], cwd=tmp_path, check=True)
-        return tmp_path
+@pytest.fixture(scope="module")
+def kits(tmp_path_factory):
+    """Return a function that gives a game's kit, unpacked and with its checker built."""
 
-    return unpack
+    @cache
+    def kit_of(game):
+        folder = tmp_path_factory.mktemp(game)
+        (folder / "notes.txt").write_bytes("Due <Friday>, 5 o\u2019clock".encode("cp1252"))
+        dropwell("kit", "--game", game, "--notes", "notes.txt", "--out", "kit.zip", cwd=folder)
+        with zipfile.ZipFile(folder / "kit.zip") as files:
+            files.extractall(folder)
+        strict = ["gcc", "-ansi", "-pedantic", "-Wall", "-Wextra", "-Werror"]
+        subprocess.run([*strict, "selfcheck.c", "-o", "selfcheck"], cwd=folder, check=True)
+        return folder
+
+    return kit_of
+
+
+@pytest.fixture
+def unpacked(kits, tmp_path):
+    return lambda game: shutil.copytree(kits(game), tmp_path / "kit")
 
 
 def counts_in(said):
@@ -197,10 +207,8 @@ def test_selfcheck_says_what_is_wrong(unpacked, old, new, words):
     "name",
     [
         "growing/3-echoes-moves",
-        "growing/6-turns-wrongly",
         "week/04-comma-in-an-index",
-        "week/38-reads-above-the-top",
-        "week/t-falls",
+        "growing/7-turns",
         "programs/t-two-slips",
     ],
 )

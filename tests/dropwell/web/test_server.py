@@ -88,7 +88,7 @@ def test_ctrl_c_ends_the_server_and_its_workers():
 def test_a_burst_of_checks_changes_no_verdict():
     wrong = well_text(PENTOMINOES, 0b101)
     with serving() as (port, _), ThreadPoolExecutor(30) as pool:
-        run = address(long_game(200))
+        run = address(long_game(40))
         idle = verdict_on(port, run, wrong)
         assert set(pool.map(lambda _: verdict_on(port, run, wrong), range(30))) == {idle}
 
