@@ -61,9 +61,9 @@ def page(page):
 
 @pytest.fixture
 def owner(page, served):
-    """Return the page of the person who started the server."""
+    """Return the workbench, as the person who started the server sees it."""
     page.set_default_timeout(60_000)
-    page.goto(served[1].own_address)
+    page.goto(served[1].own_address.replace("/?", "/programs?"))
     if not HAS_SANDBOX:
         page.request.post("/programs/no-sandbox")
     return page
@@ -74,14 +74,16 @@ def inspect(page):
     """Return a function that checks the page with axe, light on a laptop and dark on a phone."""
 
     def check():
-        page.evaluate(Axe().axe_script)
+        if not page.evaluate("Boolean(window.axe)"):
+            page.evaluate(Axe().axe_script)
+            page.add_init_script(Axe().axe_script)  # Later pages then need not be sent it.
         for theme, width, height, rules in (
             ("light", 1280, 720, {}),
             ("dark", 390, 844, {"runOnly": OF_LOOKS}),
         ):
             page.emulate_media(color_scheme=theme)
             page.set_viewport_size({"width": width, "height": height})
-            assert page.evaluate("document.documentElement.scrollWidth") == width
-            assert page.evaluate(VIOLATIONS, rules) == [], theme
+            assert page.evaluate("document.documentElement.scrollWidth") == width, page.url
+            assert page.evaluate(VIOLATIONS, rules) == [], (theme, page.url)
 
     return check

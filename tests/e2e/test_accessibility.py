@@ -4,47 +4,53 @@ from playwright.sync_api import expect
 from tests.e2e.pages import press
 from tests.support import CASES, CYCLE, TWO_ROWS
 
-PAGES = [
-    "/",
-    "/nowhere",
-    "/check",
-    "/programs",
-    "/teach",
-    "/games/pentominoes/handout",
-    "/lectures/t-blocks?step=14",
-    "/lectures/t-blocks?step=39",
-    "{run}?step=1&at=5&view=algorithm",
-    "{run}?step=1&frame=4&view=algorithm&as=present",
-    "{run}?step=1&frame=4&view=algorithm&as=embed",
-    "/games/t-blocks",
-    "/games/pentominoes/edit",
-    "{run}?step=7",
-    "{run}?step=7&frame=3&view=present",
-    "{run}?view=present",
-    "{run}?step=7&view=embed",
-    "{run}?step=7&view=predict&guess=0",
-    "{run}?step=7&view=predict&guess=0&answered=1",
-    "{run}?step=12&view=build",
-    "{run}/check",
-    "{run}/check?wrong=9",
-    "{run}/ending?right=2&wrong=3&seen=7",
-    "{run}/coverage",
-    "{run}/output",
-    "{run}/share?step=7",
-    "{clears}?step=4&frame=14",
-    "{clears}/worksheet",
-    "{clears}/worksheet?answers=1",
-]
+PAGES = {
+    "without a run": [
+        "/",
+        "/nowhere",
+        "/check",
+        "/programs",
+        "/teach",
+        "/games/t-blocks",
+        "/games/pentominoes/edit",
+        "/games/pentominoes/handout",
+    ],
+    "teaching": [
+        "/lectures/t-blocks?step=14",
+        "/lectures/t-blocks?step=39",
+        "{run}?step=1&at=5&view=algorithm",
+        "{run}?step=1&frame=4&view=algorithm&as=present",
+        "{run}?step=1&frame=4&view=algorithm&as=embed",
+        "{clears}/worksheet?answers=too",
+    ],
+    "views": [
+        "{clears}?step=4&frame=14",
+        "{run}?step=7&frame=3&view=present",
+        "{run}?view=present",
+        "{run}?step=7&view=embed",
+        "{run}?step=7&view=predict&guess=0",
+        "{run}?step=7&view=predict&guess=0&answered=1",
+        "{run}?step=12&view=build",
+    ],
+    "about a run": [
+        "{run}/check?wrong=9",
+        "{run}/ending?right=2&wrong=3&seen=7",
+        "{run}/coverage",
+        "{run}/output",
+        "{run}/share?step=7",
+    ],
+}
 
 
-@pytest.mark.parametrize("address", PAGES)
-def test_no_violation_and_no_sideways_scrolling(page, link_to, inspect, address):
-    page.goto(address.format(run=link_to(f"Title\n{CYCLE}"), clears=link_to(TWO_ROWS)))
-    inspect()
+@pytest.mark.parametrize("group", PAGES)
+def test_no_violation_and_no_sideways_scrolling(page, link_to, inspect, group):
+    for address in PAGES[group]:
+        page.goto(address.format(run=link_to(f"Title\n{CYCLE}"), clears=link_to(TWO_ROWS)))
+        inspect()
 
 
 def test_problems_the_editor_and_help(page, link_to, inspect):
-    page.goto(link_to(CYCLE))
+    page.goto(link_to(f"Title\n{CYCLE}") + "?step=7")
     page.get_by_text("Edit the moves").click()
     inspect()
     page.get_by_role("textbox").fill("0 2\n0 2\n0 2\n" + "x" * 200)

@@ -39,7 +39,6 @@ def test_a_reload_back_and_another_game_lose_nothing(owner):
 
 
 def test_two_tabs_keep_both_versions(owner):
-    owner.goto("/programs")
     type_in(owner, "first")
     second = owner.context.new_page()
     second.goto("/programs")
@@ -76,7 +75,6 @@ def test_what_is_replaced_outlives_the_tab_and_any_typing(owner, replace):
 
 
 def test_a_tab_keeps_what_it_shows_while_another_goes_on(owner):
-    owner.goto("/programs")
     type_in(owner, "shared")
     second = owner.context.new_page()
     second.goto("/programs")
@@ -88,7 +86,6 @@ def test_a_tab_keeps_what_it_shows_while_another_goes_on(owner):
 
 
 def test_the_list_is_bounded_and_keeps_the_last_version_that_finished_a_step(owner):
-    owner.goto("/programs")
     write(owner, falls := (CASES / "growing/5-falls.c").read_text())
     for number in range(25):
         type_in(owner, f"version {number}")
@@ -123,7 +120,6 @@ def test_ctrl_s_downloads_and_the_browser_is_asked_to_keep_the_rest(owner):
 
 
 def test_no_draft_evicts_it_and_a_full_store_is_told_of(owner):
-    owner.goto("/programs")
     type_in(owner, "kept")
     storage = owner.get_attribute("script[src$='/storage.js']", "src")
     owner.evaluate(

@@ -79,7 +79,8 @@ def test_a_piece_is_shaded_and_a_table_of_numbers_is_not(page, tmp_path):
 
 
 def test_the_outline_of_unchanging_variables_is_explained_only_where_it_is_drawn(owner, inspect):
-    send(owner, "boxes", "t < turns % 4; t++", "t < turns;")
+    # This loop soon passes the limit on output, where a silent one would wait for that on time.
+    send(owner, "boxes", "t < turns % 4; t++)", 't < turns;) if (printf("%999d", t))')
     open_steps(owner)
     expect(owner.locator("#variables .unchanging dt")).to_have_text(["t"])
     expect(owner.locator("#unchanging-key")).to_be_in_viewport()
@@ -108,9 +109,14 @@ def test_every_key_that_the_stepper_lists_works_after_a_wrong_run(owner, inspect
     assert set(listed) == pressed | {"F", "?"}
 
 
-def test_a_value_leads_to_the_line_that_set_it_and_fscanf_shows_what_it_returned(owner):
+def test_it_opens_at_its_sentence_on_a_phone_and_a_value_leads_to_the_line_that_set_it(owner):
+    laptop = owner.viewport_size
+    owner.set_viewport_size({"width": 390, "height": 664})
     send(owner, "boxes", *FLOATS)
+    owner.mouse.wheel(0, 500)
     open_steps(owner)
+    expect(owner.locator("#wrong-sentence")).to_be_in_viewport()
+    owner.set_viewport_size(laptop)
     expect(owner.locator("#wrong-sentence")).to_contain_text("The fault first shows here.")
     owner.locator("#variables div", has=owner.get_by_text("row", exact=True)).click()
     expect(owner.locator(CURRENT)).to_contain_text("row++;")
@@ -119,14 +125,6 @@ def test_a_value_leads_to_the_line_that_set_it_and_fscanf_shows_what_it_returned
     expect(owner.locator(CURRENT)).to_contain_text("memcpy(piece")
     press(owner, "Home", "ArrowRight", "ArrowUp")
     expect(owner.locator("#step-sentence")).to_contain_text("fscanf returned 5")
-
-
-def test_on_a_phone_it_opens_at_its_sentence(owner):
-    owner.set_viewport_size({"width": 390, "height": 664})
-    send(owner, "boxes", *FLOATS)
-    owner.mouse.wheel(0, 500)
-    open_steps(owner)
-    expect(owner.locator("#wrong-sentence")).to_be_in_viewport()
 
 
 def test_show_me_where_names_a_line_and_leads_to_it_in_the_stepper(owner):

@@ -10,7 +10,6 @@ from tests.e2e.workbench import type_in, write
 
 
 def test_the_editor_does_not_trap_the_keyboard(owner):
-    owner.goto("/programs")
     editor = owner.locator(".source-pane .cm-content")
     editor.focus()
     press(owner, "Tab")
@@ -33,7 +32,6 @@ def test_ctrl_slash_writes_a_comment_that_the_games_c_has(owner, game, commented
 
 
 def test_a_backslash_that_is_typed_with_altgr_is_left_to_the_browser(owner):
-    owner.goto("/programs")
     type_in(owner, "      x")
     key = {"key": "\\", "ctrlKey": True, "altKey": True, "bubbles": True, "cancelable": True}
     press_it = "(editor, key) => editor.dispatchEvent(new KeyboardEvent('keydown', key))"
@@ -42,7 +40,6 @@ def test_a_backslash_that_is_typed_with_altgr_is_left_to_the_browser(owner):
 
 
 def test_search_finds_what_is_past_the_screen(owner):
-    owner.goto("/programs")
     type_in(owner, "needle\n" + "hay\n" * 500)
     press(owner, "Control+f")
     owner.keyboard.type("needle\n")
@@ -51,7 +48,6 @@ def test_search_finds_what_is_past_the_screen(owner):
 
 
 def test_what_was_pasted_from_a_pdf_is_named_and_marked(owner):
-    owner.goto("/programs")
     write(owner, "int\N{NO-BREAK SPACE}main(void) { return 0\N{FULLWIDTH SEMICOLON} }\n")
     expect(owner.locator("#first-message")).to_contain_text("no-break space")
     expect(owner.locator(".cm-specialChar")).to_have_count(2)

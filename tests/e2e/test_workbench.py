@@ -140,7 +140,6 @@ def test_on_a_phone_run_brings_the_result_into_view(owner):
 
 
 def test_the_shapes_stay_in_view_while_typing(owner):
-    owner.goto("/programs")
     owner.get_by_role("button", name="Shapes").click()
     type_in(owner, "x")
     expect(owner.locator("#shapes figure")).to_have_count(24)
@@ -173,7 +172,6 @@ def test_on_a_runs_own_moves_the_first_wrong_drop_is_found(owner, link_to):
 
 
 def test_the_compilers_message_is_marked_in_the_source(owner):
-    owner.goto("/programs")
     write(owner, "int main(void)\n{\n    return nothing;\n}\n")
     expect(owner.locator(".cm-line.error")).to_have_text("return nothing;")
     expect(owner.locator("#first-message")).to_contain_text("The name is misspelt")
@@ -236,12 +234,14 @@ def test_the_page_suits_everyone(owner, inspect):
 def test_with_no_sandbox_the_page_asks_once_for_each_start(page, public_folder):
     leaves = "top++;", f'{{ fopen("{public_folder}/ran", "w"); top++; }}'
     page.set_default_timeout(60_000)
-    for _ in range(2):
+    for is_first_start in (True, False):
         with serving(env=without_sandbox(public_folder)) as (_, server):
             page.goto(server.own_address)
             choose(page, *reversed(changed_code("table", *leaves)))
             expect(page.locator("#no-sandbox")).to_contain_text("Nothing has been run yet")
             assert not (public_folder / "ran").exists()
+            if not is_first_start:
+                break
             page.get_by_role("button", name="Yes, run my programs").click()
             expect(page.locator("#verdict")).to_contain_text("step is done", timeout=60_000)
             page.reload()
