@@ -4,11 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from game import limits
 from game.engine.rules import Drop, Game, Move, drop, overflows
-from game.engine.skimming import skim
 from game.engine.well import EMPTY_WELL, Well, stack_height
 from game.errors import Problem
-from game.formats.movefile import WRAPPING, Entry, MoveFile
-from game.formats.outputs import print_drops, well_text
+from game.formats.movefile import WRAPPING, MoveFile
+from game.formats.outputs import print_drops
 from game.wording import counted
 
 
@@ -22,24 +21,9 @@ class Playback:
         self.overflow: Drop | None = None
 
     def __iter__(self) -> Iterator[Drop]:
-        return self._play(EMPTY_WELL, self.file.entries)
-
-    def output(self) -> Iterator[str]:
-        """Yield what a right program prints, up to the first problem.
-
-        Use this instead of iterating.
-        """
         game = self.file.game
-        if game.output.every_drop:
-            yield from print_drops(game, self)
-        else:
-            well, bad_line = skim(game, self.file.entries)
-            list(self._play(well, bad_line))  # Playing the line notes its problems.
-            yield well_text(game, well)
-
-    def _play(self, well: Well, entries: Iterable[tuple[int, Entry]]) -> Iterator[Drop]:
-        game = self.file.game
-        for line, entry in entries:
+        well = EMPTY_WELL
+        for line, entry in self.file.entries:
             if isinstance(entry, Move):
                 well, row, cleared = drop(game, well, entry)
                 if overflows(game, well):
@@ -50,6 +34,10 @@ class Playback:
                 self.problems.append(entry._replace(line=line))
                 break
         self._note_later_problems()
+
+    def output(self) -> Iterator[str]:
+        """Yield what a right program prints, up to the first problem."""
+        return print_drops(self.file.game, self)
 
     def _note_overflow(self, last: Drop) -> None:
         move, well, _, _, line = last
