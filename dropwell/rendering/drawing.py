@@ -17,6 +17,7 @@ from game.assessment.known.examples import smallest_example
 from game.assessment.known.matcher import first_difference
 from game.assessment.steps import steps_of, task_of
 from game.checking.difference_boards import boards_of
+from game.checking.pairs import Pair
 from game.engine.rules import Game, Move, rotation_name, tidy_line
 from game.formats.movefile import as_written
 from game.replay.boards import Board, Row, shape_board
@@ -129,6 +130,7 @@ def prepare(jinja: Environment) -> None:
         visible=visible,
     )
     names = (
+        Pair,
         as_written,
         board_drawer(jinja),
         boards_of,

@@ -13,10 +13,11 @@ from game.assessment.known.matcher import Explanation, first_difference
 from game.assessment.patterns import Pattern
 from game.assessment.progress import StepCount
 from game.assessment.review import Review
-from game.checking.verdict import Difference, Verdict
+from game.checking.pairs import Pair
+from game.checking.verdict import Verdict
 from game.engine.rules import Game, rotation_name
 from game.engine.shapes import Shape
-from game.engine.well import row_pictures, stack_height
+from game.engine.well import EMPTY_WELL, row_pictures, stack_height
 from game.wording import counted, first_few, listed, printable, visible
 
 _WIDTH = 88
@@ -78,7 +79,7 @@ def finding_text(game: Game, finding: Finding, fix: Fix | None = None, title: st
         parts.append(f"  {lead}:\n" + indent("\n".join(lines), "    "))
         last = finding.wells.pairs[-1]
         if last.theirs not in (None, last.right) and not finding.drawn:
-            parts.append(_side_by_side(game, Difference(last.drop, last.right, last.theirs or 0)))
+            parts.append(_side_by_side(game, last))
     elif finding.wells:
         parts.append("  The input is an empty file.")
     for index, explanation in enumerate(() if finding.not_written else finding.explanations):
@@ -136,8 +137,8 @@ def _other_lines(verdict: Verdict) -> Iterator[str]:
         yield "\n".join([_wrapped(verdict.on_other_lines, ""), *lines])
 
 
-def _side_by_side(game: Game, difference: Difference) -> str:
-    grid, (_, expected, actual) = game.grid, difference
+def _side_by_side(game: Game, difference: Pair) -> str:
+    grid, expected, actual = game.grid, difference.right, difference.theirs or EMPTY_WELL
     right, theirs = (row_pictures(grid, well, "#", ".") for well in (expected, actual))
     marks = {"#.": "-", ".#": "+"}
     gap = max(grid.width, len("Expected")) + 4

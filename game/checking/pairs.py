@@ -3,10 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from game.checking.verdict import Verdict
 from game.engine.rules import Move
 from game.engine.well import Well
-from game.replay.playback import wells_after
 
 MOST_DROPS_SHOWN = 40
 
@@ -31,13 +29,3 @@ def around(length: int, drop: int) -> range:
     """Return the drops to show, out of `length`, including `drop` and what led to it."""
     first = max(1, min(drop - MOST_DROPS_SHOWN * 3 // 4, length - MOST_DROPS_SHOWN + 1))
     return range(first, min(length, first + MOST_DROPS_SHOWN - 1) + 1)
-
-
-def pasted(verdict: Verdict) -> Comparison:
-    """Compare every board of a pasted output, or its last well if the game prints no other."""
-    moves, right = verdict.moves, wells_after(verdict.game, verdict.moves)
-    if verdict.has_too_many_wells or not verdict.game.output.every_drop:
-        return Comparison(moves, [Pair(*verdict.difference)] if verdict.difference else [])
-    wells = dict(enumerate(verdict.wells, 1))
-    drops = around(min(len(moves), len(wells) + 1), verdict.first_wrong_drop or len(moves))
-    return Comparison(moves, [Pair(drop, right[drop - 1], wells.get(drop)) for drop in drops])

@@ -8,12 +8,13 @@ from typing import NamedTuple
 from game.checking.format_faults import FormatFault, Part
 from game.checking.format_search import best_format
 from game.checking.output_format import OutputFormat
+from game.checking.pairs import Comparison, Pair, around
 from game.checking.paste import Paste, around_its_wells, ending_in_the_answer
 from game.checking.printout import NumberedLine, lines_of, read_printout
 from game.engine.rules import Game, Move
 from game.engine.well import EMPTY_WELL, Well, full_rows, stack_height, to_places
 from game.errors import InputError
-from game.replay.playback import answer_to, right_wells
+from game.replay.playback import answer_to, right_wells, wells_after
 from game.wording import counted, numbered, quoted
 
 _C_SOURCE = re.compile(r'^\s*#\s*include\s*[<"]|^\s*(?:int|void)\s+main\s*\(', re.M)
@@ -21,14 +22,6 @@ _ASK_FOR_ONE_RUN = (
     "If the window holds more than one run, clear it, run your program once, and give that alone. "
     "If this is one run, your program prints a well too often."
 )
-
-
-class Difference(NamedTuple):
-    """A wrong well beside the right one."""
-
-    drop: int
-    expected: Well
-    actual: Well
 
 
 class Verdict(NamedTuple):
@@ -39,7 +32,7 @@ class Verdict(NamedTuple):
     boards_are_right: bool
     matches: bool  # to the last character
     first_wrong_drop: int | None  # known only where the well is printed after every drop
-    difference: Difference | None
+    difference: Pair | None
     notes: list[str]
     is_whole: bool  # whether the boards have as many rows and columns as the well
     other_lines: list[NumberedLine]  # before and after the wells
@@ -81,6 +74,18 @@ class Verdict(NamedTuple):
         return f"Every board is right{', but the format is not' if self.faults else ''}."
 
     @property
+    def comparison(self) -> Comparison:
+        """Return every board beside the right one, or the last if the game prints no other."""
+        if self.has_too_many_wells or not self.game.output.every_drop:
+            return Comparison(self.moves, [self.difference] if self.difference else [])
+        right = wells_after(self.game, self.moves)
+        printed = dict(enumerate(self.wells, 1))
+        last_drop = min(len(self.moves), len(printed) + 1)
+        drops = around(last_drop, self.first_wrong_drop or len(self.moves))
+        pairs = [Pair(drop, right[drop - 1], printed.get(drop)) for drop in drops]
+        return Comparison(self.moves, pairs)
+
+    @property
     def evidence(self) -> list[str]:
         return list(_evidence(self.game, self.difference)) if self.difference else []
 
@@ -120,7 +125,7 @@ def compare(game: Game, moves: Sequence[Move], output: str) -> Verdict:
             if game.output.every_drop:
                 first_wrong_drop = number
             if expected is not None and actual is not None:
-                difference = Difference(first_wrong_drop or len(moves), expected, actual)
+                difference = Pair(first_wrong_drop or len(moves), expected, actual)
             break
     return Verdict(
         game, moves, wells, faults + paste.faults, wells == right, is_exact, first_wrong_drop,
@@ -135,8 +140,8 @@ def wrong_ending(output: str, answer: str) -> str:
     return sentence if found != wanted else ""
 
 
-def _evidence(game: Game, difference: Difference) -> Iterator[str]:
-    grid, (_, expected, actual) = game.grid, difference
+def _evidence(game: Game, difference: Pair) -> Iterator[str]:
+    grid, expected, actual = game.grid, difference.right, difference.theirs or EMPTY_WELL
     gained = len(to_places(grid, actual)) - len(to_places(grid, expected))
     if actual == EMPTY_WELL:
         yield "Your well is empty. Check that your program opens the file and reads its lines."

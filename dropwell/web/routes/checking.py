@@ -17,7 +17,6 @@ from dropwell.web.workers import Queue, in_worker
 from game.assessment.known.budget import Budget
 from game.assessment.review import Review, review_output
 from game.checking.halving import Halving, tidy_moves
-from game.checking.pairs import pasted
 from game.engine import squares
 from game.engine.rules import Game, Move
 from game.errors import InputError
@@ -29,7 +28,6 @@ from game.replay.runs import Run
 from game.teaching.lessons import lessons, lessons_for
 
 blueprint = Blueprint("checking", __name__)
-blueprint.add_app_template_global(pasted)
 
 DROPS_SEARCHED = 500_000
 

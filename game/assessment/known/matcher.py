@@ -8,7 +8,7 @@ from game.assessment.known.budget import Budget
 from game.assessment.known.catalogue import Form, Mistake, mistakes_in
 from game.assessment.known.simulator import AtEdge, Behaviour, EdgeReachedError, replay, would_print
 from game.assessment.stage import Stage
-from game.checking.verdict import Difference
+from game.checking.pairs import Pair
 from game.engine import squares
 from game.engine.rules import Game, Move
 from game.engine.well import EMPTY_WELL
@@ -109,16 +109,14 @@ def _agrees(
     return agrees
 
 
-def first_difference(
-    game: Game, moves: Sequence[Move], explanation: Explanation
-) -> Difference | None:
+def first_difference(game: Game, moves: Sequence[Move], explanation: Explanation) -> Pair | None:
     """Return the first drop after which a program with these mistakes has a wrong well."""
     wrong = dict(replay(game, moves, explanation.behaviour, explanation.at_edge))
     well = EMPTY_WELL
     for number, right in enumerate(wells_after(game, moves), 1):
         well = wrong.get(number, well)
         if well != right:
-            return Difference(number, right, well)
+            return Pair(number, right, well)
     return None
 
 
