@@ -3,6 +3,7 @@
 import tempfile
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -111,7 +112,7 @@ def try_out(mutant: Mutant) -> Trial:
             _plays(witness, n) for n in range(_RANDOM_GAMES)
         )
     false = [summary for summary, truth in truths.items() if truth is False]
-    findings = [each._replace(explanations=()) for each in findings]  # which cannot be pickled
+    findings = [replace(each, explanations=()) for each in findings]  # which cannot be pickled
     return Trial(
         mutant.label, fails, findings, false, [*truths.values()].count(None), slips_through
     )

@@ -56,7 +56,7 @@ def _finding_json(finding: Finding, fix: Fix | None = None) -> dict[str, Any]:
         "summary": finding.summary,
         "details": finding.details,
         "hint": finding.hint,
-        "not_written": finding.not_written,
+        "not_written": finding.is_idle,
         "pieces": finding.pieces,
         "rotations": finding.rotations,
         "hides": finding.hides,

@@ -98,10 +98,10 @@ def _brief(grade: Grade, finding: Finding) -> BriefFinding:
     detail = finding.claim if is_told_by_words else [each.ids for each in finding.explanations]
     advice = grade.messages[0].advice if is_build and grade.messages else None
     label = advice.label if advice else ""
-    kind = f"{finding.stage} {finding.pattern.name} {finding.not_written} {detail} {label}"
+    kind = f"{finding.stage} {finding.pattern.name} {finding.is_idle} {detail} {label}"
     fix = grade.fix_of(finding)
     line = fix.lines[0] if fix and fix.passes_everything else 0
-    is_own = finding.not_written or finding.can_wait or finding.symptom is Symptom.MEMORY
+    is_own = finding.is_idle or finding.can_wait or finding.symptom is Symptom.MEMORY
     brief = BriefFinding(
         kind, finding.stage, finding.summary, finding.claim, finding.hint, "", not is_own, line
     )

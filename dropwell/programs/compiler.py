@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
@@ -159,7 +160,8 @@ def build(execute: Execute, compiler: Compiler, game: Game, source: Source) -> B
     details = [in_plain_words(message) for message in messages[:_MESSAGES_TOLD]]
     if others := messages[_MESSAGES_TOLD:]:
         details.append(f"The compiler has {counted(len(others), 'more message')}.")
-    fault = found(Pattern.DOES_NOT_BUILD, summary, [])._replace(
+    fault = replace(
+        found(Pattern.DOES_NOT_BUILD, summary, []),
         step=Step.FINISH if program else Step.PRINT,
         details=(*details, anyway) if program else tuple(details),
         line=next((message.line for message in messages if message.line), None),

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 
 from dropwell.programs.compiler import ZEROING_ENVIRONMENT, ZEROING_FLAG
@@ -61,7 +62,7 @@ class MemoryEvidence(Evidence):
                 claim = f"Line {access.line} {access.what}. The wells are right only by luck."
                 fault = Fault(Pattern.MEMORY, Stage.READING, claim, moves, Symptom.MEMORY)
                 details = self._sentence(access), *access.remarks
-                return fault._replace(quote=access.quote, details=details, line=access.line)
+                return replace(fault, quote=access.quote, details=details, line=access.line)
         return None
 
     def unset_variable(self, files: Files) -> Fault | None:
@@ -121,8 +122,8 @@ class MemoryEvidence(Evidence):
         seen = "Built twice, with different things left in memory, it does different things."
         fault = Fault(Pattern.UNINITIALISED, stage, claim, moves, Symptom.MEMORY)
         if not (access := self._zeroed.unset_variable()):
-            return fault._replace(details=(seen,))
-        return fault._replace(line=access.line, details=(self._sentence(access), seen))
+            return replace(fault, details=(seen,))
+        return replace(fault, line=access.line, details=(self._sentence(access), seen))
 
     def _run(self, feed: Feed) -> ProcessResult | None:
         if feed not in self._results:

@@ -45,7 +45,7 @@ def grade_text(grade: Grade, every_finding: bool = False) -> str:
         parts += [finding_text(grade.game, each, grade.fix_of(each)) for each in grade.findings]
     elif grade.findings:
         first, *later = grade.findings
-        title = "Next" if first.not_written else "Fix this first"
+        title = "Next" if first.is_idle else "Fix this first"
         parts.append(finding_text(grade.game, first, grade.fix_of(first), title))
         if later:
             claims = (_wrapped(printable(f"- {each.claim}"), "  ", "    ") for each in later)
@@ -75,14 +75,14 @@ def finding_text(game: Game, finding: Finding, fix: Fix | None = None, title: st
         lines = [printable(move.text.expandtabs()) for move in finding.moves]
         if lines[_INPUT_LINES:]:
             lines[_INPUT_LINES:] = [f"... {len(lines):,} lines in all; --json has them"]
-        lead = "Try it on this input" if finding.not_written else "The smallest input that shows it"
+        lead = "Try it on this input" if finding.is_idle else "The smallest input that shows it"
         parts.append(f"  {lead}:\n" + indent("\n".join(lines), "    "))
         last = finding.wells.pairs[-1]
         if last.theirs not in (None, last.right) and not finding.drawn:
             parts.append(_side_by_side(game, last))
     elif finding.wells:
         parts.append("  The input is an empty file.")
-    for index, explanation in enumerate(() if finding.not_written else finding.explanations):
+    for index, explanation in enumerate(() if finding.is_idle else finding.explanations):
         lead = "Another likely mistake" if index else "Likely mistake"
         parts += [f"{lead}: {_mistake(mistake)}" for mistake in explanation.mistakes]
     return "\n\n".join(parts)

@@ -1,6 +1,7 @@
 """Assessing a program: count its steps, examine those that are not done, and explain the faults."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from game.assessment.cases import Case, cases_of
 from game.assessment.conclusions import Assessment, concluded
@@ -77,7 +78,7 @@ def _unset_variable(
         if count.step is Step.FINISH:
             files += _telling(exercise.cases)
         if files and (unset := evidence.unset_variable(files)):
-            return unset._replace(step=count.step)
+            return replace(unset, step=count.step)
     return None
 
 

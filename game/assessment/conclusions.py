@@ -1,6 +1,7 @@
 """From the checks' results, and the evidence on their faults, to findings and a score."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -59,7 +60,7 @@ def concluded(
     game, observer, stages = exercise.game, exam.observer, stages_of(exercise.game)
     faults = [*exam.faults, *others]
     causes = [
-        cause._replace(stage=scored_as(cause.stage, stages))
+        replace(cause, stage=scored_as(cause.stage, stages))
         for cause in causes_of(observer, faults, evidence)
     ]
     charged = causes[: len(exam.faults)]

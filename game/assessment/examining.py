@@ -129,4 +129,4 @@ def _with_leftovers(
             exam = exam.knowing([needing(STACKS, check_of_files(files)).examine(exam, files).fault])
     so_far = [case for case in exercise.cases if case.step.order <= count.step.order]
     fault = unaccounted_for(exam, runs, so_far, count.wrong)
-    return exam.knowing([fault and fault._replace(step=count.step)])
+    return exam.knowing([fault and replace(fault, step=count.step)])

@@ -1,6 +1,7 @@
 """A fault as the checks see it, before its cause is known and it becomes a finding."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from game.assessment.patterns import Pattern
@@ -23,7 +24,8 @@ class Drawn(NamedTuple):
     right: Shape
 
 
-class Fault(NamedTuple):
+@dataclass(frozen=True)
+class Fault:
     """Something that the program was seen to do, and an input on which it does it."""
 
     pattern: Pattern
@@ -60,7 +62,7 @@ def found(pattern: Pattern, claim: str, moves: Sequence[Move], quote: str = "") 
 
 def idle(pattern: Pattern, claim: str, moves: Sequence[Move], quote: str = "") -> Fault:
     """Make a fault for work with no effect. The claim must hold with or without code for it."""
-    return found(pattern, claim, moves, quote)._replace(is_idle=True)
+    return replace(found(pattern, claim, moves, quote), is_idle=True)
 
 
 def aborted(stage: Stage, when: str, seen: Observation) -> Fault:
@@ -74,7 +76,7 @@ def aborted(stage: Stage, when: str, seen: Observation) -> Fault:
 
 def too_many_pauses(moves: Sequence[Move]) -> Fault:
     claim = "Your program pauses for so long that its time runs out."
-    return found(Pattern.PAUSES, claim, moves)._replace(symptom=Symptom.HANG)
+    return replace(found(Pattern.PAUSES, claim, moves), symptom=Symptom.HANG)
 
 
 class Scope(NamedTuple):
@@ -91,7 +93,7 @@ class Scope(NamedTuple):
         return self.words[0].upper() + self.words[1:]
 
     def given_to(self, fault: Fault) -> Fault:
-        return fault._replace(hit=self.hit, pieces=self.pieces, rotations=self.rotations)
+        return replace(fault, hit=self.hit, pieces=self.pieces, rotations=self.rotations)
 
 
 def scope_of(game: Game, wrong: Iterable[Move], tried: Iterable[Move]) -> Scope:

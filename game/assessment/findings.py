@@ -1,16 +1,16 @@
 """What is found in a program, as plain data for the terminal, the page and the marks."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
-from game.assessment.faults import Drawn, Fault
+from game.assessment.faults import Fault
 from game.assessment.known.matcher import Explanation
 from game.assessment.patterns import Pattern
 from game.assessment.stage import Stage
-from game.assessment.steps import Step, task_of
-from game.checking.format_faults import FormatFault
+from game.assessment.steps import task_of
 from game.checking.pairs import Comparison
-from game.engine.rules import Game, Move
+from game.engine.rules import Game
 from game.formats.movefile import as_written
 from game.observing.observer import Symptom
 from game.wording import listed
@@ -18,27 +18,13 @@ from game.wording import listed
 _BEYOND_A_SMALL_CHANGE = (Pattern.DOES_NOT_BUILD, Pattern.PAUSES, Pattern.TOO_SLOW, Pattern.LOOKUP)
 
 
-class Finding(NamedTuple):
-    """A fault with its cause and its hint, as a student is told it. It is never changed."""
+@dataclass(frozen=True, kw_only=True)
+class Finding(Fault):
+    """A fault as a student is told it: with its cause known, and with a hint."""
 
-    pattern: Pattern
-    stage: Stage
-    step: Step
-    symptom: Symptom
-    claim: str
-    quote: str
     hint: str
-    moves: Sequence[Move]
-    pieces: tuple[str, ...]
-    rotations: tuple[int, ...]
-    drawn: tuple[Drawn, ...]
-    format_faults: tuple[FormatFault, ...]
-    details: tuple[str, ...]
-    line: int | None
-    not_written: bool
-    can_wait: bool
     hides: tuple[Stage, ...]  # the stages that it keeps from being fully tried
-    wells: Comparison | None  # the program's own, on its input
+    wells: Comparison | None  # the program's own wells on its input, beside the right ones
     explanations: Sequence[Explanation]  # Several are a tie.
 
     @property
@@ -52,7 +38,7 @@ class Finding(NamedTuple):
 
     @property
     def what_it_hides(self) -> str:
-        if not self.hides or self.not_written:
+        if not self.hides or self.is_idle:
             return ""
         return f"It hides {listed(self.hides)}, which cannot be fully tried until it is fixed."
 
@@ -69,26 +55,9 @@ def finding_of(
     explanations: Sequence[Explanation] = (),
 ) -> Finding:
     """Make the finding for a fault. The hint for idle work is its step's task."""
+    hint = task_of(game, fault.step) if fault.is_idle else fault.pattern.hint_for(game)
     return Finding(
-        fault.pattern,
-        fault.stage,
-        fault.step,
-        fault.symptom,
-        fault.claim,
-        fault.quote,
-        task_of(game, fault.step) if fault.is_idle else fault.pattern.hint_for(game),
-        fault.moves,
-        fault.pieces,
-        fault.rotations,
-        fault.drawn,
-        fault.format_faults,
-        fault.details,
-        fault.line,
-        fault.is_idle,
-        fault.can_wait,
-        tuple(hides),
-        wells,
-        explanations,
+        **vars(fault), hint=hint, hides=tuple(hides), wells=wells, explanations=explanations
     )
 
 

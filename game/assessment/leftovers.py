@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from game.assessment.cases import Case, cases_of
 from game.assessment.explaining.first_move import aborted_on_any_move
@@ -95,19 +96,20 @@ def _stop(observer: Observer, ran: Sequence[Case], stopped: Sequence[Case]) -> F
     with suppress(OutOfTimeError):
         if not ended and observer.outcome(sample_of(observer.game)[:1]).was_stopped:
             fault = aborted_on_any_move(observer, observer.see(moves))
-            return fault._replace(spoils_most_files=True)
+            return replace(fault, spoils_most_files=True)
         if not moves:
             return aborted(Stage.READING, "On an empty file", observer.see(moves))
         starts = (moves[:length] for length in range(1, len(moves)))
         moves = next((each for each in starts if observer.outcome(each).was_stopped), moves)
-    fault = aborted(_stage_of(case), "On this input", observer.see(moves))._replace(
-        can_wait=case.step is Step.FINISH
+    fault = replace(
+        aborted(_stage_of(case), "On this input", observer.see(moves)),
+        can_wait=case.step is Step.FINISH,
     )
     pieces = {move.piece for each in stopped for move in each.moves}
     others = (move for each in ended if each.stage is case.stage for move in each.moves)
     if len(pieces) == 1 and any(move.piece not in pieces for move in others):
-        return aborted(case.stage, f"With {min(pieces)}", observer.see(moves))._replace(
-            pieces=(min(pieces),)
+        return replace(
+            aborted(case.stage, f"With {min(pieces)}", observer.see(moves)), pieces=(min(pieces),)
         )
     return fault
 
@@ -122,7 +124,7 @@ def pause_fault(runs: Runs, count: StepCount) -> Fault | None:
     if not (paused := paused_cases(runs, count.wrong)):
         return None
     shortest = min((case.moves for case in paused), key=len)
-    return too_many_pauses(shortest)._replace(step=count.step)
+    return replace(too_many_pauses(shortest), step=count.step)
 
 
 def waiting_fault(runs: Runs, cases: Sequence[Case], others: Sequence[Fault]) -> Fault | None:
@@ -134,4 +136,4 @@ def waiting_fault(runs: Runs, cases: Sequence[Case], others: Sequence[Fault]) ->
     if any(fault.pattern is Pattern.WRONG_FILE for fault in others):
         return None
     claim = "Your program waits for Enter, or other input from the keyboard."
-    return found(Pattern.WAITS, claim, first.moves)._replace(symptom=Symptom.HANG, can_wait=True)
+    return replace(found(Pattern.WAITS, claim, first.moves), symptom=Symptom.HANG, can_wait=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from game.assessment.explaining.evidence import BadAccess, Evidence, Facts
 from game.assessment.faults import Fault, found, too_many_pauses
@@ -52,7 +53,7 @@ def _cause_of(
         if _is_in_doubt(cause) and (facts := evidence.facts(cause)):
             cause = _where_it_stops(cause, facts)
             cause = next(filter(None, (rule(cause, facts) for rule in _CAUSES)), cause)
-    return cause._replace(step=seen.step, seen_at=None if cause.stage is seen.stage else seen.stage)
+    return replace(cause, step=seen.step, seen_at=None if cause.stage is seen.stage else seen.stage)
 
 
 def misused_string(fault: Fault, evidence: Evidence) -> Fault | None:
@@ -63,7 +64,7 @@ def misused_string(fault: Fault, evidence: Evidence) -> Fault | None:
         return None
     claim = f"Line {access.line} {access.what}."
     misuse = Fault(access.pattern, Stage.READING, claim, fault.moves, Symptom.MEMORY, access.quote)
-    return misuse._replace(step=fault.step, line=access.line, details=access.remarks)
+    return replace(misuse, step=fault.step, line=access.line, details=access.remarks)
 
 
 def needs_evidence(fault: Fault) -> bool:
@@ -96,9 +97,10 @@ def _at_the_access(fault: Fault, access: BadAccess) -> Fault:
         cause = found(
             access.pattern, f"Line {access.line} {access.what}.", fault.moves, access.quote
         )
-        return cause._replace(line=access.line, details=access.remarks, symptom=Symptom.MEMORY)
+        return replace(cause, line=access.line, details=access.remarks, symptom=Symptom.MEMORY)
     if fault.pattern is Pattern.CRASH:
-        return fault._replace(
+        return replace(
+            fault,
             pattern=access.pattern,
             claim=f"{fault.when}, your program crashes: line {access.line} {access.what}.",
             quote=access.quote,
@@ -108,7 +110,7 @@ def _at_the_access(fault: Fault, access: BadAccess) -> Fault:
     if access.pattern in _OF_STRINGS:
         return fault  # It is told apart, by `misused_string`.
     seen = f"On this input, line {access.line} {access.what}. {access.quote}".strip()
-    return fault._replace(line=access.line, details=(seen, *access.remarks, *fault.details))
+    return replace(fault, line=access.line, details=(seen, *access.remarks, *fault.details))
 
 
 def _is_in_doubt(fault: Fault) -> bool:
@@ -123,15 +125,18 @@ def _where_it_stops(fault: Fault, facts: Facts) -> Fault:
         return fault
     if loop := facts.endless_loop:
         pattern = Pattern.ENDLESS_MEMORY if loop.fills_memory else Pattern.HANG
-        fault = fault._replace(pattern=pattern, line=loop.line, details=(loop.sentence,))
+        fault = replace(fault, pattern=pattern, line=loop.line, details=(loop.sentence,))
     # The inputs that set it off tell more than the place where it shows.
     is_open = fault.spoils_most_files or fault.symptom is Symptom.MEMORY or loop
-    return fault._replace(stage=facts.stage) if facts.stage and is_open else fault
+    return replace(fault, stage=facts.stage) if facts.stage and is_open else fault
 
 
 def _instead(fault: Fault, pattern: Pattern, claim: str) -> Fault:
-    return found(pattern, claim, fault.moves)._replace(
-        line=fault.line, details=fault.details, symptom=fault.symptom
+    return replace(
+        found(pattern, claim, fault.moves),
+        line=fault.line,
+        details=fault.details,
+        symptom=fault.symptom,
     )
 
 
@@ -140,7 +145,7 @@ def _pause(fault: Fault, facts: Facts) -> Fault | None:
     if not facts.pause or fault.symptom is not Symptom.HANG:
         return None
     details = (f"It pauses on line {facts.pause}.",)
-    return too_many_pauses(fault.moves)._replace(line=facts.pause, details=details)
+    return replace(too_many_pauses(fault.moves), line=facts.pause, details=details)
 
 
 def _own_path(observer: Observer, fault: Fault, evidence: Evidence) -> Fault | None:
@@ -155,7 +160,7 @@ def _own_path(observer: Observer, fault: Fault, evidence: Evidence) -> Fault | N
     claim = "The path that you give to `fopen` exists only on your own computer."
     advice = f"Open `{name}`, with no folder." if name else "Open `argv[1]`."
     cause = found(Pattern.OWN_PATH, claim, fault.moves, advice)
-    return cause._replace(symptom=fault.symptom, line=line, spoils_most_files=True)
+    return replace(cause, symptom=fault.symptom, line=line, spoils_most_files=True)
 
 
 def _test_that_writes(fault: Fault, facts: Facts) -> Fault | None:
@@ -168,7 +173,7 @@ def _test_that_writes(fault: Fault, facts: Facts) -> Fault | None:
     return (
         cause
         if facts.writing_test == fault.line
-        else cause._replace(line=facts.writing_test, details=())
+        else replace(cause, line=facts.writing_test, details=())
     )
 
 

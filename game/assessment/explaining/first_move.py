@@ -1,6 +1,7 @@
 """Whether one move gets from the file into the picture, and what had to be worked around."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from game.assessment.explaining.picture import PRINTED_TOO_SOON, distortion_fault
 from game.assessment.faults import Fault, aborted, found, idle
@@ -46,7 +47,7 @@ def first_move_faults(observer: Observer) -> list[Fault]:
             else:
                 claim = "So far, your program prints the same well whatever the move is."
                 faults = [idle(Pattern.NOTHING_PLAYED, claim, moves)]
-    return [each._replace(spoils_most_files=each.pattern is not Pattern.FLOOR) for each in faults]
+    return [replace(each, spoils_most_files=each.pattern is not Pattern.FLOOR) for each in faults]
 
 
 def aborted_on_any_move(observer: Observer, seen: Observation) -> Fault:
@@ -64,7 +65,7 @@ def _why_nothing_lands(observer: Observer, sample: Sequence[Move]) -> Fault:
     if outcome.read_standard_input and not outcome.read_file:
         claim = "You read standard input (the keyboard), not the file."
         fault = found(Pattern.WRONG_FILE, claim, moves)
-        return fault._replace(symptom=outcome.symptom or fault.symptom)
+        return replace(fault, symptom=outcome.symptom or fault.symptom)
     if outcome.symptom:
         return aborted_on_any_move(observer, seen)
     is_silent = not any(e.output or e.errors or e.status for e in (outcome, on_empty_file.outcome))

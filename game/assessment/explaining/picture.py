@@ -1,6 +1,7 @@
 """What is wrong with an output as a whole: its format, or the way that it shows the well."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from game.assessment.faults import Fault, found
 from game.assessment.patterns import Pattern
@@ -25,7 +26,7 @@ def fault_of_format(
     kinds = " ".join(fault.kind for fault in firsts)
     fault = found(Pattern.FORMAT, f"{kinds}{' The boards are right.' * boards_are_right}", moves)
     details = tuple(line for each in firsts for line in _shown(each))
-    return fault._replace(details=details, format_faults=tuple(firsts))
+    return replace(fault, details=details, format_faults=tuple(firsts))
 
 
 def _shown(fault: FormatFault) -> Iterator[str]:

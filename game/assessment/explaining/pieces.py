@@ -1,6 +1,7 @@
 """From pieces as they landed to faults on shape, rotation and position, one for each fault."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 from game.assessment.faults import Fault, drawn, found, scope_of
 from game.assessment.patterns import Pattern
@@ -25,7 +26,8 @@ def piece_faults(game: Game, landings: Sequence[Landing]) -> Iterator[Fault]:
         scope = scope_of(game, (each.move for each in wrong), (each.move for each in landings))
         left[:] = [each for each in left if each not in wrong]
         fault = scope.given_to(found(pattern, f"{scope.capitalised} {what}.", [wrong[0].move]))
-        return fault._replace(
+        return replace(
+            fault,
             drawn=tuple(drawn(game, each) for each in wrong if each.kind in _WRONG_SHAPES),
             is_idle=pattern is Pattern.PIECE_MISSING,
         )
@@ -36,14 +38,14 @@ def piece_faults(game: Game, landings: Sequence[Landing]) -> Iterator[Fault]:
     if mixed := _mixed_up(game, having(Landed.MISSHAPEN)):
         wrong = [each for piece in mixed for each in having(*_WRONG_SHAPES, piece=piece)]
         swaps = listed(f"{piece} has the shape of {other}" for piece, other in mixed.items())
-        yield take(Pattern.MIXED_UP, wrong, "")._replace(claim=f"Pieces are mixed up: {swaps}.")
+        yield replace(take(Pattern.MIXED_UP, wrong, ""), claim=f"Pieces are mixed up: {swaps}.")
 
     # A half-finished program lacks some pieces, and whatever is wrong with the rest is apart.
     landing = {each.move.piece for each in left if each.kind is not Landed.MISSING}
     absent = [each for each in left if each.move.piece not in landing]
     if landing and len(pieces := tuple(sorted({each.move.piece for each in absent}))) > 1:
         claim = f"{listed(pieces)} do not show in your well yet."
-        yield take(Pattern.PIECE_MISSING, absent, "")._replace(pieces=pieces, claim=claim)
+        yield replace(take(Pattern.PIECE_MISSING, absent, ""), pieces=pieces, claim=claim)
 
     broken = having(Landed.MISSING, Landed.MISSHAPEN)
     stored_wrong = {each.move.piece for each in broken if _is_unturned(game, each)}
@@ -53,7 +55,7 @@ def piece_faults(game: Game, landings: Sequence[Landing]) -> Iterator[Fault]:
         wrong = sorted(having(*_WRONG_SHAPES), key=lambda each: each.kind is Landed.TURNED)
         if _is_one_piece(game, wrong):
             claim = "So far, every letter gives the same piece."
-            yield take(Pattern.SAME_PIECE, wrong, "")._replace(claim=claim, is_idle=True)
+            yield replace(take(Pattern.SAME_PIECE, wrong, ""), claim=claim, is_idle=True)
         else:
             yield take(Pattern.EVERY_SHAPE, wrong, _what_is_wrong(game, wrong))
     elif _is_broken_by_turning(game, turned_wrong):
@@ -79,7 +81,7 @@ def piece_faults(game: Game, landings: Sequence[Landing]) -> Iterator[Fault]:
         fault = take(pattern, wrong, _what_is_wrong(game, wrong))
         # The marks charge rotation for a piece that is right until it is turned.
         is_of_turning = _turns(game) and piece in right_unturned
-        yield fault._replace(stage=Stage.ROTATION) if is_of_turning else fault
+        yield replace(fault, stage=Stage.ROTATION) if is_of_turning else fault
 
     if wrong := having(Landed.TURNED):
         yield take(Pattern.TURN, wrong, _how_turned(game, wrong))
@@ -92,7 +94,7 @@ def piece_faults(game: Game, landings: Sequence[Landing]) -> Iterator[Fault]:
     if wrong := having(Landed.FLOATS):
         fault = take(Pattern.FLOOR, wrong, _how_it_floats(game, wrong))
         if len(wrong) == len(landings) and _stay_at_the_top(game, wrong):
-            fault = fault._replace(claim="Pieces do not go down to the floor yet.", is_idle=True)
+            fault = replace(fault, claim="Pieces do not go down to the floor yet.", is_idle=True)
         yield fault
 
 

@@ -1,6 +1,7 @@
 """What is wrong with pieces that are dropped alone, in each rotation and column."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 from game.assessment.explaining.pieces import piece_faults
 from game.assessment.faults import Fault, aborted, found, idle, scope_of
@@ -45,7 +46,7 @@ def survey_faults(observer: Observer, rotations: Sequence[Sequence[Landing]]) ->
         shown = next(move for move in wrong if not observer.is_right([move]))
         fault = idle(Pattern.SHIFTED, "Pieces do not go to their columns yet.", [shown])
         others = [each for each in faults if each.stage is not Stage.POSITION]
-        return [*others, fault._replace(hit=tuple(wrong))]
+        return [*others, replace(fault, hit=tuple(wrong))]
     if odd and not any(fault.stage is Stage.POSITION for fault in faults):
         faults.append(_at_some_columns(observer, odd, typical))
     return faults
@@ -79,7 +80,7 @@ def _of_later_stages(
 
     def fault(pattern: Pattern, claim: str, hit: list[Landing]) -> tuple[list[Fault], set[Landing]]:
         first = next((each for each in hit if each.squares), hit[0])
-        return [found(pattern, claim, [first.move])._replace(hit=tuple(e.move for e in hit))], set(
+        return [replace(found(pattern, claim, [first.move]), hit=tuple(e.move for e in hit))], set(
             hit
         )
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from game.assessment.explaining.drop import classify_drop
 from game.assessment.faults import Fault, aborted, found
@@ -111,11 +112,11 @@ def _of_length(exam: Examination, fault: Fault) -> Fault | None:
         if not wrong or abs(len(wrong.moves) - length) > allowed:
             return None
     if (seen := observer.see(fault.moves)).outcome.symptom:
-        return aborted(Stage.READING, f"On a file of {length:,} lines", seen)._replace(
-            can_wait=True
+        return replace(
+            aborted(Stage.READING, f"On a file of {length:,} lines", seen), can_wait=True
         )
     claim = f"Long files go wrong: this one is right for {length - 1:,} lines, and no more."
-    return found(Pattern.LONG_FILE, claim, fault.moves)._replace(can_wait=True)
+    return replace(found(Pattern.LONG_FILE, claim, fault.moves), can_wait=True)
 
 
 def _smallest(observer: Observer, fault: Fault, is_sure: Callable[[Fault], bool]) -> Fault:

@@ -76,7 +76,7 @@ class Examination:
         if self.faults and not is_as_seen and fault.stage is not Stage.PRINTING:
             first = self.faults[0].stage
             details += (f"To see this, Dropwell had to work around the fault in {first}.",)
-        return fault._replace(moves=moves, step=self.step, details=details)
+        return replace(fault, moves=moves, step=self.step, details=details)
 
     def all_confirmed(self, faults: Iterable[Fault]) -> list[Fault]:
         return list(filter(None, map(self.confirmed, faults)))

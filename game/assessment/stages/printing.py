@@ -1,6 +1,7 @@
 """The checks of printing: one for each part of the output."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache, partial
 
 from game.assessment.explaining.picture import fault_of_format
@@ -79,7 +80,7 @@ def _why_wells_are_lacking(exam: Examination) -> list[Fault]:
         # A crash on the empty file is told as that, unless any file sets it off.
         alike = exam.observer.plain.outcome([]).symptom
         return [
-            fault._replace(moves=[])
+            replace(fault, moves=[])
             for fault in lacking
             if exam.observer.plain.outcome(fault.moves).symptom is alike
         ]
@@ -159,7 +160,7 @@ def _fault_of_format(
     faults = [each for each in faults if not _can_wait([each])] or faults
     if not faults:
         return None
-    fault = fault_of_format(faults, moves)._replace(can_wait=_can_wait(faults))
+    fault = replace(fault_of_format(faults, moves), can_wait=_can_wait(faults))
     if len(moves) > 1 and exam.step is not Step.PRINT and faults[0].part is Part.CHARACTERS:
         # Single pieces are printed rightly, so it is the array that holds something else.
         stage = Stage.CLEARING if fills_a_row(exam.game, moves) else Stage.FALLING
@@ -172,7 +173,7 @@ def _fault_of_format(
         claim = (
             f"Some squares are printed as the number 0, which does not show, and not as {empty}."
         )
-        fault = fault._replace(pattern=Pattern.ZERO_BYTES, claim=claim)
+        fault = replace(fault, pattern=Pattern.ZERO_BYTES, claim=claim)
     return exam.confirmed(fault)
 
 

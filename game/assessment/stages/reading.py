@@ -83,7 +83,7 @@ def _lines_fault(exam: Examination) -> tuple[Fault | None, tuple[int, ...]]:
     if not observer.counts_boards:
         claim = f"For 3 moves there are only {len(observer.see(three).wells)} of the 3 wells."
         fault = found(Pattern.PRINTS_TOO_SOON, claim, three)
-        return exam.confirmed(fault._replace(spoils_most_files=True)), (1, 1, 1)
+        return exam.confirmed(replace(fault, spoils_most_files=True)), (1, 1, 1)
     is_aided = observer.workaround in LINE_WORKAROUNDS
     unaided = replace(observer, workaround=NO_WORKAROUND) if is_aided else observer
     plays = times_played(unaided, three)
@@ -91,4 +91,4 @@ def _lines_fault(exam: Examination) -> tuple[Fault | None, tuple[int, ...]]:
         return None, plays
     moves = shrink(exam.game, three, lambda moves: not unaided.is_right(moves))
     fault = (idle if plays == (1, 0, 0) else found)(Pattern.LINES, claim, moves)
-    return exam.confirmed(fault._replace(spoils_most_files=True)), plays
+    return exam.confirmed(replace(fault, spoils_most_files=True)), plays

@@ -1,6 +1,7 @@
 """The checks of shape: each piece alone, and then beside itself."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby, pairwise
 
 from game.assessment.faults import Fault, scope_of
@@ -72,5 +73,5 @@ def faults_of_repeats(exam: Examination) -> list[Fault | None]:
     if not wrong:
         return []
     scope = scope_of(exam.game, (each.moves[-1] for each in wrong), (pair[-1] for pair in pairs))
-    fault = scope.given_to(wrong[0])._replace(rotations=())
+    fault = replace(scope.given_to(wrong[0]), rotations=())
     return [exam.fault_at(fault.stage) or exam.confirmed(fault)]

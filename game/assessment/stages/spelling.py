@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from itertools import groupby
 from random import Random
@@ -92,9 +93,9 @@ def _spelling(is_large: bool, exam: Examination, files: Files) -> Result:
     with suppress(OutOfTimeError):
         wrong += (move for move in failing if differs([move]))
     fault = _spelling_fault(observer, wrong[:1] or shrink(game, failing, differs), is_large)
-    fault = fault._replace(can_wait=True)
+    fault = replace(fault, can_wait=True)
     if wrong and not is_large and fault.symptom is not Symptom.HANG:
-        fault = scope_of(game, wrong, failing).given_to(fault)._replace(rotations=())
+        fault = replace(scope_of(game, wrong, failing).given_to(fault), rotations=())
     kept = exam.confirmed(fault)
     return result_of(kept, [observer.plain.see(kept.moves)]) if kept else HIDDEN
 

@@ -1,5 +1,7 @@
 """One example of each kind that `python -m benchmarks --only diagnosis` measures in full."""
 
+from dataclasses import replace
+
 import pytest
 
 from benchmarks import diagnosis, mutants
@@ -58,4 +60,4 @@ def test_a_false_finding_is_caught(tmp_path):
         {"pieces": ("G", "H")},
         {"pieces": ()},
     ):
-        assert is_true(witness, finding._replace(**change)) is False, change
+        assert is_true(witness, replace(finding, **change)) is False, change

@@ -30,7 +30,7 @@ def on_the_workbench(source, game=PENTOMINOES, step=None):
 def told(game, code):
     """Each finding that cannot wait: its step, with `?` if that is idle and `!` if it is wrong."""
     findings = graded(Source("program.c", code.encode()), game=game).findings
-    return " ".join(f"{f.step}{'!?'[f.not_written]}" for f in findings if not f.can_wait)
+    return " ".join(f"{f.step}{'!?'[f.is_idle]}" for f in findings if not f.can_wait)
 
 
 @pytest.mark.parametrize(
@@ -73,7 +73,7 @@ def test_a_program_with_no_clearing_is_not_told_what_its_clearing_does_wrong(ver
     source = read_source(CASES / f"week/{version}.c")
     first, *others = graded(source).findings
     assert first.summary == on_the_workbench(source).finding.summary
-    assert all(each.not_written for each in others if each.stage in ("rotation", "clearing"))
+    assert all(each.is_idle for each in others if each.stage in ("rotation", "clearing"))
     assert graded(source).standing.score["rotation"].share == 0
 
 
@@ -113,7 +113,7 @@ def test_other_games_and_other_orders(game, parts, expected):
 )
 def test_code_that_never_takes_effect_gets_the_steps_task_and_can_be_searched(old, new, step):
     finding = on_the_workbench(slipped("boxes", old, new)).finding
-    assert (finding.step, finding.not_written, finding.can_be_searched) == (step, True, True)
+    assert (finding.step, finding.is_idle, finding.can_be_searched) == (step, True, True)
     assert finding.hint == task_of(PENTOMINOES, step)
 
 

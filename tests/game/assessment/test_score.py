@@ -98,7 +98,7 @@ def test_a_stage_with_no_code_earns_nothing():
     steps = {"fall": fall, **FAULTS["no clearing"]}
     program = StandIn(shape=lambda self, name, _: StandIn.shape(self, name, 0), **steps)
     assessment = assessed(program)
-    unwritten = {each.stage for each in assessment.findings if each.not_written}
+    unwritten = {each.stage for each in assessment.findings if each.is_idle}
     assert {stage for stage, each in assessment.score.items() if not each.share} == unwritten
     assert unwritten == {"falling", "rotation", "clearing"}
 
