@@ -73,7 +73,7 @@ def mark(options: Namespace) -> int:
             except BadFileError as error:
                 report(str(error.path), [error.problem])
                 return BAD_INPUT
-            settings.remember(chosen._replace(game=game.slug or game.text), folder)
+            settings.remember(chosen._replace(game=game.name_or_text), folder)
     print(*map(printable, notes), sep="\n")
     return GOOD
 
@@ -150,7 +150,7 @@ def _given(options: Namespace) -> MarkingSettings:
             gradebook = stream.read(_GRADEBOOK_BYTES + 1).decode("latin-1")
             if len(gradebook) > _GRADEBOOK_BYTES:
                 raise InputError("this is larger than the limit of 16 MB.")
-    rubric, game_text = text_of(options.rubric), game.slug or game.text if game else None
+    rubric, game_text = text_of(options.rubric), game.name_or_text if game else None
     return MarkingSettings(
         game_text,
         options.seed,

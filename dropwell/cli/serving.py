@@ -12,7 +12,7 @@ def serve(options: Namespace) -> int:
     game = load_game(options.game) if options.game else None
     app = create_app(
         run_programs=options.run_programs,
-        game=game.slug or game.text if game else "",
+        game=game.name_or_text if game else "",
         algorithm=not options.no_algorithm,
         class_key=options.class_key or os.environ.get("DROPWELL_CLASS_KEY", ""),
     )

@@ -127,7 +127,7 @@ def _try_all(
     cases_of(game, marking.seed)
     task_for = partial(
         Task,
-        game_text=game.slug or game.text,
+        game_text=game.name_or_text,
         seed=marking.seed,
         confinement=marking.confinement,
         compiler=marking.compiler,

@@ -15,8 +15,7 @@ class Pattern(Enum):
 
     def hint_for(self, game: Game) -> str:
         """Return the hint. Its last part is only for moves such as `G r1 c3`, which count turns."""
-        counts_turns = game.notation.counts_turns and game.turns_clockwise
-        return f"{self._hint} {self._on_turns if counts_turns else ''}".strip()
+        return f"{self._hint} {self._on_turns}".strip() if game.turns_its_pieces else self._hint
 
     DOES_NOT_BUILD = (
         Stage.BUILDING,

@@ -88,7 +88,7 @@ def task_of(game: Game, step: Step) -> str:
                 "Play every line. Start each piece above the well, and move it down one row at a "
                 "time, until one of its squares would meet the floor or a filled square."
             )
-        case Step.TURN if has_letters and game.turns_clockwise:
+        case Step.TURN if game.turns_its_pieces:
             return "Before the piece falls, turn it clockwise as many times as the move says."
         case Step.TURN:
             return "Store the picture of each rotation, and let the move pick one."

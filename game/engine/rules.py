@@ -38,6 +38,16 @@ class Game(NamedTuple):
             for before, after in zip(shapes, (*shapes[1:], shapes[0]), strict=True)
         )
 
+    @property
+    def turns_its_pieces(self) -> bool:
+        """Return whether a program turns the pieces, rather than looks each rotation up."""
+        return self.notation.counts_turns and self.turns_clockwise
+
+    @property
+    def name_or_text(self) -> str:
+        """Return what `game_named` needs to find this game again."""
+        return self.slug or self.text
+
 
 class Move(NamedTuple):
     piece: str
@@ -46,6 +56,16 @@ class Move(NamedTuple):
     shape: Shape
     bits: int  # the piece in its column, on the floor of an empty well
     text: str  # the line as its author wrote it
+
+    @property
+    def orientation(self) -> tuple[str, int]:
+        """Return the piece and its rotation, which this move has in any column."""
+        return self.piece, self.rotation
+
+    @property
+    def columns(self) -> range:
+        """Return the columns that the piece covers."""
+        return range(self.column, self.column + self.shape.width)
 
 
 class Drop(NamedTuple):

@@ -42,7 +42,7 @@ class Searcher:
         self.moves = list({move.bits: move for move in reversed(self.every_move)}.values())
         self._moves_over: list[list[Move]] = [[] for _ in range(game.grid.width)]
         for move in self.moves:
-            for column in range(move.column, move.column + move.shape.width):
+            for column in move.columns:
                 self._moves_over[column].append(move)
 
     def after(self, well: Well, move: Move, may_clear: bool = True) -> Well | None:

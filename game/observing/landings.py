@@ -58,7 +58,7 @@ def land(observer: Observer, move: Move) -> Landing:
 
 def survey(observer: Observer, moves: Sequence[Move]) -> list[tuple[Landing, ...]]:
     """Return the landings of each rotation that one of these moves has."""
-    rotations = dict.fromkeys(move[:2] for move in moves)
+    rotations = dict.fromkeys(move.orientation for move in moves)
     return [landings_across(observer, piece, rotation) for piece, rotation in rotations]
 
 
@@ -69,7 +69,7 @@ def landings_across(observer: Observer, piece: str, rotation: int) -> tuple[Land
     One that is right in the middle and at both walls is tried nowhere else.
     """
     every_move = legal_moves(observer.game)
-    moves = [move for move in every_move if move[:2] == (piece, rotation)]
+    moves = [move for move in every_move if move.orientation == (piece, rotation)]
     first, at_walls = land(observer, middle(moves)), (moves[0], moves[-1])
     is_quick = len(every_move) <= _MOST_MOVES_TRIED_IN_FULL and first.kind is not Landed.ABORTED
     is_right = all(land(observer, move).kind is Landed.RIGHT for move in (first.move, *at_walls))

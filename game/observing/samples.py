@@ -12,7 +12,7 @@ _SAMPLE_SIZE = 6
 
 def by_rotation(moves: Sequence[Move]) -> list[list[Move]]:
     """Group the moves by piece and rotation. Each group goes from left to right."""
-    return [list(same) for _, same in groupby(moves, lambda move: move[:2])]
+    return [list(same) for _, same in groupby(moves, lambda move: move.orientation)]
 
 
 def middle(moves: Sequence[Move]) -> Move:

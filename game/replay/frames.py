@@ -100,7 +100,7 @@ def falling_board(
     places = move.shape.at(move.column, row)
     stack = with_piece(run.stacks[step], run.game.grid.width, places, step + 1)
     board = draw(run, stack, step + 1, marks, falling=move.piece)
-    return board._replace(columns=_columns(move))
+    return board._replace(columns=move.columns)
 
 
 def landed_board(run: Run, number: int, marks: Mapping[Place, str] | None = None) -> Board:
@@ -110,7 +110,7 @@ def landed_board(run: Run, number: int, marks: Mapping[Place, str] | None = None
     blocking = {(x, y): "blocking" for x, y in supports if y >= 0}
     outside = {} if drop.cleared else _sticking_out(run, number, stack)
     board = draw(run, stack, number, {**(marks or {}), **blocking, **outside})
-    return board._replace(columns=_columns(drop.move), floor={x for x, y in supports if y < 0})
+    return board._replace(columns=drop.move.columns, floor={x for x, y in supports if y < 0})
 
 
 def settled_board(run: Run, step: int, newest: int = 0) -> Board:
@@ -154,7 +154,3 @@ def _sticking_out(run: Run, number: int, stack: Stack) -> dict[Place, str]:
         return {}
     above = range(run.game.grid.height, len(stack))
     return {(x, y): "overflow" for y in above for x, owner in enumerate(stack[y]) if owner}
-
-
-def _columns(move: Move) -> range:
-    return range(move.column, move.column + move.shape.width)

@@ -254,7 +254,7 @@ def short_name(file_name: str) -> str:
 
 
 def _encode(kind: bytes, game: Game, name: str, body: Iterable[bytes]) -> str:
-    head = b"%s%s\0%s\0" % (kind, (game.slug or game.text).encode(), short_name(name).encode())
+    head = b"%s%s\0%s\0" % (kind, game.name_or_text.encode(), short_name(name).encode())
     sections = [head, *body]
     # Long sections deflate better with a code table each, and short ones with one between them.
     deflater = zlib.compressobj(9)

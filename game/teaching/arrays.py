@@ -9,7 +9,6 @@ from game.replay.runs import Run
 from game.teaching import commentary
 from game.teaching.algorithm import OF_ROWS, OF_THE_FALL, Action, Array, filled
 from game.teaching.indices import Indices
-from game.teaching.pseudocode import turns_its_pieces
 from game.teaching.tracing import Traced, array_of
 
 Marks = Mapping[tuple[int, int], str]
@@ -80,7 +79,7 @@ def _pieces(run: Run, number: int, traced: Traced, indices: Indices) -> dict[str
     def drawn(array: Array, marks: Marks | None = None, state: str = "falling") -> Board:
         return _drawn(run, number, array, marks or {}, indices, state)
 
-    if line is Action.PICK and not turns_its_pieces(game):
+    if line is Action.PICK and not game.turns_its_pieces:
         move = run.drops[number - 1].move
         shapes = dict(enumerate(game.pieces[move.piece], game.notation.first_rotation))
         picked = list(shapes)[(move.rotation - game.notation.first_rotation) % len(shapes)]

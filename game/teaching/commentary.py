@@ -3,7 +3,6 @@
 from game.replay.runs import Run
 from game.teaching.algorithm import OF_ROWS, OF_THE_FALL, Action, filled
 from game.teaching.indices import Indices
-from game.teaching.pseudocode import turns_its_pieces
 from game.teaching.tracing import Traced
 from game.wording import counted
 
@@ -58,7 +57,7 @@ def _of_the_piece(run: Run, number: int, traced: Traced, indices: Indices) -> st
     if moment.line is Action.READ:
         column = f"{game.notation.column_word} {move.column}"
         return f"The line says: {move.piece}, {game.notation.describe(move.rotation)}, in {column}."
-    if moment.line is Action.PICK and not turns_its_pieces(game):
+    if moment.line is Action.PICK and not game.turns_its_pieces:
         return "Nothing is turned. Each rotation has its own picture, and the move picks one."
     if moment.line is Action.PICK:
         circles = (

@@ -14,7 +14,7 @@ from game.replay.frames import Frame, clicker_stops, draw, frame_at, landing_pos
 from game.replay.playback import play_moves
 from game.replay.runs import Run, play_text
 from game.teaching.algorithm import Action
-from game.teaching.pseudocode import Listing, pseudocode, turns_its_pieces
+from game.teaching.pseudocode import Listing, pseudocode
 from game.teaching.samples import sample_moves
 from game.teaching.tracing import Traced, trace
 from game.wording import numbered
@@ -80,7 +80,7 @@ def scenes_for(game: Game) -> Iterator[Scene]:
     yield from like("The task", sample, [n for n, _ in drops], point=task)
     yield from like("The well is an array", sample[:1])
     yield from like("One drop", unturned)
-    if turns_its_pieces(game):
+    if game.turns_its_pieces:
         yield from like("Turning", turned)
     else:
         yield from like("Rotations", turned, point="Store a picture for each, and pick one.")

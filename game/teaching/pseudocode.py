@@ -6,11 +6,6 @@ from game.teaching.algorithm import Action
 Listing = list[tuple[Action | None, str]]
 
 
-def turns_its_pieces(game: Game) -> bool:
-    """Return whether a program turns this game's pieces, rather than look their rotations up."""
-    return game.notation.counts_turns and game.turns_clockwise
-
-
 def pseudocode(game: Game, from_top: bool) -> Listing:
     down, up = ("+", "-") if from_top else ("-", "+")
     turning: Listing = [
@@ -31,7 +26,7 @@ def pseudocode(game: Game, from_top: bool) -> Listing:
         (Action.START, f"well ← {game.grid.height} rows of {game.grid.width} empty squares"),
         (Action.NEXT, "for each line of the file:"),
         (Action.READ, f"  read {', '.join(game.notation.labels).replace('piece', 'name')}"),
-        *(turning if turns_its_pieces(game) else looking_up),
+        *(turning if game.turns_its_pieces else looking_up),
         (Action.ABOVE, "  row ← just above the well"),
         (None, "  repeat until a test fails:"),
         (Action.LOWER, f"    row ← row {down} 1"),

@@ -51,19 +51,15 @@ def _with_every_piece(searcher: Searcher, start: Sequence[Move], clears_last: bo
     """
     game = searcher.game
     moves, ending = (list(start[:-1]), start[-1:]) if clears_last else (list(start), [])
-    kept_free = {column for move in ending for column in _columns(move)}
+    kept_free = {column for move in ending for column in move.columns}
     missing = [piece for piece in game.pieces if all(move.piece != piece for move in start)]
     for piece in missing + searcher.random.choices(list(game.pieces), k=max(0, 2 - len(missing))):
         well = [0, *wells_after(game, moves)][-1]
         choices = [move for move in searcher.every_move if move.piece == piece]
-        choices = [move for move in choices if kept_free.isdisjoint(_columns(move))]
+        choices = [move for move in choices if kept_free.isdisjoint(move.columns)]
         searcher.random.shuffle(choices)
         moves += islice((move for move in choices if searcher.after(well, move, not ending)), 1)
     return [*moves, *ending] or searcher.every_move[:1]
-
-
-def _columns(move: Move) -> range:
-    return range(move.column, move.column + move.shape.width)
 
 
 def _merit(game: Game, moves: Sequence[Move]) -> tuple[int, ...]:

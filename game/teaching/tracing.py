@@ -8,7 +8,6 @@ from game.engine.shapes import Shape
 from game.replay.frames import timing
 from game.replay.runs import Run
 from game.teaching.algorithm import Action, Array, Moment, filled, play
-from game.teaching.pseudocode import turns_its_pieces
 
 _ONE_PRESS_FOR_ALL = (Action.COPY, Action.COPY_DOWN)
 _MOVING_ROWS = (Action.COPY_DOWN, Action.EMPTY_TOP)
@@ -78,7 +77,7 @@ def _moments(run: Run, step: int) -> Iterator[Traced]:
 
 
 def _picture(game: Game, move: Move, mark: int) -> tuple[Array, int]:
-    if not turns_its_pieces(game):
+    if not game.turns_its_pieces:
         return array_of(move.shape, mark), 0
     unturned = game.pieces[move.piece][0]
     return array_of(unturned, mark, max(unturned.width, unturned.height)), move.rotation % 4
@@ -87,7 +86,7 @@ def _picture(game: Game, move: Move, mark: int) -> tuple[Array, int]:
 def _says_something(game: Game, moment: Moment, well: Array, before: Array) -> bool:
     """Return whether a moment is worth a key press, as counting or copying empty rows is not."""
     if moment.line is Action.SHIFT:
-        return turns_its_pieces(game)
+        return game.turns_its_pieces
     if moment.line is Action.COUNT:
         return any(map(any, well[: moment.row + 2][-2:])) or moment.row == len(well) - 1
     return moment.line not in _MOVING_ROWS or any(well[moment.row] + before[moment.row])

@@ -22,7 +22,6 @@ from game.replay.frames import landing_position, settled_board
 from game.replay.links import make_link
 from game.teaching import lectures
 from game.teaching.lectures import Scene, Slide
-from game.teaching.pseudocode import turns_its_pieces
 from game.teaching.samples import sample_moves
 
 _COMMON_MISTAKES = ("anticlockwise", "sinks", "skips-shifted-row", "tunnels", "bounding-box")
@@ -56,7 +55,7 @@ class LectureTimeline(Timeline):
 
     def __init__(self, slug: str) -> None:
         own = class_game()
-        key = (own.slug or own.text) if own and slug == file_stem(own) else ""
+        key = own.name_or_text if own and slug == file_stem(own) else ""
         if not (key or slug in EXERCISES):
             abort(404, "There is no lecture on that game.")
         self.slug, self.slides = slug, _slides(key or slug, current_app.config["ALGORITHM"])
@@ -90,7 +89,7 @@ def _slides(game_name: str, with_algorithm: bool) -> list[Slide]:
 
 def _mistake_scenes(game: Game) -> Iterator[Scene]:
     mistakes = {each.id: each for each in mistakes_in(game)}
-    if not turns_its_pieces(game):
+    if not game.turns_its_pieces:
         mistakes.pop("anticlockwise", None)
     for mistake in (mistakes[name] for name in _COMMON_MISTAKES if name in mistakes):
         if moves := smallest_example(game, mistake.forms[0]):

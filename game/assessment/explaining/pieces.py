@@ -74,13 +74,15 @@ def piece_faults(game: Game, landings: Sequence[Landing]) -> Iterator[Fault]:
     ):
         wrong = having(Landed.MISSING, Landed.MISSHAPEN, piece=piece)
         wrong += (
-            having(Landed.TURNED, piece=piece) if piece in stored_wrong and _turns(game) else []
+            having(Landed.TURNED, piece=piece)
+            if piece in stored_wrong and game.turns_its_pieces
+            else []
         )
         is_missing = all(each.kind is Landed.MISSING for each in wrong)
         pattern = Pattern.PIECE_MISSING if is_missing else Pattern.SHAPE
         fault = take(pattern, wrong, _what_is_wrong(game, wrong))
         # The marks charge rotation for a piece that is right until it is turned.
-        is_of_turning = _turns(game) and piece in right_unturned
+        is_of_turning = game.turns_its_pieces and piece in right_unturned
         yield replace(fault, stage=Stage.ROTATION) if is_of_turning else fault
 
     if wrong := having(Landed.TURNED):
@@ -96,10 +98,6 @@ def piece_faults(game: Game, landings: Sequence[Landing]) -> Iterator[Fault]:
         if len(wrong) == len(landings) and _stay_at_the_top(game, wrong):
             fault = replace(fault, claim="Pieces do not go down to the floor yet.", is_idle=True)
         yield fault
-
-
-def _turns(game: Game) -> bool:
-    return game.notation.counts_turns and game.turns_clockwise
 
 
 def _is_unturned(game: Game, landing: Landing) -> bool:
@@ -129,7 +127,7 @@ def _is_one_piece(game: Game, wrong: Sequence[Landing]) -> bool:
 def _is_broken_by_turning(game: Game, wrong: Sequence[Landing]) -> bool:
     """Return whether several pieces are wrong in the same rotation, unlike with a typo."""
     rotations = [rotation_of(game, each.move) for each in wrong]
-    return _turns(game) and len(set(rotations)) < len(rotations)
+    return game.turns_its_pieces and len(set(rotations)) < len(rotations)
 
 
 def _what_is_wrong(game: Game, wrong: Sequence[Landing]) -> str:
@@ -154,7 +152,7 @@ def _how_turned(game: Game, wrong: Sequence[Landing]) -> str:
 
     if len(wrong) > 1 and always(unturned):
         return f"lands as {rotation_name(game, game.notation.first_rotation)}"
-    if _turns(game) and len(wrong) > 1:
+    if game.turns_its_pieces and len(wrong) > 1:
         if always(lambda each: unturned(each).turned(-each.move.rotation)):
             return "is turned anticlockwise"
         for turns, words in ((1, "once too often"), (3, "once too seldom"), (2, "twice too often")):

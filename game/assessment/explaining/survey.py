@@ -85,8 +85,8 @@ def _of_later_stages(
         )
 
     def is_common(hit: list[Landing]) -> bool:
-        tried = len({each.move[:2] for each in every})
-        return len({each.move[:2] for each in hit}) > max(_MOST_TYPOS, tried // 3)
+        tried = len({each.move.orientation for each in every})
+        return len({each.move.orientation for each in hit}) > max(_MOST_TYPOS, tried // 3)
 
     trails = [
         each
@@ -99,7 +99,7 @@ def _of_later_stages(
     for words, is_full in _false_tests_for_full(grid) if game.clears_rows else ():
         hit = [e for e in every if _cleared(grid, e.move.bits, is_full) != e.move.bits]
         is_exact = all(e.squares == _cleared(grid, e.move.bits, is_full) for e in hit)
-        if is_exact and len({e.move[:2] for e in hit if e.squares}) > 1:
+        if is_exact and len({e.move.orientation for e in hit if e.squares}) > 1:
             return fault(Pattern.CLEARS_TOO_MUCH, f"A row vanishes when {words}.", hit)
     sunk = [
         each

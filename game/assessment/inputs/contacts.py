@@ -24,7 +24,7 @@ class Contact(NamedTuple):
 
 def contact_of(grid: Grid, well: Well, move: Move) -> Contact:
     row = landing_row(grid, well, move.bits)
-    columns = [squares.whole_column(grid, move.column + x) for x in range(move.shape.width)]
+    columns = [squares.whole_column(grid, x) for x in move.columns]
     blocked = well & squares.raised(grid, move.bits, row - 1) if row else EMPTY_WELL
     under = well & sum(columns)
     return Contact(

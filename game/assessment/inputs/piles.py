@@ -110,10 +110,12 @@ def _meetings(skyline: Skyline, move: Move) -> list[Meeting]:
     if len({skyline[x][2] for x in stopping}) != 1:
         return []
     base = skyline[stopping[0]][1]
-    meetings: list[Meeting] = [("meets", base[:2], move[:2], move.column - base.column)]
+    meetings: list[Meeting] = [
+        ("meets", base.orientation, move.orientation, move.column - base.column)
+    ]
     if len(stopping) == 1:
-        meetings.append(("is stopped", move[:2], stopping[0] - move.column))
-        meetings.append(("stops", base[:2], stopping[0] - base.column))
+        meetings.append(("is stopped", move.orientation, stopping[0] - move.column))
+        meetings.append(("stops", base.orientation, stopping[0] - base.column))
     return meetings
 
 
@@ -127,4 +129,4 @@ def _fits(searcher: Searcher, well: Well, move: Move) -> bool:
 
 
 def _is_central(grid: Grid, move: Move) -> bool:
-    return move.column <= grid.width // 2 < move.column + move.shape.width
+    return grid.width // 2 in move.columns

@@ -52,7 +52,7 @@ def _faults_with_their_moves(exam: Examination) -> list[tuple[Fault, Sequence[Mo
 def faults_of(exam: Examination, rotations: Sequence[Rotation]) -> list[Fault]:
     """Return the faults that spoil one of these rotations."""
     pairs = _faults_with_their_moves(exam)
-    return [fault for fault, moves in pairs if any(move[:2] in rotations for move in moves)]
+    return [fault for fault, moves in pairs if any(move.orientation in rotations for move in moves)]
 
 
 def fault_in(exam: Examination, stage: Stage, rotations: Sequence[Rotation]) -> Fault | None:
@@ -69,7 +69,7 @@ def absence_of(exam: Examination, piece: str) -> Result | None:
     its_moves = [move for move in exam.moves if move.piece == piece]
     landings = (each for across in survey(exam.observer, its_moves) for each in across)
     if all(each.kind is Landed.MISSING for each in landings):
-        for fault in faults_of(exam, [move[:2] for move in its_moves]):
+        for fault in faults_of(exam, [move.orientation for move in its_moves]):
             if fault.pattern is Pattern.PIECE_MISSING:
                 return Result(Judgement.WRONG, fault)
     return None
@@ -84,7 +84,7 @@ def result_alone(exam: Examination, move: Move, fault: Fault | None, is_right: b
         return Result(Judgement.WRONG, fault, seen)
     if is_right:
         return Result(Judgement.RIGHT, None, seen)
-    return Result(Judgement.HIDDEN, next(iter(faults_of(exam, [move[:2]])), None), seen)
+    return Result(Judgement.HIDDEN, next(iter(faults_of(exam, [move.orientation])), None), seen)
 
 
 def named(game: Game, move: Move) -> str:

@@ -47,7 +47,7 @@ def checks(inputs: Inputs) -> Iterator[Check]:
         name = moves[0].piece if len(game.pieces) > 1 else named(game, moves[0])
         units.setdefault(name, []).append(moves)
     for name, its_moves in units.items():
-        first, rotations = its_moves[0], [moves[0][:2] for moves in its_moves]
+        first, rotations = its_moves[0], [moves[0].orientation for moves in its_moves]
         yield Check(
             Stage.FALLING,
             f"{name} reaches the floor",
@@ -127,7 +127,7 @@ def _if_it_rests(
     """Examine a piece's falling, unless it is only ever put on the floor, which earns nothing."""
     if absent := absence_of(exam, rotations[0][0]):
         return absent
-    if not (stacks_as_seen(exam) and any(move[:2] in rotations for move in exam.usable)):
+    if not (stacks_as_seen(exam) and any(move.orientation in rotations for move in exam.usable)):
         return HIDDEN
     fault, falls_right = _pairs_tried(exam)
     resting = {
@@ -202,7 +202,7 @@ def _seen(exam: Examination) -> list[Observation]:
 
 def _top(rotations: Rotations, exam: Examination) -> Result:
     searcher = Searcher(exam.game, 0, exam.usable)
-    lasts = [move for move in exam.usable if move[:2] in rotations]
+    lasts = [move for move in exam.usable if move.orientation in rotations]
     return first_wrong_of(exam, filter(None, [tower(searcher, lasts, searcher.moves)]))
 
 

@@ -31,4 +31,4 @@ def _position(exam: Examination, files: Files) -> Result:
         )
     else:
         is_right = all(each.kind in (Landed.RIGHT, Landed.FLOATS) for each in across)
-    return result_alone(exam, move, fault_in(exam, Stage.POSITION, [move[:2]]), is_right)
+    return result_alone(exam, move, fault_in(exam, Stage.POSITION, [move.orientation]), is_right)

@@ -29,7 +29,7 @@ def _rotation(exam: Examination, files: Files) -> Result:
         turns = move.rotation - first_rotation(exam.game, move.piece)
         accepted += [own.turned(turns), own.turned(-turns)]
     is_right = any(each.shape in accepted for each in landings_of(exam, move))
-    return result_alone(exam, move, fault_in(exam, Stage.ROTATION, [move[:2]]), is_right)
+    return result_alone(exam, move, fault_in(exam, Stage.ROTATION, [move.orientation]), is_right)
 
 
 def idle_turning(exam: Examination) -> list[Fault]:

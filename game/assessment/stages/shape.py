@@ -37,8 +37,8 @@ def checks_of_repeats(inputs: Inputs) -> Iterator[Check]:
 
 def _shape(exam: Examination, files: Files) -> Result:
     ((move,),), game = files, exam.game
-    own = [each[:2] for each in legal_moves(game) if each.piece == move.piece]
-    fault = fault_in(exam, Stage.SHAPE, own if game.turns_clockwise else [move[:2]])
+    own = [each.orientation for each in legal_moves(game) if each.piece == move.piece]
+    fault = fault_in(exam, Stage.SHAPE, own if game.turns_clockwise else [move.orientation])
     fault = _ignoring_the_letter(exam) or fault
     is_whole = any(each.kind in _WHOLE for each in landings_of(exam, move))
     return result_alone(exam, move, fault, is_whole)
