@@ -1,13 +1,13 @@
 """Whether a run gives what a step asks for. `templates/kit/selfcheck.c` has the same rules."""
 
 import re
-from functools import lru_cache
 
 from game.assessment.steps import Step
 from game.engine.rules import Game
+from game.formats.outputs import row_pattern
 from game.observing.observer import Outcome
 
-_LINE = re.compile(rb"[^\n]*\n|[^\n]+")
+_LINE = re.compile(r"[^\n]*\n|[^\n]+")
 
 
 def is_right_for(step: Step, game: Game, answer: str, outcome: Outcome) -> bool:
@@ -22,9 +22,9 @@ def is_right_for(step: Step, game: Game, answer: str, outcome: Outcome) -> bool:
     if is_exact or step is Step.FINISH:
         return is_exact
 
-    is_row = _row_pattern(game).fullmatch
-    wanted, printed = _LINE.findall(answer.encode()), _LINE.findall(outcome.output)
-    spare_rows = sum(map(bool, map(is_row, printed))) - sum(map(bool, map(is_row, wanted)))
+    is_row = re.compile(row_pattern(game) + "\n").fullmatch
+    wanted, printed = _LINE.findall(answer), _LINE.findall(outcome.output.decode(errors="replace"))
+    spare_rows = len(list(filter(is_row, printed))) - len(list(filter(is_row, wanted)))
     if spare_rows < 0 or spare_rows % game.grid.height:
         return False
 
@@ -40,9 +40,3 @@ def is_right_for(step: Step, game: Game, answer: str, outcome: Outcome) -> bool:
                 return False
             wanted.pop()
     return not wanted
-
-
-@lru_cache(8)
-def _row_pattern(game: Game) -> re.Pattern[bytes]:
-    wall, filled, empty = map(re.escape, (game.output.wall, game.filled, game.empty))
-    return re.compile(f"{wall}(?:{filled}|{empty}){{{game.grid.width}}}{wall}\n".encode())

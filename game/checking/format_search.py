@@ -7,6 +7,7 @@ from game.checking.output_format import OutputFormat, possible_formats, uncolour
 from game.checking.printout import NumberedLine, read_printout
 from game.engine import squares
 from game.engine.rules import Game, Move
+from game.formats.outputs import row_pattern
 from game.replay.playback import right_wells
 
 _BOARDS_JUDGED = 6
@@ -64,7 +65,7 @@ def _has_right_format(game: Game, moves: Sequence[Move], lines: Sequence[Numbere
 
 def _has_plain_rows(game: Game, lines: Sequence[NumberedLine]) -> bool:
     """Return whether the lines hold enough rows for a well, each exactly as it should be."""
-    wall, marks = re.escape(game.output.wall), re.escape(game.filled + game.empty)
-    row = f"{wall}[{marks}]{{{game.grid.width}}}{wall}"
-    plain = [text for _, text in lines if wall and re.fullmatch(row, text)]
+    plain = [
+        text for _, text in lines if game.output.wall and re.fullmatch(row_pattern(game), text)
+    ]
     return len(plain) >= game.grid.height and game.filled in "".join(plain)

@@ -14,7 +14,7 @@ from game.checking.format_search import best_format
 from game.checking.output_format import OutputFormat, uncoloured
 from game.checking.printout import NumberedLine
 from game.engine.rules import Game
-from game.formats.outputs import floor_line
+from game.formats.outputs import floor_line, row_pattern
 
 _CRASH = re.compile(
     r"Segmentation fault|core dumped|Floating point exception|Bus error|Aborted|Abort trap"
@@ -42,7 +42,7 @@ def ending_in_the_answer(game: Game, lines: list[NumberedLine], answer: str) -> 
         start = end - len(wanted)
         if texts[start : start + 1] != wanted[:1] or texts[start:end] != wanted:
             continue
-        has_a_row_above = start > 0 and re.fullmatch(_whole_row(game), texts[start - 1])
+        has_a_row_above = start > 0 and re.fullmatch(row_pattern(game), texts[start - 1])
         is_too_tall = has_a_row_above and not game.output.every_drop
         if is_too_tall or not texts[end].startswith(last):
             return None
@@ -61,7 +61,7 @@ def ending_in_the_answer(game: Game, lines: list[NumberedLine], answer: str) -> 
 def _has_more_output(game: Game, lines: list[NumberedLine]) -> bool:
     """Return whether the lines hold rows of a well, in the game's own form or in another."""
     texts = [uncoloured(text) for _, text in lines]
-    if texts and re.fullmatch(_whole_row(game), texts[0]):
+    if texts and re.fullmatch(row_pattern(game), texts[0]):
         return True
     return bool(texts and _wells(game, texts, best_format(game, [([], lines)])))
 
@@ -140,11 +140,6 @@ def _wells(game: Game, texts: Sequence[str], output_format: OutputFormat) -> lis
     while len(tall[0]) > height and not {*texts[tall[0].start]} <= marks:
         tall[0] = tall[0][1:]
     return tall
-
-
-def _whole_row(game: Game) -> str:
-    wall = re.escape(game.output.wall)
-    return f"{wall}[{re.escape(game.filled + game.empty)}]{{{game.grid.width}}}{wall}"
 
 
 def _plain_row(game: Game) -> str:

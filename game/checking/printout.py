@@ -23,7 +23,7 @@ from game.engine.rules import Game, Move
 from game.engine.well import Well, to_bits
 from game.errors import InputError
 from game.formats.decoding import split_lines
-from game.formats.outputs import floor_line
+from game.formats.outputs import floor_line, row_pattern
 
 NumberedLine = tuple[int, str]
 
@@ -68,8 +68,7 @@ def _rows_apart(game: Game, line: str) -> list[str]:
         return [line.removesuffix(floor), floor]
     if len(line) < game.grid.width * game.grid.height or game.grid.height < 3:
         return [line]
-    wall, marks = re.escape(game.output.wall), re.escape(game.filled + game.empty)
-    row = f"{wall}[{marks}]{{{game.grid.width}}}{wall}"
+    row = row_pattern(game)
     parts = re.split(f"((?:{row}){{{game.grid.height}}})", line)
     apart = (re.findall(row, part) if n % 2 else [part] for n, part in enumerate(parts))
     return [each for group in apart for each in group if each]

@@ -1,5 +1,6 @@
 """What an exercise's program prints. A game file picks a style by name."""
 
+import re
 from collections import deque
 from collections.abc import Iterable, Iterator
 
@@ -19,6 +20,12 @@ def header_line(move: Move) -> str:
 
 def floor_line(game: Game) -> str:
     return f"+{'-' * game.grid.width}+"
+
+
+def row_pattern(game: Game) -> str:
+    """Return a regular expression for a row that is printed in the right form."""
+    wall = re.escape(game.output.wall)
+    return f"{wall}[{re.escape(game.filled + game.empty)}]{{{game.grid.width}}}{wall}"
 
 
 def well_text(game: Game, well: Well) -> str:
