@@ -10,7 +10,7 @@ from werkzeug.middleware.proxy_fix import ProxyFix
 from dropwell.programs.compiler import find_compiler
 from dropwell.programs.grader import require_sandbox
 from dropwell.rendering import offline
-from dropwell.rendering.files import ROOT
+from dropwell.rendering.files import ROOT, release
 from dropwell.web import assets, permission, responses, workers
 from dropwell.web.player import batches
 from dropwell.web.routes import cases, checking, exports, games, handouts, lectures, programs, runs
@@ -37,7 +37,7 @@ def create_app(
 
 
 def _make_app(**options: Any) -> Flask:
-    app = Flask(__name__, root_path=str(ROOT), static_url_path=f"/static/{assets.fingerprint()}")
+    app = Flask(__name__, root_path=str(ROOT), static_url_path=f"/static/{release()}")
     app.config.update(
         options,
         CLASS_GAME=game_named(options["GAME"]) if options["GAME"] else None,

@@ -14,10 +14,10 @@ ROOT = next(folder for folder in Path(__file__).parents if (folder / "templates"
 
 @cache
 def release() -> str:
-    """Return a digest of the code, templates and static files that make frames and reports."""
+    """Return a digest of the code, the templates and the static files."""
     digest = hashlib.sha256()
     for folder in (*PACKAGES, ROOT / "templates", ROOT / "static"):
         for path in sorted(folder.rglob("*.*")):
-            if path.suffix in (".py", ".toml", ".json", ".html", ".js", ".css", ".c", ".h"):
+            if path.suffix in (".py", ".toml", ".json", ".html", ".js", ".css", ".svg", ".c", ".h"):
                 digest.update(path.read_bytes())
     return digest.hexdigest()[:10]
