@@ -11,11 +11,10 @@ from game.checking.format_search import best_format
 from game.checking.output_format import OutputFormat
 from game.checking.pairs import Comparison, Pair
 from game.engine.rules import Move
-from game.engine.well import EMPTY_WELL
 from game.formats.movefile import as_written
 from game.observing.observer import Observer, Outcome, OutOfTimeError
 from game.observing.workarounds import Feed
-from game.replay.playback import answer_to, wells_after
+from game.replay.playback import answer_to, last_well
 
 _SECONDS_TO_SEE_OUTPUT = 0.2
 
@@ -46,7 +45,7 @@ def _compared(program: Program, moves: Sequence[Move]) -> Comparison:
     game, runs = program.game, program.runs
     lines = Observer(game, runs, OutputFormat.of(game)).lines(moves)
     observer = Observer(game, runs, best_format(game, [(moves, lines)]))
-    seen, right = observer.see(moves), [EMPTY_WELL, *wells_after(game, moves)][-1]
+    seen, right = observer.see(moves), last_well(game, moves)
     is_wrong = moves and seen.well is not None and not observer.is_right(moves)
     if is_wrong and (comparison := compare_drops(observer, moves)):
         return comparison

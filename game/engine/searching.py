@@ -5,7 +5,6 @@ wholly inside the well, since the handouts do not say what else should happen.
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import reduce
 from heapq import nlargest
 from operator import itemgetter
 from random import Random
@@ -65,9 +64,10 @@ class Searcher:
 
     def ending_in_view(self, moves: list[Move]) -> list[Move]:
         """Add a move if the last well is empty, or a program that drops nothing would pass."""
-        if not moves or reduce(
-            lambda well, move: drop(self.game, well, move)[0], moves, EMPTY_WELL
-        ):
+        well = EMPTY_WELL
+        for move in moves:
+            well, _, _ = drop(self.game, well, move)
+        if well or not moves:
             return moves
         return moves + [move for move in self.every_move if self.after(EMPTY_WELL, move)][:1]
 

@@ -14,7 +14,7 @@ from game.observing.landings import usable_moves
 from game.observing.observer import Observer, Runner
 from game.observing.samples import by_rotation, middle, sample_of, three_lines, unturned_moves
 from game.observing.workarounds import LINE_WORKAROUNDS, Misreading, workarounds
-from game.replay.playback import wells_after
+from game.replay.playback import last_well
 
 _MOST = 2 / 3  # of the sample; the rest may have faults of their own, such as a typo in a shape
 
@@ -158,7 +158,7 @@ def _with_every_line(observer: Observer) -> Observer:
     if not three or observer.is_right(three):
         return observer
     seen = observer.see(three)
-    if seen.well == wells_after(game, three)[-1] and len(seen.wells) < len(three):
+    if seen.well == last_well(game, three) and len(seen.wells) < len(three):
         return replace(observer, counts_boards=False)
     others = (replace(observer, workaround=each) for each in LINE_WORKAROUNDS)
     return next((other for other in others if other.is_right(three)), observer)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from game.engine.rules import Move
 from game.observing.observer import Observer
-from game.replay.playback import wells_after
+from game.replay.playback import last_well
 
 _USUAL = ("100", "001", "110", "011", "101", "010", "112", "211", "222")
 
@@ -16,7 +16,7 @@ def times_played(observer: Observer, three: Sequence[Move]) -> tuple[int, ...]:
         played = [move for move, times in zip(three, plays, strict=True) for _ in range(times)]
         # With a board for each line, every line was read, and the well lost its pieces.
         has_each_board = game.output.every_drop and len(seen.wells) == len(three) != len(played)
-        is_seen = seen.well == wells_after(game, played)[-1] != wells_after(game, three)[-1]
+        is_seen = seen.well == last_well(game, played) != last_well(game, three)
         if is_seen and not has_each_board:
             return plays
     return (1, 1, 1)

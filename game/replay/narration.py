@@ -2,7 +2,6 @@
 
 from game.engine.rules import Drop, Game, Move, overflows
 from game.engine.shapes import Place
-from game.engine.well import full_rows
 from game.replay.runs import Run
 from game.replay.stacks import owner
 from game.wording import counted, numbered
@@ -52,25 +51,25 @@ def stops(run: Run, number: int, by_line: bool) -> str:
 
 def lands(run: Run, number: int, by_line: bool = True) -> str:
     """Say how a piece lands. Earlier pieces are named by their line, or else by their drop."""
-    drop, grid = run.drops[number - 1], run.game.grid
+    drop = run.drops[number - 1]
     reason = stops(run, number, by_line)
     if drop.cleared:
         return f"{reason}."
     if overflows(run.game, drop.well):
         return f"{reason}, so it sticks out and the well overflows."
-    if filled := {*full_rows(grid, drop.well)} - {*full_rows(grid, run.well_after(number - 1))}:
-        rows = numbered("row", sorted(map(run.row_number, filled)))
-        return f"{reason}; it fills {rows}, and full rows stay."
+    if filled := run.rows_filled_by(number):
+        return f"{reason}; it fills {run.rows_in_words('row', filled)}, and full rows stay."
     return f"{reason}."
 
 
 def rows_are_full(run: Run, drop: Drop) -> str:
-    return f"{_rows(run, drop)} {'is' if len(drop.cleared) == 1 else 'are'} full."
+    rows = run.rows_in_words("Row", drop.cleared)
+    return f"{rows} {'is' if len(drop.cleared) == 1 else 'are'} full."
 
 
 def rows_vanish(run: Run, drop: Drop) -> str:
-    game = run.game
-    vanish = f"{_rows(run, drop)} {'vanishes' if len(drop.cleared) == 1 else 'vanish'}"
+    game, rows = run.game, run.rows_in_words("Row", drop.cleared)
+    vanish = f"{rows} {'vanishes' if len(drop.cleared) == 1 else 'vanish'}"
     if overflows(game, drop.well):
         return f"{vanish}, but {drop.move.piece} still sticks out, so the well overflows."
     if not drop.well:
@@ -78,10 +77,6 @@ def rows_vanish(run: Run, drop: Drop) -> str:
     if drop.row + drop.move.shape.height > game.grid.height:
         return f"{vanish}, which brings {drop.move.piece} down inside the well."
     return f"{vanish}, and any rows above move down whole."
-
-
-def _rows(run: Run, drop: Drop) -> str:
-    return numbered("Row", sorted(map(run.row_number, drop.cleared)))
 
 
 def _name(run: Run, number: int, by_line: bool) -> str:

@@ -85,10 +85,14 @@ def wells_after(game: Game, moves: Sequence[Move]) -> list[Well]:
     return wells
 
 
+def last_well(game: Game, moves: Sequence[Move]) -> Well:
+    """Return the well after these moves, or after those before any overflow."""
+    return [EMPTY_WELL, *wells_after(game, moves)][-1]
+
+
 def right_wells(game: Game, moves: Sequence[Move]) -> list[Well]:
     """Return the wells that a right program prints."""
-    wells = wells_after(game, moves)
-    return wells if game.output.every_drop else [EMPTY_WELL, *wells][-1:]
+    return wells_after(game, moves) if game.output.every_drop else [last_well(game, moves)]
 
 
 def answer_to(game: Game, moves: Iterable[Move]) -> str:

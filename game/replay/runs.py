@@ -1,6 +1,6 @@
 """A run: a moves file played to its end or its first problem, with every drop kept."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
@@ -8,12 +8,13 @@ from itertools import islice
 from game import limits
 from game.builtin import catalogue
 from game.engine.rules import Drop, Game, Move, overflows
-from game.engine.well import EMPTY_WELL, Well
+from game.engine.well import EMPTY_WELL, Well, full_rows
 from game.errors import InputError, Problem
 from game.formats.movefile import open_moves, write_moves
 from game.formats.outputs import print_drops
 from game.replay.playback import Playback
 from game.replay.stacks import Stack, with_piece, without_rows
+from game.wording import numbered
 
 
 @dataclass(frozen=True)
@@ -81,6 +82,16 @@ class Run:
 
     def well_after(self, step: int) -> Well:
         return self.drops[step - 1].well if step else EMPTY_WELL
+
+    def rows_filled_by(self, number: int) -> list[int]:
+        """Return the rows that a drop fills, whether they then vanish or stay."""
+        grid, drop = self.game.grid, self.drops[number - 1]
+        full_before = full_rows(grid, self.well_after(number - 1))
+        return [row for row in drop.cleared or full_rows(grid, drop.well) if row not in full_before]
+
+    def rows_in_words(self, noun: str, rows: Iterable[int]) -> str:
+        """Return some rows by the numbers that are shown, such as "Rows 3 and 4"."""
+        return numbered(noun, sorted(map(self.row_number, rows)))
 
     def output(self) -> Iterator[str]:
         return print_drops(self.game, self.legal_drops)

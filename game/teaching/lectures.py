@@ -17,7 +17,6 @@ from game.teaching.algorithm import Action
 from game.teaching.pseudocode import Listing, pseudocode
 from game.teaching.samples import sample_moves
 from game.teaching.tracing import Traced, trace
-from game.wording import numbered
 
 _WRITTEN = Path(__file__).with_suffix(".toml")
 _MOVES_TO_ASK_FROM, _SEEDS_TO_ASK_FROM = 12, 20
@@ -145,13 +144,10 @@ def frame_of(slide: Slide) -> Frame:
         answer = f"Row {run.row_number(drop.row)}. {_reason(run, frame)}{_on_filling(run, step)}"
         return frame._replace(sentence=answer if tick else question)
     frame = frame_at(run, step, tick)
-    grid = run.game.grid
-    if not tick and (
-        full := {*full_rows(grid, run.well_after(step))}
-        - {*full_rows(grid, run.well_after(step - 1))}
-    ):
-        marks = {(x, y): "clearing" for y in full for x in range(grid.width)}
-        rows = numbered("Row", sorted(map(run.row_number, full)))
+    full = run.rows_filled_by(step) if step and not tick else []
+    if full and not run.game.clears_rows:
+        marks = {(x, y): "clearing" for y in full for x in range(run.game.grid.width)}
+        rows = run.rows_in_words("Row", full)
         sentence = f"{rows} {'are full, and stay' if len(full) > 1 else 'is full, and stays'}."
         return frame._replace(board=draw(run, run.stacks[step], step, marks), sentence=sentence)
     return frame if tick == 1 else frame._replace(sentence=_reason(run, frame))
@@ -159,12 +155,11 @@ def frame_of(slide: Slide) -> Frame:
 
 def _on_filling(run: Run, step: int) -> str:
     """Say which rows the next drop fills, if it fills any."""
-    grid, drop = run.game.grid, run.drops[step]
-    full = drop.cleared or {*full_rows(grid, drop.well)} - {*full_rows(grid, run.well_after(step))}
+    full = run.rows_filled_by(step + 1)
     if not full:
         return ""
-    rows = numbered("row", sorted(map(run.row_number, full)))
-    return f" That fills {rows}, which will {'vanish' if drop.cleared else 'stay'}."
+    fate = "vanish" if run.game.clears_rows else "stay"
+    return f" That fills {run.rows_in_words('row', full)}, which will {fate}."
 
 
 def _reason(run: Run, frame: Frame) -> str:

@@ -8,7 +8,7 @@ from game.builtin import built_in_game
 from game.engine import squares
 from game.engine.rules import Game, Move, make_move
 from game.engine.searching import Searcher
-from game.replay.playback import play_moves, wells_after
+from game.replay.playback import last_well, play_moves
 from game.replay.runs import play_text
 
 _T_BLOCKS_OWN = "0 1\n5 1\n0 2\n6 3\n1 4\n4 4\n"  # from that exercise's handout
@@ -31,7 +31,7 @@ def sample_moves(game: Game) -> list[Move]:
 
 def has_overhang(game: Game, moves: Sequence[Move]) -> bool:
     """Return whether the last well has an empty square under a filled one."""
-    well = wells_after(game, moves)[-1]
+    well = last_well(game, moves)
     return squares.shadow(game.grid, well) != well
 
 
@@ -54,7 +54,7 @@ def _with_every_piece(searcher: Searcher, start: Sequence[Move], clears_last: bo
     kept_free = {column for move in ending for column in move.columns}
     missing = [piece for piece in game.pieces if all(move.piece != piece for move in start)]
     for piece in missing + searcher.random.choices(list(game.pieces), k=max(0, 2 - len(missing))):
-        well = [0, *wells_after(game, moves)][-1]
+        well = last_well(game, moves)
         choices = [move for move in searcher.every_move if move.piece == piece]
         choices = [move for move in choices if kept_free.isdisjoint(move.columns)]
         searcher.random.shuffle(choices)

@@ -20,8 +20,7 @@ from game.assessment.steps import Step
 from game.engine import squares
 from game.engine.rules import Game, Move
 from game.engine.searching import Searcher
-from game.engine.well import EMPTY_WELL
-from game.replay.playback import play_moves, wells_after
+from game.replay.playback import last_well, play_moves, wells_after
 
 _ONE_ROW = Filling("", [0])
 _OWN_FILES = 3
@@ -123,7 +122,7 @@ def _is_sure(exam: Examination, drop: Fault) -> bool:
     unfilled = [*(move for move in earlier if move is not farthest), last]
     if not is_legal(exam.game, unfilled) or not exam.observer.is_right(unfilled):
         return False  # The drop goes wrong even where it fills no row.
-    before = [EMPTY_WELL, *wells_after(exam.game, earlier)][-1]
+    before = last_well(exam.game, earlier)
     after = exam.observer.see(drop.moves).well
     if after is not None and fills_a_row(exam.game, drop.moves):
         lost = squares.count(before) + len(last.shape.squares) - squares.count(after)
