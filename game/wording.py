@@ -58,4 +58,4 @@ def as_clause(sentence: str) -> str:
 
 def first_few(items: Sequence[str], most: int) -> list[str]:
     """Return the first few items, and a count of the rest, such as `Ada`, `Bo` and `3 more`."""
-    return [*items[:most], f"{len(items) - most:,} more"] if items[most:] else list(items)
+    return [*items[:most], f"{len(items) - most:,} more"] if len(items) > most else list(items)

@@ -131,7 +131,7 @@ class Adjustments:
             self.notes.append(
                 f"No effect: the id {quoted(cells['id'])} in {FILE_NAME}, which nobody has."
             )
-        elif owners[1:]:
+        elif len(owners) > 1:
             choices = listed((quoted(each.id) for each in owners), "or")
             raise InputError(
                 f"this row could be for {choices}, since a spreadsheet drops an id's first zeros. "
@@ -157,7 +157,7 @@ class Adjustments:
         """
         alike = self._by_digits.get(_as_saved(student_id), [])
         exact = [
-            each for each in alike if {student_id, student_id.removesuffix(".0")} & {*each.ids}
+            each for each in alike if {student_id, student_id.removesuffix(".0")} & set(each.ids)
         ]
         if re.match(r"0\d", student_id) or alike == exact:
             return exact

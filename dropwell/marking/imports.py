@@ -122,7 +122,7 @@ class Imports:
         self._store(cells, rows)
         self._write(FILE_NAME, cells)
         for path in reversed(self.paths):
-            if ids := {each.id for each in pending.get(path, ())} & {*cells}:
+            if ids := {each.id for each in pending.get(path, ())} & set(cells):
                 self._write(path.name, {key: cells[key] for key in ids})
                 names.insert(0, path.name)
             elif path.name != FILE_NAME:

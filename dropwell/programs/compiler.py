@@ -142,7 +142,7 @@ def build(execute: Execute, compiler: Compiler, game: Game, source: Source) -> B
     if not program and strict and not result.limit_passed:
         flags = tuple(flag for flag in flags if flag not in strict)
         program, result = compile_source(execute, compiler, source, flags)
-        if not program and b"//" in source.code and {*flags} & {*_OLD_C}:
+        if not program and b"//" in source.code and set(flags) & set(_OLD_C):
             # The same C, but with `//` comments as warnings.
             flags = tuple("-std=gnu89" if flag in _OLD_C else flag for flag in flags)
             program, result = compile_source(execute, compiler, source, flags)

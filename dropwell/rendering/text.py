@@ -73,7 +73,7 @@ def finding_text(game: Game, finding: Finding, fix: Fix | None = None, title: st
         parts.append(_drawn(game, finding.drawn[0]))
     if finding.wells and finding.moves:
         lines = [printable(move.text.expandtabs()) for move in finding.moves]
-        if lines[_INPUT_LINES:]:
+        if len(lines) > _INPUT_LINES:
             lines[_INPUT_LINES:] = [f"... {len(lines):,} lines in all; --json has them"]
         lead = "Try it on this input" if finding.is_idle else "The smallest input that shows it"
         parts.append(f"  {lead}:\n" + indent("\n".join(lines), "    "))
@@ -132,7 +132,7 @@ def _comparison(verdict: Verdict) -> Iterator[str]:
 def _other_lines(verdict: Verdict) -> Iterator[str]:
     if others := verdict.other_lines:
         lines = [f"  line {n}: {printable(text[:_WIDTH])}" for n, text in others[:_LINES_LISTED]]
-        if others[_LINES_LISTED:]:
+        if len(others) > _LINES_LISTED:
             lines.append(f"  and {counted(len(others) - _LINES_LISTED, 'more line')}")
         yield "\n".join([_wrapped(verdict.on_other_lines, ""), *lines])
 

@@ -22,11 +22,11 @@ def build_copy(
     source, code = program.source, runtime.read_text("utf-8")
     others = map(parse, (*source.headers.values(), *source.companions.values()))
     own = {name for tree in (root, *others) for name in defined_names(tree)}
-    clashes = sorted(own & {*re.findall(r"(\w+)\(", code)})
+    clashes = sorted(own & set(re.findall(r"(\w+)\(", code)))
     code = "".join(f"#undef {name}\n" for name in clashes) + code
     companions = {**source.companions, f"dropwell-{runtime.name}": code.encode()}
     path, result = program.compile(
         [*flags, *(f"-D{name}=dropwell_own_{name}" for name in clashes)],
         source._replace(code=text.encode(), companions=companions),
     )
-    return path, {*map(int, re.findall(rf"{re.escape(SOURCE_NAME)}:(\d+):", result.errors))}
+    return path, set(map(int, re.findall(rf"{re.escape(SOURCE_NAME)}:(\d+):", result.errors)))

@@ -33,13 +33,13 @@ def stage_at(trace: Trace, number: int) -> Stage | None:
         # The loops that put the piece in may go on after its last square.
         before_its_loops = inner[-2:][0].start if inner else number
         pictures = {each.picture for each in steps[start:before_its_loops]}
-        if any(well.filled(picture) >= {*trace.drops[drop].places} for picture in pictures):
+        if any(well.filled(picture) >= set(trace.drops[drop].places) for picture in pictures):
             return Stage.CLEARING if game.clears_rows else Stage.PRINTING
     if any(each.reads or each.writes for each in (*steps[start:number], *span)):
         return Stage.FALLING
     values = [trace.recording.values[n] for n in {n for each in span for n in each.values}]
     grids = [name for name, value, *_ in values if not isinstance(value, str)]
-    is_turning = game.notation.counts_turns and len(grids) > len({*grids}) and len(inner) == 1
+    is_turning = game.notation.counts_turns and len(grids) > len(set(grids)) and len(inner) == 1
     return Stage.ROTATION if is_turning and trace.endless_loop else None
 
 
@@ -68,8 +68,8 @@ def rise_of(trace: Trace) -> int:
     steps, well = trace.recording.steps, trace.recording.well
     if not (well and trace.drops) or len(trace.rounds) != len(trace.drops):
         return 0
-    last, piece = trace.rounds[-1], {*trace.drops[-1].places}
-    new = {*well.filled(steps[last[-1]].picture) - well.filled(steps[last.start - 1].picture)}
+    last, piece = trace.rounds[-1], set(trace.drops[-1].places)
+    new = set(well.filled(steps[last[-1]].picture) - well.filled(steps[last.start - 1].picture))
     for step in steps[last.start : last.stop]:
         if (stray := step.stray) and stray.is_in_well and stray.use is Use.WRITE:
             new.add(well.place_of(*stray.indexes))
@@ -84,4 +84,4 @@ def is_array_right(trace: Trace) -> bool:
     is_clean = trace.recording.stop is Stop.END and not any(step.stray for step in steps)
     if not (well and is_clean and trace.drops and trace.wrong) or trace.wrong_square:
         return False
-    return well.filled(steps[-1].picture) == {*to_places(trace.game.grid, trace.drops[-1].well)}
+    return well.filled(steps[-1].picture) == set(to_places(trace.game.grid, trace.drops[-1].well))

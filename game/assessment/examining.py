@@ -63,7 +63,7 @@ def examine_steps(
     paused = {case.text for case in paused_cases(runs, exercise.cases)}
     if pause := next((fault for fault in exam.faults if fault.pattern is Pattern.PAUSES), None):
         for number, check in enumerate(checks):
-            if paused & {*map(as_written, check.files)}:
+            if paused & set(map(as_written, check.files)):
                 results[number] = result_of(pause)
     return exam, results
 

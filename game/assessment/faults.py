@@ -103,7 +103,7 @@ def scope_of(game: Game, wrong: Iterable[Move], tried: Iterable[Move]) -> Scope:
     tried_turns = {(move.piece, rotation_of(game, move)) for move in tried} | wrong_turns
     pieces = sorted({piece for piece, _ in wrong_turns})
     rotations = sorted({rotation for _, rotation in wrong_turns})
-    if {rotation for piece, rotation in tried_turns if piece in pieces} <= {*rotations}:
+    if {rotation for piece, rotation in tried_turns if piece in pieces} <= set(rotations):
         named_rotations = []
     else:
         named_rotations = rotations
@@ -116,7 +116,9 @@ def scope_of(game: Game, wrong: Iterable[Move], tried: Iterable[Move]) -> Scope:
 
     # A piece that looks the same in every rotation cannot show a fault in turning.
     spared = {
-        piece for piece, _ in tried_turns if piece not in pieces and len({*game.pieces[piece]}) > 1
+        piece
+        for piece, _ in tried_turns
+        if piece not in pieces and len(set(game.pieces[piece])) > 1
     }
     is_general = len(game.pieces) == 1 or (2 * len(pieces) > len(game.pieces) and not spared)
     return Scope(hit, () if is_general else tuple(pieces), tuple(named_rotations), words)

@@ -97,7 +97,9 @@ class Fix(NamedTuple):
                 "Dropwell found no single small change that fixes this. It may take a larger one, "
                 "or there may be two faults. Step through the input to see where it goes wrong."
             )
-        others = f" So is one on line {listed(self.lines[1:], 'or')}." if self.lines[1:] else ""
+        others = (
+            f" So is one on line {listed(self.lines[1:], 'or')}." if len(self.lines) > 1 else ""
+        )
         rest = " Every case then passes." if self.passes_everything else ""
         rest += f" The fault in {self.after} has to be fixed as well." if self.after else ""
         return f"A small change on line {self.lines[0]} is enough to fix this.{others}{rest}"

@@ -114,7 +114,7 @@ def possible_formats(game: Game, lines: Sequence[str]) -> Iterator[OutputFormat]
             for margin in range(min(max(spare, 0), _WIDEST_MARGIN) + 1):
                 margins = {plain.body(line)[0][:margin] for line in sample}
                 # What looks like squares is no margin: such rows are too long.
-                if not any(text.strip() and {*text} <= {game.empty} for text in margins):
+                if not any(text.strip() and set(text) <= {game.empty} for text in margins):
                     yield from _with_marks(game, plain._replace(margin=margin), sample)
 
 
@@ -139,7 +139,7 @@ def _with_marks(
     for empty in dict.fromkeys([*([game.empty] if game.empty in used else []), *empties]):
         beside = [set(marks) - {empty} for marks in rows.values() if empty in marks]
         if not output_format.wall:  # Without walls, nothing else tells a row from a line of text.
-            beside = [marks for marks in beside if len(marks) == 1 or marks <= {*game.pieces}]
+            beside = [marks for marks in beside if len(marks) == 1 or marks <= set(game.pieces)]
         yield output_format._replace(
             empty=empty, filled=frozenset().union(*beside) - ({"|"} - {game.filled})
         )

@@ -125,7 +125,7 @@ def _with_its_ending(
 
 def _wells(game: Game, texts: Sequence[str], output_format: OutputFormat) -> list[range]:
     """Return the line numbers of each block of lines that are rows."""
-    height, is_row = game.grid.height, {t: bool(output_format.read(game, t)) for t in {*texts}}
+    height, is_row = game.grid.height, {t: bool(output_format.read(game, t)) for t in set(texts)}
     groups = (
         list(group)
         for found, group in groupby(range(len(texts)), lambda n: is_row[texts[n]])
@@ -137,7 +137,7 @@ def _wells(game: Game, texts: Sequence[str], output_format: OutputFormat) -> lis
         return [range(blocks[0].start, blocks[-1].stop)] if len(blocks) >= height else []
     # A compiler's `|   ^` just above a well is no row of it.
     marks = {*"".join(texts[n] for n in tall[0][-height:]), game.filled, game.empty}
-    while len(tall[0]) > height and not {*texts[tall[0].start]} <= marks:
+    while len(tall[0]) > height and not set(texts[tall[0].start]) <= marks:
         tall[0] = tall[0][1:]
     return tall
 

@@ -133,7 +133,8 @@ def _without_lids(game: Game, lines: list[PrintedLine]) -> list[PrintedLine]:
 
     def is_solid(line: PrintedLine) -> bool:
         return (
-            len(line.row.columns if line.row else ()) == game.grid.width and len({*line.text}) == 1
+            len(line.row.columns if line.row else ()) == game.grid.width
+            and len(set(line.text)) == 1
         )
 
     for spare, index in enumerate((-1, 0), 1):

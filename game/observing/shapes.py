@@ -41,9 +41,9 @@ def difference(game: Game, move: Move, theirs: Shape) -> str:
 
     shifts = [(x, y) for x in _SHIFTS for y in _SHIFTS]
     best = max(
-        shifts, key=lambda shift: (len(right.squares & {*theirs.at(*shift)}), shift == (0, 0))
+        shifts, key=lambda shift: (len(right.squares & set(theirs.at(*shift))), shift == (0, 0))
     )
-    extra, missing = {*theirs.at(*best)} - right.squares, right.squares - {*theirs.at(*best)}
+    extra, missing = set(theirs.at(*best)) - right.squares, right.squares - set(theirs.at(*best))
     if len(extra) == len(missing) == 1:
         return f"has one square {_displacement(*extra, *missing)}"
     if not extra:

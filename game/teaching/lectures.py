@@ -57,8 +57,8 @@ def scenes_for(game: Game) -> Iterator[Scene]:
     stacked = [n for n, drop in drops if drop.row]
     first = game.notation.first_rotation
     once = [move for move in legal_moves(game) if move.rotation == first + 1 and move.column == 1]
-    once = [move for move in once if len({*game.pieces[move.piece]}) > 1]
-    turned = sorted(once, key=lambda move: -len({*game.pieces[move.piece]}))[:1]
+    once = [move for move in once if len(set(game.pieces[move.piece])) > 1]
+    turned = sorted(once, key=lambda move: -len(set(game.pieces[move.piece])))[:1]
     unturned = [move for move in legal_moves(game) if move.rotation == first][:2][-1:]
     unseen, asked = _questions(game, {drop.well for _, drop in drops})
     models = {
@@ -109,7 +109,7 @@ def slides_of(game: Game, scenes: Sequence[Scene]) -> list[Slide]:
 
 def lines_that_matter(scene: Scene, game: Game, from_top: bool) -> Listing:
     """Return the scene's lines of the pseudocode, with the loops that they are in."""
-    listing, names = pseudocode(game, from_top), {*scene.lines}
+    listing, names = pseudocode(game, from_top), set(scene.lines)
     names |= {Action.LOWER.name} if Action.TEST.name in names else set()
     is_shown = [bool(line and line.name in names) for line, _ in listing]
     kept = [

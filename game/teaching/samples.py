@@ -65,7 +65,7 @@ def _with_every_piece(searcher: Searcher, start: Sequence[Move], clears_last: bo
 def _merit(game: Game, moves: Sequence[Move]) -> tuple[int, ...]:
     drops = list(play_moves(game, moves))
     # A piece that looks the same when it is turned cannot show which way it turns.
-    telling = sum(move.rotation % 2 and len({*game.pieces[move.piece]}) > 2 for move in moves)
+    telling = sum(move.rotation % 2 and len(set(game.pieces[move.piece])) > 2 for move in moves)
     pieces, rotations = {move.piece for move in moves}, {move.rotation for move in moves}
     shown = has_overhang(game, moves), any(drop.row for drop in drops), len(drops[-1].cleared)
     return len(pieces), *shown, len(rotations), telling
@@ -74,7 +74,7 @@ def _merit(game: Game, moves: Sequence[Move]) -> tuple[int, ...]:
 def _respelt(game: Game, moves: Sequence[Move]) -> list[Move]:
     """Respell a few moves: with a large count, in lower case, and with a tab and several spaces."""
     moves = list(moves)
-    order = sorted(range(len(moves)), key=lambda n: (len({*game.pieces[moves[n].piece]}), n))
+    order = sorted(range(len(moves)), key=lambda n: (len(set(game.pieces[moves[n].piece])), n))
     large, lower, spaced = (order[::-1] * _SPELLINGS)[:_SPELLINGS]
     # Of the counts that land alike, one whose first digit alone does not.
     piece, turns, column, *_ = moves[large]

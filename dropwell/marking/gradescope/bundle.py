@@ -25,5 +25,7 @@ def bundle(game: Game, rubric_text: str, seed: int, finds_lines: bool = False) -
 def _files_of(package: Path) -> Iterator[tuple[str, bytes]]:
     for path in sorted(package.rglob("*.*")):
         name = path.relative_to(package.parent)
-        if path.suffix in (".py", ".toml", ".json", ".c", ".h") and not _NOT_NEEDED & {*name.parts}:
+        if path.suffix in (".py", ".toml", ".json", ".c", ".h") and not _NOT_NEEDED & set(
+            name.parts
+        ):
             yield name.as_posix(), path.read_bytes()

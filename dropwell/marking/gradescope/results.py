@@ -137,7 +137,7 @@ def _findings_of(grade: Grade, stage: Stage) -> list[str]:
 
 def _short(paragraphs: Iterable[str]) -> str:
     lines = "\n\n".join(paragraphs).splitlines()
-    return "\n".join([*lines[:_MOST_LINES], "..."] if lines[_MOST_LINES:] else lines)
+    return "\n".join([*lines[:_MOST_LINES], "..."] if len(lines) > _MOST_LINES else lines)
 
 
 if __name__ == "__main__":

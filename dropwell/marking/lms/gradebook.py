@@ -124,7 +124,7 @@ class Gradebook:
                 if student.id not in cells:
                     continue
                 row = {
-                    place: as_text(c) if c[1:] and c in student.name else c
+                    place: as_text(c) if len(c) > 1 and c in student.name else c
                     for place, c in row.items()
                 }
                 row[self._column] = cells[student.id]

@@ -191,7 +191,7 @@ def start_afresh(home: str, user: int) -> None:
     os.chdir(home)
     paths = [f"{home}/{name}" for name in os.listdir(home)]
     intact = {path: stamps[path] for path in paths if stamps.get(path) == stamp_of(path)}
-    for path in {*paths} - {*intact}:
+    for path in set(paths) - set(intact):
         remove(path)
     stamps.clear()
     stamps.update(intact)

@@ -58,8 +58,10 @@ def string_changes(node: Node, words: Vocabulary) -> Iterator[Change]:
             Cost.LIKELY, each_as([""]) if len(characters) <= 8 else [text.removesuffix("\\n")]
         )
     elif len(characters) <= _LARGEST_PICTURE:
-        alphabet = sorted({*characters})[:6]
-        yield from changes(Cost.COMMON, each_as(alphabet if alphabet[1:] else [*alphabet, *"#. "]))
+        alphabet = sorted(set(characters))[:6]
+        yield from changes(
+            Cost.COMMON, each_as(alphabet if len(alphabet) > 1 else [*alphabet, *"#. "])
+        )
         for one, other in combinations(range(len(characters)), 2):
             swapped = characters.copy()
             swapped[one], swapped[other] = swapped[other], swapped[one]

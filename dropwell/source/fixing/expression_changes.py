@@ -62,7 +62,7 @@ def condition_changes(condition: Node, words: Vocabulary) -> Iterator[Change]:
         yield from replacing(condition, Cost.COMMON, f"{text} == {len(re.findall('%[^*]', text))}")
 
     parts = _joined(condition)
-    joiners = [operator_of(condition)] if parts[1:] else ["&&", "||"]
+    joiners = [operator_of(condition)] if len(parts) > 1 else ["&&", "||"]
     siblings = [each for test in parts for each in near_copies(test)]
     indexes = (part(each, "index") for each in descendants(condition, "subscript_expression"))
     bounds = [
@@ -185,7 +185,7 @@ def _of_name(node: Node, words: Vocabulary) -> Iterator[Change]:
         statement = next(
             each for each in ancestors(node) if each.type.endswith(("_statement", "declaration"))
         )
-        near = {*map(text_of, descendants(statement, "identifier"))}
+        near = set(map(text_of, descendants(statement, "identifier")))
         for other in words.numbers_at(node):
             yield from replacing(
                 node,

@@ -206,7 +206,7 @@ class LineFinder:
             return any(each.line == finding.line for each in after.findings)
         return not after or any(
             (each.stage, each.can_wait) == (finding.stage, finding.can_wait)
-            and (not (each.pieces and finding.pieces) or {*each.pieces} & {*finding.pieces})
+            and (not (each.pieces and finding.pieces) or set(each.pieces) & set(finding.pieces))
             for each in after.findings
         )
 

@@ -125,7 +125,7 @@ class Search:
         candidates = []
         for number, sums in batch.run(game, cures[:_MOST_CURES_TESTED], trials).outputs.items():
             right = {goal.cases[n].name for n, checksum in sums.items() if checksum == answers[n]}
-            if right >= {*goal.passing}:
+            if right >= set(goal.passing):
                 candidates.append(Candidate(numbered[number], len(right)))
         return candidates
 
@@ -140,7 +140,7 @@ class Search:
             first = outcome(path, goal.finding.input) if path else None
             if first and not first.symptom and goal.is_cure(first.output):
                 right = {c.name for c in goal.cases if not outcome(path, c.text).failure(c.answer)}
-                if right >= {*goal.passing}:
+                if right >= set(goal.passing):
                     candidates.append(Candidate(change, len(right)))
         return candidates
 

@@ -204,7 +204,7 @@ def _unused_calls(node: Node, words: Vocabulary) -> Iterator[str]:
         ]
         choices = (
             [names]
-            if {*names} <= {*variables}
+            if set(names) <= set(variables)
             else [[name] for name in variables if len(names) == 1]
         )
         yield from (f"{declared_name(declarator)}({', '.join(each)});" for each in choices)

@@ -44,8 +44,8 @@ class Vocabulary:
 
     def is_usable_at(self, code: Node, place: Node) -> bool:
         """Return whether each variable in some code can also be seen from another place."""
-        names = {*map(text_of, descendants(code, "identifier"))} & {*self.variables_at(code)}
-        return names <= {*self.variables_at(place)}
+        names = set(map(text_of, descendants(code, "identifier"))) & set(self.variables_at(code))
+        return names <= set(self.variables_at(place))
 
     def _variables_at(self, node: Node) -> dict[str, CType]:
         """Return the type of each variable that is in scope at a node, innermost first."""

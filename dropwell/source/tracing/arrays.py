@@ -34,7 +34,7 @@ class Array(NamedTuple):
         return [[self.value(line, i) for i in range(length)] for line in range(len(self.lines))]
 
     def element_name(self, line: int, index: int) -> str:
-        first = f"[{line}]" if self.lines[1:] else ""
+        first = f"[{line}]" if len(self.lines) > 1 else ""
         return f"{self.name}{first}[{index}]{self.member}"
 
 

@@ -80,7 +80,7 @@ class TracedCopy:
     """
 
     def __init__(self, root: Node, headers: Iterable[bytes], spared: Collection[int]) -> None:
-        self._spared, self._defined = spared, {*defined_names(root)}
+        self._spared, self._defined = spared, set(defined_names(root))
         self.sites: list[Site] = []
         self.variables: list[Variable] = []
         self.accesses: list[Access] = []

@@ -28,7 +28,7 @@ def counters_of(loop: Node) -> tuple[str, ...]:
         return ()
     functions = {text_of(call.children[0]) for call in descendants(test, "call_expression")}
     tested = [name for name in names_in(test) if name not in functions]
-    if own := {name for name, _ in _settings_in(loop)} & {*tested}:
+    if own := {name for name, _ in _settings_in(loop)} & set(tested):
         return tuple(name for name in tested if name in own)
     if len(tested) == 1:
         return (tested[0],)

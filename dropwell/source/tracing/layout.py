@@ -83,7 +83,7 @@ def _candidates(grid: Grid, memory: Memory) -> Iterator[tuple[Object, Array, Arr
             by_line = array.values()
             for is_transposed, side in ((False, grid.width), (True, grid.height)):
                 steps = [n for n in range(side, side + _MOST_SPARE) if length % n <= 1]
-                for step in (0,) if array.lines[1:] else steps or [side]:
+                for step in (0,) if len(array.lines) > 1 else steps or [side]:
                     for is_floor_first in (False, True):
                         arrangement = Arrangement(step, is_transposed, is_floor_first)
                         values = arrangement.arranged(by_line)

@@ -85,7 +85,7 @@ def guarding_test(steps: Sequence[Step], step: int, names: Collection[str]) -> i
         if len(steps[number].calls) < len(steps[step].calls):
             break
         is_own = steps[number].calls == steps[step].calls and steps[number].test is not None
-        if is_own and not {*names}.isdisjoint(steps[number].site.names):
+        if is_own and not set(names).isdisjoint(steps[number].site.names):
             return number
     return None
 

@@ -45,10 +45,10 @@ class WellHistory:
         for number, (steps, drop) in enumerate(zip(rounds, self._drops, strict=False), 1):
             if not is_finished and steps.stop == len(self._steps):
                 return None
-            landed = before | {*drop.places}
+            landed = before | set(drop.places)
             right = frozenset(to_places(self._game.grid, drop.well))
             # Some programs clear rows only when the next piece comes.
-            until = rounds[number].stop if rounds[number:] else len(self._steps)
+            until = rounds[number].stop if len(rounds) > number else len(self._steps)
             end, later = self._inside(steps[-1]), map(self._inside, range(steps.stop, until))
             if end != right and not (end == landed and right in later):
                 return self._wrong_drop(steps, drop, before, landed, right)
@@ -140,7 +140,7 @@ class WellHistory:
         end = self._inside(steps[-1])
         if not changes:
             rows = numbered("Row", sorted(map(self._well.row_number, drop.cleared)))
-            verb = "are full, and stay" if drop.cleared[1:] else "is full, and stays"
+            verb = "are full, and stay" if len(drop.cleared) > 1 else "is full, and stays"
             landing = max(self._changes(steps))
             looks = [
                 step
@@ -179,7 +179,7 @@ class WellHistory:
 
     def _share_a_loop(self, one: int, other: int, steps: range) -> bool:
         """Return whether both steps are in one loop that began during the drop."""
-        loops = {*self._steps[one].loops} & {*self._steps[other].loops}
+        loops = set(self._steps[one].loops) & set(self._steps[other].loops)
         return any(loop.start >= steps.start for loop in loops)
 
     def _at(self, step: int, what: str) -> WrongStep:

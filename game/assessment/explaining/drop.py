@@ -97,7 +97,9 @@ def _wrong_clear(grid: Grid, landed: Well, after: Well) -> WrongDrop:
     for gone in (rows for size in range(1, len(full)) for rows in combinations(full, size)):
         if after == _without_rows(grid, landed, gone):
             claim = f"When {len(full)} rows are full at once, only {len(gone)} of them goes."
-            return WrongDrop(Pattern.ROW_STAYS, claim.replace("goes", "go") if gone[1:] else claim)
+            return WrongDrop(
+                Pattern.ROW_STAYS, claim.replace("goes", "go") if len(gone) > 1 else claim
+            )
 
     right, lowest = _without_rows(grid, landed, full), min(full)
     wrong = to_places(grid, right ^ after)

@@ -26,7 +26,7 @@ def known_mistakes_behind(
     game, budget, failed = observer.game, Budget(_DROPS_SEARCHED), {f.stage for f in faults}
     # A mistake that would spoil a run that came out right is not the program's.
     right = [run for run in observer.record() if run.wells == right_wells(game, run.moves)]
-    groups = [stages for stages in evidence if failed & {*stages} - {Stage.PRINTING}]
+    groups = [stages for stages in evidence if failed & set(stages) - {Stage.PRINTING}]
     by_group = {
         each: explain(game, [*evidence[each].values(), *right], budget, each) for each in groups
     }
@@ -39,7 +39,7 @@ def known_mistakes_behind(
     def share_of(fault: Fault) -> list[Explanation]:
         group = next((stages for stages in groups if fault.stage in stages), ())
         # A flipped T is just another rotation of it, so a mistake can show at a nearby stage.
-        own = {*group} - failed | {fault.stage}
+        own = set(group) - failed | {fault.stage}
 
         def fits(pattern: Pattern) -> bool:
             """Return whether a known mistake with this pattern could be the fault.

@@ -121,7 +121,7 @@ def _is_one_piece(game: Game, wrong: Sequence[Landing]) -> bool:
     """Return whether all the other pieces land as one and the same piece of the game."""
     shapes, others = {each.shape for each in wrong}, {each.move.piece for each in wrong}
     right = [rotations for piece, rotations in game.pieces.items() if piece not in others]
-    return len(right) == 1 and shapes <= {*right[0]}
+    return len(right) == 1 and shapes <= set(right[0])
 
 
 def _is_broken_by_turning(game: Game, wrong: Sequence[Landing]) -> bool:

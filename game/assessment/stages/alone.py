@@ -42,7 +42,7 @@ def _faults_with_their_moves(exam: Examination) -> list[tuple[Fault, Sequence[Mo
     for seen in survey_faults(exam.observer, survey(exam.observer, exam.moves)):
         unturned = {move for move in seen.hit if not is_turned(exam.game, move)}
         earlier = [each for each in exam.faults if each.step is not exam.step]
-        same = [each for each in earlier if unturned & {*each.hit}]
+        same = [each for each in earlier if unturned & set(each.hit)]
         same.sort(key=lambda each: each.stage is not seen.stage)
         if fault := same[0] if same else exam.confirmed(seen):
             pairs.append((fault, seen.hit))

@@ -44,7 +44,7 @@ def wrong_drop(observer: Observer, moves: Sequence[Move]) -> Fault | None:
         claim = f"{when}, your program does not print the wells that it should."
         pattern = Pattern.ROWS_MOVE_WRONG if clears else Pattern.LANDS_WRONG
         return found(pattern, claim, moves, seen.quote)
-    before = drops[-2].well if drops[1:] else EMPTY_WELL
+    before = drops[-2].well if len(drops) > 1 else EMPTY_WELL
     return found(*classify_drop(game, before, moves[-1], seen.well), moves)
 
 
@@ -93,7 +93,7 @@ def is_in_view(exam: Examination, moves: Sequence[Move]) -> bool:
     # Where pieces stop above the floor, the well also holds fewer rows.
     top = shown[-1] + 1 if exam.fault_at(Stage.FALLING) else grid.height
     return all(
-        {*drop.cleared} <= {*shown} and drop.row + drop.move.shape.height <= top
+        set(drop.cleared) <= set(shown) and drop.row + drop.move.shape.height <= top
         for drop in play_moves(exam.game, moves)
     )
 

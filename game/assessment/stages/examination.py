@@ -48,7 +48,7 @@ class Examination:
         """Return the known fault of the same kind, about some of the same pieces."""
         kind = fault.pattern, fault.stage, fault.can_wait
         for known in self.faults:
-            is_apart = known.pieces and fault.pieces and not {*known.pieces} & {*fault.pieces}
+            is_apart = known.pieces and fault.pieces and not set(known.pieces) & set(fault.pieces)
             if (known.pattern, known.stage, known.can_wait) == kind and not is_apart:
                 return known
         return None
@@ -102,7 +102,7 @@ class Examination:
 
     def can_play(self, moves: Sequence[Move]) -> bool:
         """Return whether each of these moves is right by itself."""
-        return {*moves} <= {*self.usable}
+        return set(moves) <= set(self.usable)
 
     @property
     def repertoire(self) -> Repertoire:

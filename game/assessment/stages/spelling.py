@@ -66,7 +66,9 @@ def _turned(counts: Sequence[int], searcher: Searcher) -> Files:
             m for m in searcher.every_move if m.rotation == turns % len(game.pieces[m.piece])
         ]
         # A symmetrical piece looks the same however its turns are misread.
-        telling = [m for m in fitting if len({*game.pieces[m.piece]}) == len(game.pieces[m.piece])]
+        telling = [
+            m for m in fitting if len(set(game.pieces[m.piece])) == len(game.pieces[m.piece])
+        ]
         if fitting:
             move = searcher.random.choice(telling or fitting)
             turned.append(make_move(game, move.piece, turns, move.column))
