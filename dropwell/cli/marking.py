@@ -144,13 +144,15 @@ def _latest_program(submission: downloads.Submission, games: Sequence[Game]) -> 
 
 
 def _given(options: Namespace) -> MarkingSettings:
-    game, gradebook = load_game(options.game) if options.game else None, None
+    game = load_game(options.game) if options.game else None
+    gradebook = None
     if options.gradebook:
         with reading(options.gradebook) as stream:
             gradebook = stream.read(_GRADEBOOK_BYTES + 1).decode("latin-1")
             if len(gradebook) > _GRADEBOOK_BYTES:
                 raise InputError("this is larger than the limit of 16 MB.")
-    rubric, game_text = text_of(options.rubric), game.name_or_text if game else None
+    rubric = text_of(options.rubric)
+    game_text = game.name_or_text if game else None
     return MarkingSettings(
         game_text,
         options.seed,

@@ -26,7 +26,8 @@ class Adjustments:
         """Read the file of adjustments, and raise InputError at its first bad cell."""
         # The byte-order mark tells Excel that the file is UTF-8.
         new = ("\ufeff" + ",".join(_COLUMNS) + "\r\n").encode()
-        self._path, self._content = path, path.read_bytes() if path.exists() else b""
+        self._path = path
+        self._content = path.read_bytes() if path.exists() else b""
         self._sheet = sheet = Sheet(self._content or new, is_header=lambda cells: "id" in cells)
         self._header = [re.sub(r"\W+", "_", title) for title in sheet.header]
         self._check_header()

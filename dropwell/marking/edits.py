@@ -25,7 +25,8 @@ def move_edits(
     Return lines that say what was done.
     """
     by_id = {student.enrolled.id: student for student in students if student.enrolled}
-    edited, lines = [path for path in imports.paths if imports.is_edited(path)], []
+    edited = [path for path in imports.paths if imports.is_edited(path)]
+    lines = []
     for path in reversed(edited):  # Of two files that disagree, the later one counts.
         with in_file(path):
             said = list(_moved(path, imports, by_id, adjustments))
@@ -44,7 +45,8 @@ def move_edits(
 def _moved(
     path: Path, imports: Imports, students: Mapping[str, Submission], adjustments: Adjustments
 ) -> Iterator[str]:
-    book, export = imports.read(path), {each.id: each for each in imports.export.students}
+    book = imports.read(path)
+    export = {each.id: each for each in imports.export.students}
     rows = {each.id: each for each in book.students}
     edits = [
         each
@@ -103,7 +105,8 @@ def _as_mark(student: Enrolled) -> str:
 
 def _other_changes(book: Gradebook, unedited: Gradebook) -> list[str]:
     """Return the titles of the columns that hold something new."""
-    originals, titles = {each.id: each for each in unedited.students}, []
+    originals = {each.id: each for each in unedited.students}
+    titles = []
     for student in book.students:
         if original := originals.get(student.id):
             before, now = unedited.other_cells(original), book.other_cells(student)

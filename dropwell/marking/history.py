@@ -97,7 +97,9 @@ class History:
         lines, notes, is_first = [], [], not self._students
         for row in rows:
             basis, before = _basis(row, self._settings), self._students.get(row.submission.id, {})
-            marks, who, shown = before.get("marks", []), row.submission.who, _shown(row.total)
+            marks = before.get("marks", [])
+            who = row.submission.who
+            shown = _shown(row.total)
             was_excused, is_excused = before.get("is_excused", False), row.adjustment.is_excused
             shown = "excused" if is_excused else shown
             shown += " (waits)" if row.waits else ""

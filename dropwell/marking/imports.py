@@ -188,7 +188,8 @@ class Imports:
 
         A cell is unknown unless every file has the same one.
         """
-        self._column, seen = self.export.column, dict[str, list[str]]()
+        self._column = self.export.column
+        seen: dict[str, list[str]] = {}
         for path in self.paths:
             with suppress(InputError):
                 for each in self.read(path).students:
@@ -196,7 +197,8 @@ class Imports:
         cells = {}
         for student in students if seen else ():
             if (enrolled := student.enrolled) and (marks := history.marks_of(student.id)):
-                own, found = [enrolled.scaled(mark) for mark in marks], seen.get(enrolled.id, [""])
+                own = [enrolled.scaled(mark) for mark in marks]
+                found = seen.get(enrolled.id, [""])
                 agreed = (each for each in own if all(is_same(each, cell) for cell in found))
                 cells[enrolled.id] = _ending_in(own, next(agreed, ""))
         return {"column": self._column, "number": 1, "cells": cells, "handed_in": []}

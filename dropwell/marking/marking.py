@@ -66,7 +66,8 @@ def mark_class(
         notes += move_edits(folder, imports, students, adjustments)
     notes += adjustments.notes
     for each in absent:
-        decided, is_missing = adjustments.of(each), imports and imports.is_missing(each)
+        decided = adjustments.of(each)
+        is_missing = imports and imports.is_missing(each)
         if decided.needs_no_program or (decided.extra and not is_missing):
             nothing = Tried(each, [] if is_missing else ["Nothing was handed in."])
             rows.append(row_of(nothing, None, rubric))
@@ -190,7 +191,8 @@ def _absent(gradebook: Gradebook | None, submissions: Sequence[Submission]) -> l
 
 def _notes(marking: Marking, rows: Sequence[Row]) -> Iterator[str]:
     for row in rows:
-        student, own = row.submission, None if row.tried.is_unmarkable else row.own_mark
+        student = row.submission
+        own = None if row.tried.is_unmarkable else row.own_mark
         for column, why in row.adjustment.without_effect(
             own, late_cost_of(student, marking.rubric)
         ):

@@ -174,6 +174,7 @@ def marks_csv(rows: Sequence[Row], rubric: Rubric) -> bytes:
         costs = (
             sum(each.points for each in row.mark.changes if each.cause is cause) for cause in Cause
         )
-        counts, waits = row.cases or ("", ""), "yes" if row.waits else "no"
+        counts = row.cases or ("", "")
+        waits = "yes" if row.waits else "no"
         table.writerow([*map(as_text, cells), *counts, *map(points, costs), waits])
     return text.getvalue().encode("utf-8-sig", "replace")

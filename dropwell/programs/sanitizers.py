@@ -121,7 +121,8 @@ def report_in(result: ProcessResult, program: Program) -> BadAccess | None:
     if "heap-buffer-overflow" in headline[1] and (block := _BLOCK.search(result.errors)):
         return _past_a_block(program, line, block, is_in_library=bool(_FRAME_0.search(library)))
     if array := _ARRAY.search(result.errors):
-        name, declared = array["global"] or array["local"], array["at"] or array["line"]
+        name = array["global"] or array["local"]
+        declared = array["at"] or array["line"]
         if "WRITE of size" in library and re.search(r"scanf|gets", library):
             remarks = (f"`{name}` is too short. It is declared on line {declared}.",)
             what = "reads more characters than its array has room for"

@@ -38,7 +38,8 @@ def static_file(name: str) -> Markup:
 
 def import_map(scripts: Iterable[str]) -> dict[str, dict[str, str]]:
     """Return an import map of these scripts and all that they import, each as a `data:` address."""
-    imports, wanted = dict[str, str](), list(scripts)
+    imports: dict[str, str] = {}
+    wanted = list(scripts)
     while wanted:
         if (name := wanted.pop()) not in imports:
             code = str(static_file(_ELSEWHERE.get(name, f"js/{name}") + ".js"))

@@ -34,7 +34,8 @@ def _data(trace: Trace) -> dict[str, Any]:
 
     Each step has a column in `steps`. What many steps share is listed once, in `shared`.
     """
-    recording, shared = trace.recording, dict[Hashable, int]()
+    recording = trace.recording
+    shared: dict[Hashable, int] = {}
     steps, well = recording.steps, recording.well
 
     def once(value: Hashable) -> int:

@@ -138,7 +138,9 @@ def _other_lines(verdict: Verdict) -> Iterator[str]:
 
 
 def _side_by_side(game: Game, difference: Pair) -> str:
-    grid, expected, actual = game.grid, difference.right, difference.theirs or EMPTY_WELL
+    grid = game.grid
+    expected = difference.right
+    actual = difference.theirs or EMPTY_WELL
     right, theirs = (row_pictures(grid, well, "#", ".") for well in (expected, actual))
     marks = {"#.": "-", ".#": "+"}
     gap = max(grid.width, len("Expected")) + 4

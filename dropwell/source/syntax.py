@@ -120,7 +120,10 @@ def is_statement(node: Node) -> bool:
 
 def rewritten(node: Node, rewrite: Callable[[Node, str], str]) -> str:
     """Return the node's text, with `rewrite` applied to each child and its field's name."""
-    code, start, done, text = node.text or b"", node.start_byte, 0, ""
+    code = node.text or b""
+    start = node.start_byte
+    done = 0
+    text = ""
     for index, child in enumerate(node.children):
         text += code[done : child.start_byte - start].decode()
         text += rewrite(child, node.field_name_for_child(index) or "")

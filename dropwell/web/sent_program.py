@@ -45,7 +45,8 @@ def sent_program(run: Run | None = None) -> SentProgram:
 
     A `run` gives the likeliest game, and the moves if none are sent.
     """
-    chosen, likely = sent_game("game"), likely_games(run.game if run else sent_game("likely"))
+    chosen = sent_game("game")
+    likely = likely_games(run.game if run else sent_game("likely"))
     games = [chosen] if chosen else catalogue().led_by(likely).recognised
     is_typed = "source" in request.form and not request.files.get("file")
     source, notes = _typed() if is_typed else _uploaded(games)

@@ -18,7 +18,8 @@ def class_address(path: str) -> str | None:
     """Return where other machines reach `path`, or None if the server is for this machine alone."""
     if not _is_on_this_machine():
         return request.host_url.rstrip("/") + path
-    urls, picked = class_urls(), request.args.get("via") or request.cookies.get("via", "")
+    urls = class_urls()
+    picked = request.args.get("via") or request.cookies.get("via", "")
     return (picked if picked in urls else next(iter(urls))) + path if urls else None
 
 

@@ -38,7 +38,9 @@ def cases_of(game: Game, seed: int = 0) -> list[Case]:
     for step, check, moves in inputs:
         by_text.setdefault(as_written(moves), (step, check, moves))
 
-    cases, seen, digits = [], Counter[str](), len(str(len(by_text)))
+    cases = []
+    seen: Counter[str] = Counter()
+    digits = len(str(len(by_text)))
     for number, (text, (step, check, moves)) in enumerate(by_text.items(), 1):
         clears = check.stage is Stage.FALLING and any(
             drop.cleared for drop in play_moves(game, moves)

@@ -67,10 +67,8 @@ def concluded(
 
     by_stage = []
     for check, result in zip(exercise.checks, results, strict=True):
-        stage, known = (
-            scored_as(check.stage, stages),
-            result.fault and exam.fault_like(result.fault),
-        )
+        stage = scored_as(check.stage, stages)
+        known = result.fault and exam.fault_like(result.fault)
         cause = causes[faults.index(known)] if known else None
         by_stage.append((stage, _by_its_cause(stage, result, cause)))
     score = score_of(stages, by_stage, charged)

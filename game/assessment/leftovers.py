@@ -56,7 +56,8 @@ def unaccounted_for(
 
     That is so if the checks found no fault at all, or none for a run that was stopped.
     """
-    observer, outcomes = exam.observer.plain, {c.name: runs.so_far(Feed(c.text)) for c in cases}
+    observer = exam.observer.plain
+    outcomes = {c.name: runs.so_far(Feed(c.text)) for c in cases}
     ran = [case for case in cases if outcomes[case.name]]
     stopped = [case for case in ran if observer.outcome(case.moves).was_stopped]
     if exam.faults:
@@ -92,7 +93,8 @@ def _stage_of(case: Case) -> Stage:
 def _stop(observer: Observer, ran: Sequence[Case], stopped: Sequence[Case]) -> Fault:
     """Describe a run that does not end, from the little that there was time to try."""
     case = next((case for case in stopped if case.moves), stopped[0])
-    moves, ended = case.moves, [each for each in ran if each not in stopped]
+    moves = case.moves
+    ended = [each for each in ran if each not in stopped]
     with suppress(OutOfTimeError):
         if not ended and observer.outcome(sample_of(observer.game)[:1]).was_stopped:
             fault = aborted_on_any_move(observer, observer.see(moves))

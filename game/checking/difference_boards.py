@@ -20,7 +20,8 @@ def boards_of(run: Run, pair: Pair, numbers: Sequence[int] = ()) -> tuple[Board,
     """
     grid = run.game.grid
     rows = [[Square()] * grid.width for _ in range(grid.height)]
-    right, theirs = set(to_places(grid, pair.right)), set(to_places(grid, pair.theirs or 0))
+    right = set(to_places(grid, pair.right))
+    theirs = set(to_places(grid, pair.theirs or 0))
     kinds = {_SHARED: theirs & right, _EXTRA: theirs - right, _MISSING: right - theirs}
     for square, places in kinds.items():
         for x, y in places:

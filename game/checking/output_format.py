@@ -129,7 +129,8 @@ def _with_marks(
 
     The empty square is the game's own character, or else the commonest one.
     """
-    width, used = game.grid.width, Counter[str]()
+    width = game.grid.width
+    used: Counter[str] = Counter()
     rows = {line: output_format.marks(game, line)[:width] for line in sample}
     rows = {line: marks for line, marks in rows.items() if len(marks) > width // 2}
     for line, marks in rows.items():

@@ -125,7 +125,8 @@ def _with_its_ending(
 
 def _wells(game: Game, texts: Sequence[str], output_format: OutputFormat) -> list[range]:
     """Return the line numbers of each block of lines that are rows."""
-    height, is_row = game.grid.height, {t: bool(output_format.read(game, t)) for t in set(texts)}
+    height = game.grid.height
+    is_row = {t: bool(output_format.read(game, t)) for t in set(texts)}
     groups = (
         list(group)
         for found, group in groupby(range(len(texts)), lambda n: is_row[texts[n]])

@@ -77,7 +77,8 @@ def _rows_apart(game: Game, line: str) -> list[str]:
 def read_printout(
     game: Game, moves: Sequence[Move], lines: Sequence[NumberedLine], output_format: OutputFormat
 ) -> Printout:
-    height, end = game.grid.height, lines[-1][0] + 1 if lines else 1
+    height = game.grid.height
+    end = lines[-1][0] + 1 if lines else 1
     plain = {text: uncoloured(text) for _, text in lines}
     rows = {text: _read_row(output_format, game, shown) for text, shown in plain.items()}
     boards, rest = _split(

@@ -93,7 +93,8 @@ class Verdict(NamedTuple):
 def compare(game: Game, moves: Sequence[Move], output: str) -> Verdict:
     """Judge a paste, with line feeds for line ends. Raises InputError if it is past a limit."""
     answer, notes = answer_to(game, moves), []
-    is_exact, own_format = output == answer, OutputFormat.of(game)
+    is_exact = output == answer
+    own_format = OutputFormat.of(game)
     if "\xa0" in output and "\xa0" not in (game.empty, game.filled):
         output = output.replace("\xa0", " ")
         notes.append(
@@ -112,7 +113,8 @@ def compare(game: Game, moves: Sequence[Move], output: str) -> Verdict:
         raise InputError("This is C source. Run the program, and give what it prints.")
     if wells and not paste.others and (ending := wrong_ending(output, answer)):
         notes.append(f"{ending} Copying can change that, so look at what your program prints last.")
-    right, is_whole = right_wells(game, moves), size == (game.grid.width, game.grid.height)
+    right = right_wells(game, moves)
+    is_whole = size == (game.grid.width, game.grid.height)
     has_a_well_too_many = any(each.part is Part.WELLS and not each.is_of_count for each in faults)
     if len(wells) > len(right) or (has_a_well_too_many and not game.output.every_drop):
         return Verdict(
@@ -141,7 +143,9 @@ def wrong_ending(output: str, answer: str) -> str:
 
 
 def _evidence(game: Game, difference: Pair) -> Iterator[str]:
-    grid, expected, actual = game.grid, difference.right, difference.theirs or EMPTY_WELL
+    grid = game.grid
+    expected = difference.right
+    actual = difference.theirs or EMPTY_WELL
     gained = len(to_places(grid, actual)) - len(to_places(grid, expected))
     if actual == EMPTY_WELL:
         yield "Your well is empty. Check that your program opens the file and reads its lines."

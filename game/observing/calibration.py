@@ -76,7 +76,8 @@ def obstacle(observer: Observer) -> Obstacle | None:
 def _tally(observer: Observer, sample: Sequence[Move]) -> _Tally:
     grid, right, whole, played = observer.game.grid, 0, 0, 0
     for move in sample:
-        well, size = observer.see([move]).well or 0, len(move.shape.squares)
+        well = observer.see([move]).well or 0
+        size = len(move.shape.squares)
         right += observer.is_right([move])
         whole += squares.count(well) == size and bool(squares.below(grid, well, 1))
         played += bool(well) and abs(squares.count(well) - size) < size
@@ -119,7 +120,9 @@ def _with_workaround(
 
 def _with_distortion(observer: Observer, sample: Sequence[Move]) -> Observer:
     """Return an observer that reads the picture another way, if the pieces then come out."""
-    grid, before, size = observer.game.grid, _tally(observer, sample), _size(observer, sample)
+    grid = observer.game.grid
+    before = _tally(observer, sample)
+    size = _size(observer, sample)
     wells = [observer.see([move]).well or 0 for move in sample]
     if not any(wells) or (before.right == 1 and size == (grid.width, grid.height)):
         return observer

@@ -52,7 +52,9 @@ def _of_size(grid: Grid, size: tuple[int, int]) -> Iterator[Distortion]:
 
 
 def _of_whole(grid: Grid, wells: Sequence[Well]) -> Iterator[Distortion]:
-    right, top, size = grid.width - 1, grid.height - 1, (grid.width, grid.height)
+    right = grid.width - 1
+    top = grid.height - 1
+    size = (grid.width, grid.height)
     claim = "Your well is printed upside down, with its floor at the top."
     yield Distortion(Distorted.LAYOUT, claim, lambda x, y: (x, top - y))
     yield Distortion(

@@ -38,7 +38,9 @@ class Landing(NamedTuple):
         if not squares:
             return cls(move, Landed.MISSING)
         places = to_places(game.grid, squares)
-        shape, column, row = Shape.of(places), min(places)[0], min(y for _, y in places)
+        shape = Shape.of(places)
+        column = min(places)[0]
+        row = min(y for _, y in places)
         if shape != move.shape:
             turns = {*game.pieces[move.piece], *(move.shape.turned(n) for n in range(4))}
             kind = Landed.TURNED if shape in turns else Landed.MISSHAPEN
@@ -88,7 +90,8 @@ def usable_moves(observer: Observer, candidates: Sequence[Move]) -> list[Move]:
     right: list[Move] = []
     whole: list[Move] = []
     for moves in by_rotation(candidates):
-        tried, usual = [landings[m] for m in moves if m in landings], landings[middle(moves)]
+        tried = [landings[m] for m in moves if m in landings]
+        usual = landings[middle(moves)]
         if all(each.kind is Landed.RIGHT for each in tried):
             right += moves
             whole += moves

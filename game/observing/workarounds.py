@@ -68,10 +68,8 @@ def workarounds(game: Game, file_names: Sequence[str]) -> Iterator[Workaround]:
 
 def _other_files(game: Game, file_names: Sequence[str]) -> Iterator[Workaround]:
     def named(name: str) -> Workaround:
-        claim, quote = (
-            "Your program opens the wrong file.",
-            f"You open {quoted(name)}, not {wanted}.",
-        )
+        claim = "Your program opens the wrong file."
+        quote = f"You open {quoted(name)}, not {wanted}."
         return Workaround(Misreading.FILE, claim, lambda text: Feed(text, file_name=name), quote)
 
     own_name = game.build.input_file

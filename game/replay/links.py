@@ -171,7 +171,8 @@ def _without_comment(line: str, is_quoted: bool) -> str:
 
 def _moves_by_line(game: Game, sections: bytes) -> list[str]:
     end = 2 + int.from_bytes(sections[:2])
-    gaps, lines = list(read_numbers(sections[2:end])), list[str]()
+    gaps = list(read_numbers(sections[2:end]))
+    lines: list[str] = []
     if sum(gaps) > limits.UPLOAD_BYTES + 1:
         raise InputError(_TOO_LARGE)
     for gap, line in zip(gaps, unpack(game, sections[end:]), strict=True):

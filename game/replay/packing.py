@@ -23,7 +23,8 @@ def pack(game: Game, moves: Sequence[Move]) -> tuple[list[bytes], list[int]]:
         whole_circles, index = divmod(turns, len(game.pieces[move.piece]))
         places.append(numbers[move.piece, index] * game.grid.width + move.column)
         circles.append(whole_circles)
-    low, high = bytes(place & 255 for place in places), bytes(place >> 8 for place in places)
+    low = bytes(place & 255 for place in places)
+    high = bytes(place >> 8 for place in places)
     return [len(moves).to_bytes(2) + low, high], circles
 
 

@@ -41,7 +41,8 @@ def _well(run: Run, number: int, traced: Traced, indices: Indices) -> Board:
     game, moment, width = run.game, traced.moment, run.game.grid.width
     well = draw(run, tuple(map(tuple, reversed(traced.well))), number)
     rows = [list(row) for row in (*well.sky, *well.well, [Square()] * width)]
-    current_rows, columns = [moment.row] if moment.piece else [], []
+    current_rows = [moment.row] if moment.piece else []
+    columns = []
 
     if moment.line in OF_THE_FALL:
         column = run.drops[number - 1].move.column
@@ -67,14 +68,17 @@ def _well(run: Run, number: int, traced: Traced, indices: Indices) -> Board:
         rows[moment.row] = [marked(square, "looked-at") for square in rows[moment.row]]
 
     numbers = [indices.of_well(row) for row in range(len(rows))]
-    sky, inside, under_floor = rows[: game.headroom], rows[game.headroom : -1], rows[-1:]
+    sky = rows[: game.headroom]
+    inside = rows[game.headroom : -1]
+    under_floor = rows[-1:]
     current = [numbers[row] for row in current_rows]
     return Board(width, sky, inside, columns, under=under_floor, numbers=numbers, rows=current)
 
 
 def _pieces(run: Run, number: int, traced: Traced, indices: Indices) -> dict[str, Board]:
     game, moment = run.game, traced.moment
-    (i, j), line = moment.square, moment.line
+    i, j = moment.square
+    line = moment.line
 
     def drawn(array: Array, marks: Marks | None = None, state: str = "falling") -> Board:
         return _drawn(run, number, array, marks or {}, indices, state)

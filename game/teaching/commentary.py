@@ -65,7 +65,8 @@ def _of_the_piece(run: Run, number: int, traced: Traced, indices: Indices) -> st
         )
         return f"{move.piece} starts as its unturned picture.{circles if move.rotation > 3 else ''}"
     if moment.line is Action.TURN:
-        (i, j), last = moment.square, len(moment.piece) - 1
+        i, j = moment.square
+        last = len(moment.piece) - 1
         old, new = indices.square(moment), (indices.of_piece(moment.piece, j), last - i)
         moved = f"`[{old[0]}][{old[1]}]` goes to `[{new[0]}][{new[1]}]`"
         done = " That is the last square: the top row has become the right-hand column."
@@ -82,7 +83,9 @@ def _of_the_piece(run: Run, number: int, traced: Traced, indices: Indices) -> st
 
 def _of_the_fall(run: Run, number: int, traced: Traced, indices: Indices) -> str:
     moment, column = traced.moment, run.drops[number - 1].move.column
-    row, (i, j), line = indices.row(moment), indices.square(moment), moment.line
+    row = indices.row(moment)
+    i, j = indices.square(moment)
+    line = moment.line
     is_inside = 0 <= row + i < run.game.grid.height
     if line is Action.ABOVE:
         return f"The piece starts just above the well: its row 0 is in row {row}."

@@ -40,7 +40,8 @@ def lessons_for(game: Game) -> list[Lesson]:
 
 
 def _search(game: Game) -> Iterator[tuple[str, str, Sequence[Move] | None, int]]:
-    searcher, what = Searcher(game, 0), "vanish" if game.clears_rows else "stay"
+    searcher = Searcher(game, 0)
+    what = "vanish" if game.clears_rows else "stay"
     yield "A first run", "The sample input of the handout.", sample_moves(game), 0
     for title, rows in (("A full row", [0]), ("Two rows at once", [0, 1])):
         moves = next(filter(None, (searcher.filling(rows) for _ in range(_ATTEMPTS))), None)

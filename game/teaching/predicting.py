@@ -79,7 +79,9 @@ def quiz_frame(run: Run, quiz: Quiz) -> Frame:
         sentence = "There are no more drops to predict."
         return Frame(quiz.step, 0, quiz.step, None, draw(run, run.stacks[-1]), sentence)
 
-    drop, number, top = run.drops[quiz.step], quiz.step + 1, run.game.grid.height
+    drop = run.drops[quiz.step]
+    number = quiz.step + 1
+    top = run.game.grid.height
     guessed = [] if quiz.row is None else drop.move.shape.at(drop.move.column, quiz.row)
     ghost = dict.fromkeys(guessed, "ghost")
     if quiz.answered:
@@ -100,7 +102,8 @@ def quiz_frame(run: Run, quiz: Quiz) -> Frame:
 
 def _verdict(run: Run, quiz: Quiz) -> str:
     drop = run.drops[quiz.step]
-    guess, row = run.row_number(quiz.row or 0), run.row_number(drop.row)
+    guess = run.row_number(quiz.row or 0)
+    row = run.row_number(drop.row)
     verdict = "Right." if is_right(run, quiz) else f"Not row {guess}, but row {row}."
     clear = f" {narration.rows_vanish(run, drop)}" if drop.cleared else ""
     return f"{verdict} {narration.lands(run, quiz.step + 1)}{clear}"

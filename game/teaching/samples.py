@@ -66,7 +66,8 @@ def _merit(game: Game, moves: Sequence[Move]) -> tuple[int, ...]:
     drops = list(play_moves(game, moves))
     # A piece that looks the same when it is turned cannot show which way it turns.
     telling = sum(move.rotation % 2 and len(set(game.pieces[move.piece])) > 2 for move in moves)
-    pieces, rotations = {move.piece for move in moves}, {move.rotation for move in moves}
+    pieces = {move.piece for move in moves}
+    rotations = {move.rotation for move in moves}
     shown = has_overhang(game, moves), any(drop.row for drop in drops), len(drops[-1].cleared)
     return len(pieces), *shown, len(rotations), telling
 

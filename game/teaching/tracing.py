@@ -34,7 +34,8 @@ def array_of(shape: Shape, mark: int, size: int = 0) -> Array:
 
 
 def well_after(run: Run, step: int) -> Array:
-    grid, rows = run.game.grid, [list(row) for row in reversed(run.stacks[step])]
+    grid = run.game.grid
+    rows = [list(row) for row in reversed(run.stacks[step])]
     return [[0] * grid.width for _ in range(grid.height + run.game.headroom - len(rows))] + rows
 
 
@@ -58,9 +59,13 @@ def trace(run: Run, step: int) -> list[Traced]:
 
 
 def _moments(run: Run, step: int) -> Iterator[Traced]:
-    game, drop, well = run.game, run.drops[step], well_after(run, step)
+    game = run.game
+    drop = run.drops[step]
+    well = well_after(run, step)
     piece, turns = _picture(game, drop.move, step + 1)
-    (landing, end), tick, copy = timing(game, drop), 1, [row[:] for row in well]
+    landing, end = timing(game, drop)
+    tick = 1
+    copy = [row[:] for row in well]
     for moment in play(well, piece, turns, drop.move.column, game.headroom, game.clears_rows):
         line = moment.line
         if line is Action.LOWER:

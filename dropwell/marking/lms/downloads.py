@@ -64,7 +64,8 @@ class Submission(NamedTuple):
 
         Two students get different ones even if their names differ only in case.
         """
-        stem, student_id = re.sub(r"\W+", "-", self.student).strip("-")[:40] or "student", self.id
+        stem = re.sub(r"\W+", "-", self.student).strip("-")[:40] or "student"
+        student_id = self.id
         if not re.fullmatch("[0-9]{1,20}", student_id):
             student_id = hashlib.sha256(student_id.encode()).hexdigest()[:8]
         return f"{stem}-{student_id}"

@@ -117,7 +117,8 @@ class Gradebook:
         It holds nothing else, so that importing it cannot undo newer work.
         """
         sheet, columns = self._sheet, self._columns_to_import(is_update)
-        students, rows = {student.row: student for student in self.students}, []
+        students = {student.row: student for student in self.students}
+        rows = []
         for n in (sheet.header_row, *sheet.body):
             row = {place: sheet.cell(n, place) for place in columns}
             if student := students.get(n):

@@ -36,7 +36,8 @@ def write_overview(
     to_import: Sequence[str],
 ) -> None:
     game, rubric = scheme.game, scheme.rubric
-    groups, totals = _groups(folder, rows), [row.total for row in rows if row.total is not None]
+    groups = _groups(folder, rows)
+    totals = [row.total for row in rows if row.total is not None]
     tens = Counter(min(int(total // 10), 10) for total in totals)
     overview = render(
         "class.html",

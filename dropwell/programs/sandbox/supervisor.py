@@ -151,7 +151,8 @@ def run_request(request: dict[str, Any], home: str, wake: int) -> dict[str, Any]
         write(path, text)
     write("input", request["input"])
     keyboard = os.open("input", os.O_RDONLY)
-    (output, output_end), (errors, errors_end) = os.pipe(), os.pipe()
+    output, output_end = os.pipe()
+    errors, errors_end = os.pipe()
     try:
         pid = start(request, folder, (keyboard, output_end, errors_end))
     except OSError as error:
@@ -237,7 +238,9 @@ def set_limits(limits: dict[int, int]) -> None:
 
 
 def watch(pid: int, request: dict[str, Any], output: int, errors: int, wake: int) -> dict[str, Any]:
-    began, taken, passed = time.monotonic(), {output: b"", errors: b""}, ""
+    began = time.monotonic()
+    taken = {output: b"", errors: b""}
+    passed = ""
     open_streams, status, checked, worked, slept = [output, errors], None, 0.0, 0.0, 0.0
     patience = max(MOST_SLOWDOWN * request["seconds"], LEAST_PATIENCE_SECONDS)
     while status is None or open_streams:

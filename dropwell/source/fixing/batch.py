@@ -66,10 +66,8 @@ class Batch:
             text, answer = as_written(moves).encode(), answer_to(game, moves).encode()
             fuel = _FUEL + _FUEL_PER_SQUARE * game.grid.width * game.grid.height * len(moves)
             fuel += _FUEL_PER_TURN * sum(min(move.rotation, _MOST_TURNS) for move in moves)
-            longest, required = (
-                _OUTPUT_LEEWAY * len(answer) + 1_000,
-                zlib.crc32(answer) if is_required else 0,
-            )
+            longest = _OUTPUT_LEEWAY * len(answer) + 1_000
+            required = zlib.crc32(answer) if is_required else 0
             job += f"{fuel} {longest} {required} {len(text)}\n".encode() + text
         process = process._replace(files={"dropwell-job": job}, writes=["dropwell-results"])
         log = self._execute(process).written[0].decode("latin-1")

@@ -31,7 +31,8 @@ _SCANS = (
 def string_changes(node: Node, words: Vocabulary) -> Iterator[Change]:
     text, game = text_of(node)[1:-1], words.game
     call = next((each for each in ancestors(node) if each.type == "call_expression"), None)
-    function, characters = text_of(call and call.children[0]), _CHARACTER.findall(text)
+    function = text_of(call and call.children[0])
+    characters = _CHARACTER.findall(text)
 
     def changes(cost: Cost, texts: Sequence[str]) -> list[Change]:
         return replacing(node, cost, *(f'"{each}"' for each in texts))

@@ -88,7 +88,8 @@ class LineFinder:
             source = self._program.source
             return Fix(only_in=source.name if source.companions or source.headers else ""), None
         mendings.sort(key=lambda each: bool(each.copy.built.finding))
-        first, lines = mendings[0], tuple(dict.fromkeys(each.change.line for each in mendings))
+        first = mendings[0]
+        lines = tuple(dict.fromkeys(each.change.line for each in mendings))
         return Fix(lines[:_MOST_LINES], first.passes_everything and self._builds(first)), first
 
     def _fix_beside_another(self, finding: Finding) -> Fix | None:
@@ -131,7 +132,8 @@ class LineFinder:
 
         They all come from the first wave that has any.
         """
-        goal, partial = self._goal(finding), list[Candidate]()
+        goal = self._goal(finding)
+        partial: list[Candidate] = []
         is_alone = len(self._assessment.findings) == 1
 
         def rank(candidate: Candidate) -> tuple[int, int, bool]:
@@ -156,7 +158,9 @@ class LineFinder:
         self, finding: Finding, candidates: Sequence[Candidate], passes_everything: bool
     ) -> Iterator[Mending]:
         # Two for each line, so that one line's many changes do not crowd out the others.
-        lines, done, cost = [change.line for change, _ in candidates], set[int](), Cost.RARE
+        lines = [change.line for change, _ in candidates]
+        done: set[int] = set()
+        cost = Cost.RARE
         spread = [each for n, each in enumerate(candidates) if lines[:n].count(lines[n]) < 2]
         for change, _ in spread[:_MOST_CONFIRMED]:
             if change.line in done or change.cost > cost:

@@ -108,10 +108,10 @@ class Search:
         return list(distinct.values())[:MOST_CHANGES]
 
     def _try_batch(self, goal: Goal, program: Program, changes: list[Change]) -> list[Candidate]:
-        game, flags, numbered = (
-            self._game,
-            self._flags_for(goal),
-            dict(enumerate(sorted(changes, key=lambda each: each.edits[0].node.start_byte), 1)),
+        game = self._game
+        flags = self._flags_for(goal)
+        numbered = dict(
+            enumerate(sorted(changes, key=lambda each: each.edits[0].node.start_byte), 1)
         )
         batch = Batch(program, flags, self._switchable, numbered)
         self._has_failed |= not batch.path
@@ -149,7 +149,8 @@ class Search:
 
         A fault of memory must show in the output, or every harmless change would seem a fix.
         """
-        flags, is_unset = [*self._flags], goal.finding.pattern is Pattern.UNINITIALISED
+        flags = [*self._flags]
+        is_unset = goal.finding.pattern is Pattern.UNINITIALISED
         if self._can_fill:
             flags.append(ZEROING_FLAG.replace("zero", "pattern") if is_unset else ZEROING_FLAG)
         if goal.finding.symptom is Symptom.MEMORY and not is_unset:

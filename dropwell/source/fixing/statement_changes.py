@@ -57,7 +57,8 @@ def _adding(node: Node, where: Where, cost: Cost, *texts: str) -> list[Change]:
 
 def _additions(node: Node, words: Vocabulary) -> Iterator[Change]:
     siblings, numbers = _siblings(node), words.numbers_at(node)
-    is_first, is_last = node == siblings[0], node == siblings[-1]
+    is_first = node == siblings[0]
+    is_last = node == siblings[-1]
     loop, parent = _loop_around(node), node.parent
     assert parent
     if is_last and parent.type == "case_statement":
@@ -144,7 +145,8 @@ def _reversed(loop: Node) -> Iterator[Change]:
     name, bound = map(text_of, operands(test))
     declared, _, start = text_of(first).rstrip(";").partition("=")
     word = operator_of(test)
-    last, step = bound + {"<": " - 1", ">": " + 1"}.get(word, ""), "--" if "<" in word else "++"
+    last = bound + {"<": " - 1", ">": " + 1"}.get(word, "")
+    step = "--" if "<" in word else "++"
     header = f"for ({declared}= {last}; {name} {_REVERSED[word]} {start}; {name}{step})"
     yield from replacing(loop, Cost.LIKELY, f"{header} {text_of(part(loop, 'body'))}")
 

@@ -93,12 +93,14 @@ class SwitchableSource:
 
     def _stores(self, edits: list[Edit]) -> str:
         """Return the statements that give each edited entry its new value."""
-        stores, by_entry = "", defaultdict[Node, list[Edit]](list)
+        stores = ""
+        by_entry: defaultdict[Node, list[Edit]] = defaultdict(list)
         for edit in edits:  # An edit may be of only a part of an entry, as in `{row + 1}`.
             around = (edit.node, *ancestors(edit.node))
             by_entry[next(node for node in around if node in self._entries)].append(edit)
         for entry, its_edits in by_entry.items():
-            (_, path, ctype), value = self._entries[entry], edited(entry, its_edits)
+            _, path, ctype = self._entries[entry]
+            value = edited(entry, its_edits)
             if ctype.kind is TypeKind.ARRAY:
                 stores += f"__builtin_strncpy({path}, {value}, sizeof {path});"
             else:

@@ -66,7 +66,8 @@ def _targets(memory: Memory, pointers: list[Object]) -> Iterator[Object]:
 
 
 def _of_rows(name: str, rows: list[Object], pointers: tuple[Block, ...]) -> Iterator[Array]:
-    element, length = rows[0].element(0).type, min(row.length for row in rows)
+    element = rows[0].element(0).type
+    length = min(row.length for row in rows)
     members = [(f".{name}", member, member.offset) for name, member in element.fields]
     for member, ctype, offset in members or [("", element, 0)]:
         if ctype.kind is TypeKind.NUMBER:

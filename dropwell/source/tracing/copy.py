@@ -219,7 +219,8 @@ class TracedCopy:
         if ctype.kind is TypeKind.FUNCTION or not name or line_of(node) in self._spared:
             return ""
         self.variables.append(Variable(name, ctype, self._function, line_of(node)))
-        sizes, lasts = list(measures(ctype, name)), not self._function or has_word(node, "static")
+        sizes = list(measures(ctype, name))
+        lasts = not self._function or has_word(node, "static")
         scope = "0, -1, 0" if lasts else f"{len(self.sites)}, DROPWELL_LAST_SITE, {is_unset:d}"
         return (
             f"{{long dropwell_sizes[] = {{{', '.join(sizes)}}}; dropwell_declare("
@@ -234,7 +235,9 @@ class TracedCopy:
         return ("dropwell_" if is_watched else "") + self._children(node)
 
     def _subscript(self, node: Node) -> str:
-        use, base, indexes = _use_of(node), node, list[str]()
+        use = _use_of(node)
+        base = node
+        indexes: list[str] = []
         names: tuple[tuple[str, ...], ...] = ()
         while base.type == "subscript_expression":
             indexes.insert(0, self._rewrite(part(base, "index")))

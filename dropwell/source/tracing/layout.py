@@ -59,7 +59,9 @@ def find_layout(
     grid: Grid, copy: TracedCopy, log: str, right: Sequence[Well], printed: Sequence[Well]
 ) -> Layout | None:
     """Return the layout in which an array last holds a right well, or a printed one."""
-    memory, uses, found = Memory(copy, log), Counter[Block](), []
+    memory = Memory(copy, log)
+    uses: Counter[Block] = Counter()
+    found = []
     printed_at, has_looked = printed_in(log), False
     for moment in memory:
         for touch in moment.touches:

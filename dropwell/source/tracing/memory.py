@@ -154,7 +154,8 @@ class Memory:
 
         Raise CannotFollowError if the recorder cannot have written this log.
         """
-        moment, starts = LoggedStep(Start.STEP, -1), {start.value: start for start in Start}
+        moment = LoggedStep(Start.STEP, -1)
+        starts = {start.value: start for start in Start}
         steps, generation = 0, 0
         for line in io.BytesIO(self._log.encode("latin-1")):
             if not line.endswith(b"\n"):
@@ -191,7 +192,8 @@ class Memory:
 
     def target(self, pointer: Object) -> Object | None:
         """Return what a pointer leads to, as an array that fills the rest of its block."""
-        address, inner = int(pointer.value or 0), pointer.type.inner
+        address = int(pointer.value or 0)
+        inner = pointer.type.inner
         self.work += len(self.blocks)
         for block in self.blocks.values() if inner and inner.size else ():
             if inner and 0 <= (offset := address - block.address) < len(block.data):
@@ -225,7 +227,9 @@ class Memory:
 
     def _apply(self, moment: LoggedStep, event: str, words: list[str]) -> None:
         if event == "change":
-            block, offset, data = self.blocks[int(words[0])], int(words[1]), bytes.fromhex(words[2])
+            block = self.blocks[int(words[0])]
+            offset = int(words[1])
+            data = bytes.fromhex(words[2])
             if not 0 <= offset <= len(block.data) - len(data):
                 raise ValueError
             block.data[offset : offset + len(data)] = data

@@ -43,7 +43,9 @@ class Recorder:
     def __init__(self, program: Program) -> None:
         if not program.built.program:
             raise CannotFollowError("This program does not build, so it has no steps yet.")
-        self._program, root, spared = program, syntax_tree(program), set[int]()
+        self._program = program
+        root = syntax_tree(program)
+        spared: set[int] = set()
         here, flags = Path(__file__), program.built.quiet_flags
         header, runtime = here.with_suffix(".h").read_text("utf-8"), here.with_suffix(".c")
         header = f'#line 1 "recorder.h"\n{header}#line 1 "{SOURCE_NAME}"\n'

@@ -101,10 +101,15 @@ def deciding_test(steps: Sequence[Step], step: int, since: int | None = None) ->
 
 
 def read_recording(grid: Grid, copy: TracedCopy, log: str, layout: Layout | None) -> Recording:
-    memory, steps, loops = Memory(copy, log), list[Step](), _Loops(copy.sites)
+    memory = Memory(copy, log)
+    steps: list[Step] = []
+    loops = _Loops(copy.sites)
     scope = Scope(memory, layout.name if layout else "")
     watcher = layout and WellWatcher(grid, memory, layout)
-    picture, filled, reads, writes = "", 0, tuple[int, ...](), tuple[int, ...]()
+    picture = ""
+    filled = 0
+    reads: tuple[int, ...] = ()
+    writes: tuple[int, ...] = ()
     calls: tuple[str, ...] = ()
     for moment in memory:
         if len(calls) != len(memory.calls):
@@ -118,7 +123,8 @@ def read_recording(grid: Grid, copy: TracedCopy, log: str, layout: Layout | None
             picture, filled = watcher.picture, watcher.filled
         stray = moment.stray
         if stray and watcher and watcher.holds(stray.block):
-            stray, writes = stray._replace(is_in_well=len(stray.indexes) == 2), ()
+            stray = stray._replace(is_in_well=len(stray.indexes) == 2)
+            writes = ()
         level, around = loops.at(len(steps), moment)
         memory.work += 8 * len(around)
         steps.append(

@@ -142,7 +142,8 @@ class Tracer:
         drops, answer = list(play_moves(game, moves)), answer_to(game, moves).encode()
         is_endless = log.is_endless and recording.stop in (Stop.STEPS, Stop.BLOCKS, Stop.KILLED)
         loop = endless_loop(recording.steps) if is_endless and not recording.stray else None
-        ending, square = loop and wrong_step.endless(recording, loop), None
+        ending = loop and wrong_step.endless(recording, loop)
+        square = None
         if loop:
             last = loop.tests[: len(moves) + _ENDLESS_ROUNDS_KEPT][-1]
             recording = recording._replace(steps=recording.steps[: last + 1])

@@ -117,10 +117,8 @@ class WellHistory:
         for right, up in shifts + [(right, 0) for right in sorted(range(-width, width), key=abs)]:
             piece = _moved(drop.places, right, up)
             if new == {each for each in piece - old if self._well.square(each) is not None}:
-                row, column = (
-                    self._well.row_number(place[1] - up),
-                    place[0] - right + self._well.column_numbers[self._well.left],
-                )
+                row = self._well.row_number(place[1] - up)
+                column = place[0] - right + self._well.column_numbers[self._well.left]
                 where = f"column {column}" if right else f"row {row}"
                 wrong = self._at(step, f"{what}. It should be in {where}")
                 # The test that stops the fall decides a row, but never a column.

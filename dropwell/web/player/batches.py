@@ -65,7 +65,9 @@ def _render(timeline: Timeline) -> str:
         steps = range(first, min(first + SIZE, timeline.length + 1))
         positions = [(step, 0) for step in steps]
     else:
-        steps, (end, stops), start = range(0), timeline.outline(first), whole_number("ticks")
+        steps = range(0)
+        end, stops = timeline.outline(first)
+        start = whole_number("ticks")
         ticks = range(start, min(start + SIZE, end)) if "ticks" in request.args else stops
         positions = [(first, tick) for tick in ticks]
     partial = current_app.jinja_env.get_template(timeline.partial)

@@ -54,7 +54,8 @@ class RunTimeline(Timeline):
         self.run, self.link, self.view = run, link, view
         self._start = Position.of(link, 0)
         self.path, self.length = self._start.path, len(run.drops)
-        self.page, self.options = f"views/{view or 'watch'}.html", {"view": view} if view else {}
+        self.page = f"views/{view or 'watch'}.html"
+        self.options = {"view": view} if view else {}
         self.options |= {"rows": "top"} if run.counts_from_top and view != "algorithm" else {}
 
     def outline(self, step: int) -> Outline:
@@ -94,10 +95,8 @@ class AlgorithmTimeline(RunTimeline):
 
     def __init__(self, run: Run, link: str) -> None:
         super().__init__(run, link, "algorithm")
-        self.rows, self.manner = (
-            one_of("rows", "top", "bottom"),
-            one_of("as", "", "present", "embed"),
-        )
+        self.rows = one_of("rows", "top", "bottom")
+        self.manner = one_of("as", "", "present", "embed")
         given = {"rows": self.rows if self.rows != "top" else "", "as": self.manner}
         self.options |= {name: value for name, value in given.items() if value}
         self._traces: dict[int, list[Traced]] = {}
@@ -108,7 +107,8 @@ class AlgorithmTimeline(RunTimeline):
 
     def context(self, step: int, tick: int) -> dict[str, Any]:
         traced = self._trace(step)[tick] if tick else at_rest(self.run, step)
-        number, from_top = step + bool(tick), self.rows == "top"
+        number = step + bool(tick)
+        from_top = self.rows == "top"
         explained = explain(self.run, number, traced, from_top)
 
         def address(**changes: str) -> str:

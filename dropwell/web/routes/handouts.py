@@ -24,9 +24,7 @@ def figure(key: str, piece: str, rotation: int) -> Response:
     shapes = dict(enumerate(game.pieces.get(piece, ()), game.notation.first_rotation))
     if rotation not in shapes:
         abort(404, "This game has no such piece or rotation.")
-    board, title = (
-        shape_board(game, piece, shapes[rotation]),
-        f"{piece}, {game.notation.describe(rotation)}",
-    )
+    board = shape_board(game, piece, shapes[rotation])
+    title = f"{piece}, {game.notation.describe(rotation)}"
     svg = render_template("piece.svg", board=board, title=title)
     return download(svg, f"{piece}-{rotation}.svg", "image/svg+xml")

@@ -18,7 +18,8 @@ from game.teaching.predicting import Quiz, act, is_right, quiz_frame, read_tally
 
 
 def predict(run: Run, link: str, view: str) -> str:
-    (step, tick), action = position(run), request.args.get("do", "")
+    step, tick = position(run)
+    action = request.args.get("do", "")
     guess = min(whole_number("guess"), run.game.grid.height) if request.args.get("guess") else None
     answered = "answered" in request.args and guess is not None and step < len(run.drops)
     quiz = Quiz(step, guess, answered, read_tally(request.args.get("tally", ""), run))
@@ -58,7 +59,8 @@ def build(origin: Run, link: str, view: str) -> str:
     if action in ("drop", "pick"):
         try:
             what_if = what_if._replace(added=(*what_if.added, building.next_move(run, hand)))
-            (run, built_link), just_dropped = _played(origin, what_if), True
+            run, built_link = _played(origin, what_if)
+            just_dropped = True
         except IllegalMoveError as error:
             refusal = f"Nothing was dropped: {error}"
     # A mouse that passes over the board must not wipe out what the drop did.

@@ -58,7 +58,8 @@ class LectureTimeline(Timeline):
         key = own.name_or_text if own and slug == file_stem(own) else ""
         if not (key or slug in EXERCISES):
             abort(404, "There is no lecture on that game.")
-        self.slug, self.slides = slug, _slides(key or slug, current_app.config["ALGORITHM"])
+        self.slug = slug
+        self.slides = _slides(key or slug, current_app.config["ALGORITHM"])
         self.path, self.length = url_for("lectures.show", slug=slug), len(self.slides) - 1
         self.options = {} if counts_from_top() else {"rows": "bottom"}
 

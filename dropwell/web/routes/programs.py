@@ -179,7 +179,8 @@ def algorithm_address(game: Game, finding: Finding) -> str:
     """Return the address of the Algorithm view at a finding's part of its input, if it is on."""
     if not (current_app.config["ALGORITHM"] and finding.moves):
         return ""
-    run, wrong = run_of(game, finding.moves), finding.wells and finding.wells.first_wrong
+    run = run_of(game, finding.moves)
+    wrong = finding.wells and finding.wells.first_wrong
     drop = wrong.drop if wrong else len(finding.moves)
     actions = _ACTIONS_OF_A_STAGE.get(finding.stage, ())
     moments = (moment_of(run, drop - 1, action) for action in actions)

@@ -22,7 +22,8 @@ def compare_drops(observer: Observer, moves: Sequence[Move]) -> Comparison | Non
             seen = observer.see(moves)
             return Comparison(moves, [Pair(0, EMPTY_WELL, seen.well, seen.outcome.cause)])
         is_searched = len(moves) > MOST_DROPS_SHOWN and not observer.is_right(moves)
-        wrong, pairs = observer.first_wrong_drop(moves) if is_searched else len(moves), []
+        wrong = observer.first_wrong_drop(moves) if is_searched else len(moves)
+        pairs = []
         for drop in around(len(moves), wrong):
             seen = observer.see(moves[:drop])
             pairs.append(Pair(drop, right[drop - 1], seen.well, seen.outcome.cause))

@@ -28,7 +28,8 @@ def first_move_faults(observer: Observer) -> list[Fault]:
     grid, sample = observer.game.grid, sample_of(observer.game)
     unturned_first = [sample[0], *unturned_moves(observer.game)[:1], *sample]
     moves = [next((move for move in unturned_first if not observer.passes([move])), sample[0])]
-    faults, (misreading, claim, _, quote) = [], observer.workaround
+    faults = []
+    misreading, claim, _, quote = observer.workaround
     if misreading in _PATTERNS:
         faults.append(found(_PATTERNS[misreading], claim, moves, quote))
     if observer.distortion.claim:  # A wrong size has no claim, since that is a fault of format.

@@ -23,7 +23,9 @@ def known_mistakes_behind(
     for stage, observations in seen:
         group = evidence.setdefault(PIECE_STAGES if stage in PIECE_STAGES else (stage,), {})
         group |= {tuple(each.moves): each for each in observations}
-    game, budget, failed = observer.game, Budget(_DROPS_SEARCHED), {f.stage for f in faults}
+    game = observer.game
+    budget = Budget(_DROPS_SEARCHED)
+    failed = {f.stage for f in faults}
     # A mistake that would spoil a run that came out right is not the program's.
     right = [run for run in observer.record() if run.wells == right_wells(game, run.moves)]
     groups = [stages for stages in evidence if failed & set(stages) - {Stage.PRINTING}]

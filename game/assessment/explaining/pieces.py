@@ -119,7 +119,8 @@ def _mixed_up(game: Game, misshapen: Sequence[Landing]) -> dict[str, str]:
 
 def _is_one_piece(game: Game, wrong: Sequence[Landing]) -> bool:
     """Return whether all the other pieces land as one and the same piece of the game."""
-    shapes, others = {each.shape for each in wrong}, {each.move.piece for each in wrong}
+    shapes = {each.shape for each in wrong}
+    others = {each.move.piece for each in wrong}
     right = [rotations for piece, rotations in game.pieces.items() if piece not in others]
     return len(right) == 1 and shapes <= set(right[0])
 
@@ -136,7 +137,8 @@ def _what_is_wrong(game: Game, wrong: Sequence[Landing]) -> str:
             difference(game, each.move, each.shape) if each.shape else "does not show in your well"
         )
 
-    first, ways = wrong[0], {describe(each) for each in wrong if each.kind is not Landed.TURNED}
+    first = wrong[0]
+    ways = {describe(each) for each in wrong if each.kind is not Landed.TURNED}
     if len(ways) == 1:
         return describe(first)
     name = rotation_name(game, rotation_of(game, first.move))

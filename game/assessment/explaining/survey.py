@@ -151,7 +151,8 @@ def _cleared(grid: Grid, well: Well, is_full: Callable[[Well], bool]) -> Well:
 
 def _aborted(observer: Observer, typical: Sequence[Landing]) -> Iterator[Fault]:
     if wrong := [each.move for each in typical if each.kind is Landed.ABORTED]:
-        game, tried = observer.game, [each.move for each in typical]
+        game = observer.game
+        tried = [each.move for each in typical]
         # If a piece does not crash once it is turned, the count of turns has a part in the fault.
         own = [move for move in legal_moves(game) if move.piece == wrong[0].piece]
         other = middle(by_rotation(own)[-1])

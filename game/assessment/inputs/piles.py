@@ -27,7 +27,9 @@ def meeting_piles(searcher: Searcher, moves: Sequence[Move]) -> Iterator[list[Mo
     """
     grid, wanted = searcher.game.grid, _possible_meetings(searcher, moves)
     while wanted:
-        well, skyline, pile = EMPTY_WELL, Skyline(), list[Move]()
+        well = EMPTY_WELL
+        skyline = Skyline()
+        pile: list[Move] = []
         planned = list(next(iter(wanted.values())))
         while len(pile) < _LONGEST_PILE:
             tried = [planned.pop(0)] if planned else searcher.some(moves, _MOVES_TRIED)
@@ -44,7 +46,8 @@ def meeting_piles(searcher: Searcher, moves: Sequence[Move]) -> Iterator[list[Mo
             for meeting in _meetings(skyline, move):
                 wanted.pop(meeting, None)
             skyline |= _skyline_of(move, landing_row(grid, well, move.bits), len(pile))
-            well, pile = searcher.after(well, move) or well, [*pile, move]
+            well = searcher.after(well, move) or well
+            pile = [*pile, move]
         yield pile
 
 
@@ -53,14 +56,16 @@ def tower(searcher: Searcher, lasts: Sequence[Move], bases: Sequence[Move]) -> l
     grid = searcher.game.grid
     bases, lasts = ([move for move in moves if _is_central(grid, move)] for moves in (bases, lasts))
     for _ in range(_TOWERS_TRIED if bases else 0):
-        well, pile = EMPTY_WELL, list[Move]()
+        well = EMPTY_WELL
+        pile: list[Move] = []
         for base in searcher.random.choices(bases, k=grid.height):
             for last in lasts:
                 top = landing_row(grid, well, last.bits) + last.shape.height
                 if top == grid.height and _fits(searcher, well, last):
                     return [*pile, last]
             if _fits(searcher, well, base):
-                well, pile = searcher.after(well, base) or well, [*pile, base]
+                well = searcher.after(well, base) or well
+                pile = [*pile, base]
     return []
 
 
@@ -68,7 +73,8 @@ def _possible_meetings(
     searcher: Searcher, moves: Sequence[Move]
 ) -> dict[Meeting, tuple[Move, Move]]:
     """Return each way in which two pieces can meet, with two moves that make it."""
-    rotations, found = by_rotation(moves), dict[Meeting, tuple[Move, Move]]()
+    rotations = by_rotation(moves)
+    found: dict[Meeting, tuple[Move, Move]] = {}
     for own in rotations:
         for other in searcher.some(rotations, _PARTNERS):
             for bases, movers in ((own, other), (other, own)):

@@ -42,12 +42,14 @@ Rotations = Sequence[Rotation]
 
 def checks(inputs: Inputs) -> Iterator[Check]:
     """Yield the checks of falling for each piece, or for each rotation in a game with one piece."""
-    game, units = inputs.game, dict[str, list[list[Move]]]()
+    game = inputs.game
+    units: dict[str, list[list[Move]]] = {}
     for moves in by_rotation(legal_moves(game)):
         name = moves[0].piece if len(game.pieces) > 1 else named(game, moves[0])
         units.setdefault(name, []).append(moves)
     for name, its_moves in units.items():
-        first, rotations = its_moves[0], [moves[0].orientation for moves in its_moves]
+        first = its_moves[0]
+        rotations = [moves[0].orientation for moves in its_moves]
         yield Check(
             Stage.FALLING,
             f"{name} reaches the floor",

@@ -36,7 +36,8 @@ def checks_of_repeats(inputs: Inputs) -> Iterator[Check]:
 
 
 def _shape(exam: Examination, files: Files) -> Result:
-    ((move,),), game = files, exam.game
+    ((move,),) = files
+    game = exam.game
     own = [each.orientation for each in legal_moves(game) if each.piece == move.piece]
     fault = fault_in(exam, Stage.SHAPE, own if game.turns_clockwise else [move.orientation])
     fault = _ignoring_the_letter(exam) or fault
