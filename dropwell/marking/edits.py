@@ -115,5 +115,6 @@ def _other_changes(book: Gradebook, unedited: Gradebook) -> list[str]:
                 for title, cell in now.items()
                 if cell and not is_same(from_text(cell), from_text(before.get(title, "")))
             ]
-            titles += [] if is_same(student.points, original.points) else ["Points Possible"]
+            if not is_same(student.points, original.points):
+                titles += ["Points Possible"]
     return list(dict.fromkeys(titles))

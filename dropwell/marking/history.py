@@ -101,8 +101,10 @@ class History:
             who = row.submission.who
             shown = _shown(row.total)
             was_excused, is_excused = before.get("is_excused", False), row.adjustment.is_excused
-            shown = "excused" if is_excused else shown
-            shown += " (waits)" if row.waits else ""
+            if is_excused:
+                shown = "excused"
+            if row.waits:
+                shown += " (waits)"
             if not (marks or is_first):
                 lines.append(f"New: {who}: {shown}")
             elif marks and (marks[-1], was_excused) != (row.total, is_excused):

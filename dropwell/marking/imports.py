@@ -195,12 +195,13 @@ class Imports:
                 for each in self.read(path).students:
                     seen.setdefault(each.id, []).append(each.cell)
         cells = {}
-        for student in students if seen else ():
-            if (enrolled := student.enrolled) and (marks := history.marks_of(student.id)):
-                own = [enrolled.scaled(mark) for mark in marks]
-                found = seen.get(enrolled.id, [""])
-                agreed = (each for each in own if all(is_same(each, cell) for cell in found))
-                cells[enrolled.id] = _ending_in(own, next(agreed, ""))
+        if seen:
+            for student in students:
+                if (enrolled := student.enrolled) and (marks := history.marks_of(student.id)):
+                    own = [enrolled.scaled(mark) for mark in marks]
+                    found = seen.get(enrolled.id, [""])
+                    agreed = (each for each in own if all(is_same(each, cell) for cell in found))
+                    cells[enrolled.id] = _ending_in(own, next(agreed, ""))
         return {"column": self._column, "number": 1, "cells": cells, "handed_in": []}
 
 

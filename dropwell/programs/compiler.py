@@ -133,7 +133,8 @@ def build(execute: Execute, compiler: Compiler, game: Game, source: Source) -> B
     has_only_warnings, anyway = False, "It was built anyway, to try the steps."
     if source.is_utf_16:
         summary = "The source is saved as UTF-16, which a C compiler cannot read. Save it as UTF-8."
-        messages = messages if not program else []
+        if program:
+            messages = []
     elif result.limit_passed:
         summary = f"The compiler passed its limit of {result.limit_passed} on this source."
     else:

@@ -56,7 +56,8 @@ class MemoryEvidence(Evidence):
             for file in filter(access_in_a_right_run, files):
                 start = file[:_MOST_MOVES_SHRUNK]
                 moves = shrink(self._game, start, lambda moves: bool(access_in_a_right_run(moves)))
-                moves = moves if access_in_a_right_run(moves) else list(file)
+                if not access_in_a_right_run(moves):
+                    moves = list(file)
                 access = access_in_a_right_run(moves)
                 assert access
                 claim = f"Line {access.line} {access.what}. The wells are right only by luck."

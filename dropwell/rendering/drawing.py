@@ -107,8 +107,10 @@ def board_drawer(jinja: Environment) -> Callable[..., Markup]:
                 table_row(tuple(row), number, number in board.rows)
                 for row, number in zip(rows, row_numbers, strict=False)
             ]
-            html += f'<tbody class="{name}">{"".join(lines)}</tbody>' if rows else ""
-        html += footer(board.width, tuple(board.columns), tuple(board.floor)) if numbers else ""
+            if rows:
+                html += f'<tbody class="{name}">{"".join(lines)}</tbody>'
+        if numbers:
+            html += footer(board.width, tuple(board.columns), tuple(board.floor))
         return Markup(f"{html}</table>")
 
     return board_table

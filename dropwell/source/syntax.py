@@ -95,9 +95,10 @@ def defined_names(root: Node) -> Iterator[str]:
     yield from map(declared_name, descendants(root, "function_definition"))
     for node in descendants(root, "declaration"):
         is_global = node.parent and node.parent.type.startswith(("translation_unit", "preproc"))
-        for each in node.children_by_field_name("declarator") if is_global else ():
-            if not (has_word(node, "extern") or any(descendants(each, "function_declarator"))):
-                yield declared_name(each)
+        if is_global:
+            for each in node.children_by_field_name("declarator"):
+                if not (has_word(node, "extern") or any(descendants(each, "function_declarator"))):
+                    yield declared_name(each)
 
 
 def names_in(node: Node | None) -> tuple[str, ...]:

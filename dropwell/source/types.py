@@ -118,10 +118,12 @@ def measured(ctype: CType, numbers: Iterator[int], offset: int = 0) -> CType:
         sort = next(numbers)
         if sort in _WHOLE_CLASSES:
             code = _WHOLE_CODES.get(size, "")
-            code = code.upper() if ctype.is_unsigned else code
+            if ctype.is_unsigned:
+                code = code.upper()
         elif sort == _REAL_CLASS:
             code = _REAL_CODES.get(size, "")
-        kind = kind if code else TypeKind.OPAQUE
+        if not code:
+            kind = TypeKind.OPAQUE
     inner = ctype.inner and measured(ctype.inner, numbers)
     fields = tuple((name, measured(each, numbers, next(numbers))) for name, each in ctype.fields)
     return CType(kind, inner, fields, ctype.is_unsigned, size, offset, code)

@@ -101,5 +101,6 @@ class Fix(NamedTuple):
             f" So is one on line {listed(self.lines[1:], 'or')}." if len(self.lines) > 1 else ""
         )
         rest = " Every case then passes." if self.passes_everything else ""
-        rest += f" The fault in {self.after} has to be fixed as well." if self.after else ""
+        if self.after:
+            rest += f" The fault in {self.after} has to be fixed as well."
         return f"A small change on line {self.lines[0]} is enough to fix this.{others}{rest}"

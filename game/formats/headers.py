@@ -30,7 +30,8 @@ class Columns(NamedTuple):
         if not self.further:
             return [fields[place] for place in self.places] if len(fields) == columns else fields
         cells = _cells(line)
-        cells = cells if len(cells) > 1 else fields
+        if len(cells) == 1:
+            cells = fields
         ends_in_remark = max(self.places) < columns - 1
         if len(cells) <= max(self.places):
             raise UnreadableMoveError("this has fewer columns than the header names.")
@@ -58,7 +59,8 @@ def read_header(line: str, number: int, notation: Notation) -> Columns | None:
         cells = split_fields(line)
         names = [_fields_named(cell, notation) for cell in cells]
         # Between spaces, only a last word can be told from the words of a title.
-        names = names if all(names[:-1]) else []
+        if not all(names[:-1]):
+            names = []
     elif len(cells) > len(notation.fields):
         # Among further columns, a name must be the whole cell: "Position notes" is no position.
         names = [

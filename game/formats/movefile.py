@@ -101,11 +101,12 @@ def _is_title(line: str, title_above: str) -> bool:
 
 def _plain(lines: list[str], titles: list[tuple[int, str]], known: Sequence[Game]) -> list[str]:
     """Return the lines in the notation's own order and without further columns."""
-    for game in sorted(known, key=lambda game: -len(game.notation.fields)) if titles else ():
-        with suppress(InputError):
-            layout = read_header(titles[-1][1], titles[-1][0], game.notation)
-            if layout and (plain := list(_moves_under(layout, game, lines))):
-                return plain
+    if titles:
+        for game in sorted(known, key=lambda game: -len(game.notation.fields)):
+            with suppress(InputError):
+                layout = read_header(titles[-1][1], titles[-1][0], game.notation)
+                if layout and (plain := list(_moves_under(layout, game, lines))):
+                    return plain
     return lines
 
 

@@ -44,7 +44,8 @@ def results_of(grade: Grade, rubric: Rubric, seed: int) -> dict[str, Any]:
     standing, mark = grade.standing, mark_of(rubric, grade.standing, has_wrong_name)
     building = _findings_of(grade, Stage.BUILDING)
     notes = [*building, *grade.notes, *flags_of(standing, mark), why_cases_differ(standing, mark)]
-    notes += [f"Had it built, the mark would be {mark.if_built:g}."] if mark.if_built else []
+    if mark.if_built:
+        notes += [f"Had it built, the mark would be {mark.if_built:g}."]
     is_void = mark.if_built is not None and not mark.total
     tests = []
     for stage, weight in rubric.weights.items():

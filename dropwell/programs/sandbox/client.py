@@ -221,7 +221,8 @@ class TimerOnly(Sandbox):
             except OSError as error:
                 cause = f"{process.command[0]} cannot be started: {error.strerror}."
                 raise MachineError(printable(cause)) from None
-            passed = "output" if output.tell() > limits.UPLOAD_BYTES else passed
+            if output.tell() > limits.UPLOAD_BYTES:
+                passed = "output"
             output.seek(0)
             errors.seek(0)
             # C's text mode adds the carriage returns, not the student.

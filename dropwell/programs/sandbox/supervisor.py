@@ -160,7 +160,8 @@ def run_request(request: dict[str, Any], home: str, wake: int) -> dict[str, Any]
     for descriptor in (output_end, errors_end):
         os.close(descriptor)
     try:
-        answer = watch(pid, request, output, errors, wake) if pid else answer
+        if pid:
+            answer = watch(pid, request, output, errors, wake)
     except BaseException:
         end_children(pid)
         raise
@@ -181,10 +182,11 @@ def start_afresh(home: str, user: int) -> None:
     """Remove all that a run has left in its folder, and in /tmp if that is its own."""
     if IS_CONFINED:
         os.chmod("/tmp", 0o755)
-    for path in (f"/tmp/{name}" for name in os.listdir("/tmp")) if IS_CONFINED or user else ():
-        with suppress(OSError):
-            if path != home and (IS_CONFINED or os.lstat(path).st_uid == user):
-                remove(path)
+    if IS_CONFINED or user:
+        for path in (f"/tmp/{name}" for name in os.listdir("/tmp")):
+            with suppress(OSError):
+                if path != home and (IS_CONFINED or os.lstat(path).st_uid == user):
+                    remove(path)
     if os.path.islink(home) or not os.path.isdir(home):
         remove(home)
         os.mkdir(home)
@@ -253,10 +255,12 @@ def watch(pid: int, request: dict[str, Any], output: int, errors: int, wake: int
                 taken[errors] = taken[errors][:KEPT_ERROR_BYTES] + taken[errors][-KEPT_ERROR_BYTES:]
             if stream != wake:
                 taken[stream] += chunk
-                open_streams = open_streams if chunk else [s for s in open_streams if s != stream]
+                if not chunk:
+                    open_streams = [s for s in open_streams if s != stream]
         elapsed = time.monotonic() - began
         if status is not None:
-            open_streams = open_streams if ready else []
+            if not ready:
+                open_streams = []
         elif (ended := os.wait4(pid, os.WNOHANG))[0]:
             status, worked = ended[1], max(worked, ended[2].ru_utime + ended[2].ru_stime)
             passed = passed or limit_met(request, status, ended[2].ru_maxrss * 1024)
@@ -265,7 +269,8 @@ def watch(pid: int, request: dict[str, Any], output: int, errors: int, wake: int
             passed = "output"
         elif elapsed > checked + TICK_SECONDS and (IS_CONFINED or elapsed > request["seconds"]):
             worked, is_asleep, memory = usage(pid)
-            slept += elapsed - checked if is_asleep else 0
+            if is_asleep:
+                slept += elapsed - checked
             checked = elapsed
             if max(worked, slept) > request["seconds"] or elapsed > patience:
                 passed = "time"
@@ -351,10 +356,11 @@ def usage(session: int) -> tuple[float, bool, int]:
 def processes() -> list[tuple[int, list[bytes]]]:
     """Return each other process, with the fields of its `stat` file that follow its name."""
     found = []
-    for name in os.listdir("/proc") if sys.platform == "linux" else ():
-        if name.isdigit() and int(name) != os.getpid():
-            with suppress(OSError), open(f"/proc/{name}/stat", "rb") as file:
-                found.append((int(name), file.read().rpartition(b")")[2].split()))
+    if sys.platform == "linux":
+        for name in os.listdir("/proc"):
+            if name.isdigit() and int(name) != os.getpid():
+                with suppress(OSError), open(f"/proc/{name}/stat", "rb") as file:
+                    found.append((int(name), file.read().rpartition(b")")[2].split()))
     return found
 
 

@@ -65,6 +65,7 @@ def edited(node: Node, edits: Iterable[Edit]) -> str:
                 "compound_statement",
                 "case_statement",
             )
-            new = new if is_in_block else b"{" + new + b"}"
+            if not is_in_block:
+                new = b"{" + new + b"}"
         code = code[:start] + new + code[end:]
     return code.decode()

@@ -214,9 +214,10 @@ def _of_call(node: Node, words: Vocabulary) -> Iterator[Change]:
     for one, other in zip(arguments, arguments[2:], strict=False):
         if one.type == other.type:
             yield from swapping(one, other, Cost.LIKELY)
-    for argument in arguments if name in _READERS else ():
-        if text_of(argument) in words.numbers_at(node):
-            yield from replacing(argument, Cost.COMMON, f"&{text_of(argument)}")
+    if name in _READERS:
+        for argument in arguments:
+            if text_of(argument) in words.numbers_at(node):
+                yield from replacing(argument, Cost.COMMON, f"&{text_of(argument)}")
 
 
 def _is_value(node: Node, words: Vocabulary) -> bool:

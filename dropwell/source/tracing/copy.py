@@ -189,7 +189,8 @@ class TracedCopy:
         body = self._rewrite(part(node, "body"))
         self._loops = self._loops[:-1]
         loop = f"do {body} while ({repeat}, {test});"
-        loop = loop if is_do else f"for (; {test}; {repeat}, {update}) {body}"
+        if not is_do:
+            loop = f"for (; {test}; {repeat}, {update}) {body}"
         return self._scoped(f"{{{self._begin(start)};{setup}{loop}}}")
 
     def _declaration(self, node: Node) -> str:

@@ -35,7 +35,8 @@ class Arrangement(NamedTuple):
         rows = lines
         if step := self.line_length:
             rows = [lines[0][row * step : (row + 1) * step] for row in range(len(lines[0]) // step)]
-        rows = [list(row) for row in zip(*rows, strict=True)] if self.is_transposed else rows
+        if self.is_transposed:
+            rows = [list(row) for row in zip(*rows, strict=True)]
         return rows[::-1] if self.is_floor_first else rows
 
 

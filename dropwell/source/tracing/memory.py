@@ -195,12 +195,15 @@ class Memory:
         address = int(pointer.value or 0)
         inner = pointer.type.inner
         self.work += len(self.blocks)
-        for block in self.blocks.values() if inner and inner.size else ():
-            if inner and 0 <= (offset := address - block.address) < len(block.data):
-                size = len(block.data) - offset
-                if inner.kind is TypeKind.STRUCT and size < 2 * inner.size:
-                    return Object(f"*{pointer.name}", inner, block, offset)
-                return Object(pointer.name, CType(TypeKind.ARRAY, inner, size=size), block, offset)
+        if inner and inner.size:
+            for block in self.blocks.values():
+                if inner and 0 <= (offset := address - block.address) < len(block.data):
+                    size = len(block.data) - offset
+                    if inner.kind is TypeKind.STRUCT and size < 2 * inner.size:
+                        return Object(f"*{pointer.name}", inner, block, offset)
+                    return Object(
+                        pointer.name, CType(TypeKind.ARRAY, inner, size=size), block, offset
+                    )
         return None
 
     def _settle_focus(self, moment: LoggedStep) -> None:

@@ -173,7 +173,8 @@ class Tracer:
             if layout and layout.is_certain:
                 self._certain_layout = layout
                 return layout
-            found += [layout] if layout else []
+            if layout:
+                found += [layout]
         return found[-1] if found else None
 
 

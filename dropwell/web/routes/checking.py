@@ -51,7 +51,8 @@ def verdict(link: str) -> ResponseReturnValue:
     if elsewhere := uploads.pass_on_if_program(url_for("programs.create", link=link)):
         return elsewhere
     halving = _halving(run)
-    halving = None if halving and halving.is_done else halving
+    if halving and halving.is_done:
+        halving = None
     moves = tidy_moves(run, halving.middle) if halving else run.moves[: len(run.legal_drops)]
     right_after = halving.right if halving else 0
     try:

@@ -229,7 +229,8 @@ def _refusal(**context: Any) -> str:
 
 def _workbench(game: Game | None, **context: Any) -> str:
     run = _run_of_the_page()
-    run = run if run and game in (None, run.game) else None
+    if not (run and game in (None, run.game)):
+        run = None
     game = game or (run.game if run else class_game() or built_in_game("pentominoes"))
     unturned = unturned_moves(game)
     context |= {

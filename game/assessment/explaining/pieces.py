@@ -73,11 +73,8 @@ def piece_faults(game: Game, landings: Sequence[Landing]) -> Iterator[Fault]:
         each.move.piece for each in having(Landed.MISSING, Landed.MISSHAPEN)
     ):
         wrong = having(Landed.MISSING, Landed.MISSHAPEN, piece=piece)
-        wrong += (
-            having(Landed.TURNED, piece=piece)
-            if piece in stored_wrong and game.turns_its_pieces
-            else []
-        )
+        if piece in stored_wrong and game.turns_its_pieces:
+            wrong += having(Landed.TURNED, piece=piece)
         is_missing = all(each.kind is Landed.MISSING for each in wrong)
         pattern = Pattern.PIECE_MISSING if is_missing else Pattern.SHAPE
         fault = take(pattern, wrong, _what_is_wrong(game, wrong))

@@ -96,11 +96,12 @@ def _of_later_stages(
     ]
     if is_common(trails) or len(trails) == len(every):
         return fault(Pattern.ERASES, "A falling piece leaves a trail of squares behind it.", trails)
-    for words, is_full in _false_tests_for_full(grid) if game.clears_rows else ():
-        hit = [e for e in every if _cleared(grid, e.move.bits, is_full) != e.move.bits]
-        is_exact = all(e.squares == _cleared(grid, e.move.bits, is_full) for e in hit)
-        if is_exact and len({e.move.orientation for e in hit if e.squares}) > 1:
-            return fault(Pattern.CLEARS_TOO_MUCH, f"A row vanishes when {words}.", hit)
+    if game.clears_rows:
+        for words, is_full in _false_tests_for_full(grid):
+            hit = [e for e in every if _cleared(grid, e.move.bits, is_full) != e.move.bits]
+            is_exact = all(e.squares == _cleared(grid, e.move.bits, is_full) for e in hit)
+            if is_exact and len({e.move.orientation for e in hit if e.squares}) > 1:
+                return fault(Pattern.CLEARS_TOO_MUCH, f"A row vanishes when {words}.", hit)
     sunk = [
         each
         for each in wrong

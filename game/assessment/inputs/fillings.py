@@ -43,5 +43,6 @@ def fillings(game: Game) -> Iterator[Filling]:
         yield Filling(f"{name} high", range(height - 1 - count, height - 1), has_top_square=True)
     yield Filling(f"{verb} the top row", [height - 1])
     yield Filling(f"{verb} two rows apart", [1, 3])
-    for gap in dict.fromkeys((0, width // 2, width - 1)) if game.clears_rows else ():
-        yield Filling(f"keeps a row with a gap in column {gap}", [0], gap=gap)
+    if game.clears_rows:
+        for gap in dict.fromkeys((0, width // 2, width - 1)):
+            yield Filling(f"keeps a row with a gap in column {gap}", [0], gap=gap)

@@ -121,7 +121,8 @@ def _spelling_fault(observer: Observer, moves: Sequence[Move], is_large: bool) -
         what = "with tabs" if "\t" in move.text and "  " not in move.text else "with more spaces"
     else:
         what = "in lower case" if move.text.islower() else "with an upper-case `R` or `C`"
-        what = what if move.text.islower() or move.text.isupper() else "in mixed case"
+        if not (move.text.islower() or move.text.isupper()):
+            what = "in mixed case"
     if seen.outcome.symptom:
         return aborted(Stage.READING, f"On a line {what}", seen)
     how = "is not played" if seen.well in (None, EMPTY_WELL) else "lands wrongly"
