@@ -21,6 +21,7 @@ _DROPS_SEARCHED = 4_000_000
 
 
 def check(options: Namespace) -> int:
+    """Compare an output with the right one, and print the verdict."""
     if options.moves == options.output == "-":
         raise InputError("only one of MOVES and OUTPUT can be standard input.")
     game = load_game(options.game) if options.game else None
@@ -41,6 +42,7 @@ def check(options: Namespace) -> int:
 
 
 def cases(options: Namespace) -> int:
+    """Write the test cases into a folder, unless that would overwrite a different file."""
     game, folder = chosen_game(options.game), Path(options.out)
     chosen = cases_of(game, options.seed)
     files = dict(case_files(chosen))

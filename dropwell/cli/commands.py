@@ -18,6 +18,7 @@ INTERRUPTED, PIPE_CLOSED = 130, 141  # as a shell reports SIGINT and SIGPIPE
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    """Run the command that the arguments name, and return its exit status."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         # The output must be the same bytes on every system.
         sys.stdout.reconfigure(encoding="utf-8", newline="\n")
@@ -60,6 +61,7 @@ def _with_command(arguments: Sequence[str]) -> Sequence[str]:
 
 
 def make_parser() -> argparse.ArgumentParser:
+    """Describe every command and its arguments."""
     parser = argparse.ArgumentParser(
         prog="dropwell",
         description="Replay and check the T-block and pentomino exercises. "

@@ -1,4 +1,4 @@
-"""Running a source where there is no sandbox, which takes the user's own word."""
+"""Asking the user before a source is run on a machine that has no sandbox."""
 
 import sys
 from argparse import Namespace

@@ -30,6 +30,7 @@ _HOW_TO_GRADE_A_COMMAND = "To grade a command, put `--` before it."
 
 
 def grade(options: Namespace) -> int:
+    """Grade a source or a command, and print the report in the form that was asked for."""
     if not 0 < options.timeout <= 3_600:
         raise InputError("--timeout must be more than 0 and at most 3600 seconds.")
     if options.seed is None:

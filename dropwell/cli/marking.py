@@ -47,6 +47,7 @@ _SAMPLED_PROGRAMS = 15
 
 
 def mark(options: Namespace) -> int:
+    """Mark a class, with the given settings and those that its folder remembers."""
     if options.jobs is not None and not 1 <= options.jobs <= 256:
         raise InputError("--jobs must be from 1 to 256.")
     path, out = Path(options.submissions), Path(options.out)
@@ -79,6 +80,7 @@ def mark(options: Namespace) -> int:
 
 
 def _marking(options: Namespace, chosen: MarkingSettings) -> Marking:
+    """Turn the chosen settings into what marking needs, and check that this machine can do it."""
     path, out = Path(options.submissions), Path(options.out)
     path.stat()
     game = game_named(chosen.game) if chosen.game else _recognised(path, out)
@@ -144,6 +146,7 @@ def _latest_program(submission: downloads.Submission, games: Sequence[Game]) -> 
 
 
 def _given(options: Namespace) -> MarkingSettings:
+    """Return the settings that were given as flags, with their files read."""
     game = load_game(options.game) if options.game else None
     gradebook = None
     if options.gradebook:

@@ -1,4 +1,4 @@
-"""One bar on standard error, where that is a terminal."""
+"""A progress bar on standard error. It is drawn only in a terminal."""
 
 import sys
 from collections.abc import Callable, Iterator

@@ -23,6 +23,7 @@ from game.wording import counted, quoted
 
 
 def trace(options: Namespace) -> int:
+    """Record a program's run on a moves file, and write it as a page or as JSON."""
     if not (options.out or options.json):
         raise InputError("trace needs --out FILE.html, or --json.")
     chosen = load_game(options.game) if options.game else None

@@ -111,6 +111,7 @@ class Adjustments:
         ]
 
     def _take(self, row: int) -> None:
+        """Read one row as a decision for its student, or raise InputError if it is unclear."""
         texts = self._sheet.cells(row)
         if any(texts[len(self._header) :]):
             raise InputError(

@@ -1,4 +1,4 @@
-"""Cells that a person changed in a file to import. As decisions, they move to adjustments.csv."""
+"""Marks that a lecturer has typed into a file to import, and moving them to adjustments.csv."""
 
 import hashlib
 from collections.abc import Iterator, Mapping, Sequence
@@ -45,6 +45,7 @@ def move_edits(
 def _moved(
     path: Path, imports: Imports, students: Mapping[str, Submission], adjustments: Adjustments
 ) -> Iterator[str]:
+    """Move one file's edited marks into the adjustments, and yield a line about each edit."""
     book = imports.read(path)
     export = {each.id: each for each in imports.export.students}
     rows = {each.id: each for each in book.students}

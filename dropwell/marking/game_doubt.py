@@ -1,4 +1,4 @@
-"""Whether a class's programs bear out the game that they are marked as."""
+"""Noticing that a class is being marked with the wrong game."""
 
 from collections import Counter
 from collections.abc import Sequence

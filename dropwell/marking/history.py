@@ -32,7 +32,7 @@ _REASONS = {
 
 
 class History:
-    """For each student: every mark so far, and a digest of each thing that the last rests on."""
+    """Each student's marks so far, with a digest of everything that the last one depended on."""
 
     def __init__(
         self, folder: Folder, students: Sequence[Submission], settings: Mapping[str, Any]
@@ -143,6 +143,7 @@ class History:
 
 
 def _basis(row: Row, settings: Mapping[str, object]) -> dict[str, str]:
+    """Return a digest of each thing that a mark depends on, by which to tell why it changes."""
     own = {
         "program": row.tried.code_digest,
         "adjustment": row.adjustment._replace(comment="", is_approved=False),
@@ -164,6 +165,7 @@ def _proposal(row: Row) -> list[object]:
 
 
 def _why(before: Mapping[str, str] | None, now: Mapping[str, str], mark: float | None) -> str:
+    """Name what has changed between two runs, as the reason for a new mark."""
     if not before:
         return (
             "this release's way of marking, or other flags: the folder does not say what they were"

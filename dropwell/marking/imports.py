@@ -1,7 +1,7 @@
-"""The files that a course system imports: every mark, and then each later run's changes.
+"""The files that a course system imports: one with every mark, and one for each run's changes.
 
-Only a fresh export shows which have been imported. So a numbered file stays until the lecturer
-deletes it, and is kept current meanwhile: then the order in which they are imported is no matter.
+Dropwell cannot know which of them have been imported. So a numbered file stays until the lecturer
+deletes it, and every run brings its marks up to date. The files can then be imported in any order.
 """
 
 import re
@@ -175,6 +175,7 @@ class Imports:
         )
 
     def _advice(self, names: Sequence[str]) -> Iterator[str]:
+        """Yield the lines that tell the lecturer which of these files to import."""
         if not names:
             yield f"There is nothing new to import, if you have imported {FILE_NAME}."
             return

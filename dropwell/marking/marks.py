@@ -1,4 +1,4 @@
-"""From a program's standing to its mark, with the working."""
+"""Working out a program's mark from its standing, with a reason for each point that is lost."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from enum import StrEnum
@@ -13,7 +13,7 @@ _MOST_WITH_A_FAILED_CASE = 99
 
 
 class Cause(StrEnum):
-    """Why a mark is not the sum of its stages. Each is a column of marks.csv."""
+    """The reasons why a mark differs from the sum of its stages. Each is a column of marks.csv."""
 
     MEMORY = "memory_cost"
     FAILED_CASE = "failed_case_cost"
@@ -52,6 +52,8 @@ class Mark(NamedTuple):
 
 
 def mark_of(rubric: Rubric, standing: Standing, has_wrong_name: bool) -> Mark:
+    """Return a program's mark: the points that its stages earn, less what its faults cost."""
+
     def earned(score: StageScore | None) -> float:
         return score.share if score and (rubric.partial_credit or score.share == 1) else 0
 

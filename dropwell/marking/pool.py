@@ -26,7 +26,7 @@ _log = logging.getLogger(__name__)
 
 
 class Tried(NamedTuple):
-    """A submission whose record, if it has one, is in the folder."""
+    """A submission that has been tried. Its record, if it has one, is stored in the folder."""
 
     submission: Submission
     flags: list[str]

@@ -74,6 +74,7 @@ class Record(NamedTuple):
 
 
 def record_of(task: Task) -> Record:
+    """Grade a program, and return all that marking needs to keep of it."""
     game = game_named(task.game_text)
     settings = Settings(
         game, task.seed, confinement=task.confinement, is_marked=True, finds_lines=task.finds_lines
@@ -93,6 +94,7 @@ def record_of(task: Task) -> Record:
 
 
 def _brief(grade: Grade, finding: Finding) -> BriefFinding:
+    """Return what the class's pages need of a finding, with its pictures already drawn."""
     is_build = finding.pattern is Pattern.DOES_NOT_BUILD
     is_told_by_words = is_build or finding.pattern is Pattern.FORMAT
     detail = finding.claim if is_told_by_words else [each.ids for each in finding.explanations]

@@ -30,6 +30,7 @@ class Rubric(NamedTuple):
 
 
 def read_rubric(text: str, game: Game) -> Rubric:
+    """Read a rubric file, and scale the weights of this game's stages to add up to 100."""
     try:
         table = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:

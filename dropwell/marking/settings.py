@@ -11,7 +11,10 @@ _FILE = "settings"
 
 
 class MarkingSettings(NamedTuple):
-    """Files are kept whole, so that the folder can be moved. None stands for "not given"."""
+    """The flags of `mark`, with None for one that was not given.
+
+    A file's whole text is kept, and not its path, so that the folder can be moved.
+    """
 
     game: str | None = None  # a built-in game's name, or a game file's text
     seed: int | None = None

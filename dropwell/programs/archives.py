@@ -127,7 +127,7 @@ class _ClosedError(OSError):
 
 
 class _Reader:
-    """Counts what it really reads, since the sizes that a zip declares can be false."""
+    """Reads files within the limits. It counts the bytes itself, since a zip can lie about them."""
 
     def __init__(self) -> None:
         self.contents = Contents({}, [], [], [])
@@ -163,6 +163,7 @@ class _Reader:
         return content
 
     def _take(self, path: str, content: bytes, depth: int) -> None:
+        """Keep a file that could be code, read a zip's files, and make a note of anything else."""
         if content.startswith(_OTHER_ARCHIVES) or path.lower().endswith((".rar", ".7z", ".tar")):
             self._note(path, "is an archive that Dropwell cannot open. Only zips are read")
         elif content.startswith(b"PK\3\4") or (

@@ -124,6 +124,11 @@ def with_needed_companions(execute: Execute, compiler: Compiler, source: Source)
 
 
 def build(execute: Execute, compiler: Compiler, game: Game, source: Source) -> Build:
+    """Build a source with the exercise's own command.
+
+    If that refuses it, say why in a finding, and try ever milder flags, so that the program can
+    still be run.
+    """
     flags, command = game.build.gcc_flags, f"`{command_of(game)}`"
     program, result = compile_source(execute, compiler, source, flags)
     messages = messages_in(result.errors, SOURCE_NAME)

@@ -40,6 +40,7 @@ class Message(NamedTuple):
 
 
 def messages_in(errors: str, source_name: str) -> list[Message]:
+    """Return the errors and warnings in what a compiler or a linker printed, each once."""
     messages = []
     for text in errors.splitlines():
         if placed := _MESSAGE.match(text):

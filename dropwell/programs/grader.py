@@ -126,6 +126,7 @@ def examine(
 
 
 def grade_of(program: Program, examined: Examined | None) -> Grade:
+    """Return a program's grade, with how it was built. `examined` is None if it does not build."""
     settings, game, source, built = program.settings, program.game, program.source, program.built
     cases = cases_of(game, settings.seed)
     if examined:
@@ -181,6 +182,7 @@ def _grade(
     allowance: Allowance,
     source: Source | None = None,
 ) -> Grade:
+    """Return the grade for an assessment: each case's result, and what a mark would depend on."""
     cases, observer = cases_of(settings.game, settings.seed), assessment.observer
     failures = {case.name: _failure_of(case, runs, settings.seconds) for case in cases}
     standing = Standing(assessment.score, sum(not each for each in failures.values()), len(cases))

@@ -1,4 +1,4 @@
-"""Whether this machine can build and run programs, tried with a small one that is known."""
+"""Checking that this machine can build and run programs, by trying a small one that is right."""
 
 from collections.abc import Iterator
 from contextlib import closing

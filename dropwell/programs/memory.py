@@ -33,7 +33,11 @@ _STAGE_OF_A_STEP = {
 
 
 class MemoryEvidence(Evidence):
-    """`patterned` gives a sanitized build, and is called only once some fault needs that."""
+    """The evidence that sanitized builds give.
+
+    `patterned` returns the build whose variables start with a pattern. It is called only when a
+    fault needs that build.
+    """
 
     def __init__(self, program: Program, patterned: Callable[[], Sanitized]) -> None:
         self._program, self._patterned, self._game = program, patterned, program.game
@@ -116,6 +120,7 @@ class MemoryEvidence(Evidence):
         return self._seen(self._zeroed.run(feed)) == self._seen(zeroed)
 
     def _unset_fault(self, file: Sequence[Move]) -> Fault:
+        """Make the fault for a variable with no value, on as few of these moves as show it."""
         start, depends = file[:_MOST_MOVES_SHRUNK], self._depends_on_memory
         moves = shrink(self._game, start, depends) if depends(start) else file
         stage = _STAGE_OF_A_STEP.get(step_needed_for(self._game, moves), Stage.READING)
@@ -138,6 +143,7 @@ class MemoryEvidence(Evidence):
         return None
 
     def _seen(self, result: ProcessResult | None) -> object:
+        """Return what two runs are compared by: the limit, the bad line, or else the output."""
         if not result or result.limit_passed:
             return result and result.limit_passed
         access = report_in(result, self._program)

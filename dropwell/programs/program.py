@@ -74,6 +74,8 @@ def runs_of(
     environment: Mapping[str, str] = {},
     is_c: bool = True,
 ) -> Runs:
+    """Return the runs of a command, which are made on any moves file as they are asked for."""
+
     def run(feed: Feed) -> Outcome:
         process = process_for(settings.game, command, feed, settings.seconds)
         result = execute(process._replace(environment=environment))
@@ -85,7 +87,10 @@ def runs_of(
 
 @dataclass(frozen=True)
 class Program:
-    """Whatever builds or runs raises OutOfTimeError once the allowance is spent."""
+    """A source with its sandboxes.
+
+    Each method that builds or runs raises OutOfTimeError once the allowance of time is spent.
+    """
 
     settings: Settings
     source: Source

@@ -40,7 +40,7 @@ _DIVIDES = "divides by zero", Pattern.DIVISION
 
 
 class Sanitized:
-    """Variables start as `filling` says: a `pattern` that shows up, or `zero`."""
+    """A build with the sanitizers. `filling` says how its variables start: `pattern` or `zero`."""
 
     def __init__(self, program: Program, filling: str) -> None:
         self._program, game, compiler = program, program.game, program.compiler
@@ -94,6 +94,7 @@ class Sanitized:
 
 
 def report_in(result: ProcessResult, program: Program) -> BadAccess | None:
+    """Return the bad access that a sanitizer has reported, in a beginner's words, or None."""
     if undefined := _UNDEFINED.search(result.errors):
         line, index = int(undefined[1]), _BAD_INDEX.match(undefined[2])
         return (
@@ -138,6 +139,7 @@ def report_in(result: ProcessResult, program: Program) -> BadAccess | None:
 def _past_a_block(
     program: Program, line: int, block: re.Match[str], is_in_library: bool
 ) -> BadAccess:
+    """Describe an access past the end of a block from `malloc`."""
     what = f"goes past the end of the {block['size']} bytes from `{block['by']}`"
     text, asking = (
         "".join(program.source.lines[number - 1 : number]) for number in (line, int(block["line"]))

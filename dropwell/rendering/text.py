@@ -65,6 +65,7 @@ def _step_line(count: StepCount, is_next: bool) -> str:
 
 
 def finding_text(game: Game, finding: Finding, fix: Fix | None = None, title: str = "") -> str:
+    """Write a finding for a terminal: what is wrong, a hint, and an input that shows it."""
     said = [fix.sentence] if fix else []
     said += filter(None, [*finding.details, finding.what_it_hides, f"Hint: {finding.hint}"])
     headline = _wrapped(printable(f"{title or finding.stage.title()}: {finding.summary}"), "", "  ")
@@ -153,6 +154,7 @@ def _side_by_side(game: Game, difference: Pair) -> str:
 
 
 def _diagnosis(review: Review) -> Iterator[str]:
+    """Yield the paragraphs that say why an output is wrong, or how to find out."""
     verdict = review.verdict
     seen = [each for each in review.findings if each.pattern not in (Pattern.FORMAT, Pattern.KNOWN)]
     yield from (finding_text(verdict.game, finding) for finding in seen)

@@ -1,4 +1,4 @@
-"""When Dropwell cannot follow a program that builds."""
+"""The error for a program that builds, but that Dropwell cannot record or search."""
 
 import logging
 from collections.abc import Iterator

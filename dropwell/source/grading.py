@@ -12,6 +12,7 @@ from game.errors import InputError
 
 
 def grade_program(settings: Settings, source: Source, compiler: Compiler) -> Grade:
+    """Grade a source. For a mark, look past a fault that hides others, and find lines if asked."""
     with open_program(settings, source, compiler) as program:
         if not (examined := examine(program, RecordedEvidence)):
             return grade_of(program, None)

@@ -1,4 +1,4 @@
-"""What a recorded run was doing at a step. No name, comment or layout has a part in this."""
+"""Telling what a recorded run was doing at a step, from what it did and never from its names."""
 
 import re
 from itertools import pairwise

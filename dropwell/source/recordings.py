@@ -23,6 +23,7 @@ class Recordings:
         self._program, self._tracer = program, Tracer(program)
 
     def facts(self, fault: Fault) -> Facts | None:
+        """Record a run on the fault's input, and return what it shows, if it can be recorded."""
         if not (trace := self._tracer.evidence(fault.moves)):
             return None
         loop = None

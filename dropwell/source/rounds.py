@@ -20,6 +20,8 @@ from game.teaching.samples import sample_moves
 
 
 class Round(NamedTuple):
+    """What the workbench shows after one press of Run."""
+
     built: Build
     is_confined: bool
     steps: Sequence[StepCount] = ()  # those that were tried
@@ -41,7 +43,11 @@ class Round(NamedTuple):
 def round_on_a_step(
     settings: Settings, source: Source, compiler: Compiler, chosen: Step | None
 ) -> Round:
-    """Show the `chosen` step, or else the first that is not done, on an input that it fails."""
+    """Count a program's steps, and return a round about one of them.
+
+    That is the `chosen` step, or else the first that is not done. The round has an input that the
+    program fails there, and the finding for it.
+    """
     settings = settings._replace(through=chosen or Step.PRINT)
     with open_program(settings, source, compiler, sandbox_count=1) as program:
         examined = examine(program, RecordedEvidence)
@@ -63,7 +69,7 @@ def round_on_a_step(
 def round_on_own_moves(
     settings: Settings, source: Source, compiler: Compiler, moves: Sequence[Move]
 ) -> Round:
-    """Count the steps, and show the program on its author's moves, with no explanation."""
+    """Count a program's steps, and return a round on its author's own moves, with no finding."""
     with open_program(settings, source, compiler, sandbox_count=1) as program:
         built, is_confined = program.built, program.sandboxes[0].is_confined
         if not built.program:

@@ -1,4 +1,4 @@
-"""Numbers and text from a request. Bad input raises InputError."""
+"""Reading numbers and text from a request. Bad input raises InputError."""
 
 import re
 

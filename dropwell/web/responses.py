@@ -61,6 +61,7 @@ def gzipped(content: bytes) -> bytes:
 
 
 def _protect(response: Response) -> Response:
+    """Add the security headers. Only the embedded view may be shown inside another site."""
     manner = request.args.get("as" if request.args.get("view") == "algorithm" else "view")
     embedded = request.endpoint == "runs.show" and manner == "embed"
     nonce = f" 'nonce-{style_nonce()}'" if _NONCE in request.environ else ""
@@ -78,6 +79,7 @@ def _protect(response: Response) -> Response:
 
 
 def _compress(response: Response) -> Response:
+    """Gzip a response, if it is text, is long enough, and the browser accepts that."""
     size = response.content_length
     if (
         (response.is_streamed if size is None else size >= _WORTH_COMPRESSING_BYTES)

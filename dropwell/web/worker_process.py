@@ -44,7 +44,10 @@ def tell_progress(share: float) -> None:
 
 
 def answer(number: int, environ: dict[str, Any], body: bytes) -> Answer:
-    """Call only the view. The server has run the hooks before it, and will run those after it."""
+    """Answer one request, and return the response's body, status and headers.
+
+    Only the view is called here. The server runs the hooks that come before and after it.
+    """
     global _last_job_done
     assert _app
     environ.pop("HTTP_TRANSFER_ENCODING", None)

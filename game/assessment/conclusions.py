@@ -1,4 +1,4 @@
-"""From the checks' results, and the evidence on their faults, to findings and a score."""
+"""Turning the checks' results, and the evidence on their faults, into findings and a score."""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""Examining a program step by step: the steps that are done need no explaining."""
+"""Examining a program step by step. Only the steps that are not done are searched for faults."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -25,7 +25,7 @@ from game.replay.playback import answer_to
 
 
 class Exercise(NamedTuple):
-    """What a program is tried on."""
+    """The game, and the checks and cases that a program is tried on."""
 
     game: Game
     checks: Sequence[Check]

@@ -16,7 +16,7 @@ from game.wording import listed, numbered
 
 
 class Drawn(NamedTuple):
-    """A piece as the program makes it, where that is not as it should be."""
+    """A piece with a wrong shape: as the program makes it, and as it should be."""
 
     piece: str
     rotation: int

@@ -1,4 +1,4 @@
-"""Following through: judging what one fault hides on a copy that is rid of it."""
+"""Following a fault through: judging the stages that it hides, on a copy in which it is mended."""
 
 from game.assessment.conclusions import Assessment
 from game.assessment.findings import Finding, in_order

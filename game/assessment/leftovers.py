@@ -1,4 +1,4 @@
-"""Faults that no check finds: for want of time, or since they spoil no check's output."""
+"""The faults that no check finds, because time ran out or because they spoil no check's output."""
 
 from collections.abc import Sequence
 from contextlib import suppress

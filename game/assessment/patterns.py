@@ -8,7 +8,7 @@ from game.engine.rules import Game
 
 @unique
 class Pattern(Enum):
-    """Each has its stage, unless it can come at any, and a hint that says where to look."""
+    """A kind of fault. Each has a hint, and a stage unless it can come at any."""
 
     def __init__(self, stage: Stage | None, hint: str, on_turns: str = "") -> None:
         self.stage, self._hint, self._on_turns = stage, hint, on_turns

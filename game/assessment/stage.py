@@ -7,7 +7,7 @@ from game.engine.rules import Game
 
 
 class Stage(StrEnum):
-    """In the order of work: as a beginner builds the program."""
+    """The stages, in the order in which a beginner writes them."""
 
     BUILDING = "building"
     PRINTING = "printing"

@@ -9,10 +9,10 @@ from game.replay.runs import Run
 
 
 class Halving(NamedTuple):
-    """The program is right after `right` moves, and wrong after `wrong`.
+    """A search whose program is right after `right` moves, and wrong after `wrong` moves.
 
-    One past the last move stands for the file as it was written, if that is not tidy: a program
-    can be right on every tidy file, and be stopped by a comment.
+    If the file is not tidy, one move past the last stands for the file as it was written. A program
+    can be right on every tidy file, and still be stopped by a comment.
     """
 
     right: int

@@ -50,6 +50,7 @@ class OutputFormat(NamedTuple):
         return PrintedRow(frozenset(filled), marks) if is_row else None
 
     def marks(self, game: Game, line: str) -> tuple[str, ...]:
+        """Return what a line prints for each square, taking it for a row in this format."""
         if self.wall not in line:
             return ()
         body, is_closed = self.body(line)

@@ -77,6 +77,7 @@ def _rows_apart(game: Game, line: str) -> list[str]:
 def read_printout(
     game: Game, moves: Sequence[Move], lines: Sequence[NumberedLine], output_format: OutputFormat
 ) -> Printout:
+    """Read the wells from an output's lines, and find every fault of format among them."""
     height = game.grid.height
     end = lines[-1][0] + 1 if lines else 1
     plain = {text: uncoloured(text) for _, text in lines}

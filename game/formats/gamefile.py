@@ -35,6 +35,7 @@ _GCC_FLAG = r"-(?:W[a-z0-9=+-]+|std=[a-z0-9:]+|ansi|pedantic(?:-errors)?|O[0-3s]
 
 
 def read_game(text: str) -> Game:
+    """Read a game file, or raise InputError with the name of the key that is wrong."""
     table = {**_DEFAULTS, **_parse(text)}
     _refuse_unknown_keys(table, [*_REQUIRED, *_DEFAULTS])
     for key in _REQUIRED:

@@ -16,7 +16,7 @@ FIELD_OF = {word: field for field, words in _FIELD_WORDS.items() for word in wor
 
 
 class Columns(NamedTuple):
-    """Columns in another order than the notation's, or with further ones among them."""
+    """The columns of a table that has them in another order, or has further ones among them."""
 
     places: list[int]  # of each of the notation's fields
     further: list[str]  # the names of the other columns
@@ -26,6 +26,7 @@ class Columns(NamedTuple):
         return ",".join(cells.get(n, "") for n in range(len(self.places) + len(self.further)))
 
     def fields_of(self, line: str) -> list[str]:
+        """Return a row's fields in the notation's order, or raise UnreadableMoveError."""
         fields, columns = split_fields(line), len(self.places) + len(self.further)
         if not self.further:
             return [fields[place] for place in self.places] if len(fields) == columns else fields

@@ -20,7 +20,7 @@ _MOST = 2 / 3  # of the sample; the rest may have faults of their own, such as a
 
 
 class Obstacle(Enum):
-    """Why not even one move can be followed from the file into the picture."""
+    """The reasons why not even one move can be followed from the file into the printed well."""
 
     NOTHING_LANDS = auto()
     SAME_WELL = auto()
@@ -29,7 +29,7 @@ class Obstacle(Enum):
 
 
 class _Tally(NamedTuple):
-    """The shares of the sample's pieces that are..."""
+    """How well a program plays the sample's moves. Each figure is a share of them, from 0 to 1."""
 
     right: float
     whole: float  # on the floor, with all their squares
@@ -54,6 +54,7 @@ def calibrate(
 
 
 def obstacle(observer: Observer) -> Obstacle | None:
+    """Return what keeps a single move from being seen in the program's output, or None."""
     game, sample = observer.game, sample_of(observer.game)
     wells = [observer.see([move]).well or 0 for move in sample]
     if not any(observer.see([middle(each)]).well for each in by_rotation(legal_moves(game))):

@@ -102,6 +102,7 @@ class Observer:
         return replace(self, workaround=NO_WORKAROUND, distortion=Distortion(), counts_boards=True)
 
     def see(self, moves: Sequence[Move]) -> Observation:
+        """Run the program on these moves, and return its wells with any distortion undone."""
         wells = self.printout(moves).wells
         if self.workaround.misreading:
             wells = wells[: len(moves)]

@@ -57,6 +57,7 @@ def check_position(run: Run, step: int, tick: int = 0) -> None:
 
 
 def frame_at(run: Run, step: int, tick: int = 0, by_line: bool = True) -> Frame:
+    """Return the board and the sentence at one position in a run."""
     check_position(run, step, tick)
     number = step + 1 if tick else step
     if not number:

@@ -79,6 +79,7 @@ def link_to_moves(game: Game, moves: Sequence[Move], name: str = "") -> str:
 
 
 def open_link(link: str) -> Run:
+    """Return the run that a link of any format holds, or raise InputError if it is damaged."""
     payload = _inflate(link)
     kind = payload[:1]
     if _FORMAT_OF.get(kind) != link[0]:
@@ -187,6 +188,7 @@ def _captioned(lines: list[str], caption: object) -> str:
 
 
 def _open_with_bad_lines(game: Game, name: str, body: bytes) -> Run:
+    """Open a link of format 4, which holds the moves packed and the other lines as typed."""
     head, sections = body.split(b"\0", 1)
     _, caption, remarks, layout, cut_at, cut, rest = json.loads(head)
     moves, notices = _moves_by_line(game, sections), tuple(map(_remark, remarks))
@@ -209,6 +211,7 @@ def _open_with_bad_lines(game: Game, name: str, body: bytes) -> Run:
 
 
 def _open_numbered(game: Game, name: str, body: bytes) -> Run:
+    """Open a link of format 2 or 3, which holds the moves with their line numbers."""
     head, rest = body.split(b"\0", 1)
     _, caption, *remarks = json.loads(head)
     problems, notices = (tuple(map(_remark, group)) for group in remarks)

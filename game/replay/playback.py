@@ -12,7 +12,7 @@ from game.wording import counted
 
 
 class Playback:
-    """Yields each drop before the first problem. Afterwards `problems` lists the bad lines."""
+    """Plays a file. Iterating yields each drop before the first problem, and fills `problems`."""
 
     def __init__(self, file: MoveFile) -> None:
         self.file = file

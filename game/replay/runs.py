@@ -46,10 +46,7 @@ class Run:
 
     @cached_property
     def stacks(self) -> tuple[Stack, ...]:
-        """Return the stack after 0, 1, 2...
-
-        drops, so that a late step costs no more than an early one.
-        """
+        """Return the stack after each number of drops, so that any step is only a look-up."""
         stacks: list[Stack] = [()]
         for number, drop in enumerate(self.drops, 1):
             stack = with_piece(stacks[-1], self.game.grid.width, drop.places, number)

@@ -37,7 +37,10 @@ OF_ROWS = (Action.COUNT, Action.COPY_DOWN, Action.EMPTY_TOP, Action.AGAIN)
 
 
 class Moment(NamedTuple):
-    """A line has just been carried out. The arrays go on changing, so look before asking again."""
+    """The state just after one line of the pseudocode.
+
+    Its arrays go on changing, so they must be read before the next moment is asked for.
+    """
 
     line: Action
     piece: Array

@@ -38,6 +38,7 @@ def explain(run: Run, number: int, traced: Traced, from_top: bool) -> Explained:
 
 
 def _well(run: Run, number: int, traced: Traced, indices: Indices) -> Board:
+    """Draw the well as an array, with the squares and rows that this moment looks at marked."""
     game, moment, width = run.game, traced.moment, run.game.grid.width
     well = draw(run, tuple(map(tuple, reversed(traced.well))), number)
     rows = [list(row) for row in (*well.sky, *well.well, [Square()] * width)]
@@ -76,6 +77,7 @@ def _well(run: Run, number: int, traced: Traced, indices: Indices) -> Board:
 
 
 def _pieces(run: Run, number: int, traced: Traced, indices: Indices) -> dict[str, Board]:
+    """Draw the piece's arrays that this moment uses, and return them by their captions."""
     game, moment = run.game, traced.moment
     i, j = moment.square
     line = moment.line

@@ -24,7 +24,7 @@ _ROWS_ABOVE = 2
 
 
 class Scene(NamedTuple):
-    """lectures.toml says what these mean."""
+    """One part of a lecture. The head of lectures.toml explains each field."""
 
     title: str
     view: str

@@ -50,6 +50,7 @@ def write_tally(tally: Tally) -> str:
 
 
 def act(run: Run, quiz: Quiz, action: str, pointed_row: int) -> Quiz:
+    """Return the quiz after one action, such as moving the guess or checking it."""
     top, last = run.game.grid.height, len(run.drops)
     if action == "confirm":
         action = "next" if quiz.answered else "check"
@@ -75,6 +76,7 @@ def is_right(run: Run, quiz: Quiz) -> bool:
 
 
 def quiz_frame(run: Run, quiz: Quiz) -> Frame:
+    """Return the board and the sentence that ask the quiz's question, or that answer it."""
     if quiz.step == len(run.drops):
         sentence = "There are no more drops to predict."
         return Frame(quiz.step, 0, quiz.step, None, draw(run, run.stacks[-1]), sentence)

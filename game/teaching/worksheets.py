@@ -1,4 +1,4 @@
-"""A run as an exercise on paper. Only one of many dozen pages comes in parts."""
+"""A run as an exercise on paper. A very long run is split into parts."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""From a download or a folder to each student's latest files."""
+"""Reading a class's download or folder, and finding each student's latest files in it."""
 
 import hashlib
 import os
@@ -106,6 +106,7 @@ def opened(
 
 
 def _sorted_out(entries: Sequence[Entry], game: Game, known_ids: Collection[str]) -> Download:
+    """Work out which course system named these files, and group them by student."""
     entries = _unwrapped([entry for entry in entries if not is_litter(entry.path)], game)
     entries = [entry for entry in entries if not _NOBODYS.fullmatch(entry.path)]
     system = _system_of({_top(entry) for entry in entries})
@@ -131,6 +132,7 @@ def _top(entry: Entry) -> str:
 
 
 def _system_of(names: set[str]) -> System:
+    """Return the first system that could have made at least half of these names."""
     return next(
         s for s in System if 2 * sum(bool(label_of(s, name)) for name in names) >= len(names)
     )
@@ -151,6 +153,7 @@ def _unwrapped(entries: list[Entry], game: Game) -> list[Entry]:
 
 
 def _files_of(system: System, attempt: Sequence[_Handed], game: Game) -> list[Entry]:
+    """Return the files of one attempt, under the names that the student gave them."""
     entries: dict[str, Entry] = {}  # so a later upload of the same name replaces an earlier one
     for label, top, entry in attempt:
         path = entry.path.partition("/")[2] if "/" in entry.path else label.file or top
@@ -163,6 +166,7 @@ def _files_of(system: System, attempt: Sequence[_Handed], game: Game) -> list[En
 
 
 def _submission(system: System, handed: Sequence[_Handed], game: Game) -> Submission:
+    """Make one student's submission from the files of all their attempts."""
     in_order = sorted(handed, key=lambda each: (each.label.attempt, each.label.order))
     *earlier, kept = (list(each) for _, each in groupby(in_order, lambda each: each.label.attempt))
     entries, *others = (_files_of(system, each, game) for each in (kept, *reversed(earlier)))
@@ -173,6 +177,7 @@ def _submission(system: System, handed: Sequence[_Handed], game: Game) -> Submis
 
 
 def _named_by_receipts(submissions: Sequence[Submission]) -> list[Submission]:
+    """Give Blackboard's submissions their students' names, which stand only in the receipts."""
     titled = [each.id for each in submissions if not each.student]
     title = os.path.commonprefix(titled).rpartition("_")[0]  # noqa: RUF071
     named = []

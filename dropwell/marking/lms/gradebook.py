@@ -133,6 +133,7 @@ class Gradebook:
         return sheet.to_bytes(rows)
 
     def _columns_to_import(self, is_update: bool) -> list[int]:
+        """Return the numbers of the columns that a file to import should have."""
         header = list(enumerate(self._sheet.header))
         if self.system is System.CANVAS:
             return [n for n, title in header if n == self._column or title in _CANVAS_IDENTIFYING]
@@ -142,6 +143,7 @@ class Gradebook:
         return [n for n, title in header if not is_update or (n <= last and title != _COMMENTS)]
 
     def _in_canvas(self, column: str | None) -> list[Enrolled]:
+        """Return the students in a Canvas export."""
         sheet, ids = self._sheet, self._sheet.header.index("id")
         self._choose(column, [title for title in self._titles if _ASSIGNMENT.fullmatch(title)])
         heads = (sheet.cell(n, self._column) for n in sheet.body if not sheet.cell(n, ids))
@@ -200,6 +202,8 @@ class Gradebook:
         return Enrolled(row, name, student_id, points, sheet.cell(row, self._column), logins)
 
     def _choose(self, column: str | None, titles: Sequence[str]) -> None:
+        """Pick the assignment's column among these titles, or raise InputError if in doubt."""
+
         def is_meant(title: str) -> bool:
             parts = _ASSIGNMENT.fullmatch(title)
             names = (title, *(parts.groups() if parts else ()))

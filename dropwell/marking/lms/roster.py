@@ -1,4 +1,4 @@
-"""Which of a gradebook's students each submission belongs to."""
+"""Matching each submission with its student in the gradebook."""
 
 import re
 import unicodedata
@@ -45,6 +45,7 @@ def match(
 
 
 def _by_id(submission: Submission, students: dict[str, Enrolled]) -> Iterator[Submission]:
+    """Yield the submission for the student who has its id, or once for each member of its team."""
     student = students.get(submission.id)
     team = _key(submission.student)
     members = [each for each in students.values() if team and team in map(_key, each.groups)]
@@ -61,6 +62,7 @@ def _by_id(submission: Submission, students: dict[str, Enrolled]) -> Iterator[Su
 
 
 def _by_alias(submission: Submission, aliases: dict[str, list[Enrolled]]) -> Submission:
+    """Return the submission with the one student whose name, id or login it bears."""
     found = [aliases.get(_key(name), []) for name in (submission.id, submission.student)]
     candidates = {each.id: each for students in found for each in students}
     agreed = [each for each in candidates.values() if all(each in s for s in found if s)]

@@ -22,7 +22,7 @@ _CANVAS_COPY_NUMBER = re.compile(r"-\d{1,2}(?:-\d{1,2})?(?=\.\w+$)")
 
 
 class System(StrEnum):
-    """Those with the most distinctive names come first."""
+    """The course systems, in the order in which their ways of naming files are tried."""
 
     MOODLE = "Moodle"
     BLACKBOARD = "Blackboard"
@@ -32,7 +32,7 @@ class System(StrEnum):
 
 
 class Label(NamedTuple):
-    """What the name of a file or folder says."""
+    """What can be read from the name of a file or folder in a download."""
 
     student: str
     id: str
@@ -51,6 +51,7 @@ def label_of(system: System, name: str, known_ids: Collection[str] = ()) -> Labe
 
 
 def _canvas(name: str, known_ids: Collection[str]) -> Label | None:
+    """Read a name from Canvas. If several of its numbers could be the id, take the likeliest."""
     if anonymous := _CANVAS_ANONYMOUS.fullmatch(name):
         return _canvas_label("", anonymous["id"], anonymous["rest"], bool(anonymous["late"]))
     if quiz := _CANVAS_QUIZ.fullmatch(name):

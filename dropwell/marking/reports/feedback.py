@@ -17,7 +17,7 @@ from game.engine.rules import Game
 
 
 class Scheme(NamedTuple):
-    """What the whole class was marked by."""
+    """The game, rubric, seed and compiler with which the whole class was marked."""
 
     game: Game
     rubric: Rubric
@@ -42,6 +42,7 @@ def write_reports(folder: Folder, rows: Sequence[Row], scheme: Scheme, system: S
 
 
 def _of_the_team(row: Row, rows: Sequence[Row]) -> Row:
+    """Return the row for a team's shared feedback, which shows no member's own adjustment."""
     team = row.submission.team
     members = [each for each in rows if each.submission.team == team]
     shares = {(each.total, each.adjustment, each.waits) for each in members}
@@ -88,6 +89,7 @@ def as_c_comment(text: str) -> str:
 
 
 def _for_system(system: System, row: Row, page: bytes, text: str) -> tuple[str, bytes]:
+    """Return the name and content under which a course system takes this feedback back."""
     name = row.submission.name_in_download
     if system is System.CANVAS:
         # Canvas shows the file under the submission's own name, so it must be of the same kind.

@@ -35,6 +35,7 @@ def write_overview(
     notes: Sequence[str],
     to_import: Sequence[str],
 ) -> None:
+    """Write the lecturer's page of the whole class, and the page for the projector."""
     game, rubric = scheme.game, scheme.rubric
     groups = _groups(folder, rows)
     totals = [row.total for row in rows if row.total is not None]

@@ -115,6 +115,7 @@ class Sandbox:
         return result
 
     def _run_once(self, process: Process) -> ProcessResult:
+        """Send a process to the supervisor, and wait for its result."""
         is_strict = self.is_confined or self._user
         caps = dict(_STRICT_LIMITS if is_strict else _LIMITS)
         if is_strict and not process.is_sanitized:

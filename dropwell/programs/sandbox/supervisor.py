@@ -45,6 +45,7 @@ stamps: dict[str, tuple[int, ...]] = {}  # of their files, as they were written
 
 
 def main() -> None:
+    """Answer Dropwell's requests, one at a time, until its pipe closes."""
     home = os.path.join(
         sys.argv[1], "dropwell" if IS_CONFINED else f"dropwell-{os.urandom(8).hex()}"
     )
@@ -136,6 +137,7 @@ def start_of(path: str) -> str:
 
 
 def run_request(request: dict[str, Any], home: str, wake: int) -> dict[str, Any]:
+    """Run one command in a new folder, and return what it printed, read, made and wrote."""
     folder, command = f"{home}/run", request["command"][0]
     os.mkdir(folder)
     if command in programs and command not in stamps:
@@ -240,6 +242,7 @@ def set_limits(limits: dict[int, int]) -> None:
 
 
 def watch(pid: int, request: dict[str, Any], output: int, errors: int, wake: int) -> dict[str, Any]:
+    """Collect a process's output until it ends, and kill it if it passes a limit."""
     began = time.monotonic()
     taken = {output: b"", errors: b""}
     passed = ""

@@ -30,7 +30,7 @@ class Trial(NamedTuple):
 
 
 class Results(NamedTuple):
-    """Outputs are given as their CRC-32. A run that did not end properly has none."""
+    """What each change printed, as a CRC-32. A run that did not end properly is left out."""
 
     outputs: dict[int, dict[int, int]]  # by change, and then by trial
     texts: dict[int, bytes]  # if there was only one trial: the right one, and the short ones
@@ -56,6 +56,7 @@ class Batch:
             self.changes = {n: each for n, each in self.changes.items() if n not in refused}
 
     def run(self, game: Game, numbers: Sequence[int], trials: Sequence[Trial]) -> Results:
+        """Run each numbered change on each trial's moves, and return what it printed."""
         results = Results({}, {})
         if not (self.path and numbers):
             return results

@@ -10,7 +10,7 @@ from dropwell.source.syntax import line_of
 
 
 class Cost(IntEnum):
-    """How unlike a beginner's slip it is to need the change."""
+    """How unlikely it is that a beginner's program needs a change. Cheaper ones are tried first."""
 
     COMMON = 1
     LIKELY = 2

@@ -29,6 +29,7 @@ _SCANS = (
 
 
 def string_changes(node: Node, words: Vocabulary) -> Iterator[Change]:
+    """Yield changes to a string that names a file, scans, prints, or draws a shape."""
     text, game = text_of(node)[1:-1], words.game
     call = next((each for each in ancestors(node) if each.type == "call_expression"), None)
     function = text_of(call and call.children[0])
@@ -70,6 +71,7 @@ def string_changes(node: Node, words: Vocabulary) -> Iterator[Change]:
 
 
 def _scanning_formats(text: str, game: Game) -> list[str]:
+    """Return the formats that a beginner may have meant by this one."""
     texts = [
         text[: each.start()] + new + text[each.end() :]
         for old, new in _SCANS

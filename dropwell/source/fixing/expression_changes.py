@@ -34,6 +34,7 @@ _TWINS = {
 
 
 def expression_changes(node: Node, words: Vocabulary) -> Iterator[Change]:
+    """Yield the changes to one node of an expression, but not to the nodes inside it."""
     if operator := node.child_by_field_name("operator"):
         yield from _of_operator(node, operator)
     if node.type == "number_literal" and text_of(node).lstrip("-").isdigit():
@@ -135,6 +136,7 @@ def _joined(condition: Node) -> list[Node]:
 
 
 def _of_operator(node: Node, operator: Node) -> Iterator[Change]:
+    """Yield changes that swap an operator, leave it out, or swap its two sides."""
     word, sides = text_of(operator), operands(node)
     if node.type in ("unary_expression", "pointer_expression"):
         if word in "!-":
@@ -177,6 +179,7 @@ def _of_number(node: Node, words: Vocabulary) -> Iterator[Change]:
 
 
 def _of_name(node: Node, words: Vocabulary) -> Iterator[Change]:
+    """Yield changes that put another variable or constant in a name's place."""
     name, variables = text_of(node), words.variables_at(node)
     if name in words.constants:
         yield from replacing(node, Cost.COMMON, *words.constants[:12])
@@ -204,6 +207,7 @@ def _of_name(node: Node, words: Vocabulary) -> Iterator[Change]:
 
 
 def _of_call(node: Node, words: Vocabulary) -> Iterator[Change]:
+    """Yield changes that call a similar function, swap two arguments, or add a missing `&`."""
     function, arguments = part(node, "function"), operands(part(node, "arguments"))
     name = text_of(function)
     if name in _TWINS and (name not in ("min", "max") or _TWINS[name] in text_of(words.root)):
@@ -240,6 +244,7 @@ def _is_value(node: Node, words: Vocabulary) -> bool:
 
 
 def _of_value(node: Node, words: Vocabulary) -> Iterator[Change]:
+    """Yield changes that add to a value, count it from the other end, or reduce it."""
     text, game, parent = text_of(node), words.game, node.parent
     assert parent
     if operator_of(parent) not in ("+", "-"):

@@ -35,7 +35,7 @@ _LIKELY_WAVES = 4
 
 
 class Mending(NamedTuple):
-    """A change that is confirmed with a plain build."""
+    """A change that has been built by itself, and seen to remove a finding."""
 
     change: Change
     copy: Program
@@ -158,6 +158,7 @@ class LineFinder:
         self, finding: Finding, candidates: Sequence[Candidate], passes_everything: bool
     ) -> Iterator[Mending]:
         # Two for each line, so that one line's many changes do not crowd out the others.
+        """Yield the candidates that still work when each is built by itself and tried in full."""
         lines = [change.line for change, _ in candidates]
         done: set[int] = set()
         cost = Cost.RARE
@@ -221,6 +222,7 @@ class LineFinder:
         return self._assessments[mending.change]
 
     def _goal(self, finding: Finding) -> Goal:
+        """Return what a change must achieve for this finding, and which lines are suspect."""
         wrong_cases = self._assessment.counts[-1].wrong
         passing = [case.name for case in self._cases if case not in wrong_cases]
         trace = self._tracer.evidence(finding.moves)

@@ -53,7 +53,10 @@ class Candidate(NamedTuple):
 
 
 class Search:
-    """Raises CannotFollowError. Each sandbox runs one batch at a time."""
+    """Tries many changes to one program. Each of its sandboxes runs one batch at a time.
+
+    Its methods raise CannotFollowError if the program cannot be searched.
+    """
 
     def __init__(self, program: Program) -> None:
         if sys.platform == "win32":
@@ -97,6 +100,7 @@ class Search:
             raise CannotFollowError(why_no_copy(self._words.root))
 
     def _in_order(self, goal: Goal) -> list[Change]:
+        """Return the changes to try for a goal, each once, with the likeliest first."""
         listed: Iterator[Change] = islice(changes_in(self._words, goal.lines_run), _MOST_LISTED)
         # A program that only waits has the right output, whatever is changed.
         if goal.finding.pattern is Pattern.WAITS:
@@ -108,6 +112,7 @@ class Search:
         return list(distinct.values())[:MOST_CHANGES]
 
     def _try_batch(self, goal: Goal, program: Program, changes: list[Change]) -> list[Candidate]:
+        """Build these changes into one program, and return those that meet the goal."""
         game = self._game
         flags = self._flags_for(goal)
         numbered = dict(
@@ -130,6 +135,8 @@ class Search:
         return candidates
 
     def _try_singly(self, goal: Goal, program: Program, changes: list[Change]) -> list[Candidate]:
+        """Build a program for each of these changes, and return those that meet the goal."""
+
         def outcome(path: str, text: str) -> Outcome:
             result = program.execute(process_for(self._game, [path], Feed(text), _SECONDS))
             return outcome_of(result, _SECONDS)

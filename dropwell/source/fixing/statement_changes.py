@@ -1,4 +1,4 @@
-"""A statement that is too many, missing, or in the wrong place."""
+"""Changes that take a statement out, add one, or move one."""
 
 from collections.abc import Iterator
 
@@ -26,6 +26,7 @@ _REVERSED = {"<": ">=", "<=": ">=", ">": "<=", ">=": "<="}
 
 
 def statement_changes(node: Node, words: Vocabulary) -> Iterator[Change]:
+    """Yield the changes to one statement as a whole."""
     text, parent = text_of(node), node.parent
     if not parent or node.type in ("compound_statement", "case_statement", "labeled_statement"):
         return
@@ -56,6 +57,7 @@ def _adding(node: Node, where: Where, cost: Cost, *texts: str) -> list[Change]:
 
 
 def _additions(node: Node, words: Vocabulary) -> Iterator[Change]:
+    """Yield changes that add a statement which beginners often forget, before or after this one."""
     siblings, numbers = _siblings(node), words.numbers_at(node)
     is_first = node == siblings[0]
     is_last = node == siblings[-1]

@@ -1,4 +1,4 @@
-"""One source that holds many changes, of which a number picks one as the program starts."""
+"""One source that holds many changes. A number picks one of them as the program starts."""
 
 import re
 from collections import defaultdict
@@ -47,6 +47,7 @@ class SwitchableSource:
         return all(self._unit_of(edit.node) for edit in change.edits)
 
     def text(self, changes: Mapping[int, Change]) -> str:
+        """Return the C source that holds all these changes, each behind a test of its number."""
         choices = defaultdict[tuple[Node, Where], dict[int, list[Edit]]](dict)
         for number, change in changes.items():
             for edit in change.edits:

@@ -10,7 +10,7 @@ _DEEPEST_POINTER = 2
 
 
 class Strip(NamedTuple):
-    """Numbers at even distances in one block."""
+    """A row or a column of an array: numbers at even distances in one block."""
 
     block: Block
     offset: int

@@ -66,7 +66,10 @@ class OwnWell(NamedTuple):
 
 
 class WellWatcher:
-    """`picture` has a character for each square. It is empty until the array exists."""
+    """Keeps a picture of the well's array, with a character for each square.
+
+    The picture is empty until the array exists.
+    """
 
     def __init__(self, grid: Grid, memory: Memory, layout: Layout) -> None:
         self._grid, self._memory, self._layout = grid, memory, layout
@@ -148,6 +151,7 @@ class WellWatcher:
             return
 
     def _follow(self, array: Array, table: Table) -> None:
+        """Start to watch this array, if it has the size that the layout expects."""
         layout, grid = self._layout, self._grid
         is_whole = len(array.lines) > 1 or layout.arrangement.line_length
         if not is_whole or (len(table), len(table[0]) if table else 0) != layout.size:

@@ -74,9 +74,10 @@ class Access(NamedTuple):
 
 
 class TracedCopy:
-    """The log refers to `sites`, `variables` and `accesses` by index.
+    """A program's source, rewritten to log its steps.
 
-    On the `spared` lines, which the compiler has refused in a copy, only the steps are recorded.
+    The log refers to `sites`, `variables` and `accesses` by index. On the `spared` lines, which the
+    compiler has refused in an earlier copy, only the steps are recorded.
     """
 
     def __init__(self, root: Node, headers: Iterable[bytes], spared: Collection[int]) -> None:
@@ -141,6 +142,7 @@ class TracedCopy:
         return text_of(node)
 
     def _function_definition(self, node: Node) -> str:
+        """Rewrite a function so that it logs its call, its parameters and its return."""
         declarator = part(node, "declarator")
         if self._function:  # This is a function inside another, which only gcc allows.
             return text_of(node)
@@ -236,6 +238,7 @@ class TracedCopy:
         return ("dropwell_" if is_watched else "") + self._children(node)
 
     def _subscript(self, node: Node) -> str:
+        """Rewrite `a[i][j]` so that each index is checked, and the element's use is logged."""
         use = _use_of(node)
         base = node
         indexes: list[str] = []

@@ -78,6 +78,7 @@ def find_layout(
 
 
 def _candidates(grid: Grid, memory: Memory) -> Iterator[tuple[Object, Array, Arrangement, Values]]:
+    """Yield each array that is large enough for the well, in each way that it could be arranged."""
     for variable in memory.variables():
         for array in arrays_in(memory, variable):
             length = array.lines[0].length
@@ -135,6 +136,7 @@ def _likely_blanks(values: Values) -> Iterator[frozenset[float]]:
 
 
 def _places_of(picture: list[str], rows: list[str]) -> Iterator[tuple[int, int]]:
+    """Yield the row and column of each place at which the picture stands in these rows."""
     height, width = len(picture), len(picture[0])
     for top in range(len(rows) - height + 1):
         left = rows[top + height - 1].find(picture[-1])

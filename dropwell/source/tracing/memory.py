@@ -135,7 +135,7 @@ def number_in(data: bytearray, offset: int, ctype: CType) -> float | None:
 
 
 class Memory:
-    """Iterating yields each step, with the memory as that step leaves it."""
+    """A program's memory, rebuilt from its log. Iterate over it to move it on, step by step."""
 
     def __init__(self, copy: TracedCopy, log: str) -> None:
         self.copy, self._log = copy, log
@@ -229,6 +229,7 @@ class Memory:
         return LoggedStep(start, self.calls[-1])
 
     def _apply(self, moment: LoggedStep, event: str, words: list[str]) -> None:
+        """Apply one event of the log to the memory, and to the step that it belongs to."""
         if event == "change":
             block = self.blocks[int(words[0])]
             offset = int(words[1])

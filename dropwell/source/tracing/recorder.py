@@ -38,7 +38,10 @@ class Log(NamedTuple):
 
 
 class Recorder:
-    """Raises CannotFollowError."""
+    """Builds and runs a copy of a program that logs its steps.
+
+    It raises CannotFollowError if no true copy can be made.
+    """
 
     def __init__(self, program: Program) -> None:
         if not program.built.program:

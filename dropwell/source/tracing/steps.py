@@ -14,7 +14,7 @@ from game.engine.well import Grid
 
 @dataclass(eq=False)
 class Loop:
-    """One loop, from one time that it starts until it ends. Numbers are those of steps."""
+    """One run of a loop, from its start to its end. Its numbers are those of steps."""
 
     site: Site
     start: int
@@ -101,6 +101,7 @@ def deciding_test(steps: Sequence[Step], step: int, since: int | None = None) ->
 
 
 def read_recording(grid: Grid, copy: TracedCopy, log: str, layout: Layout | None) -> Recording:
+    """Replay a log, and return each step with the variables and the well as it leaves them."""
     memory = Memory(copy, log)
     steps: list[Step] = []
     loops = _Loops(copy.sites)

@@ -138,6 +138,7 @@ class Tracer:
         raise CannotFollowError("No step was recorded. Steps in other files are not shown.")
 
     def _analysed(self, moves: Sequence[Move], log: Log, recording: Recording) -> Trace:
+        """Find the drops in a recording, and the first step that goes wrong."""
         game = self._game
         drops, answer = list(play_moves(game, moves)), answer_to(game, moves).encode()
         is_endless = log.is_endless and recording.stop in (Stop.STEPS, Stop.BLOCKS, Stop.KILLED)

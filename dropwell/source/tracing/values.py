@@ -35,7 +35,7 @@ class _Remembered(NamedTuple):
 
 
 class Scope:
-    """Each value that is ever shown is kept once, in `values`."""
+    """Works out the variables to show at each step. Each value is kept only once, in `values`."""
 
     def __init__(self, memory: Memory, well: str) -> None:
         self._memory, self._well = memory, well
@@ -122,6 +122,7 @@ class Scope:
                 yield from self._show(target, depth + 1)
 
     def _array(self, array: Object, depth: int) -> Iterator[Shown]:
+        """Yield a small array as a string, a row or a grid, and a large one's last used part."""
         first, length = array.element(0), array.length
         kind, inner = first.type.kind, first.type.inner
         is_small = length <= _LONGEST_ROW

@@ -71,6 +71,11 @@ class WellHistory:
     def _wrong_drop(
         self, steps: range, drop: Drop, before: Squares, landed: Squares, right: Squares
     ) -> WrongStep:
+        """Return the step at which a drop goes wrong.
+
+        The squares are those that should be filled `before` the drop, once the piece has `landed`,
+        and in the `right` well at its end.
+        """
         if dirt := self._inside(steps.start - 1) - before:
             what = "is filled before the drop begins, but it should be empty"
             return WrongStep(steps.start - 1, f"{self._name(min(dirt))} {what}.")
@@ -105,6 +110,7 @@ class WellHistory:
         return WrongStep(last, what, deciding_test(self._steps, last))
 
     def _misplaced(self, steps: range, drop: Drop, new: Squares, extra: Squares) -> WrongStep:
+        """Return the step that first fills one of the `extra` squares, and say where it belongs."""
         fills = {
             place: step
             for step in self._changes(steps)
@@ -191,6 +197,7 @@ class WellHistory:
         return next(writing, steps.stop)
 
     def _changes(self, steps: range) -> list[int]:
+        """Return those of these steps that fill or empty a square."""
         return [
             step
             for step in steps

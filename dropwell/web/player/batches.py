@@ -35,6 +35,7 @@ def edition() -> str:
 
 
 def answer(make_timeline: Callable[[], Timeline]) -> Response:
+    """Answer a request for a batch of frames, from the cache if it has been drawn before."""
     if request.args.get("edition") != edition():
         # The page is from another release, and these frames might not fit it.
         return Response(status=409, headers={"HX-Refresh": "true", "Cache-Control": "no-store"})

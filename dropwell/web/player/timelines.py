@@ -16,7 +16,7 @@ from game.teaching.tracing import Traced, at_rest, trace
 
 
 class Outline(NamedTuple):
-    """Of one step."""
+    """The frames that one step has."""
 
     end: int  # its ticks are 0 up to this
     stops: list[int]  # those after 0 that a clicker stops at
@@ -46,7 +46,7 @@ class Timeline(ABC):
 
 
 class RunTimeline(Timeline):
-    """Watch, Present and the embed."""
+    """The frames of a run, as Watch, Present and the embedded view show them."""
 
     partial = "partials/step.html"
 
@@ -89,7 +89,10 @@ class RunTimeline(Timeline):
 
 
 class AlgorithmTimeline(RunTimeline):
-    """Its ticks are moments, `at` in an address. `frame` keeps the meaning that it has in Watch."""
+    """The frames of the Algorithm view, one for each moment of the pseudocode.
+
+    An address names a moment by `at`. Its `frame` still means a frame of Watch.
+    """
 
     partial = "partials/algorithm_step.html"
 

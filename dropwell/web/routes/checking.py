@@ -47,6 +47,7 @@ def form(link: str) -> str:
 @blueprint.post("/runs/<link>/check")
 @in_worker(Queue.CHECKS)
 def verdict(link: str) -> ResponseReturnValue:
+    """Check a pasted output, and answer with the verdict or with the search's next step."""
     run, text = load_run(link), ""
     if elsewhere := uploads.pass_on_if_program(url_for("programs.create", link=link)):
         return elsewhere
@@ -145,6 +146,7 @@ def _review_of(run: Run, ended: Halving) -> Review | None:
 
 
 def _halving(run: Run) -> Halving | None:
+    """Return the search for the first wrong drop that the address holds, if it holds one."""
     if "wrong" not in request.args:
         return None
     grid, seen = run.game.grid, request.args.get("seen", "")

@@ -18,6 +18,7 @@ from game.teaching.predicting import Quiz, act, is_right, quiz_frame, read_tally
 
 
 def predict(run: Run, link: str, view: str) -> str:
+    """Render Predict, after carrying out the action in the address."""
     step, tick = position(run)
     action = request.args.get("do", "")
     guess = min(whole_number("guess"), run.game.grid.height) if request.args.get("guess") else None
@@ -40,7 +41,7 @@ def predict(run: Run, link: str, view: str) -> str:
 
 
 def build(origin: Run, link: str, view: str) -> str:
-    """Render the Build view.
+    """Render What if?, after carrying out the action in the address.
 
     The address stays that of the run that the what-if started from, so the way back is kept.
     """

@@ -49,7 +49,7 @@ def as_one_file(slug: str) -> Response:
 
 
 class LectureTimeline(Timeline):
-    """Each slide is a step."""
+    """The frames of a lecture. Each slide is a step with a single frame."""
 
     page, partial = "views/lecture.html", "partials/slide.html"
 

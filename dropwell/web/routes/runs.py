@@ -51,6 +51,7 @@ def back_to_start() -> ResponseReturnValue:
 
 @blueprint.post("/runs")
 def create() -> ResponseReturnValue:
+    """Play the moves that were sent, and lead to their run, or show what is wrong with them."""
     if elsewhere := uploads.pass_on_if_program(url_for("programs.create")):
         return elsewhere
     text, game = "", None

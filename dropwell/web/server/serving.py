@@ -46,6 +46,7 @@ class _Server(uvicorn.Server):
 
 
 def serve_forever(app: Flask, host: str, port: int, opens_browser: bool = False) -> None:
+    """Print the server's addresses, and serve the app until Ctrl-C is pressed."""
     listener = _listen(host, port)
     # Without this, each answer waits 40 ms.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

@@ -1,4 +1,4 @@
-"""Putting the cause before the symptom: what the evidence shows, and which fault explains which."""
+"""Finding the cause of each fault: what the evidence shows, and which fault explains which."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -91,6 +91,7 @@ def _access_in(fault: Fault, faults: Sequence[Fault], evidence: Evidence) -> Bad
 
 
 def _at_the_access(fault: Fault, access: BadAccess) -> Fault:
+    """Return the fault with the line of the bad access that happens on its input."""
     is_crash = fault.symptom is Symptom.CRASH
     is_misread = fault.stage in (Stage.READING, Stage.POSITION, Stage.ROTATION)
     if access.pattern is Pattern.SHORT_BUFFER and (is_misread or is_crash):
@@ -132,6 +133,7 @@ def _where_it_stops(fault: Fault, facts: Facts) -> Fault:
 
 
 def _instead(fault: Fault, pattern: Pattern, claim: str) -> Fault:
+    """Return a fault with another pattern and claim, on the same input and line as this one."""
     return replace(
         found(pattern, claim, fault.moves),
         line=fault.line,

@@ -60,6 +60,7 @@ def classify_drop(game: Game, before: Well, move: Move, after: Well) -> WrongDro
 def _in_another_row(
     game: Game, before: Well, move: Move, after: Well, right_row: int
 ) -> WrongDrop | None:
+    """Describe the drop if the piece is whole and in its column, but has stopped in a wrong row."""
     grid = game.grid
     for row in sorted(range(1 - move.shape.height, grid.height), key=lambda y: abs(y - right_row))[
         1:
@@ -91,6 +92,7 @@ def _in_another_row(
 
 
 def _wrong_clear(grid: Grid, landed: Well, after: Well) -> WrongDrop:
+    """Describe a drop that fills rows, and leaves a wrong well `after` it."""
     full = full_rows(grid, landed)
     if after == landed:
         return WrongDrop(Pattern.ROW_STAYS, "A full row stays in the well.")
@@ -120,6 +122,7 @@ def _wrong_clear(grid: Grid, landed: Well, after: Well) -> WrongDrop:
 
 
 def _false_clear(grid: Grid, landed: Well, after: Well) -> WrongDrop | None:
+    """Describe the drop if a row that should stay has vanished."""
     sizes = {y: squares.count(landed & squares.whole_row(grid, y)) for y in range(grid.height)}
     fullest = sorted(filter(sizes.__getitem__, sizes), key=lambda y: -sizes[y])
     choices = [
@@ -143,6 +146,7 @@ def _false_clear(grid: Grid, landed: Well, after: Well) -> WrongDrop | None:
 
 
 def _changed_piece(game: Game, move: Move, new: Well, row: int, is_near_top: bool) -> WrongDrop:
+    """Describe a drop whose `new` squares are not those of its piece."""
     landing = Landing.of(game, move, new, row)
     is_right_alone = f"{move.piece} is right alone, but after another piece it"
     if landing.kind is Landed.TURNED:

@@ -12,7 +12,7 @@ from game.observing.runs import Runs
 
 
 class BadAccess(NamedTuple):
-    """What a sanitizer stops at."""
+    """A use of memory at which a sanitizer has stopped the program."""
 
     line: int
     what: str  # the rest of a sentence that starts with the line, with no name of the student's
@@ -49,7 +49,10 @@ class Facts(NamedTuple):
 
 
 class Evidence:
-    """This class has no evidence, as for a program whose source is not at hand."""
+    """What can be learnt from inside a program.
+
+    This base class learns nothing, which suits a command whose source is not at hand.
+    """
 
     def unset_variable(self, files: Sequence[Sequence[Move]]) -> Fault | None:
         """Find a variable with no value, on which the output for one of these files depends."""

@@ -1,4 +1,4 @@
-"""Whether one move gets from the file into the picture, and what had to be worked around."""
+"""The faults that keep a single move from getting out of the file and into the printed well."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -52,6 +52,7 @@ def first_move_faults(observer: Observer) -> list[Fault]:
 
 
 def aborted_on_any_move(observer: Observer, seen: Observation) -> Fault:
+    """Make the fault for a program that crashes or hangs on every move, at its likeliest stage."""
     if not observer.see([]).outcome.symptom:
         return aborted(Stage.FALLING, "With any one piece to drop", seen)
     has_begun_a_well = observer.game.output.wall and seen.outcome.output.startswith(b"|")
@@ -60,6 +61,7 @@ def aborted_on_any_move(observer: Observer, seen: Observation) -> Fault:
 
 
 def _why_nothing_lands(observer: Observer, sample: Sequence[Move]) -> Fault:
+    """Make the fault for a program in whose output no piece ever shows."""
     game, moves = observer.game, sample[:1]
     seen, on_empty_file = observer.see(moves), observer.see([])
     outcome = seen.outcome

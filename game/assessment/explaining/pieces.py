@@ -1,4 +1,4 @@
-"""From pieces as they landed to faults on shape, rotation and position, one for each fault."""
+"""Describing the faults of shape, rotation and position that single pieces show."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -143,6 +143,8 @@ def _what_is_wrong(game: Game, wrong: Sequence[Landing]) -> str:
 
 
 def _how_turned(game: Game, wrong: Sequence[Landing]) -> str:
+    """Say how these pieces are turned wrongly, as the rest of a sentence about them."""
+
     def always(shape_for: Callable[[Landing], Shape]) -> bool:
         return all(each.shape == shape_for(each) for each in wrong)
 

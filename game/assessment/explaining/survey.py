@@ -23,6 +23,7 @@ _FALSE_FULL_COUNTS = range(2, 6)  # one piece puts no more squares than these in
 
 
 def survey_faults(observer: Observer, rotations: Sequence[Sequence[Landing]]) -> list[Fault]:
+    """Return the faults that account for how each rotation lands in each column."""
     game = observer.game
     faults, explained = _of_later_stages(
         observer, [each for across in rotations for each in across]
@@ -131,6 +132,8 @@ def _is_whole_on_another(observer: Observer, move: Move, bases: Sequence[Move]) 
 
 
 def _false_tests_for_full(grid: Grid) -> Iterator[tuple[str, Callable[[Well], bool]]]:
+    """Yield each wrong test for a full row that a single piece can set off, with words for it."""
+
     def holding(column: int) -> Callable[[Well], bool]:
         return lambda row: bool(row & squares.whole_column(grid, column))
 
@@ -168,6 +171,7 @@ def _aborted(observer: Observer, typical: Sequence[Landing]) -> Iterator[Fault]:
 def _at_some_columns(
     observer: Observer, odd: Sequence[Landing], typical: Sequence[Landing]
 ) -> Fault:
+    """Make the fault for pieces that are right in most columns, and wrong in the `odd` landings."""
     game, first = observer.game, odd[0]
     moves = [each.move for each in odd]
     if all(move.column + move.shape.width == game.grid.width for move in moves):

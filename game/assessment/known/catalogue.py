@@ -1,4 +1,4 @@
-"""The known mistakes: first the wrong rules, and then the table that names them."""
+"""The known mistakes. The wrong rules come first, and then the table that names them."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial

@@ -39,6 +39,7 @@ def _a_file(filling: Filling, searcher: Searcher) -> Files:
 
 
 def _rows(filling: Filling, exam: Examination, files: Files) -> Result:
+    """Check that the rows of one filling are cleared, or that they stay if they should."""
     if absent := absence_of(exam, files[0][-1].piece):
         return absent
     if (known := exam.fault_at(Stage.CLEARING)) and known.is_idle:

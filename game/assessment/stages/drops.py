@@ -1,4 +1,4 @@
-"""Fault the first wrong drop of a file, for the checks that use several pieces."""
+"""Finding and describing the first wrong drop of a file, for the checks that use several pieces."""
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
@@ -99,7 +99,7 @@ def is_in_view(exam: Examination, moves: Sequence[Move]) -> bool:
 
 
 def _of_length(exam: Examination, fault: Fault) -> Fault | None:
-    """Return a fault of reading, if quite other moves go wrong at about the same line."""
+    """Detect a limit on the file's length: unrelated games go wrong at about the same line."""
     observer, length = exam.observer, len(fault.moves)
     is_vague = fault.pattern in (Pattern.LANDS_WRONG, Pattern.NEAR_THE_TOP, Pattern.CRASH)
     if length < _FEWEST_LINES_OF_A_LIMIT or (length <= LONG_FILE and not is_vague):
@@ -120,6 +120,7 @@ def _of_length(exam: Examination, fault: Fault) -> Fault | None:
 
 
 def _smallest(observer: Observer, fault: Fault, is_sure: Callable[[Fault], bool]) -> Fault:
+    """Return the same kind of fault on as few of its moves as still show it."""
     best = fault
     needs_a_row = fault.stage is Stage.CLEARING and fault.pattern is not Pattern.CLEARS_TOO_MUCH
 

@@ -21,7 +21,11 @@ from game.replay.playback import answer_to
 
 @dataclass(frozen=True, eq=False)
 class Examination:
-    """A check cannot change this. It returns what it finds, and the next check gets a new one."""
+    """A program at one step, with the faults that have been found so far.
+
+    A check cannot change it. The check returns what it finds, and the next one gets a new
+    examination.
+    """
 
     observer: Observer
     step: Step = Step.PRINT

@@ -84,7 +84,7 @@ def stacks_as_seen(exam: Examination) -> bool:
 
 
 def _is_tested_elsewhere(exam: Examination) -> bool:
-    """Return whether pieces fall as their moves say, and only then are put in other squares."""
+    """Return whether pieces collide in the right squares, but are then written to others."""
     observer, grid, is_seen = exam.observer, exam.game.grid, False
     for base, move in exam.pairs.values():
         meant = as_read(exam.game, [move])

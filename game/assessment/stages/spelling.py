@@ -113,6 +113,7 @@ def _known_fault(exam: Examination, is_large: bool) -> Fault | None:
 
 
 def _spelling_fault(observer: Observer, moves: Sequence[Move], is_large: bool) -> Fault:
+    """Make the fault for a line that works only in its tidy spelling."""
     move, seen = moves[-1], observer.see(moves)
     tidy = tidied(observer.game, [move])[0].text
     if is_large:
