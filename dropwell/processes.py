@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from loky import ProcessPoolExecutor
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-_MAKING = threading.Lock()  # of the lifeline: a second one would be closed at once
+_MAKING = threading.Lock()  # If two threads made a lifeline, one would be closed at once.
 
 
 def start_logging(is_verbose: bool) -> None:

@@ -14,7 +14,7 @@ from game import __version__
 from game.builtin import BUILT_IN
 from game.errors import InputError, Problem
 
-INTERRUPTED, PIPE_CLOSED = 130, 141  # as a shell reports SIGINT and SIGPIPE
+INTERRUPTED, PIPE_CLOSED = 130, 141  # A shell reports SIGINT and SIGPIPE with these.
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -25,7 +25,7 @@ from game.engine.rules import Game
 from game.errors import InputError
 from game.wording import quoted
 
-_USUAL_RUNS = 150  # the bar is half full by then, and never quite full
+_USUAL_RUNS = 150  # The bar is half full by then, and never quite full.
 _HOW_TO_GRADE_A_COMMAND = "To grade a command, put `--` before it."
 
 

@@ -22,7 +22,7 @@ from game.wording import counted, listed, quoted
 
 FILE_NAME = "gradebook.csv"
 _STATE = "imports"
-_NAME = re.compile(r"gradebook(?:-(\d+)|(?:\.new)*)\.csv")  # format 2 wrote `.new` beside an edit
+_NAME = re.compile(r"gradebook(?:-(\d+)|(?:\.new)*)\.csv")  # Format 2 wrote `.new` beside an edit.
 
 
 class Imports:

@@ -37,9 +37,9 @@ class Marking(NamedTuple):
     confinement: Confinement
     workers: int
     finds_lines: bool
-    is_game_given: bool  # by the lecturer, and not only recognised
-    is_export_fresh: bool  # given for this run, and not only remembered
-    warnings: Sequence[str]  # of checks that this compiler cannot make
+    is_game_given: bool  # Otherwise it was recognised from the programs.
+    is_export_fresh: bool  # Otherwise it is remembered from an earlier run.
+    warnings: Sequence[str]  # These name the checks that the compiler cannot make.
 
 
 def mark_class(

@@ -34,7 +34,8 @@ class Correction(NamedTuple):
 class Mark(NamedTuple):
     by_stage: Mapping[Stage, float]
     changes: Sequence[Correction] = ()
-    if_built: float | None = None  # what it would have had, if the handout's command refuses it
+    # It would have had this mark, if the handout's command had built it.
+    if_built: float | None = None
 
     @property
     def total(self) -> float:

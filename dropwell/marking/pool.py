@@ -31,9 +31,9 @@ class Tried(NamedTuple):
     submission: Submission
     flags: list[str]
     fingerprint: str = ""
-    code_digest: str = ""  # the same for the same program, whatever its line ends
+    code_digest: str = ""  # Line ends do not change it.
     has_wrong_name: bool = False
-    is_unmarkable: bool = False  # through no fault of the student's
+    is_unmarkable: bool = False  # Then the fault is not the student's.
 
 
 def try_all(

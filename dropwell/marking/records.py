@@ -30,7 +30,7 @@ _DROPS_BEFORE = 3
 
 class Task(NamedTuple):
     source: Source
-    game_text: str  # or the name of a built-in game
+    game_text: str  # A built-in game has its name here.
     seed: int
     confinement: Confinement
     compiler: Compiler
@@ -43,22 +43,22 @@ class Task(NamedTuple):
 
 
 class BriefFinding(NamedTuple):
-    kind: str  # the same for programs that go wrong in the same way
+    kind: str  # Programs that go wrong in the same way have the same kind.
     stage: str
     summary: str
-    heading: str  # the summary without any of the student's own words
+    heading: str  # This is the summary without any of the student's own words.
     hint: str
-    picture: str  # HTML
+    picture: str  # This is HTML.
     could_be_the_games: bool  # A program that is right for another game could have it.
-    only_line: int = 0  # on which one change would pass everything
-    slides: str = ""  # HTML
-    messages: Sequence[str] = ()  # what the compiler found, or a line of the right output
+    only_line: int = 0  # One change on this line would pass everything.
+    slides: str = ""  # This is HTML.
+    messages: Sequence[str] = ()  # These say what the compiler found, or what a line should be.
 
 
 class Record(NamedTuple):
     standing: Standing
     findings: list[BriefFinding]
-    report: str  # HTML
+    report: str  # This is HTML.
     text: str
     source_lines: list[str]
     flags: list[str]

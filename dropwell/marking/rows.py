@@ -33,16 +33,16 @@ class MarkStatus(StrEnum):
 
 class Row(NamedTuple):
     tried: Tried
-    own_mark: Mark  # before lateness and the lecturer's decisions
+    own_mark: Mark  # This comes before lateness and the lecturer's decisions.
     mark: Mark
     adjustment: Adjustment
-    notices: list[str]  # flags that the student sees too
+    notices: list[str]  # The student sees these flags too.
     unbuilt: MarkStatus | None = None
-    findings: Sequence[BriefFinding] = ()  # without their pictures
-    cases: tuple[int, int] | None = None  # passed, and in all
-    private_flags: Sequence[str] = ()  # these may name other students
-    doubts: Sequence[str] = ()  # why the mark is not sure
-    foreign_cell: str = ""  # what the export has for this student, if Dropwell did not write it
+    findings: Sequence[BriefFinding] = ()  # Their pictures are left out, to save memory.
+    cases: tuple[int, int] | None = None  # These count the passed cases, and all of them.
+    private_flags: Sequence[str] = ()  # These may name other students.
+    doubts: Sequence[str] = ()  # These say why the mark is not sure.
+    foreign_cell: str = ""  # The export has this for the student, and Dropwell did not write it.
 
     @property
     def submission(self) -> Submission:

@@ -21,8 +21,8 @@ WEIGHTS = {
 
 
 class Rubric(NamedTuple):
-    weights: Mapping[Stage, float]  # of the game's own stages; they add up to 100
-    warning_cost: float = 100  # where the game's flags make warnings errors
+    weights: Mapping[Stage, float]  # The game's own stages add up to 100.
+    warning_cost: float = 100  # It applies where the game's flags make warnings errors.
     wrong_name_cost: float = 0
     memory_cost: float = 10
     late_cost: float = 0

@@ -16,10 +16,10 @@ class MarkingSettings(NamedTuple):
     A file's whole text is kept, and not its path, so that the folder can be moved.
     """
 
-    game: str | None = None  # a built-in game's name, or a game file's text
+    game: str | None = None  # This is a built-in game's name, or a game file's text.
     seed: int | None = None
     rubric: str | None = None
-    gradebook: str | None = None  # its bytes, as Latin-1
+    gradebook: str | None = None  # Its bytes are decoded as Latin-1, so that JSON can hold them.
     column: str | None = None
     compiler: str | None = None
     lines: bool | None = None

@@ -12,7 +12,7 @@ _log = logging.getLogger(__name__)
 _UNSAFE = re.compile(
     r'[\x00-\x1f\x7f<>:"\\|?*]|^\.|[. ]$|^(?=(?i:con|prn|aux|nul|com\d|lpt\d)(\.|$))'
 )
-_LONGEST_NAME = 60  # characters; each may take four bytes
+_LONGEST_NAME = 60  # Each character may take four bytes, and a name can have 255.
 
 
 def write_sources(folder: Folder, submission: Submission, files: Mapping[str, bytes]) -> None:

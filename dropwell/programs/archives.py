@@ -32,15 +32,15 @@ _UTF_8_NAME = 0x800
 class Entry(NamedTuple):
     """A file in a folder or a zip, not yet read."""
 
-    path: str  # with forward slashes; an empty folder's ends in one
+    path: str  # It has forward slashes, and an empty folder's path ends in one.
     open: Callable[[], IO[bytes]]
 
 
 class Contents(NamedTuple):
-    files: dict[str, bytes]  # those that could be code, by their paths
+    files: dict[str, bytes]  # These could be code. The keys are their paths.
     others: list[str]
-    problems: list[str]  # sentences on what could not be read
-    closed: list[str]  # the paths of those that may be fine, and that Dropwell cannot get at
+    problems: list[str]  # These sentences say what could not be read.
+    closed: list[str]  # These files may be fine, but Dropwell is not able to read them.
 
 
 def is_litter(path: str) -> bool:

@@ -22,10 +22,10 @@ from game.engine.rules import Game
 from game.wording import counted, printable, quoted
 
 BUILD_SECONDS = 10
-SOURCE_NAME = "source.c"  # inside the sandbox, where the student's own name could be a flag
+SOURCE_NAME = "source.c"  # The student's own name for it could be taken for a flag.
 # gcc 14 and clang 16 refuse old habits, such as implicit declarations, in spite of `-w`.
 QUIET_FLAGS = ("-w", "-fpermissive", "-Wno-everything", "-fcommon", "-lm")
-LENIENT_FLAGS = ("-std=gnu11", "-g1", *QUIET_FLAGS)  # with `-g1`, the linker names lines
+LENIENT_FLAGS = ("-std=gnu11", "-g1", *QUIET_FLAGS)  # With `-g1`, the linker names lines.
 ZEROING_FLAG = "-ftrivial-auto-var-init=zero"
 # glibc then fills what `malloc` gives with the complement of 255.
 ZEROING_ENVIRONMENT = {"GLIBC_TUNABLES": "glibc.malloc.perturb=255:glibc.malloc.tcache_count=0"}
@@ -45,9 +45,9 @@ class Compiler(NamedTuple):
 
 
 class Build(NamedTuple):
-    program: str  # empty if nothing could be built
-    flags: Sequence[str]  # that it was built with
-    finding: Finding | None = None  # if the exercise's command refuses the source
+    program: str  # This path is empty if nothing could be built.
+    flags: Sequence[str]
+    finding: Finding | None = None  # There is one if the exercise's command refuses the source.
     messages: Sequence[Message] = ()
     has_only_warnings: bool = False
 

@@ -22,9 +22,9 @@ _LINES_LISTED = 4
 
 class Message(NamedTuple):
     text: str
-    line: int | None = None  # in the source itself
+    line: int | None = None  # It is None unless the message is about the source itself.
     place: str = ""
-    other_lines: tuple[int, ...] = ()  # on which the compiler says the same
+    other_lines: tuple[int, ...] = ()  # The compiler says the same on these lines.
 
     @property
     def advice(self) -> Advice | None:

@@ -40,8 +40,8 @@ _ZEROED = (
 
 class Grade(NamedTuple):
     game: Game
-    failures: dict[str, str]  # by every case's name, with an empty cause if it passed
-    steps: Sequence[StepCount]  # those that were tried
+    failures: dict[str, str]  # Every case's name has a cause, which is empty if it passed.
+    steps: Sequence[StepCount]  # Only the steps that were tried are here.
     findings: list[Finding]
     stages: dict[Stage, Status]
     standing: Standing
@@ -49,9 +49,9 @@ class Grade(NamedTuple):
     is_confined: bool = False
     compiler: str = ""
     source: Source | None = None
-    row_numbers: Sequence[int] = ()  # as in its own array, from the top
-    messages: Sequence[Message] = ()  # the compiler's
-    fixes: Sequence[tuple[Finding, Fix]] = ()  # for those findings that were searched
+    row_numbers: Sequence[int] = ()  # The program's array has these, from the top.
+    messages: Sequence[Message] = ()  # These come from the compiler.
+    fixes: Sequence[tuple[Finding, Fix]] = ()  # Only the findings that were searched are here.
 
     @property
     def passed(self) -> int:

@@ -38,13 +38,14 @@ class Settings(NamedTuple):
     game: Game
     seed: int = 0
     seconds: float = USUAL_SECONDS
-    timeouts_in_all: float = 120  # how many times `seconds` all its builds and runs may take
+    timeouts_in_all: float = 120  # All its builds and runs may take this many times `seconds`.
     confinement: Confinement = Confinement.REQUIRED
-    user: int = 0  # to run as, for root without a sandbox
+    user: int = 0  # Root runs programs as this user, if there is no sandbox.
     through: Step = Step.FINISH  # From this step on, grading ends at one that is not done.
-    is_marked: bool = False  # then a fault that hides other stages is followed through
-    finds_lines: bool = False  # that fix its findings
-    numbers_rows: bool = False  # as the program does, even if no finding speaks of an index
+    is_marked: bool = False  # For a mark, a fault that hides other stages is followed through.
+    finds_lines: bool = False  # Then the line that fixes each finding is searched for.
+    # Then rows get the program's own numbers, even if no finding needs them.
+    numbers_rows: bool = False
     on_run: Callable[[], None] = lambda: None
     on_search: Callable[[float], None] = lambda share: None
 
@@ -96,7 +97,7 @@ class Program:
     source: Source
     compiler: Compiler
     allowance: Allowance
-    sandboxes: Sequence[Sandbox]  # its own, and one for work that goes on beside that
+    sandboxes: Sequence[Sandbox]  # The first is its own, and the second is for work beside that.
 
     @property
     def game(self) -> Game:

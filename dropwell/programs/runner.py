@@ -22,13 +22,13 @@ from game.observing.observer import Outcome, Symptom
 from game.observing.workarounds import Feed
 from game.wording import quoted
 
-_KEPT_OF_A_HANG, _KEPT_OF_ERRORS = 2_000, 4_000  # characters
+_KEPT_OF_A_HANG, _KEPT_OF_ERRORS = 2_000, 4_000  # These count characters.
 _KILLED = 9
 _ENTER = b"\n"
-_FATAL_SIGNALS = (4, 6, 7, 8, 11)  # which a shell passes on as 128 + N
+_FATAL_SIGNALS = (4, 6, 7, 8, 11)  # A shell passes these on as 128 + N.
 # Windows gives a crash as a status: 0xC..., or that of an abort or a trap. -1 is 0xFFFFFFFF.
 _WINDOWS_ERROR, _WINDOWS_EXCEPTIONS = 0xC, (0x40000015, 0x80000001, 0x80000002, 0x80000003)
-_PAUSED = re.compile(r"dropwell-paused (\d+\.\d+)\Z")  # by pauses.c
+_PAUSED = re.compile(r"dropwell-paused (\d+\.\d+)\Z")  # pauses.c prints this.
 _UNCAUGHT = re.compile(
     r"^(Traceback \(most recent|Exception in thread|panic: |\w*Error\b)|panicked at", re.M
 )

@@ -29,10 +29,10 @@ class UnmarkableError(InputError):
 
 
 class Source(NamedTuple):
-    name: str  # as the student called it
+    name: str  # This is the student's own name for it.
     code: bytes
     headers: Mapping[str, bytes] = {}
-    companions: Mapping[str, bytes] = {}  # other `.c` files, which it may need to be linked with
+    companions: Mapping[str, bytes] = {}  # It may have to be linked with these other `.c` files.
 
     @property
     def is_utf_16(self) -> bool:

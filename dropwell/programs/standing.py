@@ -16,18 +16,18 @@ _CASES_RUN_AGAIN = 4
 
 
 class Standing(NamedTuple):
-    score: Score  # empty if nothing could be built
-    cases_passed: int = 0  # once it has been built, one way or another
+    score: Score  # It is empty if nothing could be built.
+    cases_passed: int = 0  # They count even if it took milder flags to build it.
     cases: int = 0
-    memory_fault: bool = False  # whether a finding is of a stray index or an unset variable
+    memory_fault: bool = False  # It has a bad index, or a variable with no value.
     has_fixed_well: bool = False
     knows_only_the_kit: bool = False
-    erratic_on: str = ""  # an input for which two runs differ
+    erratic_on: str = ""  # Two runs on this input differ.
     builds: bool = True
     has_only_warnings: bool = False
     has_paused: bool = False
-    was_zeroed: bool = False  # it was judged with its variables starting at 0
-    met_the_clock: bool = False  # a run was stopped with processor time to spare
+    was_zeroed: bool = False  # It was judged with its variables starting at 0.
+    met_the_clock: bool = False  # A run was stopped with processor time to spare.
 
     @property
     def passes_every_case(self) -> bool:

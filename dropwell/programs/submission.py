@@ -21,7 +21,7 @@ _NAMES_TOLD = 4
 
 class Choice(NamedTuple):
     source: Source
-    flags: list[str]  # sentences for a person to look into
+    flags: list[str]  # These ask a person to look at something.
 
 
 def choose_source(contents: Contents, games: Sequence[Game]) -> Choice:

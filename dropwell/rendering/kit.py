@@ -14,7 +14,7 @@ from game.formats.outputs import header_line
 from game.replay.frames import settled_board
 from game.teaching.samples import sample_moves
 
-_GAP = 6  # characters between the two outputs that selfcheck shows
+_GAP = 6  # So many characters stand between the two outputs that selfcheck shows.
 
 
 def handout_of(game: Game, from_top: bool = True) -> dict[str, Any]:

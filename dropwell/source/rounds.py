@@ -24,11 +24,11 @@ class Round(NamedTuple):
 
     built: Build
     is_confined: bool
-    steps: Sequence[StepCount] = ()  # those that were tried
-    step: Step | None = None  # the one on show
-    tried: Tried | None = None  # None if there is no program to run
-    finding: Finding | None = None  # about that input
-    row_numbers: Sequence[int] = ()  # as in its own array, if those were looked for
+    steps: Sequence[StepCount] = ()  # Only the steps that were tried are here.
+    step: Step | None = None  # This one is on show.
+    tried: Tried | None = None  # It is None if there is no program to run.
+    finding: Finding | None = None  # It is about the input that was tried.
+    row_numbers: Sequence[int] = ()  # The program's array has these, if they were looked for.
 
     @property
     def next_step(self) -> Step | None:

@@ -11,8 +11,8 @@ from dropwell.source.errors import OUR_FAULT, CannotFollowError
 LOOPS = ("for_statement", "while_statement", "do_statement")
 
 _C = Language(tree_sitter_c.language())
-_DEEPEST = 1_000  # nodes inside each other; each `else if` adds two
-_FRAMES_PER_NODE = 8  # the code that walks a tree is recursive
+_DEEPEST = 1_000  # So many nodes can be inside each other. Each `else if` adds two.
+_FRAMES_PER_NODE = 8  # The code that walks a tree is recursive.
 
 
 def parse(code: bytes) -> Node:

@@ -19,18 +19,18 @@ class TypeKind(Enum):
     POINTER = auto()
     STRUCT = auto()
     FUNCTION = auto()
-    OPAQUE = auto()  # such as `void`, a union or `FILE`
+    OPAQUE = auto()  # `void`, a union and `FILE` are not looked into.
 
 
 class CType(NamedTuple):
     kind: TypeKind
-    inner: "CType | None" = None  # an array's element, or what a pointer points to if that is known
+    inner: "CType | None" = None  # This is an array's element, or what a pointer points to.
     fields: tuple[tuple[str, "CType"], ...] = ()
     is_unsigned: bool = False
     # The rest is known only once it has been measured.
     size: int = 0
-    offset: int = 0  # in its struct
-    code: str = ""  # of a number or a pointer, for the `struct` module
+    offset: int = 0  # It starts here in its struct.
+    code: str = ""  # The `struct` module reads a number or a pointer by this.
 
 
 _NUMBER, _OPAQUE = CType(TypeKind.NUMBER), CType(TypeKind.OPAQUE)

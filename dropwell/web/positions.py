@@ -12,10 +12,10 @@ from game.replay.runs import Run
 
 
 class Position(NamedTuple):
-    path: str  # of the run
+    path: str  # This is the run's own address.
     step: int
     tick: int
-    from_top: bool  # how its rows are counted
+    from_top: bool  # Otherwise its rows are counted from the floor.
 
     @classmethod
     def of(cls, link: str, step: int, tick: int = 0) -> "Position":

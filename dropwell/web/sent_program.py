@@ -29,7 +29,7 @@ class SentProgram(NamedTuple):
     game: Game
     source: Source
     notes: Sequence[str]
-    run: Run  # of the own moves
+    run: Run  # It plays the author's own moves.
 
     @property
     def moves(self) -> list[Move]:

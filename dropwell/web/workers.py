@@ -27,7 +27,8 @@ from dropwell.web.worker_process import Answer
 
 ViewFunction = Callable[..., ResponseReturnValue]
 
-HAS_LEFT = "dropwell.has_left"  # in the environ: a function that tells whether the client has gone
+# Under this key, the environ has a function that tells whether the client has gone.
+HAS_LEFT = "dropwell.has_left"
 BROWSER_COOKIE = "dropwell_browser"
 
 _WATCH_SECONDS = 0.05
@@ -38,7 +39,7 @@ _RETRY_SECONDS = 5
 
 class Size(NamedTuple):
     workers: int  # Each starts only when the others are all busy.
-    places: int  # for requests, with those that are worked on
+    places: int  # So many requests can wait or be worked on.
     niceness: int
 
 
@@ -57,7 +58,7 @@ MOST_WAITING = sum(queue.value.places for queue in Queue)
 class _Job:
     environ: dict[str, str]
     body: bytes
-    name: str  # by which the page asks for its progress
+    name: str  # The page asks for the job's progress by this.
     browser: str
     came_at: float = field(default_factory=time.monotonic)
     answer: Future[Answer] = field(default_factory=Future)

@@ -31,7 +31,7 @@ class Status(StrEnum):
 
 class Assessment(NamedTuple):
     counts: Sequence[StepCount]
-    results: dict[tuple[Stage, str], Judgement]  # by each check's stage and name
+    results: dict[tuple[Stage, str], Judgement]  # The keys are each check's stage and name.
     findings: list[Finding]  # The one to fix first comes first.
     score: Score
     observer: Observer

@@ -30,7 +30,7 @@ class Exercise(NamedTuple):
     game: Game
     checks: Sequence[Check]
     cases: Sequence[Case]
-    file_names: Sequence[str] = ()  # those that the program's source mentions
+    file_names: Sequence[str] = ()  # The program's source mentions these.
 
 
 def examine_steps(

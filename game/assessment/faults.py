@@ -20,7 +20,7 @@ class Drawn(NamedTuple):
 
     piece: str
     rotation: int
-    theirs: Shape | None  # None if nothing landed
+    theirs: Shape | None  # It is None if nothing landed.
     right: Shape
 
 
@@ -33,20 +33,22 @@ class Fault:
     claim: str  # It has none of the student's own words, so that a class can be shown it.
     moves: Sequence[Move]
     symptom: Symptom = Symptom.WRONG
-    quote: str = ""  # a further sentence, with words that the student wrote
-    step: Step = Step.FINISH  # whose cases led to it
-    when: str = ""  # what sets off a crash or an endless run: "On an empty file"
-    pieces: tuple[str, ...] = ()  # empty when it is not about particular ones
+    quote: str = ""  # This further sentence has words that the student wrote.
+    step: Step = Step.FINISH  # This step's cases led to it.
+    when: str = ""  # This says what sets off a crash or an endless run: "On an empty file".
+    pieces: tuple[str, ...] = ()  # It is empty if the fault is not about particular pieces.
     rotations: tuple[int, ...] = ()
     drawn: tuple[Drawn, ...] = ()
     format_faults: tuple[FormatFault, ...] = ()
-    details: tuple[str, ...] = ()  # further things seen, such as a sanitizer's report
-    line: int | None = None  # in the source, where it shows
-    hit: tuple[Move, ...] = ()  # every move that was seen to go wrong in this way
+    details: tuple[str, ...] = ()  # These tell what else was seen, such as a sanitizer's report.
+    line: int | None = None  # It shows on this line of the source.
+    hit: tuple[Move, ...] = ()  # All these moves were seen to go wrong in this way.
     is_idle: bool = False  # A part of the work has no effect, whether or not there is code for it.
     spoils_most_files: bool = False
-    can_wait: bool = False  # until the rest works, as letter case and debugging lines can
-    seen_at: Stage | None = None  # the stage that it looked like, if its cause is at another
+    # It can wait until the rest works, as letter case and debugging lines can.
+    can_wait: bool = False
+    # If its cause is at another stage, it first looked like a fault of this one.
+    seen_at: Stage | None = None
 
 
 def drawn(game: Game, landing: Landing) -> Drawn:
@@ -83,9 +85,9 @@ class Scope(NamedTuple):
     """The pieces and rotations that a fault is about."""
 
     hit: tuple[Move, ...]
-    pieces: tuple[str, ...]  # empty if it is about pieces in general
-    rotations: tuple[int, ...]  # empty if it is about all that were tried
-    words: str  # for the middle of a sentence: "every piece", "G at r1 and r3"
+    pieces: tuple[str, ...]  # It is empty if the fault is about pieces in general.
+    rotations: tuple[int, ...]  # It is empty if the fault is about all that were tried.
+    words: str  # These suit the middle of a sentence: "every piece", "G at r1 and r3".
 
     @property
     def capitalised(self) -> str:

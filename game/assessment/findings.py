@@ -23,8 +23,8 @@ class Finding(Fault):
     """A fault as a student is told it: with its cause known, and with a hint."""
 
     hint: str
-    hides: tuple[Stage, ...]  # the stages that it keeps from being fully tried
-    wells: Comparison | None  # the program's own wells on its input, beside the right ones
+    hides: tuple[Stage, ...]  # It keeps these stages from being fully tried.
+    wells: Comparison | None  # These are the program's wells on its input, beside the right ones.
     explanations: Sequence[Explanation]  # Several are a tie.
 
     @property
@@ -77,11 +77,11 @@ def in_order(findings: Iterable[Finding]) -> list[Finding]:
 class Fix(NamedTuple):
     """What a search for one small change has found."""
 
-    lines: tuple[int, ...] = ()  # the likeliest first
+    lines: tuple[int, ...] = ()  # The likeliest comes first.
     passes_everything: bool = False
-    obstacle: str = ""  # why the search was not made, or not finished
-    after: Stage | None = None  # that of another fault, which had to be mended first
-    only_in: str = ""  # the one file that was searched, if the program has several
+    obstacle: str = ""  # This says why the search was not made, or not finished.
+    after: Stage | None = None  # A fault at this stage had to be mended first.
+    only_in: str = ""  # Of the program's several files, only this one was searched.
 
     @property
     def sentence(self) -> str:

@@ -20,7 +20,7 @@ from game.wording import counted, listed
 class Review(NamedTuple):
     verdict: Verdict
     findings: Sequence[Finding] = ()
-    explanations: Sequence[Explanation] = ()  # that give exactly its boards; several are a tie
+    explanations: Sequence[Explanation] = ()  # These give exactly its boards. Several are a tie.
     cut_short: bool = False
 
     @property

@@ -9,13 +9,13 @@ from game.assessment.patterns import Pattern
 from game.assessment.stage import Stage
 from game.assessment.stages.results import Judgement, Result
 
-_ENOUGH_TRIED = 1 / 5  # of a stage's checks, for them to stand for the rest
+_ENOUGH_TRIED = 1 / 5  # This share of a stage's checks can stand for the rest.
 
 
 class Kept(IntEnum):
     """How many thirds of its points a stage keeps."""
 
-    NOTHING = 0  # its fault was followed through
+    NOTHING = 0  # Its fault was followed through.
     WITH_MOST_FILES_SPOILT = 1
     WITH_A_FINDING = 2
     ALL = 3
@@ -24,7 +24,7 @@ class Kept(IntEnum):
 class StageScore(NamedTuple):
     checks: int
     right: int
-    hidden: int = 0  # by the faults of other stages
+    hidden: int = 0  # The faults of other stages hide so many.
     kept: Kept = Kept.ALL
 
     @property

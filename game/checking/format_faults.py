@@ -20,20 +20,21 @@ class Part(Enum):
 
     SIZE = auto()
     CHARACTERS = auto()
-    SPACING = auto()  # walls and spaces, in a row
-    FRAME = auto()  # floor, header and blank line
+    SPACING = auto()  # These are the walls and spaces in a row.
+    FRAME = auto()  # These are the floor, the header and the blank line.
     STRAY = auto()
     ENDING = auto()
-    WELLS = auto()  # how many there are
+    WELLS = auto()  # This is how many wells there are.
 
 
 class FormatFault(NamedTuple):
     part: Part
-    kind: str  # a sentence, the same for all faults of its kind
+    kind: str  # This sentence is the same for all faults of one kind.
     line: int
-    expected: str | None = None  # None where no line should be
-    actual: str | None = None  # None where the line is missing
-    is_of_count: bool = False  # too many boards or too few, which need not be the printing's fault
+    expected: str | None = None  # It is None where no line should be.
+    actual: str | None = None  # It is None where the line is missing.
+    # There are too many boards or too few, which need not be the printing's fault.
+    is_of_count: bool = False
 
 
 class PrintedLine(NamedTuple):

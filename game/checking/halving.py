@@ -17,7 +17,7 @@ class Halving(NamedTuple):
 
     right: int
     wrong: int
-    seen: Well | None = None  # the wrong well, if one was printed
+    seen: Well | None = None  # This is the wrong well, if one was printed.
 
     @classmethod
     def start(cls, run: Run, verdict: Verdict) -> "Halving":

@@ -19,15 +19,15 @@ _SAMPLED_LINES = 40
 
 
 class PrintedRow(NamedTuple):
-    columns: frozenset[int]  # the filled ones
-    marks: tuple[str, ...]  # one for each square that was printed
+    columns: frozenset[int]  # These are filled.
+    marks: tuple[str, ...]  # There is one for each square that was printed.
 
 
 class OutputFormat(NamedTuple):
     wall: str
-    is_numbered: bool  # by a number of any width, before a row that has no wall
-    margin: int  # the characters before the first square
-    stride: int  # the characters from one square to the next
+    is_numbered: bool  # Then a row with no wall starts with a number of any width.
+    margin: int  # So many characters come before the first square.
+    stride: int  # There are so many characters from one square to the next.
     empty: str
     filled: frozenset[str]
 

@@ -12,13 +12,13 @@ MOST_DROPS_SHOWN = 40
 class Pair(NamedTuple):
     drop: int
     right: Well
-    theirs: Well | None  # None if the program printed no well for it
-    cause: str = ""  # then why, if it crashed or did not end
+    theirs: Well | None  # It is None if the program printed no well for this drop.
+    cause: str = ""  # This says why, if it crashed or did not end.
 
 
 class Comparison(NamedTuple):
     moves: Sequence[Move]
-    pairs: list[Pair]  # of a long file, only those around the first wrong drop
+    pairs: list[Pair]  # Of a long file, only the drops around the first wrong one are here.
 
     @property
     def first_wrong(self) -> Pair | None:

@@ -21,14 +21,14 @@ _CRASH = re.compile(
     r"|stack smashing|Sanitizer|SIG(SEGV|ABRT|FPE|BUS)|0xC0000\w{3}|-10737\d{5}|code:? 13[469]\b",
     re.IGNORECASE,
 )
-_FEWEST_ROWS = 3  # in a row; fewer look like a well by chance
+_FEWEST_ROWS = 3  # Fewer rows together can look like a well by chance.
 
 
 class Paste(NamedTuple):
-    lines: list[NumberedLine]  # from the first well to the last
-    others: list[NumberedLine]  # before and after those, without blank ones
-    faults: list[FormatFault]  # in how the wells start and end
-    crash: NumberedLine | None = None  # a line among the others that may be about this run
+    lines: list[NumberedLine]  # These go from the first well to the last.
+    others: list[NumberedLine]  # These come before and after, and are not blank.
+    faults: list[FormatFault]  # These are in how the wells start and end.
+    crash: NumberedLine | None = None  # This one of the others may tell of a crash in this run.
 
 
 def ending_in_the_answer(game: Game, lines: list[NumberedLine], answer: str) -> Paste | None:

@@ -34,14 +34,13 @@ _read_row = lru_cache(512)(OutputFormat.read)
 class Printout(NamedTuple):
     wells: list[Well]
     faults: list[FormatFault]
-    whole_rows: int  # those of the right width, in boards of the right height
-    size: tuple[int, int]  # the columns and rows of the last board
+    whole_rows: int  # These have the right width, in boards of the right height.
+    size: tuple[int, int]  # The last board has so many columns and rows.
 
 
 class _Board(NamedTuple):
-    before: list[
-        PrintedLine
-    ]  # the lines since the last board, and any strays among this one's rows
+    # These are the lines since the last board, and any strays among this one's rows.
+    before: list[PrintedLine]
     rows: list[PrintedLine]
 
 

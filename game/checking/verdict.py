@@ -27,16 +27,16 @@ _ASK_FOR_ONE_RUN = (
 class Verdict(NamedTuple):
     game: Game
     moves: Sequence[Move]
-    wells: list[Well]  # as the program printed them
+    wells: list[Well]  # These are as the program printed them.
     faults: list[FormatFault]
     boards_are_right: bool
-    matches: bool  # to the last character
-    first_wrong_drop: int | None  # known only where the well is printed after every drop
+    matches: bool  # The output is right to the last character.
+    first_wrong_drop: int | None  # It is known only where the well is printed after every drop.
     difference: Pair | None
     notes: list[str]
-    is_whole: bool  # whether the boards have as many rows and columns as the well
-    other_lines: list[NumberedLine]  # before and after the wells
-    crash: NumberedLine | None  # one of those that looks like a crash's message
+    is_whole: bool  # The boards have as many rows and columns as the well.
+    other_lines: list[NumberedLine]  # These come before and after the wells.
+    crash: NumberedLine | None  # This one of them looks like a crash's message.
     has_too_many_wells: bool = False  # Then it may hold several runs, so no fault is named.
 
     @property

@@ -8,9 +8,9 @@ PIECE, ROTATION, COLUMN = "piece", "rotation", "column"
 
 class Notation(NamedTuple):
     fields: tuple[str, ...]
-    labels: tuple[str, ...]  # the exercise's own word for each field
+    labels: tuple[str, ...]  # These are the exercise's own words for the fields.
     first_rotation: int
-    counts_turns: bool  # so any count is allowed, where a rotation's number must exist
+    counts_turns: bool  # Any count of turns is allowed, whereas a rotation's number must exist.
     read: Callable[[Sequence[str]], tuple[str, int, int]]
     write: Callable[[str, int, int], str]
     describe: Callable[[int], str]
@@ -25,13 +25,13 @@ class Notation(NamedTuple):
 
 
 class OutputStyle(NamedTuple):
-    every_drop: bool  # otherwise only the last well is printed
+    every_drop: bool  # Otherwise only the last well is printed.
     wall: str
 
 
 class BuildSettings(NamedTuple):
     """How the exercise builds and runs a student's program."""
 
-    source_file: str  # empty if any name will do
+    source_file: str  # It is empty if any name will do.
     gcc_flags: tuple[str, ...]
-    input_file: str  # empty if the program takes the file's name as its argument
+    input_file: str  # It is empty if the program takes the file's name as its argument.

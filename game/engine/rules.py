@@ -15,15 +15,15 @@ class Game(NamedTuple):
     name: str
     grid: Grid
     clears_rows: bool
-    pieces: Mapping[str, tuple[Shape, ...]]  # each letter's rotations
-    headroom: int  # the rows that a piece needs above the well
+    pieces: Mapping[str, tuple[Shape, ...]]  # Each letter has its rotations.
+    headroom: int  # A piece needs so many rows above the well.
     notation: Notation
     output: OutputStyle
     filled: str
     empty: str
     build: BuildSettings
-    text: str  # the game file that all this was read from
-    slug: str = ""  # only built-in games have one
+    text: str  # All this was read from this game file.
+    slug: str = ""  # Only built-in games have one.
 
     def __hash__(self) -> int:
         """Hash the game's text, so that what is worked out for a game can be cached."""
@@ -51,11 +51,11 @@ class Game(NamedTuple):
 
 class Move(NamedTuple):
     piece: str
-    rotation: int  # as written: a number of turns, or a rotation's number
+    rotation: int  # This is as written: a number of turns, or a rotation's number.
     column: int
     shape: Shape
-    bits: int  # the piece in its column, on the floor of an empty well
-    text: str  # the line as its author wrote it
+    bits: int  # This is the piece in its column, on the floor of an empty well.
+    text: str  # This is the line as its author wrote it.
 
     @property
     def orientation(self) -> tuple[str, int]:
@@ -72,8 +72,8 @@ class Drop(NamedTuple):
     """A move, and what came of it."""
 
     move: Move
-    well: Well  # afterwards
-    row: int  # where the bottom of the piece landed
+    well: Well  # This is the well after the drop.
+    row: int  # The bottom of the piece landed in this row.
     cleared: tuple[int, ...]
     line: int
 

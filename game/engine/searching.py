@@ -24,7 +24,7 @@ _LONGEST_FILLING = 200
 _ROOMY_AREA = 120
 _MOST_REWINDS = 40
 _LONGEST_REWIND = 30
-_RANDOM_COLUMNS = 0.2  # the share of moves in a long game that do not go in the lowest column
+_RANDOM_COLUMNS = 0.2  # In a long game, this share of the moves does not go in the lowest column.
 
 
 class Searcher:

@@ -18,8 +18,8 @@ FIELD_OF = {word: field for field, words in _FIELD_WORDS.items() for word in wor
 class Columns(NamedTuple):
     """The columns of a table that has them in another order, or has further ones among them."""
 
-    places: list[int]  # of each of the notation's fields
-    further: list[str]  # the names of the other columns
+    places: list[int]  # The notation's fields are in these columns.
+    further: list[str]  # These name the other columns.
 
     def row_for(self, tidy_line: str) -> str:
         cells = dict(zip(self.places, tidy_line.split(), strict=True))

@@ -29,8 +29,9 @@ Entry = Move | Problem | None
 class MoveFile(NamedTuple):
     game: Game
     notices: tuple[Problem, ...]
-    entries: Iterator[tuple[int, Entry]]  # with line numbers, read as they are asked for
-    layout: Columns | None = None  # that its header gives
+    # Each has its line number, and is read only when it is asked for.
+    entries: Iterator[tuple[int, Entry]]
+    layout: Columns | None = None  # Its header gives this.
 
 
 def open_moves(lines: Iterable[str], game: Game | None, catalogue: Catalogue) -> MoveFile:

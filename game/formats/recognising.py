@@ -10,8 +10,9 @@ from game.formats.notations import split_fields
 
 
 class Catalogue(NamedTuple):
-    recognised: Sequence[Game]  # where a file suits several, the first is taken
-    on_request: Callable[[], Sequence[Game]]  # only suggested, so only loaded for an error
+    recognised: Sequence[Game]  # Where a file suits several, the first is taken.
+    # These are only suggested, so they are only loaded for an error.
+    on_request: Callable[[], Sequence[Game]]
 
     def led_by(self, games: Sequence[Game]) -> "Catalogue":
         return self._replace(recognised=[*games, *self.recognised])

@@ -16,7 +16,7 @@ from game.observing.samples import by_rotation, middle, sample_of, three_lines, 
 from game.observing.workarounds import LINE_WORKAROUNDS, Misreading, workarounds
 from game.replay.playback import last_well
 
-_MOST = 2 / 3  # of the sample; the rest may have faults of their own, such as a typo in a shape
+_MOST = 2 / 3  # The rest of the sample may have faults of their own, such as a typo in a shape.
 
 
 class Obstacle(Enum):
@@ -32,8 +32,8 @@ class _Tally(NamedTuple):
     """How well a program plays the sample's moves. Each figure is a share of them, from 0 to 1."""
 
     right: float
-    whole: float  # on the floor, with all their squares
-    played: float  # there, give or take a few squares
+    whole: float  # These are on the floor, with all their squares.
+    played: float  # These show, give or take a few squares.
 
 
 def calibrate(

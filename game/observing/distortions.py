@@ -23,9 +23,10 @@ class Distorted(Enum):
 class Distortion(NamedTuple):
     part: Distorted | None = None
     claim: str = ""
-    moved: Callable[[int, int], Place] | None = None  # from where a square is shown to where it is
+    # It takes a square from where it is shown to where it is.
+    moved: Callable[[int, int], Place] | None = None
     toggled: Well = EMPTY_WELL
-    hidden: Well = EMPTY_WELL  # what the picture leaves out
+    hidden: Well = EMPTY_WELL  # The picture leaves these squares out.
 
     def undo(self, grid: Grid, shown: Well, right: Well) -> Well:
         """Return the well that a picture stands for. Hidden squares are taken to be right."""

@@ -11,16 +11,16 @@ from game.engine.well import Well, to_places
 from game.observing.observer import Observer
 from game.observing.samples import by_rotation, middle
 
-_MOST_MOVES_TRIED_IN_FULL = 260  # a larger game gets only the middle and the walls
-_ENOUGH_RIGHT = 1 / 3  # of all moves; fewer can seldom fill a row
+_MOST_MOVES_TRIED_IN_FULL = 260  # A larger game gets only the middle and the walls.
+_ENOUGH_RIGHT = 1 / 3  # With a smaller share of all moves, a row can seldom be filled.
 
 
 class Landed(Enum):
     RIGHT = auto()
-    ABORTED = auto()  # a crash, or a run that did not end
+    ABORTED = auto()  # The run crashed, or did not end.
     MISSING = auto()
     MISSHAPEN = auto()
-    TURNED = auto()  # another of the piece's rotations
+    TURNED = auto()  # It has another of the piece's rotations.
     SHIFTED = auto()
     FLOATS = auto()
 

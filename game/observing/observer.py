@@ -37,15 +37,15 @@ class Outcome(NamedTuple):
 
     output: bytes
     errors: str = ""
-    symptom: Symptom | None = None  # of a run that did not end properly
-    cause: str = ""  # then what it did: "crashes (Segmentation fault)"
+    symptom: Symptom | None = None  # There is one only if the run did not end properly.
+    cause: str = ""  # This then says what it did: "crashes (Segmentation fault)".
     status: int = 0
-    read_file: bool | None = None  # None where the system cannot tell
+    read_file: bool | None = None  # It is None where the system cannot tell.
     read_standard_input: bool = False
-    was_stopped: bool = False  # at its limit of time or memory
-    met_a_limit: bool = False  # of the sandbox's others: on processes, or on files
-    has_paused: bool = False  # or would have, since pauses are skipped
-    pauses_too_long: bool = False  # its pauses add up to more than the limit
+    was_stopped: bool = False  # It met its limit of time or memory.
+    met_a_limit: bool = False  # It met the sandbox's limit on processes or on files.
+    has_paused: bool = False  # It asked for a pause, which was skipped.
+    pauses_too_long: bool = False  # Its pauses add up to more than the limit.
 
     def failure(self, answer: str) -> str:
         """Return a sentence on why the run does not pass, or nothing if it passes."""
@@ -91,7 +91,7 @@ class Observer:
     output_format: OutputFormat
     workaround: Workaround = NO_WORKAROUND
     distortion: Distortion = field(default_factory=Distortion)
-    counts_boards: bool = True  # or judges only the last one
+    counts_boards: bool = True  # Otherwise only the last board is judged.
     _printouts: dict[tuple[OutputFormat, Feed, str], tuple[list[Move], Printout]] = field(
         default_factory=dict
     )

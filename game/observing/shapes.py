@@ -5,7 +5,7 @@ from game.engine.shapes import Place, Shape
 from game.observing.landings import Landing
 from game.wording import counted
 
-_SHIFTS = range(-3, 4)  # tried each way, to lay a wrong shape over the right one
+_SHIFTS = range(-3, 4)  # These are tried each way, to lay a wrong shape over the right one.
 
 
 def sideways(columns: int) -> str:

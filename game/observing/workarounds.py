@@ -32,7 +32,7 @@ class Workaround(NamedTuple):
     misreading: Misreading | None
     claim: str
     feed: Callable[[str], Feed]
-    quote: str = ""  # a further sentence, with words from the student's source
+    quote: str = ""  # This further sentence has words from the student's source.
 
 
 def _of_lines(claim: str, changed: Callable[[list[str]], list[str]]) -> Workaround:

@@ -13,8 +13,8 @@ from game.replay.stacks import Owners, Stack, with_piece
 class Square(NamedTuple):
     piece: str = ""
     colour: int | None = None
-    states: tuple[str, ...] = ()  # filled, falling, newest, blocking, clearing...
-    edges: str = ""  # the sides, out of "nesw", where its piece ends
+    states: tuple[str, ...] = ()  # These are words such as filled, falling, newest and blocking.
+    edges: str = ""  # Its piece ends on these sides, out of "nesw".
 
 
 Row = Sequence[Square]
@@ -22,14 +22,15 @@ Row = Sequence[Square]
 
 class Board(NamedTuple):
     width: int
-    sky: Sequence[Row]  # the rows above the well; like `well`, from the top
+    sky: Sequence[Row]  # These rows are above the well. As in `well`, the top one comes first.
     well: Sequence[Row]
-    columns: Collection[int] = ()  # those that the current piece is in
-    floor: Collection[int] = ()  # those where the floor stops it
-    under: Sequence[Row] = ()  # rows below the floor, which only a failed test reaches
-    numbers: Sequence[int] = ()  # of all rows from the top, if they are not the usual ones
-    rows: Collection[int] = ()  # the numbers of those that are being looked at
-    is_from_top: bool = False  # numbered as an array whose row 0 is the top
+    columns: Collection[int] = ()  # The current piece is in these.
+    floor: Collection[int] = ()  # The floor stops it in these columns.
+    under: Sequence[Row] = ()  # These rows are below the floor, where only a failed test reaches.
+    # These number all rows from the top, in place of the usual numbers.
+    numbers: Sequence[int] = ()
+    rows: Collection[int] = ()  # The rows with these numbers are being looked at.
+    is_from_top: bool = False  # Then it is numbered as an array whose row 0 is the top.
 
     @property
     def row_numbers(self) -> Sequence[int]:

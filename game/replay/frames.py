@@ -21,8 +21,8 @@ from game.wording import counted
 
 class Frame(NamedTuple):
     step: int
-    tick: int  # the frame's number within its step
-    number: int  # of the drop on show, from 1; 0 before the first
+    tick: int  # This is the frame's number within its step.
+    number: int  # The drop on show is counted from 1, so this is 0 before the first.
     drop: Drop | None
     board: Board
     sentence: str

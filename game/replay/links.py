@@ -23,7 +23,7 @@ from game.replay.runs import Run, play_text
 from game.wording import QUOTED_CHARACTERS, counted, fits_in_name, printable
 
 _AS_TYPED, _PACKED, _TIDIED, _TURNS_REDUCED, _NUMBERED = b"T", b"P", b"Q", b"R", b"N"
-_WITH_LATER_MOVES = b"L"  # numbered too, and it goes on past the first bad line
+_WITH_LATER_MOVES = b"L"  # This is numbered too, and goes on past the first bad line.
 _WITH_BAD_LINES = b"W"
 _FORMAT_OF = {
     **dict.fromkeys((_AS_TYPED, _PACKED, _TIDIED, _TURNS_REDUCED), "1"),
@@ -38,9 +38,9 @@ _NOTICES = {
     "of its turn counts. Every piece lands as it did before.",
 }
 
-_MISSING = "???"  # no title and no move, so a file with it never plays to its end
+_MISSING = "???"  # It is no title and no move, so a file with it never plays to its end.
 _LONGEST_UNTIDY = 2_000
-_LONGEST = 7_800  # leaves room for a path and a query in nginx's 8 kB request line
+_LONGEST = 7_800  # This leaves room for a path and a query in nginx's 8 kB request line.
 _LONGEST_CAPTION = 300
 _LONGEST_CAUSE = 1_000
 _MOST_INFLATED_BYTES = 3 * limits.UPLOAD_BYTES + limits.GAME_FILE_BYTES + 1_024

@@ -22,12 +22,12 @@ class Run:
     game: Game
     name: str
     text: str
-    drops: tuple[Drop, ...]  # ends with the drop that overflows, if one does
+    drops: tuple[Drop, ...]  # If a drop overflows, it is the last.
     problems: tuple[Problem, ...]
     notices: tuple[Problem, ...]
-    is_abridged: bool = False  # its link had no room for comments and the like
-    missing: str = ""  # a sentence, if it had no room for lines that could be moves
-    counts_from_top: bool = False  # how its rows are numbered, on boards and in sentences
+    is_abridged: bool = False  # Its link had no room for comments and the like.
+    missing: str = ""  # This sentence says that the link had no room for lines that could be moves.
+    counts_from_top: bool = False  # Otherwise boards and sentences number its rows from the floor.
 
     def counted(self, from_top: bool) -> "Run":
         """Return the same run, with its rows numbered from the top or from the floor."""

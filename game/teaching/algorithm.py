@@ -44,10 +44,10 @@ class Moment(NamedTuple):
 
     line: Action
     piece: Array
-    row: int = 0  # of the piece's top, or the row that is counted or copied down
-    square: tuple[int, int] = (0, 0)  # i and j
-    turned: Array | None = None  # what the piece is becoming
-    number: int = 0  # of the turn; or the squares counted; or the row that was full
+    row: int = 0  # This is the piece's top row, or the row that is counted or copied down.
+    square: tuple[int, int] = (0, 0)  # These are i and j.
+    turned: Array | None = None  # The piece is becoming this.
+    number: int = 0  # This counts the turns or the filled squares, or is the row that was full.
     fails: bool = False
 
 

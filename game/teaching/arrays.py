@@ -18,7 +18,7 @@ Marks = Mapping[tuple[int, int], str]
 class Explained(NamedTuple):
     line: Action
     board: Board
-    pieces: dict[str, Board]  # by their captions
+    pieces: dict[str, Board]  # The keys are their captions.
     variables: dict[str, object]
     sentence: str
     fails: bool

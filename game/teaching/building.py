@@ -22,7 +22,7 @@ class Hand(NamedTuple):
 
 
 class WhatIf(NamedTuple):
-    kept: int  # of the run's own moves
+    kept: int  # So many of the run's own moves are kept.
     added: tuple[Move, ...]
 
     def moves(self, origin: Run) -> list[Move]:

@@ -41,7 +41,8 @@ class Slide(NamedTuple):
     scene: Scene
     run: Run
     step: int
-    tick: int  # a frame of Watch, a moment of the algorithm, or 1 for a prediction's answer
+    # This is a frame of Watch, a moment of the algorithm, or 1 for a prediction's answer.
+    tick: int
 
 
 def written_scenes(game: Game) -> list[Scene]:

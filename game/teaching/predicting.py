@@ -19,11 +19,11 @@ _DAMAGED = "The tally in this link is damaged."
 
 
 class Quiz(NamedTuple):
-    step: int  # the drops already made; the question is about the next
-    row: int | None  # the guess for the bottom of the piece, once there is one
+    step: int  # So many drops have been made, and the question is about the next.
+    row: int | None  # This is the guess for the bottom of the piece, once there is one.
     answered: bool
     tally: Tally
-    lacks_a_guess: bool = False  # Check was pressed without one
+    lacks_a_guess: bool = False  # Check was pressed without a guess.
 
 
 def read_tally(text: str, run: Run) -> Tally:

@@ -11,11 +11,11 @@ from game.engine.searching import Searcher
 from game.replay.playback import last_well, play_moves
 from game.replay.runs import play_text
 
-_T_BLOCKS_OWN = "0 1\n5 1\n0 2\n6 3\n1 4\n4 4\n"  # from that exercise's handout
+_T_BLOCKS_OWN = "0 1\n5 1\n0 2\n6 3\n1 4\n4 4\n"  # These come from that exercise's handout.
 _LONGEST_FILLING = 8
 _ATTEMPTS, _ENDINGS = 4, 60
-_SPELLINGS = 3  # moves that are written in another way
-_WHOLE_CIRCLES = 3  # so that the count has two digits
+_SPELLINGS = 3  # So many moves are written in another way.
+_WHOLE_CIRCLES = 3  # With these, the count has two digits.
 
 
 @lru_cache(8)

@@ -17,9 +17,9 @@ class Traced(NamedTuple):
     """A moment, with copies of the arrays as they were then."""
 
     moment: Moment
-    well: Array  # with its spare rows; squares hold the numbers of their drops
-    tick: int  # the frame of Watch that shows the same; 0 for the end of the drop
-    is_stop: bool = False  # for a clicker, which goes over the loops
+    well: Array  # It has its spare rows, and each square holds the number of its drop.
+    tick: int  # This frame of Watch shows the same. It is 0 for the end of the drop.
+    is_stop: bool = False  # A clicker stops here, and goes over the other moments of a loop.
 
 
 def array_of(shape: Shape, mark: int, size: int = 0) -> Array:

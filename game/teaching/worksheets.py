@@ -12,8 +12,8 @@ _MOST_SQUARES = 60_000
 
 
 class Worksheet(NamedTuple):
-    start: int  # the drops made before this part
-    size: int  # the drops in a whole part
+    start: int  # So many drops were made before this part.
+    size: int  # A whole part has so many drops.
     total: int
     start_board: Board
     blank: Board

@@ -36,14 +36,14 @@ _NOBODYS = re.compile(
 class Submission(NamedTuple):
     student: str
     id: str
-    is_late: bool | None  # None where the download does not say
+    is_late: bool | None  # It is None if the download does not say.
     entries: list[Entry]
-    name_in_download: str  # by which the system takes feedback back
+    name_in_download: str  # The course system takes feedback back under this name.
     flags: list[str]
-    earlier: Sequence[list[Entry]] = ()  # attempts, from the latest
+    earlier: Sequence[list[Entry]] = ()  # These are the earlier attempts, latest first.
     enrolled: Enrolled | None = None
     team: str = ""
-    mismatch: str = ""  # why it was given to nobody in the gradebook, if that needs a look
+    mismatch: str = ""  # This says why it was given to nobody in the gradebook.
 
     @property
     def name(self) -> str:
@@ -78,7 +78,7 @@ class Download(NamedTuple):
 
 class _Handed(NamedTuple):
     label: Label
-    top: str  # the file or folder at the top of the download
+    top: str  # This is the file or folder at the top of the download.
     entry: Entry
 
 
@@ -154,7 +154,7 @@ def _unwrapped(entries: list[Entry], game: Game) -> list[Entry]:
 
 def _files_of(system: System, attempt: Sequence[_Handed], game: Game) -> list[Entry]:
     """Return the files of one attempt, under the names that the student gave them."""
-    entries: dict[str, Entry] = {}  # so a later upload of the same name replaces an earlier one
+    entries: dict[str, Entry] = {}  # A later upload of the same name replaces an earlier one.
     for label, top, entry in attempt:
         path = entry.path.partition("/")[2] if "/" in entry.path else label.file or top
         if system is System.PLAIN and path == top and top.lower().endswith(".c"):

@@ -30,10 +30,10 @@ class Enrolled(NamedTuple):
     row: int
     name: str
     id: str
-    points: str  # that the assignment is out of, as written
-    cell: str  # what the export has for this assignment
+    points: str  # The assignment is out of this many, as the export writes it.
+    cell: str  # The export has this for the assignment.
     logins: Sequence[str] = ()
-    groups: Sequence[str] = ()  # the cells that could name the student's team
+    groups: Sequence[str] = ()  # These cells could name the student's team.
     is_late: bool | None = None
 
     def scaled(self, mark: float) -> str:

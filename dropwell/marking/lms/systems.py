@@ -11,7 +11,7 @@ _CANVAS_ANONYMOUS = re.compile(r"(?P<late>LATE_)?anon_(?P<id>[A-Za-z0-9]+)_(?P<r
 _CANVAS_QUIZ = re.compile(r"(?P<name>.*?)(?P<id>\d+)_question_\d+_(?P<rest>\d+_.+)")
 _CANVAS_ID = re.compile(r"(?:^|(?<=_))(?=(?P<late>(?:LATE|late)_)?(?P<id>\d+)_(?P<rest>.+))")
 _CANVAS_FILE = re.compile(r"(?P<attachment>\d+)_(?P<file>.+)|(?P<page>(?:text|link)\.html)")
-_LONGEST_NUMBER_IN_A_NAME = 2  # digits, as in `team_1`
+_LONGEST_NUMBER_IN_A_NAME = 2  # A name can end in so many digits, as `team_1` does.
 _MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)")
 _BLACKBOARD = re.compile(r"(?P<id>.+?)_attempt_(?P<when>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)")
 _BRIGHTSPACE = re.compile(
@@ -36,10 +36,10 @@ class Label(NamedTuple):
 
     student: str
     id: str
-    file: str = ""  # the student's own name for it, if this is a file
-    attempt: str = ""  # later ones sort later
+    file: str = ""  # This is the student's own name for the file.
+    attempt: str = ""  # A later attempt sorts after an earlier one.
     is_late: bool | None = None
-    order: int = 0  # among the files of one attempt
+    order: int = 0  # This sorts the files of one attempt.
 
 
 def label_of(system: System, name: str, known_ids: Collection[str] = ()) -> Label | None:

@@ -21,7 +21,7 @@ class Scheme(NamedTuple):
 
     game: Game
     rubric: Rubric
-    seed: int  # for the lecturer alone
+    seed: int  # Only the lecturer is shown this.
     compiler: str
 
 

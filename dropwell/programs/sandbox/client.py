@@ -25,7 +25,7 @@ FILE_BYTES = 16 * limits.UPLOAD_BYTES
 _LIMITS = {"RLIMIT_CORE": 0, "RLIMIT_FSIZE": FILE_BYTES}
 PROCESSES = 16
 _STRICT_LIMITS = {**_LIMITS, "RLIMIT_NPROC": PROCESSES, "RLIMIT_NOFILE": 64}
-_NEARLY = 0.9  # on macOS even an endless loop is stopped by the clock, just short of its limit
+_NEARLY = 0.9  # On macOS the clock stops even an endless loop, just short of its limit.
 _LONGEST_ANSWER = 64 * limits.UPLOAD_BYTES
 
 
@@ -33,26 +33,27 @@ class Process(NamedTuple):
     """A command to run, with all that it is given."""
 
     command: Sequence[str]
-    files: Mapping[str, bytes]  # for its folder, which is new
+    files: Mapping[str, bytes]  # These are put in its folder, which is new.
     seconds: float
     keyboard: bytes = b""
     environment: Mapping[str, str] = {}
-    makes: str = ""  # the name of a program that it builds, to keep for later runs
-    writes: Sequence[str] = ()  # the names of files that it writes, to be read afterwards
-    is_sanitized: bool = False  # then it reserves terabytes of addresses
+    makes: str = ""  # It builds a program of this name, which is kept for later runs.
+    writes: Sequence[str] = ()  # It writes files of these names, which are read afterwards.
+    is_sanitized: bool = False  # Such a program reserves terabytes of addresses.
 
 
 class ProcessResult(NamedTuple):
     output: bytes
     errors: str
-    status: int  # negative for a signal
-    limit_passed: str = ""  # "time", "output", "memory", "processes", "file size" or "disk"
-    seconds: float = 0  # on a core or asleep, but not waiting for a core
+    status: int  # It is negative for a signal.
+    # It can be "time", "output", "memory", "processes", "file size" or "disk".
+    limit_passed: str = ""
+    seconds: float = 0  # Time spent waiting for a core does not count.
     files_read: Sequence[bool] | None = None
     read_keyboard: bool = False
-    program: str = ""  # the path by which to run what it made
-    written: Sequence[bytes] = ()  # the start of each file in `writes`
-    met_the_clock: bool = False  # it was stopped with processor time to spare
+    program: str = ""  # What it has built can be run by this path.
+    written: Sequence[bytes] = ()  # This has the start of each file in `writes`.
+    met_the_clock: bool = False  # It was stopped with processor time to spare.
 
 
 Execute = Callable[[Process], ProcessResult]

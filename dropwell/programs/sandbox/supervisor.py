@@ -24,14 +24,15 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-IS_CONFINED = os.getpid() == 1  # of a sandbox, so every process in sight is one that it started
+# As a sandbox's first process, this one has started every other in sight.
+IS_CONFINED = os.getpid() == 1
 ENVIRONMENT = dict(os.environ)
 TICK_SECONDS = 0.01
 MOST_OUTPUT_BYTES = 1024 * 1024
-MOST_WRITTEN_BYTES = 6 * 1024 * 1024  # of a file that is read after a run
-KEPT_ERROR_BYTES = 16 * 1024  # of the start, and as many of the end
-MOST_SLOWDOWN = 30  # however busy the machine is, a run ends after this many times its limit,
-LEAST_PATIENCE_SECONDS = 10  # or after this long if that is more
+MOST_WRITTEN_BYTES = 6 * 1024 * 1024  # So much is read of a file that a run has written.
+KEPT_ERROR_BYTES = 16 * 1024  # So much is kept of the start, and as much of the end.
+MOST_SLOWDOWN = 30  # However busy the machine is, a run ends after this many times its limit.
+LEAST_PATIENCE_SECONDS = 10  # A run with a short limit still gets this long.
 NEARLY_ALL = 0.95
 ELF_64_BIT = b"\x7fELF\x02\x01"
 NEARLY_FULL_BYTES = 64 * 1024
@@ -40,8 +41,9 @@ PR_SET_SECCOMP, SECCOMP_MODE_FILTER, CLONE_NEWUSER = 22, 2, 0x10000000
 # For each processor: its number in an audit record, and those of `clone`, `unshare` and `clone3`.
 SYSTEM_CALLS = {"x86_64": (0xC000003E, 56, 272, 435), "aarch64": (0xC00000B7, 220, 97, 435)}
 
-programs: dict[str, bytes] = {}  # by their paths; kept here, where no run can change them
-stamps: dict[str, tuple[int, ...]] = {}  # of their files, as they were written
+# They are kept here by their paths, since no run can change them here.
+programs: dict[str, bytes] = {}
+stamps: dict[str, tuple[int, ...]] = {}  # These show whether a program's file has been changed.
 
 
 def main() -> None:

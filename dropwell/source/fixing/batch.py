@@ -16,24 +16,24 @@ from game.formats.movefile import as_written
 from game.observing.workarounds import Feed
 from game.replay.playback import answer_to
 
-_BUILDS = 5  # each leaves out the changes that the compiler refused in the one before
-_SECONDS = 20  # for a whole batch; fuel ends its runs long before
+_BUILDS = 5  # Each build leaves out the changes that the compiler refused in the one before.
+_SECONDS = 20  # This is for a whole batch, whose runs use up their fuel long before.
 # Rounds of loops that a run may take: at any rate, for each square and move, and for each turn.
 _FUEL, _FUEL_PER_SQUARE, _FUEL_PER_TURN = 20_000, 40, 150
-_MOST_TURNS = 200  # of one move; a change that needs fuel for more has not reduced the count
+_MOST_TURNS = 200  # A change that turns a piece more often has not reduced the count.
 _OUTPUT_LEEWAY = 3
 
 
 class Trial(NamedTuple):
     moves: Sequence[Move]
-    is_required: bool = False  # then a change that fails it is tried no further
+    is_required: bool = False  # A change that fails a required trial is tried no further.
 
 
 class Results(NamedTuple):
     """What each change printed, as a CRC-32. A run that did not end properly is left out."""
 
-    outputs: dict[int, dict[int, int]]  # by change, and then by trial
-    texts: dict[int, bytes]  # if there was only one trial: the right one, and the short ones
+    outputs: dict[int, dict[int, int]]  # The keys are a change's number, and then a trial's.
+    texts: dict[int, bytes]  # For a single trial, this has the right output and the short ones.
 
 
 class Batch:

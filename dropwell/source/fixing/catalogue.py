@@ -13,8 +13,8 @@ from dropwell.source.fixing.statement_changes import statement_changes
 from dropwell.source.fixing.vocabulary import Vocabulary
 from dropwell.source.syntax import descendants, is_statement, operands, part, text_of
 
-_MUCH_LARGER = 20  # times, for an array that holds the moves
-_SHARE_OF_A_TABLE, _MOST_LISTED_OF_A_TABLE = 1_500, 20_000  # changes
+_MUCH_LARGER = 20  # An array that holds the moves is tried this many times as large.
+_SHARE_OF_A_TABLE, _MOST_LISTED_OF_A_TABLE = 1_500, 20_000  # These count the changes to one table.
 
 
 def changes_in(words: Vocabulary, lines: Collection[int] | None) -> Iterator[Change]:

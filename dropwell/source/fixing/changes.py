@@ -20,7 +20,7 @@ class Cost(IntEnum):
 
 class Where(Enum):
     INSTEAD = auto()
-    BEFORE = auto()  # a statement
+    BEFORE = auto()  # The text goes before the statement.
     AFTER = auto()
 
 

@@ -17,7 +17,7 @@ from game.replay.playback import answer_to
 ENTRIES = ("number_literal", "char_literal", "string_literal")
 
 _CHARACTER = re.compile(r"\\.|%[*\d]*l?.|.", re.S)
-_LARGEST_PICTURE = 30  # squares: a box of 5 by 5, perhaps with line ends
+_LARGEST_PICTURE = 30  # A shape's string has at most a box of 5 by 5, with line ends.
 _SCANS = (
     (r"%c", " %c"),
     (r"%1d", "%d"),

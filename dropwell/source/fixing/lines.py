@@ -27,10 +27,10 @@ from game.observing.workarounds import Feed
 from game.replay.playback import answer_to
 
 _MOST_LINES = 3
-_MOST_FINDINGS = 3  # that are searched for
-_MOST_CONFIRMED = 6  # candidates of each kind, for each finding
-_QUICK_WORK = 600  # moves and turns; larger cases are left to the confirming
-_CASES_OF_A_STAGE = 8  # that every cure is tried on
+_MOST_FINDINGS = 3  # Only so many findings are searched for.
+_MOST_CONFIRMED = 6  # So many candidates of each kind are built for each finding.
+_QUICK_WORK = 600  # A case with more moves and turns is tried only to confirm a change.
+_CASES_OF_A_STAGE = 8  # Every cure is tried on so many.
 _LIKELY_WAVES = 4
 
 

@@ -36,11 +36,11 @@ _STRICT_MEMORY = ("-fsanitize=bounds", "-fsanitize-undefined-trap-on-error")
 
 class Goal(NamedTuple):
     finding: Finding
-    is_cure: Callable[[bytes], bool]  # of an output for the finding's input
+    is_cure: Callable[[bytes], bool]  # It tests an output for the finding's input.
     cases: Sequence[Case]
-    passing: Collection[str]  # the names of those that must go on passing
-    lines_run: Collection[int] | None = None  # on that input
-    suspects: Collection[int] = ()  # the lines that lead up to its wrong step or bad index
+    passing: Collection[str]  # The cases with these names must go on passing.
+    lines_run: Collection[int] | None = None  # The finding's input reaches these lines.
+    suspects: Collection[int] = ()  # These lines lead up to its wrong step or bad index.
 
     def rank_of(self, change: Change) -> tuple[int, bool]:
         """Return a change's rank, which is lower for a likelier change."""
@@ -49,7 +49,7 @@ class Goal(NamedTuple):
 
 class Candidate(NamedTuple):
     change: Change
-    passed: int  # cases
+    passed: int  # This counts cases.
 
 
 class Search:

@@ -20,8 +20,8 @@ from dropwell.source.syntax import (
 )
 from dropwell.source.types import TypeKind
 
-_LONGEST_MOVED = 400  # bytes
-_FARTHEST_MOVE = 3  # blocks
+_LONGEST_MOVED = 400  # A statement with more bytes is not moved.
+_FARTHEST_MOVE = 3  # A statement is moved out of at most so many blocks.
 _REVERSED = {"<": ">=", "<=": ">=", ">": "<=", ">=": "<="}
 
 

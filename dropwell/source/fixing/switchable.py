@@ -19,7 +19,7 @@ from dropwell.source.syntax import (
 )
 from dropwell.source.types import CType, TypeKind
 
-FIRST_LINE = 100_000  # a compiler's error on this line plus N is in change N
+FIRST_LINE = 100_000  # A compiler's error on this line plus N is in change N.
 
 _IS = "dropwell_change"
 _PRELUDE = """extern int dropwell_change; extern long dropwell_fuel; int dropwell_out_of_fuel(void);

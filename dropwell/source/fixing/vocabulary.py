@@ -10,7 +10,7 @@ from dropwell.source.syntax import ancestors, declared_name, descendants, operan
 from dropwell.source.types import CType, TypeKind, TypeNames
 from game.engine.rules import Game
 
-_MOST_NAMES = 14  # the nearest ones
+_MOST_NAMES = 14  # Only the nearest variables are tried.
 
 
 class Vocabulary:

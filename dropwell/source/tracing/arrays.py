@@ -20,10 +20,10 @@ class Strip(NamedTuple):
 
 class Array(NamedTuple):
     name: str
-    member: str  # such as `.filled`, if its elements are structs
-    type: CType  # of one number
-    lines: tuple[Strip, ...]  # one for each first index, or only one if it is flat
-    pointers: tuple[Block, ...] = ()  # that lead to it
+    member: str  # If its elements are structs, this is a member such as `.filled`.
+    type: CType  # This is the type of one number.
+    lines: tuple[Strip, ...]  # There is one for each first index, or only one if the array is flat.
+    pointers: tuple[Block, ...] = ()  # The pointers in these blocks lead to it.
 
     def value(self, line: int, index: int) -> float | None:
         block, offset, stride, _ = self.lines[line]

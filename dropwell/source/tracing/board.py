@@ -14,13 +14,13 @@ from game.engine.shapes import Place
 from game.engine.well import Grid
 
 EMPTY = " "
-ZERO = "∅"  # a square that holds 0, in an array whose empty squares are characters
+ZERO = "∅"  # This marks a square that holds 0, in an array whose empty squares are characters.
 _BLANK = EMPTY + UNSET + ZERO
 _FILLED = re.compile(f"[^{_BLANK}]")
 _WORK_FOR_A_SQUARE = 20
 
-_MOST_SPARE_SHOWN = 4  # on each side of the well
-_LARGEST_SQUARE = 32  # bytes; more is a whole row or array
+_MOST_SPARE_SHOWN = 4  # So many spare rows or columns are drawn on each side of the well.
+_LARGEST_SQUARE = 32  # A use of more bytes is of a whole row or array.
 
 
 class OwnWell(NamedTuple):
@@ -28,11 +28,11 @@ class OwnWell(NamedTuple):
 
     name: str
     square_names: list[str]
-    row_numbers: list[int]  # the program's own
+    row_numbers: list[int]  # These are the program's own indexes.
     column_numbers: list[int]
-    top: int  # the game's first row and column among these
+    top: int  # The game's well starts in this row, and in the column `left`.
     left: int
-    width: int  # the game's
+    width: int  # This and the height are those of the game's well.
     height: int
     is_transposed: bool
     is_certain: bool

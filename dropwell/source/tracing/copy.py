@@ -45,11 +45,11 @@ class Site(NamedTuple):
 
     line: int
     function: str
-    loops: tuple[int, ...]  # the sites of those around it in its function, from the outermost
-    loop: int | None = None  # the site at which its loop starts, if it heads one
-    names: tuple[str, ...] = ()  # those in its test, or in its statement if it has no test
-    counters: tuple[str, ...] = ()  # of its loop
-    calls: tuple[str, ...] = ()  # as written, apart from those in any statement inside it
+    loops: tuple[int, ...]  # These loops are around it in its function, outermost first.
+    loop: int | None = None  # If it heads a loop, that starts at this site.
+    names: tuple[str, ...] = ()  # These are in its test, or in its statement if it has no test.
+    counters: tuple[str, ...] = ()  # Its loop counts with these variables.
+    calls: tuple[str, ...] = ()  # These are as written, without those in any statement inside it.
 
     @property
     def scanner(self) -> str:
@@ -61,16 +61,16 @@ class Site(NamedTuple):
 class Variable(NamedTuple):
     name: str
     type: CType
-    function: str  # empty for a global
+    function: str  # It is empty for a global.
     line: int
 
 
 class Access(NamedTuple):
     """A use of square brackets."""
 
-    array: str  # as written
+    array: str  # This is as the student wrote it.
     use: Use
-    names: tuple[tuple[str, ...], ...]  # those in each index
+    names: tuple[tuple[str, ...], ...]  # These are the names in each index.
 
 
 class TracedCopy:

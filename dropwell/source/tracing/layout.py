@@ -11,18 +11,18 @@ from dropwell.source.tracing.memory import Block, Memory, Object, Stop
 from dropwell.source.tracing.recorder import printed_in
 from game.engine.well import Grid, Well, row_pictures
 
-Index = tuple[int, int]  # a line of an array, and a place in it
+Index = tuple[int, int]  # This is a line of an array, and a place in that line.
 Table = list[list[Index]]
 Values = list[list[float | None]]
 Element = TypeVar("Element")
 
-_MOST_SPARE = 10  # rows or columns
+_MOST_SPARE = 10  # An array can have so many rows or columns more than the well.
 _MOST_SQUARES = 20_000
 
 
 class Arrangement(NamedTuple):
-    line_length: int = 0  # if the array is flat
-    is_transposed: bool = False  # its first index is the column
+    line_length: int = 0  # A flat array is cut into lines of this length.
+    is_transposed: bool = False  # Its first index is the column.
     is_floor_first: bool = False
 
     def table(self, array: Array) -> Table:
@@ -45,11 +45,11 @@ class Layout(NamedTuple):
     name: str
     member: str
     arrangement: Arrangement
-    size: tuple[int, int]  # the rows and columns of the arrangement's table
-    top: int  # the well's first row and column in it
+    size: tuple[int, int]  # The arrangement's table has so many rows and columns.
+    top: int  # The well starts in this row of the table, and in the column `left`.
     left: int
-    blanks: frozenset[float]  # the values of an empty square
-    is_certain: bool = True  # or no whole well was ever seen in it
+    blanks: frozenset[float]  # An empty square holds one of these.
+    is_certain: bool = True  # It is only a guess if no whole well was ever seen in the array.
 
 
 _EMPTY_CHARACTERS = {ord(" "), ord(".")}

@@ -14,10 +14,10 @@ from dropwell.source.errors import CannotFollowError
 from dropwell.source.tracing.copy import TracedCopy, Use, Variable
 from dropwell.source.types import CType, TypeKind, measured
 
-UNSET_BYTE = 0xA5  # fills a variable until it is given a value
+UNSET_BYTE = 0xA5  # This fills a variable until it is given a value.
 MOST_STEPS = 50_000
-MOST_DEPTH, _MOST_BLOCKS, _MOST_BLOCK_BYTES = 400, 4_096, 65_536  # as in recorder.c
-_MOST_WORK = 48_000_000  # in bytes that are kept, or in time that is worth as much
+MOST_DEPTH, _MOST_BLOCKS, _MOST_BLOCK_BYTES = 400, 4_096, 65_536  # recorder.c has the same limits.
+_MOST_WORK = 48_000_000  # Work is counted in bytes that are kept, or in time that is worth as much.
 _WORK_FOR_AN_EVENT, _WORK_FOR_A_BLOCK = 40, 10
 OVERWRITTEN = "Your program has written over the recording of its own steps."
 
@@ -31,7 +31,7 @@ class Stop(StrEnum):
     STEPS = "steps"
     DEPTH = "depth"
     BLOCKS = "blocks"
-    KILLED = "killed"  # the log just breaks off
+    KILLED = "killed"  # The log just breaks off.
     # These two are not in the log, but follow from it and from how the program itself ended.
     RECURSION = "recursion"
     PAUSE = "pause"
@@ -41,9 +41,9 @@ class Start(StrEnum):
     """How a step begins."""
 
     STEP = "step"
-    REPEAT = "repeat"  # a loop goes round again
-    ENTER = "enter"  # a function is called
-    LEAVE = "leave"  # a function has returned, and the line that called it goes on
+    REPEAT = "repeat"  # A loop goes round again.
+    ENTER = "enter"  # A function is called.
+    LEAVE = "leave"  # A function has returned, and the line that called it goes on.
 
 
 @dataclass(eq=False)
@@ -52,12 +52,12 @@ class Block:
 
     address: int
     data: bytearray
-    depth: int  # of the calls when it was made
+    depth: int  # So many calls were under way when it was made.
     variable: Variable | None = None
     type: CType | None = None
-    last_used: int = 0  # an offset
-    focus: int | None = None  # the offset to show, if the whole is too large
-    version: int = 0  # goes up with each change of the bytes
+    last_used: int = 0  # This is an offset.
+    focus: int | None = None  # If the whole is too large, the part at this offset is shown.
+    version: int = 0  # It goes up with each change of the bytes.
 
 
 class Object(NamedTuple):
@@ -104,13 +104,13 @@ class Stray(NamedTuple):
 
     array: str
     use: Use
-    names: tuple[str, ...]  # those in the bad index
+    names: tuple[str, ...]  # These are in the bad index.
     block: Block | None
     indexes: list[int]
-    level: int  # which of them
-    lowest: int  # that would have been allowed
+    level: int  # This says which of the indexes is the bad one.
+    lowest: int  # The index could have been from this to `highest`.
     highest: int
-    is_in_well: bool = False  # and it has a row and a column
+    is_in_well: bool = False  # It is in the well's array, and has a row and a column.
 
 
 @dataclass
@@ -120,10 +120,11 @@ class LoggedStep:
     start: Start
     site: int
     touches: list[Touch] = field(default_factory=list)
-    changes: list[tuple[Block, int, int]] = field(default_factory=list)  # offsets, from and to
-    test: bool | None = None  # how its condition came out
+    # Each has the offsets at which it starts and ends.
+    changes: list[tuple[Block, int, int]] = field(default_factory=list)
+    test: bool | None = None  # Its condition came out like this.
     stray: Stray | None = None
-    scanned: int | None = None  # what its last `fscanf` or the like returned
+    scanned: int | None = None  # Its last `fscanf`, or the like, returned this.
 
 
 def number_in(data: bytearray, offset: int, ctype: CType) -> float | None:

@@ -18,20 +18,21 @@ from dropwell.source.tracing.memory import MOST_STEPS, UNSET_BYTE, Stop
 from game.assessment.explaining.evidence import BadAccess
 from game.observing.observer import Outcome, Symptom
 
-_STEPS_OF_A_HANG = 20_000  # enough to tell which loop does not end
-_SLOWDOWN = 3  # the copy may take this many times the program's limit
-_NO_STAND_IN, _STAND_IN_BYTES = -1, (0, 1, ord(" "))  # empty or filled, in most programs
-_BUILDS = 3  # each spares the lines that the compiler refused in the one before
+_STEPS_OF_A_HANG = 20_000  # These are enough to tell which loop does not end.
+_SLOWDOWN = 3  # The copy may take this many times the program's limit.
+# In most programs, these bytes mean empty or filled.
+_NO_STAND_IN, _STAND_IN_BYTES = -1, (0, 1, ord(" "))
+_BUILDS = 3  # Each build spares the lines that the compiler refused in the one before.
 
 
 class Log(NamedTuple):
     text: str
     output: bytes
     is_endless: bool = False
-    met_the_clock: bool = False  # the copy was stopped while it waited
-    has_crashed: bool = False  # the program itself, at or after the end of the log
-    parts_at: BadAccess | None = None  # after this, the program and the copy do different things
-    agreed: int = 0  # bytes of output, until then
+    met_the_clock: bool = False  # The copy was stopped while it waited.
+    has_crashed: bool = False  # The program itself has crashed, at or after the end of the log.
+    parts_at: BadAccess | None = None  # After this, the program and the copy do different things.
+    agreed: int = 0  # Until then, so many bytes of their output were the same.
 
     def ends_with(self, *stops: Stop) -> bool:
         return self.text.endswith(tuple(f"stop {each.value}\n" for each in stops))

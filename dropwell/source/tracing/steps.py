@@ -18,8 +18,9 @@ class Loop:
 
     site: Site
     start: int
-    end: int = 0  # its last step
-    rounds: list[int] = field(default_factory=list)  # the first step of its body, each time
+    end: int = 0  # This is its last step.
+    # Each round of its body starts at one of these steps.
+    rounds: list[int] = field(default_factory=list)
     tests: list[int] = field(default_factory=list)
     is_testing: bool = True
 
@@ -29,13 +30,13 @@ class Step(NamedTuple):
 
     site: Site
     start: Start
-    level: int  # how many calls and loops it is in
+    level: int  # It is in so many calls and loops.
     calls: tuple[str, ...]
-    loops: tuple[Loop, ...]  # from the outermost, in any function
+    loops: tuple[Loop, ...]  # They can be in any function, and the outermost comes first.
     values: tuple[int, ...]
     picture: str
-    filled: int  # squares inside the well
-    reads: tuple[int, ...]  # squares of the well
+    filled: int  # This counts the filled squares inside the well.
+    reads: tuple[int, ...]  # It reads these squares of the well.
     writes: tuple[int, ...]
     test: bool | None
     printed: int

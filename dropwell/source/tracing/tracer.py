@@ -31,17 +31,17 @@ from game.observing.samples import sample_of
 from game.observing.workarounds import Feed
 from game.replay.playback import answer_to, play_moves, wells_after
 
-_SECONDS = 0.5  # a program that takes longer has far more steps than are recorded
-_ENDLESS_ROUNDS_KEPT = 12  # more than there are moves
+_SECONDS = 0.5  # A program that takes longer has far more steps than are recorded.
+_ENDLESS_ROUNDS_KEPT = 12  # An endless loop is shown for so many rounds more than there are moves.
 _MOVES_TO_FIND_THE_WELL = 3
 
 
 class Trace(NamedTuple):
     game: Game
     source: Source
-    drops: Sequence[Drop]  # the right ones
+    drops: Sequence[Drop]  # These are the right drops.
     recording: Recording
-    rounds: Sequence[range]  # the steps of each drop
+    rounds: Sequence[range]  # Each drop has a range of steps.
     output: bytes
     wrong: WrongStep | None
     endless_loop: Loop | None

@@ -17,15 +17,15 @@ UNSET = "?"
 
 class Shown(NamedTuple):
     name: str
-    value: str | tuple[tuple[str, ...], ...]  # the rows of a grid
-    labels: tuple[str, ...] = ()  # of the rows, if they are a struct's fields
-    owner: str = ""  # the function whose variable it is; empty for a global
+    value: str | tuple[tuple[str, ...], ...]  # A grid is given as its rows.
+    labels: tuple[str, ...] = ()  # These name the rows, if they are a struct's fields.
+    owner: str = ""  # This function has the variable. It is empty for a global.
 
 
 class _Remembered(NamedTuple):
     shown: tuple[int, ...]
-    versions: dict[Block, int]  # of the blocks that it was read from
-    foci: dict[Block, int | None]  # of those that are shown only in part
+    versions: dict[Block, int]  # It was read from these blocks, at these versions.
+    foci: dict[Block, int | None]  # These blocks are shown only in part, at these offsets.
 
     def is_current(self) -> bool:
         for block, version in self.versions.items():
@@ -141,7 +141,7 @@ class Scope:
             columns = ([as_text(m, "") for m in array.element(i).members()] for i in range(length))
             labels = tuple(name for name, _ in first.type.fields)
             yield Shown(array.name, tuple(zip(*columns, strict=True)), labels)
-        else:  # of a large array, only the part that was used last
+        else:  # Of a large array, only the part that was used last is shown.
             focus = self._foci[array.block] = array.block.focus
             used = -1 if focus is None else (focus - array.offset) // first.type.size
             if 0 <= used < length:

@@ -16,15 +16,15 @@ Squares = frozenset[Place]
 
 
 class WrongClear(Enum):
-    EARLY_CLEAR = auto()  # before the whole piece is in the well
-    FALSE_CLEAR = auto()  # with no full row
+    EARLY_CLEAR = auto()  # A row is cleared before the whole piece is in the well.
+    FALSE_CLEAR = auto()  # A row is cleared although none is full.
 
 
 class WrongStep(NamedTuple):
     step: int
     sentence: str
-    test: int | None = None  # the step that decided it
-    kind: WrongClear | None = None  # of a fault that the output alone does not show
+    test: int | None = None  # The test at this step decided it.
+    kind: WrongClear | None = None  # The output alone does not show these kinds.
 
 
 class WellHistory:

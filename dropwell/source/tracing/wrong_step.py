@@ -13,7 +13,7 @@ from dropwell.source.tracing.wrong_square import WellHistory, WrongStep
 from game.engine.rules import Drop, Game
 from game.wording import listed, printable
 
-_LARGEST_REAL_INDEX = 1_000_000  # the filling of a variable with no value is far beyond it
+_LARGEST_REAL_INDEX = 1_000_000  # The filling of a variable with no value is far beyond it.
 _WAITS_FOR_THE_CLOCK = {"clock", "time", "difftime"}
 _CRASHES = {
     Stop.CRASH: "The program crashes on line {}.",

@@ -16,11 +16,11 @@ from dropwell.web.fields import whole_number
 from dropwell.web.player.timelines import Timeline
 from dropwell.web.responses import gzipped
 
-SIZE = 16  # frames to a batch
-LISTED_MOVES = 200  # a longer list makes the page heavy, and each step slower to paint
+SIZE = 16  # A batch has so many frames.
+LISTED_MOVES = 200  # A longer list makes the page heavy, and each step slower to paint.
 _CACHE_BYTES = 16 * 1024 * 1024
 _LOCK = Lock()
-_DRAWING = Lock()  # threads that draw at once are no faster, and starve those that answer
+_DRAWING = Lock()  # Threads that draw at once are no faster, and starve those that answer.
 
 
 def init_app(app: Flask) -> None:

@@ -11,7 +11,7 @@ from dropwell.web.responses import download
 from game.engine.rules import Game
 
 _MOST_DROPS = 200
-_MOST_SQUARES = 1_000_000  # in all frames together, which a large well reaches sooner
+_MOST_SQUARES = 1_000_000  # This counts all frames together, so a large well reaches it sooner.
 
 
 def most_drops(game: Game) -> int:

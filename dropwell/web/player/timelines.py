@@ -18,16 +18,16 @@ from game.teaching.tracing import Traced, at_rest, trace
 class Outline(NamedTuple):
     """The frames that one step has."""
 
-    end: int  # its ticks are 0 up to this
-    stops: list[int]  # those after 0 that a clicker stops at
+    end: int  # Its ticks go from 0 to just below this.
+    stops: list[int]  # A clicker stops at these ticks, and at 0.
 
 
 class Timeline(ABC):
-    page: str  # the template of the whole page
-    partial: str  # and of what changes from frame to frame
+    page: str  # This template draws the whole page.
+    partial: str  # This one draws what changes from frame to frame.
     path: str
-    length: int  # its last step
-    options: dict[str, str]  # what every address in it has besides the position
+    length: int  # This is the number of its last step.
+    options: dict[str, str]  # Every address in it has these fields, besides the position.
 
     @abstractmethod
     def outline(self, step: int) -> Outline: ...

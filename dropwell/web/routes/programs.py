@@ -48,7 +48,7 @@ from game.teaching.algorithm import Action
 from game.teaching.tracing import moment_of
 from game.wording import quoted
 
-_TIMEOUTS_IN_ALL = 20  # others are waiting
+_TIMEOUTS_IN_ALL = 20  # A program gets less time than in a terminal, since others are waiting.
 _ACTIONS_OF_A_STAGE = {
     Stage.READING: [Action.READ],
     Stage.SHAPE: [Action.PICK],

@@ -22,7 +22,7 @@ from werkzeug.test import run_wsgi_app
 from dropwell.web.workers import HAS_LEFT, MOST_WAITING
 from game import limits
 
-_DRAWING_THREADS = 2  # more would only fight over the interpreter
+_DRAWING_THREADS = 2  # More threads would only fight over the interpreter.
 _PART_BYTES = 256 * 1024
 _SILENT_SECONDS, _UPLOAD_SECONDS = 20, 120
 _MOST_BYTES_READ = 4 * limits.REQUEST_BYTES  # A browser reads no refusal until it has sent all.

@@ -14,7 +14,7 @@ _VIRTUAL = re.compile(
     re.IGNORECASE,
 )
 _WIRELESS = re.compile(r"^(wl|en0$)|wi-?fi|wireless|wlan", re.IGNORECASE)
-_NARROWEST_SHARED_PREFIX = 29  # a tunnel has room only for its two ends
+_NARROWEST_SHARED_PREFIX = 29  # A tunnel has room only for its two ends.
 
 
 def likeliest_first(adapters: Iterable[ifaddr.Adapter]) -> dict[str, str]:

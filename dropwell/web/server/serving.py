@@ -22,7 +22,7 @@ from dropwell.web.server.networks import likeliest_first
 from game.errors import InputError
 from game.wording import printable
 
-_OPEN_FILES = 20_000  # each connection is one, and a browser keeps up to six
+_OPEN_FILES = 20_000  # Each connection is an open file, and a browser keeps up to six.
 _OFFER_OF_HTTP_2 = re.compile(rb"\A([A-Z]+ /.*\n(?:.+\r\n)*?)(?i:upgrade): h2c\r\n")
 _IDLE_SECONDS = 120
 _STALLED_MILLISECONDS = 60_000

@@ -12,7 +12,7 @@ from game.observing.landings import Landed, Landing
 from game.observing.shapes import rotation_seen, sideways
 from game.wording import counted
 
-_BOX_SIDE = 5  # the widest box that programs keep a piece in, and may copy whole
+_BOX_SIDE = 5  # Programs keep a piece in a box up to this wide, and may copy the whole box.
 _MOST_ROWS_AT_ONCE = 4
 
 

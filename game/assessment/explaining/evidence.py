@@ -15,10 +15,10 @@ class BadAccess(NamedTuple):
     """A use of memory at which a sanitizer has stopped the program."""
 
     line: int
-    what: str  # the rest of a sentence that starts with the line, with no name of the student's
+    what: str  # This ends a sentence that starts with the line. It has none of the student's names.
     pattern: Pattern = Pattern.CRASH
-    remarks: tuple[str, ...] = ()  # further sentences
-    array: str = ""  # its name, if that is known
+    remarks: tuple[str, ...] = ()  # These are further sentences.
+    array: str = ""  # It is empty if the array's name is not known.
 
     @property
     def quote(self) -> str:
@@ -38,14 +38,14 @@ class EndlessLoop(NamedTuple):
 class Facts(NamedTuple):
     """What a recorded run shows, on a fault's own input."""
 
-    stage: Stage | None = None  # that it is at, where it crashes or never goes on
+    stage: Stage | None = None  # The program is at this stage when it crashes or gets stuck.
     endless_loop: EndlessLoop | None = None
-    pause: int | None = None  # its line
-    writing_test: int | None = None  # the line of a test that fills a square
-    rise: int = 0  # rows above its place that the last piece is put, whole but out of sight
+    pause: int | None = None  # It pauses on this line.
+    writing_test: int | None = None  # The test on this line fills a square.
+    rise: int = 0  # The last piece is whole but out of sight, so many rows above its place.
     is_cleared_too_soon: bool = False
     is_cleared_wrongly: bool = False
-    is_array_right: bool = False  # although the output is not
+    is_array_right: bool = False  # The array is right, although the output is not.
 
 
 class Evidence:

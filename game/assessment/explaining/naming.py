@@ -10,7 +10,7 @@ from game.assessment.stage import PIECE_STAGES, Stage
 from game.observing.observer import Observation, Observer
 from game.replay.playback import right_wells
 
-_DROPS_SEARCHED = 400_000  # about a second
+_DROPS_SEARCHED = 400_000  # These take about a second.
 
 
 def known_mistakes_behind(

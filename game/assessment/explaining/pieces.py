@@ -13,7 +13,7 @@ from game.observing.shapes import difference, is_mirror_image, rotation_seen, si
 from game.wording import counted, listed
 
 _WRONG_SHAPES = (Landed.MISSING, Landed.MISSHAPEN, Landed.TURNED)
-_PIECES_BEYOND_A_TYPO = 3  # so many wrong shapes have one cause
+_PIECES_BEYOND_A_TYPO = 3  # So many wrong shapes have one cause.
 _TURNS_LISTED = 4
 
 

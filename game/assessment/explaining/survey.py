@@ -16,10 +16,10 @@ from game.observing.samples import by_rotation, middle
 from game.observing.shapes import sideways
 from game.wording import counted, numbered
 
-_NEAR = 3  # rows: how close to the top a trail starts, and how far a piece may have sunk
-_MOST_TYPOS = 2  # rotations; more, if also a third of all, have one cause
+_NEAR = 3  # A trail starts within so many rows of the top, and a piece sinks by at most so many.
+_MOST_TYPOS = 2  # If more rotations are wrong, and a third of all, they have one cause.
 _COLUMNS_LISTED = 3
-_FALSE_FULL_COUNTS = range(2, 6)  # one piece puts no more squares than these in a row
+_FALSE_FULL_COUNTS = range(2, 6)  # One piece puts no more squares than these in a row.
 
 
 def survey_faults(observer: Observer, rotations: Sequence[Sequence[Landing]]) -> list[Fault]:

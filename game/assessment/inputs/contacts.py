@@ -12,14 +12,14 @@ from game.observing.samples import by_rotation, middle
 Way = tuple[str, int, str]
 """A falling piece's letter, its rotation, and how it meets the piece below."""
 
-_BASES_TRIED = 60  # under each rotation; more find no new way in the two exercises
+_BASES_TRIED = 60  # More pieces under each rotation find no new way in the two exercises.
 
 
 class Contact(NamedTuple):
-    resting: list[int]  # the piece's own columns in which a square stops it
-    is_clear: bool  # there is nothing in its columns
-    is_nested: bool  # it reaches down past the top of what is in its columns
-    is_overhang: bool  # it would also fit lower down, where it cannot get to
+    resting: list[int]  # A square stops the piece in these of its own columns.
+    is_clear: bool  # There is nothing in its columns.
+    is_nested: bool  # It reaches down past the top of what is in its columns.
+    is_overhang: bool  # It would also fit lower down, where it cannot get to.
 
 
 def contact_of(grid: Grid, well: Well, move: Move) -> Contact:

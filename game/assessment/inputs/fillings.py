@@ -8,15 +8,15 @@ from game.engine.searching import Searcher
 from game.wording import counted
 
 _MOST_ROWS_AT_ONCE = 4
-_SEARCHED_SQUARES = 3_600  # so a small well gets many attempts, and a large one a single one
+_SEARCHED_SQUARES = 3_600  # A small well gets many attempts, and a large one gets a single one.
 _MOST_ATTEMPTS = 12
 
 
 class Filling(NamedTuple):
     name: str
     rows: Sequence[int]
-    has_top_square: bool = False  # in the top row, which a clear must move down too
-    gap: int | None = None  # a column to leave empty, so that no row is full
+    has_top_square: bool = False  # Then the top row has a square, which a clear must move down too.
+    gap: int | None = None  # This column is left empty, so that no row is full.
 
     def find(self, searcher: Searcher, most_attempts: int = _MOST_ATTEMPTS) -> list[Move] | None:
         """Search for moves that make this filling.

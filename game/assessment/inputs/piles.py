@@ -12,9 +12,10 @@ Meeting = tuple[object, ...]
 Skyline = dict[int, tuple[int, Move, int]]
 """For each column: its height, and the move and the number of the piece at its top."""
 
-_MOST_PAIRINGS = 200  # of two rotations at one offset; a game with more would need too many files
-_PARTNERS = 24  # rotations that each one is tried with
-_MOVES_TRIED = 120  # for each place in a pile
+# If rotations can meet in more ways, trying them all would need too many files.
+_MOST_PAIRINGS = 200
+_PARTNERS = 24  # Each rotation is tried with so many others.
+_MOVES_TRIED = 120  # So many are tried for each place in a pile.
 _LONGEST_PILE = 30
 _TOWERS_TRIED = 40
 
@@ -108,7 +109,7 @@ def _at_each_offset(bases: Sequence[Move], movers: Sequence[Move]) -> Iterator[t
 
 def _meetings(skyline: Skyline, move: Move) -> list[Meeting]:
     """Return the ways in which this move meets the pieces under it."""
-    rows: dict[int, int] = {}  # at which each column would stop it
+    rows: dict[int, int] = {}  # Each column would stop the piece in this row.
     for x, y in move.shape.at(move.column, 0):
         if x in skyline:
             rows[x] = max(rows.get(x, 0), skyline[x][0] - y)

@@ -14,14 +14,15 @@ from game.assessment.inputs.piles import meeting_piles
 from game.engine.rules import Game, Move
 from game.engine.searching import DropTest, Searcher
 
-_ATTEMPTS = 3  # for each filling
+_ATTEMPTS = 3  # Each filling is searched for so many times.
 _PILES = 3
 
 
 class Repertoire(NamedTuple):
     game: Game
     moves: tuple[Move, ...]
-    right_pairs: tuple[tuple[Move, ...], ...] | None = None  # those that fall right, if some do not
+    # If only some pairs fall right, they are these.
+    right_pairs: tuple[tuple[Move, ...], ...] | None = None
 
 
 @lru_cache(16)

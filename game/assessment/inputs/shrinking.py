@@ -6,7 +6,7 @@ from game.engine.rules import Game, Move
 from game.observing.observer import OutOfTimeError
 from game.replay.playback import wells_after
 
-_MOST_TRIES = 150  # each may be a run of the program
+_MOST_TRIES = 150  # Each try may be a run of the program.
 
 
 def is_legal(game: Game, moves: Sequence[Move]) -> bool:

@@ -18,10 +18,10 @@ Form = Mapping[str, Any]
 
 class Mistake(NamedTuple):
     id: str
-    pattern: Pattern  # which has its stage and its hint
+    pattern: Pattern  # The pattern has the stage and the hint.
     title: str
     meaning: str
-    forms: Sequence[Form]  # the commonest first
+    forms: Sequence[Form]  # The commonest comes first.
     applies: Callable[[Game], bool] = lambda game: True
 
 

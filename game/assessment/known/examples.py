@@ -13,7 +13,7 @@ from game.replay.playback import right_wells
 # How many files of each kind are tried.
 _SINGLE_MOVES = 200
 _RANDOM_FILES = 150
-_ATTEMPTS = 4  # for each of these sets of full rows:
+_ATTEMPTS = 4  # Each of these sets of full rows is searched for so many times.
 _FILLINGS = ([0], [1], [2], [0, 1], [1, 2])
 
 

@@ -19,14 +19,14 @@ from game.replay.playback import right_wells, wells_after
 _PIECES_BEYOND_CHANCE = 3
 # These searches take longest and find least: a long run that goes wrong twice ends in a jumble.
 _MOST_MOVES_FOR_PAIRS_AT_EDGES = 40
-COST_OF_A_REPLAY = 20  # in drops, before it has made any
+COST_OF_A_REPLAY = 20  # Starting a replay takes as long as so many drops.
 
 
 class Explanation(NamedTuple):
     """Known mistakes, each in one of its forms."""
 
     parts: tuple[tuple[Mistake, Form], ...]
-    at_edge: AtEdge | None = None  # what had to be assumed, if anything
+    at_edge: AtEdge | None = None  # This had to be assumed.
 
     @property
     def mistakes(self) -> list[Mistake]:

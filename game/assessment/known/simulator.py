@@ -37,12 +37,12 @@ class Behaviour(NamedTuple):
     read_rotation: Callable[[int], int] = lambda rotation: rotation
     last_line_plays: int = 1
     rotations: Callable[[Sequence[Shape]], Sequence[Shape]] = lambda shapes: shapes
-    direction: int = 1  # clockwise
+    direction: int = 1  # 1 is clockwise.
     copy_in: Callable[[Shape], Shape] = lambda shape: shape
     first_column: int = 0
     padding: Callable[[Shape, int], int] = lambda unturned, turns: 0
     land: Callable[[Grid, Well, int, Fall], Well] = land
-    clears_rows: bool | None = None  # as the game says
+    clears_rows: bool | None = None  # With None, it does as the game says.
     clear: Callable[[Grid, Well, RemoveRow], Well] = clear_every_row
     remove_row: RemoveRow = remove_row
     after_clear: Callable[[Grid, Well], Well] = lambda grid, well: well
@@ -75,7 +75,7 @@ def replay(
     clears_rows = game.clears_rows if behaviour.clears_rows is None else behaviour.clears_rows
     sky = grid.height + limits.PIECE_SIDE
     fall = _fall_from_just_above if at_edge is AtEdge.STICK else landing_row
-    pieces: dict[str, int] = {}  # long files repeat a few hundred lines
+    pieces: dict[str, int] = {}  # Long files repeat a few hundred lines.
 
     for number, move in _lines_played(moves, behaviour):
         if move.text not in pieces:

@@ -24,7 +24,7 @@ from game.replay.playback import last_well, play_moves, wells_after
 
 _ONE_ROW = Filling("", [0])
 _OWN_FILES = 3
-_LOW_ROWS = 4  # a program that is limited in what it can do is tried on these alone
+_LOW_ROWS = 4  # A program that is limited in what it can do is tried on these alone.
 
 
 def checks(inputs: Inputs) -> Iterator[Check]:

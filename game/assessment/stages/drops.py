@@ -18,9 +18,10 @@ from game.engine.well import EMPTY_WELL, full_rows
 from game.observing.observer import Observer, OutOfTimeError, Symptom
 from game.replay.playback import play_moves
 
-LONG_FILE = 30  # lines; such a file is slow to shrink, and may overrun an array of moves
+LONG_FILE = 30  # A file of more lines is slow to shrink, and may overrun an array of moves.
 _FEWEST_LINES_OF_A_LIMIT = 5
-_EXACT_LIMITS = 50  # lines; a larger limit may be in bytes, and so differ from file to file by:
+# A limit of more lines may be one of bytes, and so differ a little from file to file.
+_EXACT_LIMITS = 50
 _LEEWAY = 1 / 8
 
 

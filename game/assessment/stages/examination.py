@@ -29,8 +29,8 @@ class Examination:
 
     observer: Observer
     step: Step = Step.PRINT
-    files: Files = ()  # the inputs of this step's cases
-    failed: Files = ()  # those of them that end, with a wrong output
+    files: Files = ()  # These are the inputs of this step's cases.
+    failed: Files = ()  # On these the program ends, but with a wrong output.
     faults: tuple[Fault, ...] = ()
 
     @property

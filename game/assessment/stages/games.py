@@ -14,10 +14,10 @@ from game.engine.rules import Game
 from game.engine.searching import Searcher
 
 RANDOM_GAMES, RANDOM_GAME_COUNT = "random games", 8
-_RANDOM_MOVES = 60  # less those that do not fit
+_RANDOM_MOVES = 60  # Those that do not fit are left out.
 _SHORT_GAMES, _SHORT_LENGTH = 3, 20
-_LONG_LENGTHS = (150, 1_200)  # past the array sizes that beginners pick
-_OUTPUT_BYTES = 500_000  # half of what a program may print
+_LONG_LENGTHS = (150, 1_200)  # These are past the array sizes that beginners pick.
+_OUTPUT_BYTES = 500_000  # This is half of what a program may print.
 _HEADER_BYTES = 50
 
 

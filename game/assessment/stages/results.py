@@ -15,13 +15,13 @@ from game.observing.observer import Observation
 class Judgement(Enum):
     RIGHT = auto()
     WRONG = auto()
-    HIDDEN = auto()  # by another fault
+    HIDDEN = auto()  # Another fault is in the way.
 
 
 class Result(NamedTuple):
     judgement: Judgement
-    fault: Fault | None = None  # the same one for all the results that it accounts for
-    seen: Sequence[Observation] = ()  # inputs that tried this stage alone, and their wells
+    fault: Fault | None = None  # All the results that one fault accounts for have the same one.
+    seen: Sequence[Observation] = ()  # These inputs tried this stage alone.
 
 
 HIDDEN = Result(Judgement.HIDDEN)
@@ -30,10 +30,12 @@ HIDDEN = Result(Judgement.HIDDEN)
 class Check(NamedTuple):
     stage: Stage
     name: str
-    files: Files  # its inputs, each of which is a test case
-    examine: Callable[[Examination, Files], Result]  # a program that has failed some case
-    earliest_step: Step = Step.PLACE  # even if an earlier one could play its inputs
-    step: Step = Step.FINISH  # at which it is made
+    files: Files  # Each of its inputs is a test case.
+    # It is called only for a program that has failed some case.
+    examine: Callable[[Examination, Files], Result]
+    # It waits for this step, even if an earlier one could play its inputs.
+    earliest_step: Step = Step.PLACE
+    step: Step = Step.FINISH  # It is made at this step.
 
 
 def result_of(fault: Fault | None, seen: Sequence[Observation] = ()) -> Result:

@@ -31,7 +31,7 @@ _STYLES: dict[str, Callable[[str, Random], str]] = {
         c + random.choice(("  ", "\t ", "     ")) if c == " " else c for c in text
     ),
 }
-_TURN_COUNTS = {  # all fit a C int
+_TURN_COUNTS = {  # All of these fit a C int.
     "4 turns": (4,),
     "5 to 9 turns": (5, 7),
     "10 to 99 turns": (10, 13, 27),
