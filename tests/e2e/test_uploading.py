@@ -156,7 +156,7 @@ def test_links_to_bad_lines_follow_the_text(page):
 def test_a_pasted_link_opens_here(page, link_to):
     page.goto("/")
     page.get_by_role("textbox").fill(f"https://cs.example/dropwell{link_to(T_SAMPLE)}?step=2")
-    page.get_by_role("button", name="Run").click()
+    follow(page, "Run", "button")
     expect_well(page, [".#....#.", "###..###"])
 
 
