@@ -45,7 +45,7 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def numbered(noun: str, numbers: Iterable[int]) -> str:
+def numbered(noun: str, numbers: Iterable[object]) -> str:
     """Return a noun with its numbers, such as "row 3" or "rows 3 and 4"."""
     numbers = list(numbers)
     return f"{noun}{'' if len(numbers) == 1 else 's'} {listed(numbers)}"

@@ -38,11 +38,10 @@ def assess(
     exercise = Exercise(game, checks_of(game, seed), cases_of(game, seed), file_names)
     counts = count_steps(game, exercise.cases, runs, through)
     is_whole = counts[-1].step is Step.FINISH
-    if (
-        seed
-        and is_whole
-        and (lookup := lookup_of_the_kit(game, runs, exercise.cases, counts[-1].wrong))
-    ):
+    lookup = None
+    if seed and is_whole:
+        lookup = lookup_of_the_kit(game, runs, exercise.cases, counts[-1].wrong)
+    if lookup:
         exam = Examination(Observer(game, runs, OutputFormat.of(game)), faults=(lookup,))
         results = [
             result_of(None if c.stage is Stage.PRINTING else lookup) for c in exercise.checks

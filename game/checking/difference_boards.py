@@ -26,7 +26,8 @@ def boards_of(run: Run, pair: Pair, numbers: Sequence[int] = ()) -> tuple[Board,
     for square, places in kinds.items():
         for x, y in places:
             rows[y][x] = square
-    for x, y in sorted(right ^ theirs, key=lambda place: place[::-1])[:1]:
+    if right != theirs:
+        y, x = min((y, x) for x, y in right ^ theirs)
         rows[y][x] = rows[y][x]._replace(states=(*rows[y][x].states, "first-wrong"))
     board = Board(grid.width, [], rows[::-1], numbers=numbers, is_from_top=run.counts_from_top)
     return settled_board(run, pair.drop, pair.drop)._replace(numbers=numbers), board

@@ -46,11 +46,13 @@ def ending_in_the_answer(game: Game, lines: list[NumberedLine], answer: str) -> 
         is_too_tall = has_a_row_above and not game.output.every_drop
         if is_too_tall or not texts[end].startswith(last):
             return None
-        is_whole = texts[end] == last and not game.output.wall
-        rows = game.grid.height - (not is_whole and not game.output.wall)
-        own, after, faults = _with_its_ending(
-            game, lines[start : end + is_whole], lines[end + is_whole :], rows
-        )
+        # The last line is a floor, or else a row that may have a prompt straight after it.
+        rows = game.grid.height
+        if not game.output.wall and texts[end] == last:
+            end += 1
+        elif not game.output.wall:
+            rows -= 1
+        own, after, faults = _with_its_ending(game, lines[start:end], lines[end:], rows)
         if _has_more_output(game, after) or _is_only_rows(game, lines[:start]):
             return None
         others = _written(lines[:start] + after)

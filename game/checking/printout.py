@@ -93,7 +93,7 @@ def read_printout(
     ]
     joined = dict.fromkeys(n for (n, _), (other, _) in pairwise(lines) if n == other)
     faults += [FormatFault(Part.SPACING, "Each row needs a newline at its end.", n) for n in joined]
-    usual_height = len(boards[0].rows) if len(boards) > 1 else height if rest else height - 1
+    usual_height = len(boards[0].rows) if len(boards) > 1 else height - 1
     if boards and not rest and len(boards[-1].rows) < min(height, usual_height):
         cut_off = boards.pop()
         rest = [line for line in cut_off.before if line.number < cut_off.rows[0].number]
@@ -130,7 +130,7 @@ def _without_lids(game: Game, lines: list[PrintedLine]) -> list[PrintedLine]:
     """
     height = game.grid.height
     blocks = [list(group) for _, group in groupby(lines, lambda line: bool(line.row))]
-    tall = [each for each in blocks if each[0].row and 0 < len(each) - height <= 2 < height]
+    tall = [each for each in blocks if each[0].row and height > 2 and len(each) - height in (1, 2)]
 
     def is_solid(line: PrintedLine) -> bool:
         return (
@@ -195,13 +195,15 @@ def _split(game: Game, lines: list[PrintedLine]) -> tuple[list[_Board], list[Pri
             others.append(line)
             if is_open and (len(boards[-1].rows) >= height or _ends_board(game, line.text)):
                 is_open = False
-    # Boards with no line between them run together.
-    return [
-        _Board(board.before if start == 0 else [], board.rows[start : start + size])
-        for board in boards
-        for size in [len(board.rows) if len(board.rows) % height else height]
-        for start in range(0, len(board.rows), size)
-    ], others
+    return [each for board in boards for each in _boards_apart(board, height)], others
+
+
+def _boards_apart(board: _Board, height: int) -> list[_Board]:
+    """Split a board that is really several, printed with no line between them."""
+    if len(board.rows) % height:
+        return [board]
+    starts = range(0, len(board.rows), height)
+    return [_Board(board.before if n == 0 else [], board.rows[n : n + height]) for n in starts]
 
 
 def _ends_board(game: Game, text: str) -> bool:

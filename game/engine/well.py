@@ -9,6 +9,7 @@ well 3 wide
 Integers are immutable, and one `&` tests a whole piece against the whole well.
 """
 
+import math
 from collections.abc import Iterable
 from typing import Final
 
@@ -54,7 +55,7 @@ def to_places(grid: Grid, bits: int) -> list[Place]:
 
 
 def stack_height(grid: Grid, well: Well) -> int:
-    return -(-well.bit_length() // grid.stride)
+    return math.ceil(well.bit_length() / grid.stride)
 
 
 def landing_row(grid: Grid, well: Well, piece: int) -> int:

@@ -59,7 +59,7 @@ def obstacle(observer: Observer) -> Obstacle | None:
     wells = [observer.see([move]).well or 0 for move in sample]
     if not any(observer.see([middle(each)]).well for each in by_rotation(legal_moves(game))):
         return Obstacle.NOTHING_LANDS
-    if len(set(wells)) == 1 < len(sample) and wells[0]:
+    if len(sample) > 1 and len(set(wells)) == 1 and wells[0]:
         return Obstacle.SAME_WELL
     if all(
         well & move.bits == move.bits and squares.count(well) == 2 * squares.count(move.bits)
@@ -68,9 +68,8 @@ def obstacle(observer: Observer) -> Obstacle | None:
         return Obstacle.LANDS_TWICE
     columns, rows = _size(observer, sample)
     wrong_sides = (columns != game.grid.width) + (rows != game.grid.height)
-    is_readable = (
-        wrong_sides <= bool(observer.distortion.part) or _tally(observer, sample).right == 1
-    )
+    allowed = 1 if observer.distortion.part else 0
+    is_readable = wrong_sides <= allowed or _tally(observer, sample).right == 1
     return None if is_readable else Obstacle.UNREADABLE
 
 

@@ -41,9 +41,9 @@ def stops(run: Run, number: int, by_line: bool) -> str:
         columns_on.setdefault(owner(run.stacks[number - 1], place), []).append(place[0])
     reasons: list[str] = []
     for support, columns in columns_on.items():
-        verb = "" if reasons else " rests" if len(columns) == 1 else " rest"
+        verb = " rests" if len(columns) == 1 else " rest"
         name = _name(run, support, by_line) if support else "the floor"
-        reasons.append(f"{numbered('column', columns)}{verb} on {name}")
+        reasons.append(f"{numbered('column', columns)}{'' if reasons else verb} on {name}")
     if len(reasons) > 1:
         reasons[-1] = f"and {reasons[-1]}"
     return f"{run.drops[number - 1].move.piece} stops here: {', '.join(reasons)}"

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice
+from itertools import islice, takewhile
 
 from game import limits
 from game.builtin import catalogue
@@ -118,5 +118,6 @@ def play_text(
 
 def shared_moves(first: Run, second: Run) -> int:
     """Return how many moves are the same at the start of two runs."""
-    pairs = list(zip(first.moves, second.moves, strict=False))
-    return next((n for n, (a, b) in enumerate(pairs) if a[:3] != b[:3]), len(pairs))
+    pairs = zip(first.moves, second.moves, strict=False)
+    are_same = (a.orientation == b.orientation and a.column == b.column for a, b in pairs)
+    return len(list(takewhile(bool, are_same)))

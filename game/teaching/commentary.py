@@ -41,7 +41,8 @@ def sentence(run: Run, number: int, traced: Traced, indices: Indices) -> str:
 
 def _at_rest(run: Run, step: int, line: Action, indices: Indices) -> str:
     if line is Action.START:
-        top, floor = (0, run.game.grid.height - 1)[:: 1 if indices.from_top else -1]
+        last = run.game.grid.height - 1
+        top, floor = (0, last) if indices.from_top else (last, 0)
         return f"The well is an array: `well[{top}]` is its top row, `well[{floor}]` its lowest."
     if step > len(run.legal_drops):
         return "A square is still above the well, so it overflows, and play stops."

@@ -185,7 +185,7 @@ def _positions(scene: Scene, run: Run) -> Iterator[tuple[int, int]]:
             ]
             yield from chosen[-scene.last :]
         else:
-            yield from ((step, tick) for tick in range(1 + (scene.view == "predict")))
+            yield from ((step, tick) for tick in range(2 if scene.view == "predict" else 1))
 
 
 def _is_worth_a_slide(traced: Traced) -> bool:

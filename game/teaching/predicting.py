@@ -15,6 +15,7 @@ from game.replay.runs import Run
 Tally = Mapping[int, bool]
 """For each step that was answered, whether the first answer was right."""
 
+_MARKS = {True: "y", False: "n", None: "-"}
 _DAMAGED = "The tally in this link is damaged."
 
 
@@ -45,7 +46,7 @@ def write_tally(tally: Tally) -> str:
     """Write a mark for each step, deflated so that thousands of answers fit in an address."""
     if not tally:
         return ""
-    marks = "".join("ny"[tally[step]] if step in tally else "-" for step in range(max(tally) + 1))
+    marks = "".join(_MARKS[tally.get(step)] for step in range(max(tally) + 1))
     return "z" + base64.urlsafe_b64encode(zlib.compress(marks.encode(), 9)).decode().rstrip("=")
 
 

@@ -13,10 +13,8 @@ from game.replay.playback import wells_after
 
 def compare_drops(observer: Observer, moves: Sequence[Move]) -> Comparison | None:
     """Return the program's wells beside the right ones, or None if it has run out of time."""
-    observer, right = (
-        replace(observer.plain, counts_boards=False),
-        wells_after(observer.game, moves),
-    )
+    observer = replace(observer.plain, counts_boards=False)
+    right = wells_after(observer.game, moves)
     with suppress(OutOfTimeError):
         if not moves:
             seen = observer.see(moves)

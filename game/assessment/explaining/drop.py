@@ -62,9 +62,8 @@ def _in_another_row(
 ) -> WrongDrop | None:
     """Describe the drop if the piece is whole and in its column, but has stopped in a wrong row."""
     grid = game.grid
-    for row in sorted(range(1 - move.shape.height, grid.height), key=lambda y: abs(y - right_row))[
-        1:
-    ]:
+    other_rows = [row for row in range(1 - move.shape.height, grid.height) if row != right_row]
+    for row in sorted(other_rows, key=lambda row: abs(row - right_row)):
         piece = squares.below(grid, squares.raised(grid, move.bits, row), grid.height)
         landed = before | piece
         if after not in (landed, _without_rows(grid, landed, full_rows(grid, landed))):
@@ -98,11 +97,8 @@ def _wrong_clear(grid: Grid, landed: Well, after: Well) -> WrongDrop:
         return WrongDrop(Pattern.ROW_STAYS, "A full row stays in the well.")
     for gone in (rows for size in range(1, len(full)) for rows in combinations(full, size)):
         if after == _without_rows(grid, landed, gone):
-            claim = f"When {len(full)} rows are full at once, only {len(gone)} of them goes."
-            return WrongDrop(
-                Pattern.ROW_STAYS, claim.replace("goes", "go") if len(gone) > 1 else claim
-            )
-
+            only = "only 1 of them goes" if len(gone) == 1 else f"only {len(gone)} of them go"
+            return WrongDrop(Pattern.ROW_STAYS, f"When {len(full)} rows are full at once, {only}.")
     right, lowest = _without_rows(grid, landed, full), min(full)
     wrong = to_places(grid, right ^ after)
     if after == squares.without(landed, sum(squares.whole_row(grid, row) for row in full)):
@@ -124,7 +120,7 @@ def _wrong_clear(grid: Grid, landed: Well, after: Well) -> WrongDrop:
 def _false_clear(grid: Grid, landed: Well, after: Well) -> WrongDrop | None:
     """Describe the drop if a row that should stay has vanished."""
     sizes = {y: squares.count(landed & squares.whole_row(grid, y)) for y in range(grid.height)}
-    fullest = sorted(filter(sizes.__getitem__, sizes), key=lambda y: -sizes[y])
+    fullest = sorted((y for y in sizes if sizes[y]), key=lambda y: -sizes[y])
     choices = [
         *([y] for y in fullest),
         *(fullest[:size] for size in range(2, _MOST_ROWS_AT_ONCE + 1)),

@@ -21,10 +21,13 @@ _CHARACTERS_SHOWN = 100
 def fault_of_format(
     faults: Sequence[FormatFault], moves: Sequence[Move], boards_are_right: bool = False
 ) -> Fault:
-    firsts = list({fault.kind: fault for fault in reversed(faults)}.values())[::-1][:_KINDS_TOLD]
-    firsts.sort(key=lambda fault: fault.line)
+    """Make one fault of a few kinds of fault in the format, with the first example of each."""
+    first_of_each_kind = {fault.kind: fault for fault in reversed(faults)}
+    firsts = sorted(list(first_of_each_kind.values())[::-1][:_KINDS_TOLD], key=lambda f: f.line)
     kinds = " ".join(fault.kind for fault in firsts)
-    fault = found(Pattern.FORMAT, f"{kinds}{' The boards are right.' * boards_are_right}", moves)
+    fault = found(
+        Pattern.FORMAT, f"{kinds} The boards are right." if boards_are_right else kinds, moves
+    )
     details = tuple(line for each in firsts for line in _shown(each))
     return replace(fault, details=details, format_faults=tuple(firsts))
 

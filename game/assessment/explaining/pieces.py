@@ -43,7 +43,8 @@ def piece_faults(game: Game, landings: Sequence[Landing]) -> Iterator[Fault]:
     # A half-finished program lacks some pieces, and whatever is wrong with the rest is apart.
     landing = {each.move.piece for each in left if each.kind is not Landed.MISSING}
     absent = [each for each in left if each.move.piece not in landing]
-    if landing and len(pieces := tuple(sorted({each.move.piece for each in absent}))) > 1:
+    pieces = tuple(sorted({each.move.piece for each in absent}))
+    if landing and len(pieces) > 1:
         claim = f"{listed(pieces)} do not show in your well yet."
         yield replace(take(Pattern.PIECE_MISSING, absent, ""), pieces=pieces, claim=claim)
 
@@ -185,4 +186,6 @@ def _how_it_floats(game: Game, wrong: Sequence[Landing]) -> str:
     if _stay_at_the_top(game, wrong):
         return "stays at the top of the well, and does not fall"
     rows = {each.row for each in wrong}
-    return f"stops {counted(min(rows), 'row') + ' ' if len(rows) == 1 else ''}above the floor"
+    if len(rows) > 1:
+        return "stops above the floor"
+    return f"stops {counted(min(rows), 'row')} above the floor"

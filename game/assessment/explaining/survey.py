@@ -81,9 +81,8 @@ def _of_later_stages(
 
     def fault(pattern: Pattern, claim: str, hit: list[Landing]) -> tuple[list[Fault], set[Landing]]:
         first = next((each for each in hit if each.squares), hit[0])
-        return [replace(found(pattern, claim, [first.move]), hit=tuple(e.move for e in hit))], set(
-            hit
-        )
+        moves = tuple(each.move for each in hit)
+        return [replace(found(pattern, claim, [first.move]), hit=moves)], set(hit)
 
     def is_common(hit: list[Landing]) -> bool:
         tried = len({each.move.orientation for each in every})
@@ -174,9 +173,10 @@ def _at_some_columns(
     """Make the fault for pieces that are right in most columns, and wrong in the `odd` landings."""
     game, first = observer.game, odd[0]
     moves = [each.move for each in odd]
-    if all(move.column + move.shape.width == game.grid.width for move in moves):
+    columns = sorted({move.column for move in moves})
+    if all(move.columns.stop == game.grid.width for move in moves):
         where = "against the right wall"
-    elif len(columns := sorted({move.column for move in moves})) <= _COLUMNS_LISTED:
+    elif len(columns) <= _COLUMNS_LISTED:
         where = "against the left wall" if columns == [0] else f"in {numbered('column', columns)}"
     else:
         where = "in some columns"
@@ -192,7 +192,7 @@ def _at_some_columns(
     pattern = Pattern.AT_SOME_COLUMNS
     claim = f"{scope.capitalised} is right elsewhere, but not {where}: `{first.move.text}` {what}."
     is_stuck = {(each.kind, each.column) for each in odd} == {(Landed.SHIFTED, first.column)}
-    if is_stuck and len({move.column for move in moves}) > _COLUMNS_LISTED:
+    if is_stuck and len(columns) > _COLUMNS_LISTED:
         pattern = Pattern.SHIFTED
         claim = f"{scope.capitalised} lands in column {first.column}, whatever its move says."
     elif all(each.kind is Landed.FLOATS for each in odd):

@@ -17,7 +17,8 @@ def shrink(
     game: Game, moves: Sequence[Move], still_fails: Callable[[list[Move]], bool]
 ) -> list[Move]:
     """Take ever shorter stretches out of the moves while they still fail, down to one move."""
-    moves, size, tries = list(moves), max(1, len(moves) // 2), 0
+    moves, tries = list(moves), 0
+    size = max(1, len(moves) // 2)
     while True:
         length = len(moves)
         # From the end, since what follows a removed move often stops being legal.

@@ -67,8 +67,9 @@ def _land_as_rectangle(grid: Grid, well: Well, piece: int, fall: Fall) -> Well:
 
 def _sink(erases: bool, grid: Grid, well: Well, piece: int, fall: Fall) -> Well:
     row = fall(grid, well, squares.highest(squares.below(grid, piece, 1)))
-    for passed in range(row, min(stack_height(grid, well), grid.height) if erases else row):
-        well = squares.without(well, squares.raised(grid, piece, passed))
+    if erases:
+        for passed in range(row, min(stack_height(grid, well), grid.height)):
+            well = squares.without(well, squares.raised(grid, piece, passed))
     return well | squares.raised(grid, piece, row)
 
 

@@ -117,8 +117,8 @@ def _fall_from_just_above(grid: Grid, well: Well, piece: int) -> int:
 
 def _lines_played(moves: Sequence[Move], behaviour: Behaviour) -> list[tuple[int, Move]]:
     lines = list(enumerate(moves, 1))
-    lines[-1:] *= behaviour.last_line_plays
-    return [line for line in lines if behaviour.reads_line(line[1])]
+    played = lines[:-1] + lines[-1:] * behaviour.last_line_plays
+    return [(number, move) for number, move in played if behaviour.reads_line(move)]
 
 
 def _piece(game: Game, move: Move, behaviour: Behaviour, at_edge: AtEdge | None) -> int:

@@ -58,7 +58,9 @@ class Search(NamedTuple):
     find: Callable[[Examination], Iterable[Fault | None]]
 
 
-_FROM_PLACE, _FROM_FALL, _FROM_TURN = (list(Step)[first:] for first in (1, 2, 3))
+_FROM_PLACE, _FROM_FALL, _FROM_TURN = (
+    list(Step)[step.order :] for step in (Step.PLACE, Step.FALL, Step.TURN)
+)
 SEARCHES = (
     Search([Step.PRINT], (), printing.faults_in_the_first_case),
     Search(_FROM_PLACE, (), opening_faults),

@@ -40,7 +40,9 @@ def wrong_drop(observer: Observer, moves: Sequence[Move]) -> Fault | None:
     when = "When a row is full" if clears else "When a piece lands among others"
     if seen.outcome.symptom:
         return aborted(stage, when, seen)
-    lacks_a_well = observer.counts_boards and game.output.every_drop and moves[len(seen.wells) :]
+    lacks_a_well = (
+        observer.counts_boards and game.output.every_drop and len(seen.wells) < len(moves)
+    )
     if seen.well is None or seen.well == drops[-1].well or lacks_a_well:
         claim = f"{when}, your program does not print the wells that it should."
         pattern = Pattern.ROWS_MOVE_WRONG if clears else Pattern.LANDS_WRONG

@@ -176,7 +176,7 @@ def _pairs_tried(exam: Examination) -> tuple[Fault | None, dict[Way, bool]]:
     drops = {way: drop for way, drop in drops.items() if not drop or drop.stage is Stage.FALLING}
     wrong, fault = list(filter(None, drops.values())), exam.fault_at(Stage.FALLING)
     if wrong and not fault:
-        ((commonest, _),) = Counter(drop.pattern for drop in wrong).most_common(1)
+        commonest, _ = Counter(drop.pattern for drop in wrong).most_common()[0]
         usual = next(drop for drop in wrong if drop.pattern is commonest)
         lasts = (pair[-1] for pair in exam.pairs.values())
         scope = scope_of(exam.game, (drop.moves[-1] for drop in wrong), lasts)

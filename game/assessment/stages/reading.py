@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache, partial
 
-from game.assessment.faults import Fault, found, idle
+from game.assessment.faults import Fault, found
 from game.assessment.inputs.saved import Files, Inputs
 from game.assessment.inputs.shrinking import shrink
 from game.assessment.patterns import Pattern
@@ -90,5 +90,5 @@ def _lines_fault(exam: Examination) -> tuple[Fault | None, tuple[int, ...]]:
     if not (claim := _WHICH_LINES.get(plays, observer.workaround.claim if is_aided else "")):
         return None, plays
     moves = shrink(exam.game, three, lambda moves: not unaided.is_right(moves))
-    fault = (idle if plays == (1, 0, 0) else found)(Pattern.LINES, claim, moves)
-    return exam.confirmed(replace(fault, spoils_most_files=True)), plays
+    fault = found(Pattern.LINES, claim, moves)
+    return exam.confirmed(replace(fault, spoils_most_files=True, is_idle=plays == (1, 0, 0))), plays

@@ -23,8 +23,8 @@ def checks(inputs: Inputs) -> Iterator[Check]:
 
 
 def _rotation(exam: Examination, files: Files) -> Result:
-    ((move,),) = files
-    accepted = [files[0][0].shape]
+    move = files[0][0]
+    accepted = [move.shape]
     # A wrong shape only has to be turned rightly. A mirror image turns the other way.
     if exam.game.turns_clockwise and (own := _unturned(exam, move)):
         turns = move.rotation - first_rotation(exam.game, move.piece)

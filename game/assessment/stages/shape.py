@@ -36,7 +36,7 @@ def checks_of_repeats(inputs: Inputs) -> Iterator[Check]:
 
 
 def _shape(exam: Examination, files: Files) -> Result:
-    ((move,),) = files
+    move = files[0][0]
     game = exam.game
     own = [each.orientation for each in legal_moves(game) if each.piece == move.piece]
     fault = fault_in(exam, Stage.SHAPE, own if game.turns_clockwise else [move.orientation])

@@ -120,10 +120,10 @@ def _spelling_fault(observer: Observer, moves: Sequence[Move], is_large: bool) -
         what = f"with {move.rotation:,} turns"
     elif move.text.split() == tidy.split():
         what = "with tabs" if "\t" in move.text and "  " not in move.text else "with more spaces"
+    elif move.text.islower():
+        what = "in lower case"
     else:
-        what = "in lower case" if move.text.islower() else "with an upper-case `R` or `C`"
-        if not (move.text.islower() or move.text.isupper()):
-            what = "in mixed case"
+        what = "with an upper-case `R` or `C`" if move.text.isupper() else "in mixed case"
     if seen.outcome.symptom:
         return aborted(Stage.READING, f"On a line {what}", seen)
     how = "is not played" if seen.well in (None, EMPTY_WELL) else "lands wrongly"
