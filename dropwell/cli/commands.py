@@ -24,8 +24,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(encoding="utf-8", newline="\n")
     try:
         words = list(arguments or sys.argv[1:])
-        options = make_parser().parse_args(_with_command(words))
-        options.is_plain = _with_command(words) is not words
+        is_plain = _names_no_command(words)
+        options = make_parser().parse_args(["serve", *words] if is_plain else words)
+        options.is_plain = is_plain
         options.after_dashes = words[words.index("--") + 1 :] if "--" in words else []
         start_logging(options.verbose)
         signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -53,11 +54,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return status
 
 
-def _with_command(arguments: Sequence[str]) -> Sequence[str]:
-    """Return the arguments, with `serve` put first if they name no command."""
-    flag = arguments[0] if arguments else "--"
-    is_general = flag != "--" and ("--help".startswith(flag) or "--version".startswith(flag))
-    return ["serve", *arguments] if flag.startswith("--") and not is_general else arguments
+def _names_no_command(words: Sequence[str]) -> bool:
+    """Return whether there are no arguments, or they start with a flag of `serve`."""
+    first = words[0] if words else "--"
+    # argparse takes the start of a flag for the whole flag.
+    is_general = first != "--" and ("--help".startswith(first) or "--version".startswith(first))
+    return first.startswith("--") and not is_general
 
 
 def make_parser() -> argparse.ArgumentParser:

@@ -87,13 +87,7 @@ def _marking(options: Namespace, chosen: MarkingSettings) -> Marking:
     with blaming(options.rubric or "the remembered rubric"):
         rubric = read_rubric(chosen.rubric or "", game)
     with blaming(options.gradebook or "the remembered gradebook"):
-        content = None if chosen.gradebook is None else chosen.gradebook.encode("latin-1")
-        gradebook = None if content is None else Gradebook(content, chosen.column)
-        if gradebook and not all(number_in(student.points) for student in gradebook.students):
-            raise InputError(
-                f"{quoted(gradebook.title)} is out of 0 points, so every mark would be 0. "
-                "Give the assignment its points, and export the gradebook again."
-            )
+        gradebook = _gradebook(chosen)
     compiler = find_compiler(chosen.compiler or "gcc")
     confinement = _confinement(options.no_sandbox, compiler, game)
     warnings = list(compiler_warnings(confinement, compiler, game))
@@ -111,6 +105,18 @@ def _marking(options: Namespace, chosen: MarkingSettings) -> Marking:
         is_export_fresh=bool(options.gradebook),
         warnings=warnings,
     )
+
+
+def _gradebook(chosen: MarkingSettings) -> Gradebook | None:
+    if chosen.gradebook is None:
+        return None
+    gradebook = Gradebook(chosen.gradebook.encode("latin-1"), chosen.column)
+    if not all(number_in(student.points) for student in gradebook.students):
+        raise InputError(
+            f"{quoted(gradebook.title)} is out of 0 points, so every mark would be 0. "
+            "Give the assignment its points, and export the gradebook again."
+        )
+    return gradebook
 
 
 def autograder(options: Namespace) -> int:
@@ -154,16 +160,14 @@ def _given(options: Namespace) -> MarkingSettings:
             gradebook = stream.read(_GRADEBOOK_BYTES + 1).decode("latin-1")
             if len(gradebook) > _GRADEBOOK_BYTES:
                 raise InputError("this is larger than the limit of 16 MB.")
-    rubric = text_of(options.rubric)
-    game_text = game.name_or_text if game else None
     return MarkingSettings(
-        game_text,
-        options.seed,
-        rubric,
-        gradebook,
-        options.column,
-        options.cc,
-        options.lines or None,
+        game=game.name_or_text if game else None,
+        seed=options.seed,
+        rubric=text_of(options.rubric),
+        gradebook=gradebook,
+        column=options.column,
+        compiler=options.cc,
+        lines=options.lines or None,
     )
 
 

@@ -80,12 +80,14 @@ class Adjustments:
         if self._is_changed:
             for row in self._sheet.rows[self._sheet.header_row :]:
                 row += [""] * (len(self._header) - len(row))
-            write_whole(self._path, content := self._sheet.to_bytes(self._sheet.rows))
-            self._content, self._is_changed = content, False
+            self._content = self._sheet.to_bytes(self._sheet.rows)
+            write_whole(self._path, self._content)
+            self._is_changed = False
 
     def _new_row(self, student: Submission) -> int:
+        row = len(self._sheet.rows)
         self._sheet.rows.append([])
-        self._rows[student.id].append(row := len(self._sheet.rows) - 1)
+        self._rows[student.id].append(row)
         for name, text in (("id", student.id), ("student", student.name)):
             if name in self._header:
                 self._put(row, name, as_text(text))
@@ -149,7 +151,7 @@ class Adjustments:
         place = self._header.index("id")
         lines = (line.split(self._sheet.delimiter) for line in text.splitlines()[1:])
         return any(
-            each[place + 1 :] and _as_saved(each[place]) in self._by_digits for each in lines
+            len(each) > place + 1 and _as_saved(each[place]) in self._by_digits for each in lines
         )
 
     def _owners(self, student_id: str, name: str) -> list[Submission]:

@@ -68,18 +68,15 @@ def try_all(
                 f"It has no mark, since Dropwell failed on it twice: {cause}"
             )
         show((len(tried) - len(started) + done) / len(submissions))
-    return [
-        Tried(
-            each.submission,
-            [*each.flags, failures[each.fingerprint]],
-            "",
-            each.code_digest,
-            is_unmarkable=True,
-        )
-        if each.fingerprint in failures
-        else each
-        for each in tried
-    ], len(started)
+    return [_failed(each, failures.get(each.fingerprint)) for each in tried], len(started)
+
+
+def _failed(tried: Tried, failure: str | None) -> Tried:
+    """Return the submission as one that cannot be marked, if Dropwell has failed on it."""
+    if not failure:
+        return tried
+    flags = [*tried.flags, failure]
+    return Tried(tried.submission, flags, code_digest=tried.code_digest, is_unmarkable=True)
 
 
 def _is_settled(folder: Folder, task: Task) -> bool:
@@ -125,7 +122,7 @@ def _records(tasks: Iterator[Task], workers: int) -> Iterator[tuple[Task, Record
     for task, record in _attempts(tasks, workers):
         if isinstance(record, BaseException):
             _log.info("trying %s again", task.source.name, exc_info=record)
-            ((task, record),) = _attempts(iter([task]), 1)
+            [(task, record)] = _attempts(iter([task]), workers=1)
         if isinstance(record, BaseException):
             require_working_machine(task.confinement, task.compiler, game_named(task.game_text))
         yield task, record

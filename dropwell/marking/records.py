@@ -65,6 +65,7 @@ class Record(NamedTuple):
 
     @classmethod
     def from_json(cls, data: Any) -> "Record":
+        """Rebuild a record from JSON, which has turned each named tuple into a list."""
         (scores, *rest), findings, *texts = data
         score = {
             Stage(stage): StageScore(*counts)._replace(kept=Kept(counts[-1]))

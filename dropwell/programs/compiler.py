@@ -156,10 +156,10 @@ def build(execute: Execute, compiler: Compiler, game: Game, source: Source) -> B
         if has_only_warnings:
             summary = f"Only warnings stop it from building, since {command} makes them errors."
     if not program and not result.limit_passed:
-        program, lenient = compile_source(execute, compiler, source, flags := LENIENT_FLAGS)
-        # What no flag excuses comes first.
-        errors = [each for each in messages_in(lenient.errors, SOURCE_NAME) if not program]
-        messages = errors or messages
+        flags = LENIENT_FLAGS
+        program, lenient = compile_source(execute, compiler, source, flags)
+        if not program:  # The errors that no flag excuses are the ones to fix first.
+            messages = messages_in(lenient.errors, SOURCE_NAME) or messages
     # Once something pasted has confused the compiler, its other messages only mislead.
     messages = signs_of_pasting(source) or messages
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from dropwell.programs.compiler_advice import Advice, advice_for
-from game.wording import first_few, listed, printable
+from game.wording import first_few, numbered, printable
 
 _MESSAGE = re.compile(r"^(.+?):(\d+):(?:\d+:)? (?:fatal )?(?:error|warning): (.*)$")
 _UNPLACED = re.compile(r"undefined reference to .*|(?<=error: )(?!ld returned|linker command).*")
@@ -35,7 +35,7 @@ class Message(NamedTuple):
         """Return the compiler's own words, with the lines that they are about."""
         place = f"{self.place}: " if self.place else ""
         others = first_few([str(line) for line in self.other_lines], _LINES_LISTED)
-        also = f" (also on line{'s' * (len(others) > 1)} {listed(others)})" if others else ""
+        also = f" (also on {numbered('line', others)})" if others else ""
         return printable(f"{place}{self.text[:_LONGEST].rstrip('.')}{also}.")
 
 

@@ -39,11 +39,9 @@ def check_machine(execute: Execute, compiler: Compiler, game: Game) -> None:
         result = execute(process_for(game, [program], Feed(_TEXT, as_argument=True), _SECONDS))
         if result.output == _TEXT.encode():
             return
-    said = [
-        message.text for message in messages_in(result.errors, "")
-    ] or result.errors.splitlines()
-    limit = result.limit_passed and f"it passed the limit of {result.limit_passed}"
-    cause = limit or "".join(said[:1]) or f"it ended with status {result.status}"
+    said = [message.text for message in messages_in(result.errors, "")]
+    said += [*result.errors.splitlines(), f"it ended with status {result.status}"]
+    cause = f"it passed the limit of {result.limit_passed}" if result.limit_passed else said[0]
     what = "run" if program else f"built with {quoted(compiler.path)}"
     raise MachineError(f"Even a small, right program cannot be {what} here: {printable(cause)}")
 

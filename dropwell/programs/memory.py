@@ -150,5 +150,5 @@ class MemoryEvidence(Evidence):
         return access.line if access else result.output
 
     def _sentence(self, access: BadAccess) -> str:
-        text = "".join(self._program.source.lines[access.line - 1 : access.line])
+        text = self._program.source.line(access.line)
         return printable(f"Line {access.line} {access.what}: {quoted(text)}")

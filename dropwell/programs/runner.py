@@ -32,6 +32,14 @@ _PAUSED = re.compile(r"dropwell-paused (\d+\.\d+)\Z")  # pauses.c prints this.
 _UNCAUGHT = re.compile(
     r"^(Traceback \(most recent|Exception in thread|panic: |\w*Error\b)|panicked at", re.M
 )
+_AT_A_LIMIT = {
+    "time": (Symptom.HANG, "does not end within {seconds:g} s"),
+    "output": (Symptom.HANG, "prints more than the limit of 1 MB"),
+    "memory": (Symptom.MEMORY, f"uses more than the limit of {MEMORY_BYTES >> 20} MB of memory"),
+    "processes": (Symptom.CRASH, f"reaches the limit of {PROCESSES} processes"),
+    "disk": (Symptom.CRASH, f"writes more than the limit of {DISK_BYTES >> 20} MB to disk"),
+    "file size": (Symptom.CRASH, f"makes a file larger than the limit of {FILE_BYTES >> 20} MB"),
+}
 
 
 def process_for(game: Game, command: Sequence[str], feed: Feed, seconds: float) -> Process:
@@ -71,20 +79,8 @@ def _ending(result: ProcessResult, seconds: float, is_c: bool) -> tuple[Symptom 
     """Return how a run went wrong, if it did. An exit status alone does not count."""
     number = -result.status
     if result.limit_passed:
-        return {
-            "time": (Symptom.HANG, f"does not end within {seconds:g} s"),
-            "output": (Symptom.HANG, "prints more than the limit of 1 MB"),
-            "memory": (
-                Symptom.MEMORY,
-                f"uses more than the limit of {MEMORY_BYTES >> 20} MB of memory",
-            ),
-            "processes": (Symptom.CRASH, f"reaches the limit of {PROCESSES} processes"),
-            "disk": (Symptom.CRASH, f"writes more than the limit of {DISK_BYTES >> 20} MB to disk"),
-            "file size": (
-                Symptom.CRASH,
-                f"makes a file larger than the limit of {FILE_BYTES >> 20} MB",
-            ),
-        }[result.limit_passed]
+        symptom, cause = _AT_A_LIMIT[result.limit_passed]
+        return symptom, cause.format(seconds=seconds)
     if not is_c and not result.output and result.status - 128 in _FATAL_SIGNALS:
         number = result.status - 128
     if is_c and number == _KILLED:

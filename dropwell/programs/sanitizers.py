@@ -141,10 +141,8 @@ def _past_a_block(
 ) -> BadAccess:
     """Describe an access past the end of a block from `malloc`."""
     what = f"goes past the end of the {block['size']} bytes from `{block['by']}`"
-    text, asking = (
-        "".join(program.source.lines[number - 1 : number]) for number in (line, int(block["line"]))
-    )
-    # With no index to blame, or after `p = malloc(sizeof(p))`.
+    text, asking = program.source.line(line), program.source.line(int(block["line"]))
+    # The block is surely too small if there is no index to blame, or after `p = malloc(sizeof(p))`.
     is_certain = is_in_library or ("->" in text and "[" not in text)
     is_certain |= bool(re.search(r"(\w+) *=.*sizeof *\(? *\1 *[)*]", asking))
     small = f"block from `{block['by']}` on line {block['line']} is too small"
@@ -153,10 +151,9 @@ def _past_a_block(
 
 
 def _bad_index(game: Game, index: int, dimensions: str) -> str:
-    size, *others = map(int, re.findall(r"\d+", dimensions))
-    if [size, *others] == [
-        game.grid.height,
-        game.grid.width,
-    ] and game.grid.height != game.grid.width:
-        return f"uses row {index}, but the rows are 0 to {size - 1}"
-    return f"uses index {index} of an array whose indexes are 0 to {size - 1}"
+    """Describe a bad index into an array whose sizes are written like `[12][10]`."""
+    sizes = [int(size) for size in re.findall(r"\d+", dimensions)]
+    height, width = game.grid.height, game.grid.width
+    if sizes == [height, width] and height != width:
+        return f"uses row {index}, but the rows are 0 to {height - 1}"
+    return f"uses index {index} of an array whose indexes are 0 to {sizes[0] - 1}"

@@ -62,6 +62,10 @@ class Source(NamedTuple):
     def lines(self) -> list[str]:
         return re.split(r"\r\n?|\n", self.text)
 
+    def line(self, number: int) -> str:
+        """Return the text of a line, counted from 1, or nothing if there is no such line."""
+        return self.lines[number - 1] if 0 < number <= len(self.lines) else ""
+
     @property
     def file_names(self) -> list[str]:
         """Return the first few names of data files that the source mentions, and so may open."""

@@ -1,6 +1,7 @@
 """A trace, as the board and the data of the page that steps through it."""
 
 from collections.abc import Hashable
+from itertools import zip_longest
 from typing import Any
 
 from dropwell.source.tracing.board import EMPTY, OwnWell
@@ -18,7 +19,8 @@ def stepper_of(trace: Trace, line: int = 0) -> dict[str, Any]:
     The page opens at `line`, if that line is run, and otherwise where things go wrong.
     """
     steps, well = trace.recording.steps, trace.recording.well
-    start = trace.wrong.step if trace.wrong else trace.rounds[0].start if trace.rounds else 0
+    first_drop = trace.rounds[0].start if trace.rounds else 0
+    start = trace.wrong.step if trace.wrong else first_drop
     if on_line := [number for number, step in enumerate(steps) if step.line == line]:
         start = max((number for number in on_line if number <= start), default=on_line[0])
     picture = steps[start].picture or EMPTY * len(well.square_names if well else "")
@@ -57,7 +59,7 @@ def _data(trace: Trace) -> dict[str, Any]:
     }
     drops = [
         {"start": steps.start, "end": steps.stop, **(_drop(well, drop) if drop else {})}
-        for steps, drop in zip(trace.rounds, _padded(trace), strict=False)
+        for steps, drop in zip_longest(trace.rounds, trace.drops[: len(trace.rounds)])
     ]
     return {
         "steps": columns,
@@ -78,10 +80,6 @@ def _data(trace: Trace) -> dict[str, Any]:
 def _scan_in(step: Step) -> tuple[str, int] | None:
     """Return the function with which a step reads values, and what that returned."""
     return None if step.scanned is None else (step.site.scanner, step.scanned)
-
-
-def _padded(trace: Trace) -> list[Drop | None]:
-    return [*trace.drops, *[None] * len(trace.rounds)]
 
 
 def _drop(well: OwnWell | None, drop: Drop) -> dict[str, Any]:

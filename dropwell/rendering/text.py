@@ -75,7 +75,7 @@ def finding_text(game: Game, finding: Finding, fix: Fix | None = None, title: st
     if finding.wells and finding.moves:
         lines = [printable(move.text.expandtabs()) for move in finding.moves]
         if len(lines) > _INPUT_LINES:
-            lines[_INPUT_LINES:] = [f"... {len(lines):,} lines in all; --json has them"]
+            lines = [*lines[:_INPUT_LINES], f"... {len(lines):,} lines in all; --json has them"]
         lead = "Try it on this input" if finding.is_idle else "The smallest input that shows it"
         parts.append(f"  {lead}:\n" + indent("\n".join(lines), "    "))
         last = finding.wells.pairs[-1]
@@ -83,7 +83,8 @@ def finding_text(game: Game, finding: Finding, fix: Fix | None = None, title: st
             parts.append(_side_by_side(game, last))
     elif finding.wells:
         parts.append("  The input is an empty file.")
-    for index, explanation in enumerate(() if finding.is_idle else finding.explanations):
+    explanations = () if finding.is_idle else finding.explanations
+    for index, explanation in enumerate(explanations):
         lead = "Another likely mistake" if index else "Likely mistake"
         parts += [f"{lead}: {_mistake(mistake)}" for mistake in explanation.mistakes]
     return "\n\n".join(parts)
@@ -95,7 +96,8 @@ def _drawn(game: Game, drawn: Drawn) -> str:
             return ["(nothing)"]
         columns = range(shape.width)
         return [
-            "".join(".#"[(x, y) in shape.squares] for x in columns) for y in range(shape.height)
+            "".join("#" if (x, y) in shape.squares else "." for x in columns)
+            for y in range(shape.height)
         ]
 
     pairs = [*zip_longest(rows(drawn.right), rows(drawn.theirs), fillvalue="")]

@@ -113,7 +113,9 @@ def _with_every_type(text: str) -> Iterator[str]:
             starts.append((token.end(), depth))
     for start, depth in starts:
         typeless = _TYPELESS_VARIABLE.match(text, start)
-        if typeless := typeless or (None if depth else _TYPELESS_FUNCTION.match(text, start)):
+        if not typeless and depth == 0:
+            typeless = _TYPELESS_FUNCTION.match(text, start)
+        if typeless:
             yield text[done : typeless.end()] + "int "
             done = typeless.end()
     yield text[done:]

@@ -74,7 +74,8 @@ def descendants(node: Node, *types: str) -> Iterator[Node]:
 
 def ancestors(node: Node) -> Iterator[Node]:
     while node.parent:
-        yield (node := node.parent)
+        node = node.parent
+        yield node
 
 
 def inner_declarator(node: Node) -> Node | None:

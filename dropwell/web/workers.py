@@ -182,7 +182,7 @@ def _has_left() -> bool:
             return not connection.recv(1, socket.MSG_PEEK | socket.MSG_DONTWAIT)
         except (OSError, ValueError) as error:  # A TLS socket takes no flags.
             return isinstance(error, ConnectionError)
-    return bool(request.environ.get(HAS_LEFT, bool)())
+    return HAS_LEFT in request.environ and bool(request.environ[HAS_LEFT]())
 
 
 def init_app(app: Flask, make_app: Callable[[], Flask]) -> None:

@@ -55,8 +55,8 @@ def results_of(grade: Grade, rubric: Rubric, seed: int) -> dict[str, Any]:
         earned = 0 if is_void else mark.by_stage[stage]
         is_passed = not is_void and stage in standing.score and standing.score[stage].share == 1
         tests.append(_test(stage, earned, weight, is_passed, said))
-    for _, reason, points in () if is_void else mark.changes:
-        tests.append(_test(reason, points, 0, False, []))
+    if not is_void:
+        tests += [_test(each.reason, each.points, 0, False, []) for each in mark.changes]
     failed = [case for case in cases_of(grade.game, seed) if grade.failures[case.name]]
     if failed and standing.builds:
         inputs = (

@@ -168,12 +168,15 @@ def _files_of(system: System, attempt: Sequence[_Handed], game: Game) -> list[En
 def _submission(system: System, handed: Sequence[_Handed], game: Game) -> Submission:
     """Make one student's submission from the files of all their attempts."""
     in_order = sorted(handed, key=lambda each: (each.label.attempt, each.label.order))
-    *earlier, kept = (list(each) for _, each in groupby(in_order, lambda each: each.label.attempt))
-    entries, *others = (_files_of(system, each, game) for each in (kept, *reversed(earlier)))
-    label, top, _ = max(reversed(kept), key=lambda h: h.top.lower().endswith((".c", ".zip")))
+    attempts = [list(files) for _, files in groupby(in_order, lambda each: each.label.attempt)]
+    entries, *earlier = (_files_of(system, attempt, game) for attempt in reversed(attempts))
+    # Feedback goes back under the name of the last source or zip, if there is one.
+    label, top, _ = max(
+        reversed(attempts[-1]), key=lambda each: each.top.lower().endswith((".c", ".zip"))
+    )
     is_stray = not label_of(system, top)
     flags = [f"{quoted(top)} is not named as {system} names a submission."] if is_stray else []
-    return Submission(label.student, label.id, label.is_late, entries, top, flags, others)
+    return Submission(label.student, label.id, label.is_late, entries, top, flags, earlier)
 
 
 def _named_by_receipts(submissions: Sequence[Submission]) -> list[Submission]:

@@ -63,12 +63,17 @@ def _by_id(submission: Submission, students: dict[str, Enrolled]) -> Iterator[Su
 
 def _by_alias(submission: Submission, aliases: dict[str, list[Enrolled]]) -> Submission:
     """Return the submission with the one student whose name, id or login it bears."""
-    found = [aliases.get(_key(name), []) for name in (submission.id, submission.student)]
-    candidates = {each.id: each for students in found for each in students}
-    agreed = [each for each in candidates.values() if all(each in s for s in found if s)]
-    if len(agreed) == 1 and (found[1] or _names_agree(submission, agreed[0])):
+    by_id = aliases.get(_key(submission.id), [])
+    by_name = aliases.get(_key(submission.student), [])
+    candidates = {each.id: each for each in (*by_id, *by_name)}.values()
+    agreed = [
+        each
+        for each in candidates
+        if (each in by_id or not by_id) and (each in by_name or not by_name)
+    ]
+    if len(agreed) == 1 and (by_name or _names_agree(submission, agreed[0])):
         return _given_to(submission, agreed[0])
-    names = " or ".join(each.name for each in candidates.values())
+    names = " or ".join(each.name for each in candidates)
     return _unmatched(submission, f"It may be {names}'s.") if candidates else submission
 
 

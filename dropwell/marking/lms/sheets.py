@@ -53,7 +53,8 @@ class Sheet:
         return [cell.strip() for cell in self.rows[row]]
 
     def cell(self, row: int, column: int) -> str:
-        return "".join(self.rows[row][column : column + 1]).strip()
+        cells = self.rows[row]
+        return cells[column].strip() if column < len(cells) else ""
 
     def line_of(self, row: int) -> int:
         """Return the number that a spreadsheet shows for this row."""

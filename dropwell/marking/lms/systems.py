@@ -106,11 +106,9 @@ def _blackboard(name: str) -> Label | None:
 def _brightspace(name: str) -> Label | None:
     if not (found := _BRIGHTSPACE.fullmatch(name)):
         return None
-    hour = (
-        int(found["hour"]) % 12 + (12 if found["half"] == "P" else 0)
-        if found["half"]
-        else int(found["hour"])
-    )
+    hour = int(found["hour"])
+    if found["half"]:
+        hour = hour % 12 + (12 if found["half"] == "P" else 0)
     attempt = ""  # With a date that cannot be read, attempts that differ are flagged as rivals.
     for form in ("%b %d %Y", "%B %d %Y", "%d %b %Y", "%d %B %Y"):
         with suppress(ValueError):

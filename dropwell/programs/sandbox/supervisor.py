@@ -261,7 +261,7 @@ def watch(pid: int, request: dict[str, Any], output: int, errors: int, wake: int
             if stream != wake:
                 taken[stream] += chunk
                 if not chunk:
-                    open_streams = [s for s in open_streams if s != stream]
+                    open_streams.remove(stream)
         elapsed = time.monotonic() - began
         if status is not None:
             if not ready:

@@ -29,30 +29,31 @@ def changes_in(words: Vocabulary, lines: Collection[int] | None) -> Iterator[Cha
             return
         if node.type == "init_declarator":
             value = part(node, "value")
-            is_data = value.type == "initializer_list" or (
-                value.type in ENTRIES and not is_in_function
-            )
-            yield from (
-                _rationed(table_changes(value, words)) if is_data else visit(value, is_in_function)
-            )
-            return
-        if node.type == "string_literal":
-            yield from string_changes(node, words) if is_in_function else ()
+            if value.type == "initializer_list" or (value.type in ENTRIES and not is_in_function):
+                yield from _rationed(table_changes(value, words))
+            else:
+                yield from visit(value, is_in_function)
             return
         if is_in_function:
-            yield from (
-                statement_changes(node, words)
-                if is_statement(node)
-                else expression_changes(node, words)
-            )
-            if (test := node.child_by_field_name("condition")) and node.type != "switch_statement":
-                yield from condition_changes(
-                    operands(test)[0] if test.type == "parenthesized_expression" else test, words
-                )
+            yield from _changes_to_code(node, words)
         for child in _parts_that_run(node):
             yield from visit(child, is_in_function or node.type == "function_definition")
 
     return visit(words.root, False)
+
+
+def _changes_to_code(node: Node, words: Vocabulary) -> Iterator[Change]:
+    """Yield the changes to one node inside a function, and to its test if it has one."""
+    if node.type == "string_literal":
+        yield from string_changes(node, words)
+    elif is_statement(node):
+        yield from statement_changes(node, words)
+    else:
+        yield from expression_changes(node, words)
+    test = node.child_by_field_name("condition")
+    if test and node.type != "switch_statement":
+        is_in_brackets = test.type == "parenthesized_expression"
+        yield from condition_changes(operands(test)[0] if is_in_brackets else test, words)
 
 
 def _rationed(changes: Iterable[Change]) -> list[Change]:
@@ -74,6 +75,7 @@ def _parts_that_run(node: Node) -> list[Node]:
         "type_descriptor",
         "type_definition",
         "preproc_def",
+        "string_literal",
     )
     return [] if is_fixed else operands(node)
 
@@ -89,10 +91,10 @@ def fixed_changes(words: Vocabulary) -> Iterator[Change]:
             yield from replacing(value, Cost.COMMON, *(f"{each}{rest}" for each in others))
             if node.type != "case_statement":
                 grid = words.game.grid
-                sizes = {grid.width: grid.height, grid.height: grid.width}.get(
-                    size, (size + 100) * _MUCH_LARGER
-                )
-                yield from replacing(value, Cost.POSSIBLE, f"{sizes}{rest}")
+                # The other side of the well may have been meant, or else a far larger size.
+                other_side = {grid.width: grid.height, grid.height: grid.width}
+                other = other_side.get(size, (size + 100) * _MUCH_LARGER)
+                yield from replacing(value, Cost.POSSIBLE, f"{other}{rest}")
         elif value and re.match("'.'", text):
             game = words.game
             missing = [name for name in game.pieces if f"'{name}'" not in words.characters]

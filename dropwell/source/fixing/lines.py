@@ -103,10 +103,8 @@ class LineFinder:
         if not (other and mending and (examined := examine(mending.copy, RecordedEvidence))):
             return None
         for same in examined.assessment.findings:
-            if (same.stage, same.can_wait) == (
-                finding.stage,
-                finding.can_wait,
-            ) and same.can_be_searched:
+            is_alike = same.stage is finding.stage and same.can_wait == finding.can_wait
+            if is_alike and same.can_be_searched:
                 second = next(LineFinder(examined)._mendings(same, _LIKELY_WAVES), None)
                 return second and Fix((second.change.line,), after=other.stage)
         return None
@@ -168,11 +166,8 @@ class LineFinder:
                 continue
             copy = self._program.changed(self._search.changed(change.edits))
             mending = Mending(change, copy, passes_everything)
-            if (
-                self._is_whole(finding, mending)
-                if passes_everything
-                else self._is_sound(finding, mending)
-            ):
+            works = self._is_whole if passes_everything else self._is_sound
+            if works(finding, mending):
                 cost = change.cost
                 if not (passes_everything and copy.built.finding):
                     done.add(change.line)

@@ -122,8 +122,8 @@ def _moves(node: Node, words: Vocabulary) -> Iterator[Change]:
             yield Change(Cost.LIKELY, (Edit(node, "{}"), Edit(place, text_of(node), where)))
     if text_of(node) == ";" and (owner := node.parent) and owner.type in (*LOOPS, "if_statement"):
         following = _siblings(owner)[_siblings(owner).index(owner) + 1 :]
-        for body in following[:1]:  # A stray semicolon may have cut the body off.
-            yield Change(Cost.COMMON, (Edit(node, text_of(body)), Edit(body, "{}")))
+        if following:  # A stray semicolon may have cut the body off.
+            yield Change(Cost.COMMON, (Edit(node, text_of(following[0])), Edit(following[0], "{}")))
 
 
 def _of_if(node: Node) -> Iterator[Change]:

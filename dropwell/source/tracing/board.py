@@ -143,10 +143,8 @@ class WellWatcher:
             if variable.block.variable is not layout.variable:
                 continue
             for array in arrays_in(memory, variable):
-                if (array.name, array.member) == (
-                    layout.name,
-                    layout.member,
-                ) and array != self._array:
+                is_the_well = array.name == layout.name and array.member == layout.member
+                if is_the_well and array != self._array:
                     self._follow(array, layout.arrangement.table(array))
             return
 

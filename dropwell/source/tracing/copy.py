@@ -151,7 +151,7 @@ class TracedCopy:
             "int dropwell_call __attribute__((cleanup(dropwell_leave))) = "
             f"dropwell_enter({self._site(declarator)});"
         )
-        for parameters in list(descendants(declarator, "parameter_list"))[:1]:
+        if parameters := next(descendants(declarator, "parameter_list"), None):
             for parameter in operands(parameters):
                 for name, ctype in self._types.declared(parameter):
                     decayed = pointer_to(ctype.inner) if ctype.kind is TypeKind.ARRAY else ctype
@@ -283,7 +283,8 @@ def _is_temporary(array: Node) -> bool:
     if array.type == "compound_literal_expression":
         return True
     while array.type == "parenthesized_expression" or operator_of(array) == ".":
-        if (array := operands(array)[0]).type in _TEMPORARIES:
+        array = operands(array)[0]
+        if array.type in _TEMPORARIES:
             return True
     return False
 

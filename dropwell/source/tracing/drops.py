@@ -47,14 +47,10 @@ def _first_fill(recording: Recording) -> int | None:
 
 def endless_loop(steps: Sequence[Step]) -> Loop | None:
     """Return the innermost loop that has been going round for most of a run that does not end."""
-    return next(
-        (
-            loop
-            for loop in reversed(steps[-1].loops if steps else ())
-            if loop.start < len(steps) / 2 and len(loop.tests) > _FEWEST_ENDLESS_ROUNDS
-        ),
-        None,
-    )
+    for loop in reversed(steps[-1].loops):
+        if loop.start < len(steps) / 2 and len(loop.tests) > _FEWEST_ENDLESS_ROUNDS:
+            return loop
+    return None
 
 
 def same_at_each_test(recording: Recording, loop: Loop) -> list[str]:

@@ -103,7 +103,9 @@ def _matches(
     for variable, array, arrangement, values in _candidates(grid, memory):
         assert variable.block.variable
         for blanks in _likely_blanks(values):
-            rows = ["".join(".#"[v is not None and v not in blanks] for v in row) for row in values]
+            rows = [
+                "".join("." if v is None or v in blanks else "#" for v in row) for row in values
+            ]
             for well, picture in wells.items():
                 for top, left in _places_of(picture, rows):
                     under = rows[top + grid.height :][:1]

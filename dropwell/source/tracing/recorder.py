@@ -1,5 +1,6 @@
 """Building a traced copy, and making sure that it does what the program does."""
 
+import os
 import re
 from pathlib import Path
 from typing import NamedTuple
@@ -165,8 +166,7 @@ def printed_in(log: str) -> int:
 
 def bytes_in_common(one: bytes, other: bytes) -> int:
     """Return how many bytes are the same at the start of both."""
-    pairs = enumerate(zip(one, other, strict=False))
-    return next((n for n, (a, b) in pairs if a != b), min(len(one), len(other)))
+    return len(os.path.commonprefix([one, other]))  # noqa: RUF071
 
 
 def _agree(one: bytes, other: bytes) -> bool:

@@ -23,7 +23,7 @@ from game.assessment.patterns import Pattern
 from game.checking.format_search import best_format
 from game.checking.printout import lines_of, read_printout
 from game.engine.rules import Drop, Game, Move
-from game.engine.well import Well
+from game.engine.well import Well, row_pictures, to_bits
 from game.errors import InputError
 from game.formats.movefile import as_written
 from game.observing.observer import OutOfTimeError
@@ -58,8 +58,8 @@ class Trace(NamedTuple):
         """Return the well's rows from the top, as the program's array last held them."""
         if not (well := self.recording.well):
             return None
-        filled, rows = well.filled(self.recording.steps[-1].picture), range(well.height)[::-1]
-        return ["".join(".#"[(x, y) in filled] for x in range(well.width)) for y in rows]
+        filled, grid = well.filled(self.recording.steps[-1].picture), self.game.grid
+        return row_pictures(grid, to_bits(grid, filter(well.is_inside, filled)), "#", ".")
 
 
 def trace(settings: Settings, source: Source, compiler: Compiler, moves: Sequence[Move]) -> Trace:

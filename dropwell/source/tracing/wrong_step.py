@@ -97,7 +97,7 @@ def endless(recording: Recording, loop: Loop) -> WrongStep:
         sentence = f"The loop on line {line} is still going round when the recording ends."
     if stuck:
         sentence += f" In its test, {listed(stuck)} never change{'' if len(stuck) > 1 else 's'}."
-    for name in [name for name in loop.site.names if name not in same][:1]:
+    if name := next((name for name in loop.site.names if name not in same), None):
         shown = (recording.values[n] for s in loop.tests[:3] for n in recording.steps[s].values)
         values = [v for own, v, *_ in shown if own == name and isinstance(v, str)]
         if len(set(values)) > 1:

@@ -68,10 +68,10 @@ def verdict(link: str) -> ResponseReturnValue:
         return _page(link, **context), 422
 
     found, following = review.verdict, None
-    if not found.wells and (
-        elsewhere := uploads.open_if_moves(text, name, run.game) or uploads.open_if_game(text)
-    ):
-        return elsewhere
+    if not found.wells:
+        elsewhere = uploads.open_if_moves(text, name, run.game) or uploads.open_if_game(text)
+        if elsewhere:
+            return elsewhere
     if found.has_too_many_wells or (found.crash and found.wells):
         pass  # Which run the wells are from cannot be known.
     elif halving:

@@ -102,7 +102,8 @@ def worksheet_page(link: str) -> str:
     run, start = load_run(link), whole_number("start")
     check_position(run, start)
     answers = request.args.get("answers")
-    parts = [False] if answers is None else [False, True] if answers == "too" else [True]
+    # Each part of the sheet has either questions or answers.
+    parts = [False, True] if answers == "too" else [answers is not None]
     return render_for_run("worksheet.html", run, link, sheet=worksheet(run, start), parts=parts)
 
 
