@@ -12,6 +12,7 @@ from game.assessment.patterns import Pattern
 from game.engine.rules import Game
 from game.observing.workarounds import Feed
 
+_SECONDS_FOR_A_REPORT = 0.6  # Looking up a report's lines takes time that is not the program's.
 _ASAN_OPTIONS = "detect_leaks=0:allocator_may_return_null=1:max_malloc_fill_size=1000000"
 # A quarter of the build's time goes on checking the sanitizers' own libraries.
 _QUICK_LINKING = ["-Wl,--allow-shlib-undefined"] if sys.platform == "linux" else []
@@ -80,6 +81,7 @@ class Sanitized:
                 command=[self._path, *process.command],
                 environment=self._environment,
                 is_sanitized=True,
+                seconds=max(process.seconds, _SECONDS_FOR_A_REPORT),
             )
         )
         has_started = "ASan runtime" not in result.errors and "shadow memory" not in result.errors

@@ -83,6 +83,12 @@ def test_the_hint_fits_the_crash(little_memory, old, new, pattern):
     assert graded(slipped("boxes", old, new), seconds=2).findings[0].pattern is pattern
 
 
+def test_a_short_time_limit_leaves_the_sanitizer_time_for_its_report():
+    source = slipped("table", "top++;", "top += *(int *) 0;")
+    (finding,) = graded(source, seconds=0.02).findings
+    assert "uses a null pointer" in finding.summary
+
+
 @needs_sandbox
 @pytest.mark.parametrize(
     ("test", "size"), [("fits(row + 1, col)", "1 << 17"), ("row < 0", "1 << 21")]
