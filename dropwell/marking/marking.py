@@ -65,18 +65,10 @@ def mark_class(
     if imports:
         notes += move_edits(folder, imports, students, adjustments)
     notes += adjustments.notes
-    for each in absent:
-        decided = adjustments.of(each)
-        is_missing = imports and imports.is_missing(each)
-        if decided.needs_no_program or (decided.extra and not is_missing):
-            nothing = Tried(each, [] if is_missing else ["Nothing was handed in."])
-            rows.append(row_of(nothing, None, rubric))
-        elif decided != Adjustment():
-            notes.append(f"No effect: the row for {each.who} in adjustments.csv, with no program.")
-        if is_missing:
-            notes.append(f"In an earlier download, but not in this one: {each.who}")
-        else:
-            notes.append(f"In the gradebook, with no submission: {each.who}")
+    absent_rows, on_absence = _account_for(absent, adjustments, imports, rubric)
+    rows += absent_rows
+    notes += on_absence
+
     rows = [row.adjusted(adjustments.of(row.submission), rubric) for row in rows]
     rows = list(map(history.with_any_fall_doubted, rows))
     if imports:
@@ -187,6 +179,26 @@ def _absent(gradebook: Gradebook | None, submissions: Sequence[Submission]) -> l
         for student in (gradebook.students if gradebook else ())
         if student.id not in ids
     ]
+
+
+def _account_for(
+    absent: Sequence[Submission], adjustments: Adjustments, imports: Imports | None, rubric: Rubric
+) -> tuple[list[Row], list[str]]:
+    """Return a row for each absent student whom a decision gives a mark, and a note on each."""
+    rows, notes = [], []
+    for each in absent:
+        decided = adjustments.of(each)
+        is_missing = imports and imports.is_missing(each)
+        if decided.needs_no_program or (decided.extra and not is_missing):
+            nothing = Tried(each, [] if is_missing else ["Nothing was handed in."])
+            rows.append(row_of(nothing, None, rubric))
+        elif decided != Adjustment():
+            notes.append(f"No effect: the row for {each.who} in adjustments.csv, with no program.")
+        if is_missing:
+            notes.append(f"In an earlier download, but not in this one: {each.who}")
+        else:
+            notes.append(f"In the gradebook, with no submission: {each.who}")
+    return rows, notes
 
 
 def _notes(marking: Marking, rows: Sequence[Row]) -> Iterator[str]:

@@ -19,7 +19,9 @@ from game.replay.playback import answer_to, last_well
 _SECONDS_TO_SEE_OUTPUT = 0.2
 
 
-class Tried(NamedTuple):
+class InputRun(NamedTuple):
+    """How a program did on one input."""
+
     moves: Sequence[Move]
     answer: str
     outcome: Outcome
@@ -30,14 +32,14 @@ class Tried(NamedTuple):
         return not self.outcome.failure(self.answer)
 
 
-def try_input(program: Program, moves: Sequence[Move], wells: Comparison | None = None) -> Tried:
+def try_input(program: Program, moves: Sequence[Move], wells: Comparison | None = None) -> InputRun:
     """Run a program on these moves. `wells` are its wells on them, if those are known already."""
     program.runs.allow_stops(1)
     outcome = program.runs(Feed(as_written(moves)))
     wells = wells or _compared(program, moves)
     if outcome.symptom:
         outcome = outcome._replace(output=_as_in_a_terminal(program, moves) or outcome.output)
-    return Tried(moves, answer_to(program.game, moves), outcome, wells)
+    return InputRun(moves, answer_to(program.game, moves), outcome, wells)
 
 
 def _compared(program: Program, moves: Sequence[Move]) -> Comparison:

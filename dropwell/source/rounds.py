@@ -6,7 +6,7 @@ from typing import NamedTuple
 from dropwell.programs.compiler import Build, Compiler
 from dropwell.programs.grader import Examined, as_built, examine, grade_of
 from dropwell.programs.machine import check_machine
-from dropwell.programs.one_input import Tried, try_input
+from dropwell.programs.one_input import InputRun, try_input
 from dropwell.programs.program import Settings, open_program
 from dropwell.programs.sources import Source
 from dropwell.source.evidence import RecordedEvidence
@@ -26,7 +26,7 @@ class Round(NamedTuple):
     is_confined: bool
     steps: Sequence[StepCount] = ()  # Only the steps that were tried are here.
     step: Step | None = None  # This one is on show.
-    tried: Tried | None = None  # It is None if there is no program to run.
+    tried: InputRun | None = None  # It is None if there is no program to run.
     finding: Finding | None = None  # It is about the input that was tried.
     row_numbers: Sequence[int] = ()  # The program's array has these, if they were looked for.
 
