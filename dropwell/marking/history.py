@@ -56,7 +56,10 @@ class History:
         return row.own_mark.total < (before.get("best", before["marks"][-1]) or 0)
 
     def with_any_fall_doubted(self, row: Row) -> Row:
-        """Return the row with a doubt if it has fallen by itself, as by an upgrade."""
+        """Return the row with a doubt if its mark has fallen for no known reason.
+
+        A new release of Dropwell can do that.
+        """
         if (best := self._best(row)) <= row.own_mark.total or row.tried.is_unmarkable:
             return row
         return row.doubted(

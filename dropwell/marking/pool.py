@@ -49,7 +49,10 @@ def try_all(
     started: set[str] = set()
 
     def tasks() -> Iterator[Task]:
-        """Read only as fast as the workers take them, so a large class needs no more memory."""
+        """Yield a task for each program that must be run.
+
+        Each is read only when a worker is free, so a large class needs no more memory.
+        """
         for submission in submissions:
             each, source = _prepare(submission, game, folder)
             task = task_for(source) if source else None

@@ -157,7 +157,7 @@ def grade_of(program: Program, examined: Examined | None) -> Grade:
 
 
 def as_built(counts: Sequence[StepCount], built: Build, cases: Sequence[Case]) -> list[StepCount]:
-    """Count nothing for the last step unless the handout's own command builds the program."""
+    """Return the counts, with the last step at 0 unless the handout's command builds it."""
     unbuilt = count_without_a_program(cases, Step.FINISH)
     return [unbuilt if built.finding and each.step is Step.FINISH else each for each in counts]
 

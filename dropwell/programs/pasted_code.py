@@ -21,7 +21,10 @@ _FEWEST_NUMBERED_LINES = 3
 
 
 def signs_of_pasting(source: Source) -> list[Message]:
-    """Return a message for each kind. The compiler's own messages about these name no cause."""
+    """Return a message for each kind of thing that pasting has left in a source.
+
+    The compiler's own messages about these things do not name their cause.
+    """
     return each_once(_signs_in(re.split(r"\r\n?|\n", source.without_comments)))
 
 

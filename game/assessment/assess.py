@@ -31,9 +31,10 @@ def assess(
     file_names: Sequence[str] = (),
     through: Step = Step.FINISH,
 ) -> Assessment:
-    """Assess a program at least `through` one step, and on to the first that is not done.
+    """Run a program on its cases, and return its counts, findings and score.
 
-    `file_names` are those that its source mentions.
+    The steps are tried in order, up to `through` and then on to the first that is not done.
+    `file_names` are the files that its source mentions.
     """
     exercise = Exercise(game, checks_of(game, seed), cases_of(game, seed), file_names)
     counts = count_steps(game, exercise.cases, runs, through)
@@ -68,7 +69,11 @@ def assess(
 def _unset_variable(
     exercise: Exercise, counts: Sequence[StepCount], faults: Sequence[Fault], evidence: Evidence
 ) -> Fault | None:
-    """Find a variable with no value: on the inputs of a step with a fault, or at last on any."""
+    """Return the fault for a variable with no value, if an output depends on one.
+
+    The inputs that have shown other faults are tried. At the last step, a few that use the whole
+    program are tried too.
+    """
     for count in counts:
         own = [fault for fault in faults if fault.step is count.step and needs_evidence(fault)]
         files = [fault.moves for fault in own]

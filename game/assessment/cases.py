@@ -54,7 +54,7 @@ def cases_of(game: Game, seed: int = 0) -> list[Case]:
 
 
 def _is_among_others(step: Step, check: Check, moves: Sequence[Move]) -> bool:
-    """Return whether a turned piece is tried with others, which comes after it is tried alone."""
+    """Return whether a case of turning has several moves, and so belongs after those with one."""
     return step is Step.TURN and len(moves) > 1
 
 

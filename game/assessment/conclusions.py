@@ -119,7 +119,7 @@ def _by_its_cause(stage: Stage, result: Result, cause: Fault | None) -> Result:
 def _hider(
     stage: Stage, score: Score, results: Sequence[tuple[Stage, Result]], causes: Sequence[Fault]
 ) -> Fault | None:
-    """Return the fault of another stage by which this one loses marks, if there is one."""
+    """Return the fault of another stage that costs this stage marks, if there is one."""
     costly = {Judgement.WRONG, Judgement.HIDDEN} if score[stage].is_hidden else {Judgement.WRONG}
     lost = [each for its_stage, each in results if its_stage is stage and each.judgement in costly]
     suspects = [each.fault for each in lost if each.fault]

@@ -38,8 +38,8 @@ def examine_steps(
 ) -> tuple[Examination, list[Result]]:
     """Look for the faults of each counted step that is not done.
 
-    Return what was found, and the result of each check. One of a step that was not counted is
-    hidden.
+    Return what was found, and the result of each check. The checks of the steps that were not
+    counted are hidden.
     """
     game, checks = exercise.game, exercise.checks
     exam = Examination(Observer(game, runs, OutputFormat.of(game)))
@@ -69,7 +69,10 @@ def examine_steps(
 
 
 def _calibrated(exam: Examination, exercise: Exercise, runs: Runs, count: StepCount) -> Examination:
-    """Find ways around the faults of a program whose first step that is not done is this one."""
+    """Return an examination that works around the program's faults in printing and reading.
+
+    `count` is that of the first step that is not done.
+    """
     runs.allow_stops(1 + _stops_allowed(runs))
     places_one_piece = count.step.order > Step.PLACE.order
     with suppress(OutOfTimeError):
@@ -78,7 +81,7 @@ def _calibrated(exam: Examination, exercise: Exercise, runs: Runs, count: StepCo
 
 
 def _stops_allowed(runs: Runs) -> int:
-    """Allow one more run to be stopped, unless no run of this program has ever ended."""
+    """Return how many more runs may be stopped: one, or none if no run has ever ended."""
     return 0 if all(each.was_stopped for each in runs.outcomes) else 1
 
 
@@ -107,7 +110,10 @@ def _after_searches(exam: Examination) -> Examination:
 
 
 def _result(exam: Examination, runs: Runs, check: Check) -> Result:
-    """Make one check. With no time left for that, its cases have to do."""
+    """Make one check, and return its result.
+
+    If there is no time left for that, the check is right if its cases passed, and hidden otherwise.
+    """
     if check.step is Step.TURN and exam.idle_turning:
         return Result(Judgement.HIDDEN, exam.idle_turning)
     with suppress(OutOfTimeError):

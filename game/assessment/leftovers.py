@@ -86,7 +86,10 @@ def unaccounted_for(
 
 
 def _stage_of(case: Case) -> Stage:
-    """Return the stage to blame for a case that does not end well. The first case plays moves."""
+    """Return the stage to blame for a case that crashes or hangs.
+
+    A case of printing that has moves in it most likely goes wrong while it plays them.
+    """
     return Stage.FALLING if case.stage is Stage.PRINTING else case.stage
 
 

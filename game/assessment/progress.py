@@ -39,7 +39,7 @@ def count_steps(
 ) -> list[StepCount]:
     """Run each step's cases, and count those that are right.
 
-    The count goes at least `through` one step, and ends there or later, once a step is not done.
+    Every step up to `through` is counted. From there on, counting ends once any step is not done.
     """
     counts: list[StepCount] = []
     stopped_steps = 0

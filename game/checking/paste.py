@@ -69,7 +69,7 @@ def _has_more_output(game: Game, lines: list[NumberedLine]) -> bool:
 
 
 def _is_only_rows(game: Game, lines: list[NumberedLine]) -> bool:
-    """Return whether the lines are a well with no header and no command: no run of its own."""
+    """Return whether these lines are all rows of a well, and so cannot be an earlier run."""
     rows = [OutputFormat.of(game).read(game, text) for _, text in _written(lines)]
     return bool(rows) and all(rows)
 
@@ -107,7 +107,11 @@ def _crash_among(lines: list[NumberedLine]) -> NumberedLine | None:
 def _with_its_ending(
     game: Game, own: list[NumberedLine], after: list[NumberedLine], rows: int
 ) -> tuple[list[NumberedLine], list[NumberedLine], list[FormatFault]]:
-    """Move the ending of the last well from the lines `after` it to its `own` lines."""
+    """Find the line that ends the last well, such as its floor, among the lines `after` it.
+
+    Return the well's `own` lines with that added, the lines that are left, and any fault in that
+    ending.
+    """
     number, text = after[0] if after else (0, "")
     last = re.escape(floor_line(game)) if game.output.wall else _plain_row(game)
     is_due = game.output.wall or rows == game.grid.height - 1

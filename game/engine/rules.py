@@ -125,7 +125,7 @@ def rotation_name(game: Game, rotation: int) -> str:
 
 
 def drop(game: Game, well: Well, move: Move) -> tuple[Well, int, tuple[int, ...]]:
-    """Play one move: the well after it, the row it landed in, and the rows it cleared."""
+    """Play one move, and return the well after it, its landing row, and the rows it cleared."""
     grid, piece = game.grid, move.bits
     row = landing_row(grid, well, piece)
     well |= piece << row * grid.stride

@@ -164,7 +164,10 @@ def _link_with_bad_lines(run: Run, keeps_circles: bool) -> str:
 
 
 def _without_comment(line: str, is_quoted: bool) -> str:
-    """Return a line without its comment, but for what a message shows if the line `is_quoted`."""
+    """Return a line without its comment, to save room in a link.
+
+    If a message quotes the line, keep as much of it as the message shows.
+    """
     start = line[: QUOTED_CHARACTERS + 1] if is_quoted else re.split("#|//", line)[0].rstrip()
     is_the_same = start and split_fields(start) == split_fields(line)
     return start if is_the_same and len(line) <= limits.LINE_CHARACTERS else line

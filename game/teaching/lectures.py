@@ -189,5 +189,5 @@ def _positions(scene: Scene, run: Run) -> Iterator[tuple[int, int]]:
 
 
 def _is_worth_a_slide(traced: Traced) -> bool:
-    """Keep each copy of a row, down to that of the empty row above the stack."""
+    """Return whether a lecture shows this moment: a clicker's stop, or a row that is copied."""
     return traced.is_stop or traced.moment.line is Action.COPY_DOWN

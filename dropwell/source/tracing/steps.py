@@ -92,9 +92,9 @@ def guarding_test(steps: Sequence[Step], step: int, names: Collection[str]) -> i
 
 
 def deciding_test(steps: Sequence[Step], step: int, since: int | None = None) -> int | None:
-    """Return the last test that decides something before a step.
+    """Return the last test before a step that does more than count a loop's rounds.
 
-    With `since`, it must come before any loop around the step that began since then.
+    With `since`, the tests inside any loop around the step that began since then are passed over.
     """
     loops = [loop.start for loop in steps[step].loops if since is not None and loop.start >= since]
     earlier = range(min([step, *loops]))[::-1]

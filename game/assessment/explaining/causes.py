@@ -57,7 +57,10 @@ def _cause_of(
 
 
 def misused_string(fault: Fault, evidence: Evidence) -> Fault | None:
-    """Return a string's overrun on a wrong run's input. Stepping through would end there."""
+    """Return a fault of its own if the program overruns a string on this fault's input.
+
+    The student must be told of it, since stepping through that input would end there.
+    """
     is_wrong = fault.symptom is Symptom.WRONG and needs_evidence(fault)
     access = evidence.bad_access(fault.moves) if is_wrong else None
     if not access or access.pattern not in _OF_STRINGS:
@@ -232,7 +235,7 @@ def _unset_variable(cause: Fault, effect: Fault) -> bool:
 
 
 def _abort(cause: Fault, effect: Fault) -> bool:
-    """Blame a crash or an endless run on most inputs for the wrong wells at its stage too."""
+    """Return whether a crash or a hang on most inputs explains a wrong well at its stage."""
     is_of_the_empty_file = not (cause.moves or cause.spoils_most_files)
     is_narrow = cause.pieces or cause.can_wait or cause.pattern is Pattern.MEMORY
     if cause.symptom is Symptom.WRONG or is_narrow or is_of_the_empty_file:

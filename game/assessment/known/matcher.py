@@ -50,8 +50,8 @@ def explain(
 ) -> list[Explanation]:
     """Return the explanations with the fewest mistakes that agree with every observation.
 
-    Each has at `most` that many mistakes, all of these `stages`. More than one explanation is a
-    tie.
+    An explanation has up to `most` mistakes, all from these `stages`. If several are returned, they
+    are a tie.
     """
     wrong = [each for each in observations if list(each.wells) != right_wells(game, each.moves)]
     if not wrong:

@@ -126,7 +126,10 @@ def _if_it_rests(
     exam: Examination,
     files: Files,
 ) -> Result:
-    """Examine a piece's falling, unless it is only ever put on the floor, which earns nothing."""
+    """Return the result of `examine` for a piece, if the piece ever rests on another.
+
+    A piece that is only ever put on the floor fails every check of falling.
+    """
     if absent := absence_of(exam, rotations[0][0]):
         return absent
     if not (stacks_as_seen(exam) and any(move.orientation in rotations for move in exam.usable)):

@@ -129,7 +129,10 @@ def faults_of_format(exam: Examination) -> list[Fault | None]:
 
 @lru_cache(1)
 def _wrong_format(exam: Examination) -> tuple[list[FormatFault], Sequence[Move]]:
-    """Return what is wrong with the form of every output, or else of some, and an input."""
+    """Return the faults in the output's format, and an input that shows them.
+
+    Faults that every output has come first. Otherwise a failed case with right wells is looked at.
+    """
     observer, seen = exam.observer, _wells_printed(exam)
     if not seen:
         return [], []

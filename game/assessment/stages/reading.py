@@ -71,7 +71,10 @@ def _line(index: int, exam: Examination, files: Files) -> Result:
 
 
 def faults_of_lines(exam: Examination) -> list[Fault]:
-    """Return a fault if some line is not played once. With one piece to place, it must be that."""
+    """Return a fault if some line of a file is not played exactly once.
+
+    At the step of placing one piece, the fault counts only if a file of one line shows it.
+    """
     fault = _lines_fault(exam)[0] if three_lines(exam.game, exam.usable) else None
     return [fault] if fault and (exam.step is not Step.PLACE or len(fault.moves) == 1) else []
 

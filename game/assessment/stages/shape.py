@@ -46,7 +46,10 @@ def _shape(exam: Examination, files: Files) -> Result:
 
 
 def _ignoring_the_letter(exam: Examination) -> Fault | None:
-    """Return that fault, if it is known. Then one piece is right, but only by chance."""
+    """Return the fault that every letter gives the same piece, if it has been found.
+
+    That one piece is right only by chance, so it earns nothing.
+    """
     return next((each for each in exam.faults if each.pattern is Pattern.SAME_PIECE), None)
 
 
