@@ -131,3 +131,9 @@ def test_a_crash_or_an_endless_loop_shows_what_a_terminal_would_have(ending):
     moves, source = play_text("G r0 c0").moves, Source("a.c", code.encode())
     result = round_on_own_moves(settings_for(PENTOMINOES), source, find_compiler(), moves)
     assert result.tried.outcome.output == b"so far\n"
+
+
+def test_own_moves_are_not_run_on_a_source_that_does_not_build():
+    moves, source = play_text("G r0 c0").moves, Source("a.c", b"int main(void) { return x; }")
+    result = round_on_own_moves(settings_for(PENTOMINOES), source, find_compiler(), moves)
+    assert (result.tried, result.built.finding.line) == (None, 1)

@@ -240,3 +240,19 @@ def test_a_header_in_another_folder_is_found_and_a_search_says_what_it_left_out(
     assert grade(source_in("include-folder.zip")).is_right
     ((_, fix),) = grade(source_in("slip-in-second-file.zip"), finds_lines=True).fixes
     assert fix.sentence.startswith("Only `tetris.c` was searched")
+
+
+def test_each_kind_of_number_is_shown_as_c_would_print_it():
+    body = """unsigned char most = 200; double half = 0.5; int counts[2] = {0, 0};
+        struct { int *next; } nodes[2] = {{0}, {&counts[0]}};
+        counts[1]++;"""
+    recording = traced(main_of(body), "0 1").recording
+    shown = {
+        recording.values[n].name: recording.values[n].value for n in recording.steps[-1].values
+    }
+    assert shown == {
+        "most": "200",
+        "half": "0.5",
+        "counts": (("0", "1"),),
+        "nodes": (("NULL", "→"),),
+    }

@@ -306,3 +306,26 @@ def test_right_output_matches_in_any_game(size, marks, output, columns):
     )
     run = play_text("".join(f"A r0 c{column % size[0]}\n" for column in columns), game)
     assert compare(game, [drop.move for drop in run.legal_drops], "".join(run.output())).matches
+
+
+@pytest.mark.parametrize(
+    ("printed", "words"),
+    [("", "Your well is empty."), ("G r0 c5", "the right number of squares")],
+)
+def test_a_wrong_well_is_described_by_its_squares(printed, words):
+    review = review_of("G r0 c0", expected_output(printed, "pentominoes"))
+    assert words in review.verdict.evidence[0]
+
+
+def test_wells_that_are_each_one_drop_behind_are_printed_too_soon():
+    lines = T_SAMPLE_OUTPUT.splitlines()
+    headers, wells = lines[::10], [lines[n + 1 : n + 9] for n in range(0, len(lines), 10)]
+    behind = zip(headers, [["." * 8] * 8, *wells], strict=False)
+    output = "".join("\n".join([header, *well, "", ""]) for header, well in behind)
+    (finding,) = review_of(T_SAMPLE, output).findings
+    assert finding.claim == "Each well is printed before its piece has landed."
+
+
+def test_a_closing_line_in_place_of_the_last_blank_one_is_a_fault():
+    review = review_of(T_SAMPLE, T_SAMPLE_OUTPUT[:-1] + "Done\n")
+    assert [*review.verdict.faults_by_kind] == ["The blank line after a board is missing."]
