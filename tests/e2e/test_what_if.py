@@ -115,7 +115,7 @@ def test_from_what_if_there_is_always_a_way_back(page, link_to):
     page.mouse.move(0, 0)
     press(page, "Backspace", "ArrowLeft", "Enter")
     expect(page.locator(".count")).to_contain_text("5 drops")
-    expect_address(page, "left=6")
+    expect_address(page, "added=G1.6&piece=G&rotation=1&left=6")
     what_if = page.url
     follow(page, "Present")
     with page.expect_navigation():
