@@ -13,7 +13,7 @@ from game.assessment.stage import Stage
 pytestmark = pytest.mark.slow
 
 MUTANTS = [each for each in mutants.sample(4, seed=2) if each.label.startswith("boxes")]
-ONE_OF_EACH_STAGE = {slip.stage: slip for slip in reversed(SLIPS)}
+ONE_OF_EACH_STAGE = {slip.stage: slip for slip in SLIPS}
 
 
 @pytest.mark.parametrize("path", mutants.RIGHT_PROGRAMS, ids=lambda path: path.parent.name)
