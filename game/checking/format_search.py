@@ -65,7 +65,6 @@ def _has_right_format(game: Game, moves: Sequence[Move], lines: Sequence[Numbere
 
 def _has_plain_rows(game: Game, lines: Sequence[NumberedLine]) -> bool:
     """Return whether the lines hold enough rows for a well, each exactly as it should be."""
-    plain = [
-        text for _, text in lines if game.output.wall and re.fullmatch(row_pattern(game), text)
-    ]
+    row = row_pattern(game)
+    plain = [text for _, text in lines if game.output.wall and re.fullmatch(row, text)]
     return len(plain) >= game.grid.height and game.filled in "".join(plain)
