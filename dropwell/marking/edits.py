@@ -117,5 +117,5 @@ def _other_changes(book: Gradebook, unedited: Gradebook) -> list[str]:
                 if cell and not is_same(from_text(cell), from_text(before.get(title, "")))
             ]
             if not is_same(student.points, original.points):
-                titles += ["Points Possible"]
+                titles.append("Points Possible")
     return list(dict.fromkeys(titles))

@@ -119,11 +119,10 @@ def _with_its_ending(
         kind = "The last line needs a newline straight after it."
         fault = FormatFault(Part.ENDING, kind, number, glued[1], text)
         return [*own, (number, glued[1])], [(number, glued[2]), *after[1:]], [fault]
-    if game.output.wall:
-        for floor in _written(after)[:1]:
-            if FLOOR.match(uncoloured(floor[1])):
-                count = after.index(floor) + 1
-                return own + after[:count], after[count:], []
+    written = _written(after)
+    if game.output.wall and written and FLOOR.match(uncoloured(written[0][1])):
+        count = after.index(written[0]) + 1
+        return own + after[:count], after[count:], []
     if game.output.every_drop and text.strip() and rows >= game.grid.height:
         kind = "The blank line after a board is missing."
         return own, after, [FormatFault(Part.FRAME, kind, number, "")]

@@ -112,7 +112,7 @@ def lines_that_matter(scene: Scene, game: Game, from_top: bool) -> Listing:
     """Return the scene's lines of the pseudocode, with the loops that they are in."""
     listing, names = pseudocode(game, from_top), set(scene.lines)
     if Action.TEST.name in names:
-        names |= {Action.LOWER.name}
+        names.add(Action.LOWER.name)
     is_shown = [bool(line and line.name in names) for line, _ in listing]
     kept = [
         (line, text)

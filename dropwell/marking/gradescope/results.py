@@ -45,7 +45,7 @@ def results_of(grade: Grade, rubric: Rubric, seed: int) -> dict[str, Any]:
     building = _findings_of(grade, Stage.BUILDING)
     notes = [*building, *grade.notes, *flags_of(standing, mark), why_cases_differ(standing, mark)]
     if mark.if_built:
-        notes += [f"Had it built, the mark would be {mark.if_built:g}."]
+        notes.append(f"Had it built, the mark would be {mark.if_built:g}.")
     is_void = mark.if_built is not None and not mark.total
     tests = []
     for stage, weight in rubric.weights.items():

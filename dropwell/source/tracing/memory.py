@@ -198,7 +198,7 @@ class Memory:
         self.work += len(self.blocks)
         if inner and inner.size:
             for block in self.blocks.values():
-                if inner and 0 <= (offset := address - block.address) < len(block.data):
+                if 0 <= (offset := address - block.address) < len(block.data):
                     size = len(block.data) - offset
                     if inner.kind is TypeKind.STRUCT and size < 2 * inner.size:
                         return Object(f"*{pointer.name}", inner, block, offset)

@@ -175,7 +175,7 @@ class Tracer:
                 self._certain_layout = layout
                 return layout
             if layout:
-                found += [layout]
+                found.append(layout)
         return found[-1] if found else None
 
 

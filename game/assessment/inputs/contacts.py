@@ -53,8 +53,9 @@ def contacts(searcher: Searcher) -> dict[Way, list[Move]]:
                 "nested": contact.is_nested,
                 "overhang": contact.is_overhang,
             }
-            for way in (way for way, is_so in ways.items() if is_so):
-                pairs.setdefault((move.piece, move.rotation, way), [base, move])
+            for way, is_so in ways.items():
+                if is_so:
+                    pairs.setdefault((*move.orientation, way), [base, move])
     return pairs
 
 
